@@ -1,0 +1,117 @@
+//! Language models, each behind one blocking call.
+//!
+//! ```no_run
+//! use llm_driver::model::{Options, Request};
+//!
+//! let mut options = Options::default();
+//! options.model = Some("ollama:NAME".to_owned());
+//!
+//! if let Some(model) = options.connect()? {
+//!     let reply = model.ask(&Request::new("You test apps.", "What would you click?"))?;
+//!     println!("{} ({} tokens)", reply.text, reply.usage.total());
+//! }
+//! # Ok::<(), llm_driver::model::Error>(())
+//! ```
+
+mod client;
+mod endpoint;
+mod error;
+mod fault;
+mod manual;
+mod options;
+mod provider;
+mod retry;
+
+use std::ops::AddAssign;
+use std::time::Instant;
+
+use serde::{Deserialize, Serialize};
+
+pub use error::Error;
+pub use options::Options;
+
+/// Something that answers prompts. It remembers nothing from one call to the next.
+pub trait Model: Send + Sync {
+    /// The name it was chosen by: `PROVIDER:NAME`, or `manual`.
+    fn name(&self) -> &str;
+
+    /// Asks once and waits for the whole reply, riding out passing faults of the service.
+    fn ask(&self, request: &Request) -> Result<Reply, Error>;
+}
+
+/// One question for a [`Model`].
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Request {
+    /// The standing instructions. Providers cache them for as long as they stay the same.
+    pub system: String,
+    /// What is asked this time.
+    pub prompt: String,
+    /// A PNG to show beside the prompt.
+    pub image: Option<Vec<u8>>,
+    /// The shape to hold the reply to. Not every server obeys, so check the reply all the same.
+    pub schema: Option<Schema>,
+    /// When to give up, retries and the waits between them included.
+    pub deadline: Option<Instant>,
+}
+
+impl Request {
+    /// A request for free text, with no image and no deadline.
+    pub fn new(system: impl Into<String>, prompt: impl Into<String>) -> Self {
+        Self {
+            system: system.into(),
+            prompt: prompt.into(),
+            image: None,
+            schema: None,
+            deadline: None,
+        }
+    }
+}
+
+/// A JSON Schema for a reply.
+///
+/// To suit every provider, make the root an object, require every field, close every object with
+/// `"additionalProperties": false`, and use no `oneOf`, `allOf`, `$ref`, bounds or patterns.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Schema {
+    /// A name made of letters, digits and underscores.
+    pub name: &'static str,
+    /// The schema itself. A model writes the fields in the order they have here.
+    pub json: serde_json::Value,
+}
+
+/// A whole answer from a [`Model`].
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Reply {
+    /// What the model wrote, less any hidden reasoning.
+    pub text: String,
+    /// What it cost.
+    pub usage: Usage,
+}
+
+/// Tokens spent, counted the same way for every provider.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Usage {
+    /// Tokens read, the cached ones included.
+    pub input: u64,
+    /// The part of `input` that came from the provider's cache.
+    pub cached: u64,
+    /// Tokens written, hidden reasoning included.
+    pub output: u64,
+}
+
+impl Usage {
+    /// Tokens read and written.
+    pub fn total(&self) -> u64 {
+        self.input.saturating_add(self.output)
+    }
+}
+
+impl AddAssign for Usage {
+    // The counts are a server's word, so they must not be able to overflow.
+    fn add_assign(&mut self, other: Self) {
+        self.input = self.input.saturating_add(other.input);
+        self.cached = self.cached.saturating_add(other.cached);
+        self.output = self.output.saturating_add(other.output);
+    }
+}

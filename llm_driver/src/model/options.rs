@@ -1,0 +1,134 @@
+//! The flags that choose a model and bound what it may take.
+
+use std::env;
+use std::time::Duration;
+
+use clap::value_parser;
+
+use super::client::Client;
+use super::endpoint::Endpoint;
+use super::manual::Manual;
+use super::{Error, Model, provider};
+
+// Set on each flag, because `next_help_heading` would spill onto those of the enclosing command.
+const HEADING: &str = "Model";
+
+const TIMEOUT: &str = "180";
+const RETRIES: u32 = 3;
+const MAX_REPLY_TOKENS: u32 = 8192;
+const CONTEXT_TOKENS: u32 = 16384;
+
+/// Which model to use, and how.
+#[derive(Debug, Clone, clap::Args)]
+#[group(skip)]
+#[non_exhaustive]
+pub struct Options {
+    /// The model to ask. PROVIDER is openai, azure, anthropic, gemini or ollama; `manual` alone
+    /// lets you play the model
+    #[arg(long, env = "LLM_DRIVER_MODEL", value_name = "PROVIDER:NAME", help_heading = HEADING)]
+    pub model: Option<String>,
+
+    /// Where the provider's API is, as in `http://127.0.0.1:8080/v1` for llama.cpp
+    #[arg(long, value_name = "URL", help_heading = HEADING)]
+    pub base_url: Option<String>,
+
+    /// How long one attempt at a reply may take
+    #[arg(long, value_name = "SECONDS", default_value = TIMEOUT, value_parser = seconds)]
+    #[arg(help_heading = HEADING)]
+    pub model_timeout: Duration,
+
+    /// How often to try again after a time-out, a rate limit or a server's error
+    #[arg(long, value_name = "N", default_value_t = RETRIES, help_heading = HEADING)]
+    pub model_retries: u32,
+
+    /// The most tokens one reply may take, hidden reasoning included
+    #[arg(long, value_name = "N", default_value_t = MAX_REPLY_TOKENS, help_heading = HEADING)]
+    #[arg(value_parser = value_parser!(u32).range(1..))]
+    pub max_reply_tokens: u32,
+
+    /// The context window to ask of Ollama
+    #[arg(long, value_name = "N", default_value_t = CONTEXT_TOKENS, help_heading = HEADING)]
+    #[arg(value_parser = value_parser!(u32).range(1..))]
+    pub context_tokens: u32,
+
+    /// How hard the model should think, in its provider's words, such as `low`
+    #[arg(long, value_name = "LEVEL", help_heading = HEADING)]
+    pub reasoning_effort: Option<String>,
+
+    /// Send no reply schema, for a model or server that rejects one
+    #[arg(long, help_heading = HEADING)]
+    pub no_reply_schema: bool,
+}
+
+impl Options {
+    /// The model these options name, if they name one.
+    ///
+    /// This checks the name, the address and that there is a key, but sends nothing.
+    pub fn connect(&self) -> Result<Option<Box<dyn Model>>, Error> {
+        let model = self.model.as_deref().unwrap_or_default().trim();
+        match model {
+            "" => Ok(None),
+            Manual::NAME => Ok(Some(Box::new(Manual::default()))),
+            _ => {
+                let (provider, name) = provider::find(model)?;
+                let endpoint = Endpoint::resolve(provider, self.base_url.as_deref(), variable)?;
+                Ok(Some(Box::new(Client::new(endpoint, name, self)?)))
+            }
+        }
+    }
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            model: None,
+            base_url: None,
+            model_timeout: seconds(TIMEOUT).expect("the default time-out is valid"),
+            model_retries: RETRIES,
+            max_reply_tokens: MAX_REPLY_TOKENS,
+            context_tokens: CONTEXT_TOKENS,
+            reasoning_effort: None,
+            no_reply_schema: false,
+        }
+    }
+}
+
+fn variable(name: &str) -> Option<String> {
+    env::var_os(name).map(|value| value.to_string_lossy().into_owned())
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    const DAY: f64 = 86_400.0;
+
+    match text.strip_suffix('s').unwrap_or(text).parse() {
+        Ok(seconds @ 0.001..=DAY) => Ok(Duration::from_secs_f64(seconds)),
+        _ => Err("give a number of seconds above zero and up to a day, such as 90 or 0.5"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn named(model: Option<&str>) -> Option<String> {
+        let options = Options { model: model.map(str::to_owned), ..Options::default() };
+        Some(options.connect().unwrap()?.name().to_owned())
+    }
+
+    #[test]
+    fn a_model_is_used_only_when_named() {
+        assert_eq!(named(None), None);
+        assert_eq!(named(Some("")), None);
+        assert_eq!(named(Some("manual")).unwrap(), "manual");
+        assert_eq!(named(Some("ollama:tiny:1b")).unwrap(), "ollama:tiny:1b");
+    }
+
+    #[test]
+    fn a_time_out_is_a_sane_number_of_seconds() {
+        assert_eq!(seconds("90s"), Ok(Duration::from_secs(90)));
+        assert_eq!(seconds("0.5"), Ok(Duration::from_millis(500)));
+        for text in ["", "0", "-1", "NaN", "inf", "1e30", "soon"] {
+            assert!(seconds(text).is_err(), "{text}");
+        }
+    }
+}

@@ -1,0 +1,13 @@
+//! Gemini, through its OpenAI-compatible endpoint.
+
+use super::openai::Chat;
+use super::{Address, Auth, Need, Provider};
+
+pub(super) const PROVIDER: Provider = Provider {
+    name: "gemini",
+    address: Address::Fixed("https://generativelanguage.googleapis.com"),
+    path: "v1beta/openai/chat/completions",
+    auth: Auth::bearer(&["GEMINI_API_KEY", "GOOGLE_API_KEY"], Need::Always),
+    headers: &[],
+    dialect: |_| Box::new(Chat::compatible()),
+};

@@ -1,0 +1,78 @@
+//! Ollama's native chat API. Its OpenAI-style one cannot be kept from cutting long prompts.
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::{Address, Answer, Auth, Call, Dialect, Need, Provider, Stop};
+use crate::model::Usage;
+
+pub(super) const PROVIDER: Provider = Provider {
+    name: "ollama",
+    address: Address::Fixed("http://localhost:11434"),
+    path: "api/chat",
+    auth: Auth::bearer(&["OLLAMA_API_KEY"], Need::Never),
+    headers: &[],
+    dialect: |_| Box::new(Native),
+};
+
+struct Native;
+
+impl Dialect for Native {
+    fn encode(&self, call: &Call) -> Value {
+        let mut user = json!({ "role": "user", "content": call.prompt });
+        if let Some(png) = call.png_base64 {
+            user["images"] = json!([png]);
+        }
+        let mut body = json!({
+            "model": call.model,
+            "messages": [{ "role": "system", "content": call.system }, user],
+            "stream": false,
+            // An overflow must be an error, or the model answers without its instructions.
+            "truncate": false,
+            "shift": false,
+            "options": {
+                "num_ctx": call.options.context_tokens,
+                "num_predict": call.options.max_reply_tokens,
+            },
+        });
+        if let Some(schema) = call.schema {
+            body["format"] = schema.json.clone();
+        }
+        match call.options.reasoning_effort.as_deref() {
+            Some("none") => body["think"] = json!(false),
+            Some(effort) => body["think"] = json!(effort),
+            None => {}
+        }
+        body
+    }
+
+    fn decode(&self, body: &[u8]) -> serde_json::Result<Answer> {
+        let chat: Chat = serde_json::from_slice(body)?;
+        Ok(Answer {
+            text: chat.message.content.unwrap_or_default(),
+            stop: match chat.done_reason.as_deref() {
+                Some("length") => Stop::CutOff,
+                _ => Stop::Finished,
+            },
+            usage: Usage {
+                input: chat.prompt_eval_count.unwrap_or(0),
+                cached: chat.prompt_eval_cached_count.unwrap_or(0),
+                output: chat.eval_count.unwrap_or(0),
+            },
+        })
+    }
+}
+
+#[derive(Deserialize)]
+struct Chat {
+    message: Message,
+    done_reason: Option<String>,
+    prompt_eval_count: Option<u64>,
+    prompt_eval_cached_count: Option<u64>,
+    eval_count: Option<u64>,
+}
+
+#[derive(Deserialize)]
+struct Message {
+    content: Option<String>,
+}

@@ -1,0 +1,177 @@
+//! OpenAI's Chat Completions, which llama.cpp and many other servers speak too.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use serde::Deserialize;
+use serde::de::Error as _;
+use serde_json::{Value, json};
+
+use super::{Address, Answer, Auth, Call, Dialect, Need, Provider, Stop};
+use crate::model::Usage;
+use crate::model::fault::Fault;
+
+pub(super) const PROVIDER: Provider = Provider {
+    name: "openai",
+    address: Address::Variable {
+        variable: "OPENAI_BASE_URL",
+        default: Some("https://api.openai.com/v1"),
+    },
+    path: "chat/completions",
+    auth: Auth::bearer(&["OPENAI_API_KEY"], Need::AtVendor),
+    headers: &[],
+    dialect: |endpoint| {
+        if endpoint.is_at_vendor() {
+            Box::new(Chat::current())
+        } else {
+            Box::new(Chat::compatible())
+        }
+    },
+};
+
+/// The dialect, in either spelling of the cap on a reply.
+///
+/// OpenAI's reasoning models reject `max_tokens`, while other servers silently ignore
+/// `max_completion_tokens`. So an unknown server gets the old name until it asks for the new one.
+pub(super) struct Chat {
+    old_cap: AtomicBool,
+}
+
+impl Chat {
+    pub(super) fn current() -> Self {
+        Self { old_cap: false.into() }
+    }
+
+    pub(super) fn compatible() -> Self {
+        Self { old_cap: true.into() }
+    }
+}
+
+impl Dialect for Chat {
+    fn encode(&self, call: &Call) -> Value {
+        let content = match call.png_base64 {
+            None => json!(call.prompt),
+            Some(png) => json!([
+                { "type": "text", "text": call.prompt },
+                {
+                    "type": "image_url",
+                    "image_url": { "url": format!("data:image/png;base64,{png}") },
+                },
+            ]),
+        };
+        let cap = if self.old_cap.load(Relaxed) { "max_tokens" } else { "max_completion_tokens" };
+        let mut body = json!({
+            "model": call.model,
+            "messages": [
+                { "role": "system", "content": call.system },
+                { "role": "user", "content": content },
+            ],
+            cap: call.options.max_reply_tokens,
+        });
+        if let Some(schema) = call.schema {
+            body["response_format"] = json!({
+                "type": "json_schema",
+                "json_schema": { "name": schema.name, "strict": true, "schema": schema.json },
+            });
+        }
+        if let Some(effort) = &call.options.reasoning_effort {
+            body["reasoning_effort"] = json!(effort);
+        }
+        body
+    }
+
+    fn decode(&self, body: &[u8]) -> serde_json::Result<Answer> {
+        let Completion { choices, usage } = serde_json::from_slice(body)?;
+        let Some(choice) = choices.into_iter().next() else {
+            return Err(serde_json::Error::custom("it has no choices"));
+        };
+        let Message { content, refusal } = choice.message.unwrap_or_default();
+        let stop = match (refusal, choice.finish_reason.as_deref()) {
+            (Some(refusal), _) if !refusal.is_empty() => Stop::Refused(refusal),
+            // Gemini appends the filter's name.
+            (_, Some(reason)) if reason.starts_with("content_filter") => {
+                Stop::Refused(reason.to_owned())
+            }
+            (_, Some("length")) => Stop::CutOff,
+            _ => Stop::Finished,
+        };
+        Ok(Answer {
+            text: content.unwrap_or_default(),
+            stop,
+            usage: usage.unwrap_or_default().into(),
+        })
+    }
+
+    fn adapt(&self, fault: &Fault) -> bool {
+        fault.mentions(&["max_completion_tokens"]) && self.old_cap.swap(false, Relaxed)
+    }
+}
+
+#[derive(Deserialize)]
+struct Completion {
+    choices: Vec<Choice>,
+    usage: Option<Counts>,
+}
+
+#[derive(Deserialize)]
+struct Choice {
+    message: Option<Message>,
+    finish_reason: Option<String>,
+}
+
+#[derive(Default, Deserialize)]
+struct Message {
+    content: Option<String>,
+    refusal: Option<String>,
+}
+
+#[derive(Default, Deserialize)]
+struct Counts {
+    prompt_tokens: Option<u64>,
+    completion_tokens: Option<u64>,
+    total_tokens: Option<u64>,
+    prompt_tokens_details: Option<PromptCounts>,
+}
+
+#[derive(Deserialize)]
+struct PromptCounts {
+    cached_tokens: Option<u64>,
+}
+
+impl From<Counts> for Usage {
+    fn from(counts: Counts) -> Self {
+        let input = counts.prompt_tokens.unwrap_or(0);
+        let cached = counts.prompt_tokens_details.and_then(|it| it.cached_tokens);
+        // Gemini may count its thinking in the total alone.
+        let rest = counts.total_tokens.map(|total| total.saturating_sub(input));
+        Self {
+            input,
+            cached: cached.unwrap_or(0),
+            output: counts.completion_tokens.max(rest).unwrap_or(0),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn decode(body: Value) -> serde_json::Result<Answer> {
+        Chat::current().decode(body.to_string().as_bytes())
+    }
+
+    #[test]
+    fn unknown_stop_reasons_and_absent_counts_are_tolerated() {
+        let answer = decode(json!({
+            "choices": [{ "message": { "content": "END", "refusal": "" }, "finish_reason": "eos" }],
+            "usage": null,
+        }));
+        let expected =
+            Answer { text: "END".to_owned(), stop: Stop::Finished, usage: Usage::default() };
+        assert_eq!(answer.unwrap(), expected);
+    }
+
+    #[test]
+    fn a_completion_without_choices_is_malformed() {
+        assert!(decode(json!({ "choices": [] })).is_err());
+    }
+}
