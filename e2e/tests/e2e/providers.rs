@@ -1,0 +1,3 @@
+//! `llm-driver task` against a stand-in for each provider.
+
+mod library;
