@@ -1,0 +1,170 @@
+# The service that every app built with llm_widgets' `remote` feature offers.
+#
+# A client connects over loopback TCP, takes the bootstrap capability as a `Gate`, and opens it
+# with the token of that launch.
+
+@0xc27e35740f20b453;
+
+interface Gate {
+  open @0 (token :Text) -> (app :App);
+  # Fails unless the token is right.
+}
+
+interface App {
+  # Calls run one at a time, in the order in which they arrive.
+
+  screen @0 (options :Options) -> (outcome :Outcome);
+  # Lets the app settle, and reads it.
+
+  act @1 (action :Text, options :Options) -> (outcome :Outcome);
+  # Carries out one action string with real input events, and returns once the app has settled.
+  # A refusal, a crash and a hang are outcomes, not exceptions.
+
+  screenshot @2 () -> (png :Data);
+  # The current window.
+
+  reset @3 (options :Options) -> (outcome :Outcome);
+  # Boots the app again within the same process. Files that it wrote stay.
+
+  messages @4 () -> (messages :List(Text));
+  # The last 200 messages that `update` received, oldest first.
+
+  state @5 () -> (json :Text);
+  # The app's state. Fails unless the app opted in.
+
+  extension @6 () -> (service :Capability);
+  # The app's own typed interface. Fails unless it serves one.
+}
+
+struct Options {
+  format @0 :Text;
+  # "outline", "classic" or "json" fills `Outcome.text`. Empty leaves it out.
+
+  withMessages @1 :Bool;
+  # Fills `Node.action` for every button. The classic and json formats imply it.
+
+  secrets @2 :List(Secret);
+  # Declares secrets, for the rest of the launch.
+
+  patienceMillis @3 :UInt32 = 2000;
+  # The real time that unfinished tasks get before a check fails or a target counts as missing.
+
+  hangMillis @4 :UInt32 = 10000;
+  # How long the app may go without progress before it counts as hung.
+}
+
+struct Secret {
+  name @0 :Text;
+  value @1 :Text;
+}
+
+struct Outcome {
+  action @0 :Text;  # In its usual spelling.
+
+  status :union {
+    done @1 :Void;
+    held @2 :Void;
+    failed @3 :Text;
+    refused @4 :Refusal;
+    invalid @5 :Refusal;
+    exited @6 :Int32;
+    crashed @7 :Crash;
+    hung @8 :Text;
+  }
+
+  source @9 :Source;  # Of the widget acted on.
+  changes @10 :List(Change);
+  messages @11 :List(Text);
+  notes @12 :List(Text);
+  busy @13 :List(Text);
+  nodes @14 :List(Node);  # The screen, in reading order.
+  text @15 :Text;  # The screen, in the format asked for.
+}
+
+struct Refusal {
+  reason @0 :Text;
+  choices @1 :List(Text);
+}
+
+struct Crash {
+  message @0 :Text;
+  source @1 :Source;
+}
+
+struct Source {
+  file @0 :Text;
+  line @1 :UInt32;
+}
+
+struct Change {
+  # Each text is a widget's line of the outline.
+  union {
+    added @0 :Text;
+    removed @1 :Text;
+    edited :group {
+      before @2 :Text;
+      after @3 :Text;
+    }
+    reordered @4 :Void;
+    more @5 :UInt32;
+  }
+}
+
+struct Node {
+  role @0 :Text;  # As in the outline. Take an unknown role as "custom".
+  depth @1 :UInt16;  # A node belongs to the last one before it with a smaller depth.
+  name @2 :Text;
+  naming @3 :Naming;
+  id @4 :Text;
+  value @5 :Text;  # Null where the widget holds no value.
+  placeholder @6 :Text;
+  tip @7 :Text;
+  options @8 :List(Text);
+  range @9 :Range;
+  checked @10 :Checked;
+  disabled @11 :Bool;
+  focused @12 :Bool;
+  expanded @13 :Bool;
+  secure @14 :Bool;
+  multiline @15 :Bool;
+  covered @16 :Bool;
+  visibility @17 :Visibility;
+  action @18 :Text;
+  onInput @19 :Text;
+  onSubmit @20 :Text;
+  source @21 :Source;
+
+  bounds :group {
+    x @22 :Float32;
+    y @23 :Float32;
+    width @24 :Float32;
+    height @25 :Float32;
+  }
+}
+
+struct Range {
+  min @0 :Float64;
+  max @1 :Float64;
+  step @2 :Float64;
+}
+
+enum Naming {
+  label @0;
+  author @1;
+  placeholder @2;
+  neighbour @3;
+  tooltip @4;
+  message @5;
+}
+
+enum Checked {
+  notCheckable @0;
+  unchecked @1;
+  checked @2;
+}
+
+enum Visibility {
+  visible @0;
+  scrolledAway @1;
+  hidden @2;
+}

@@ -1,0 +1,194 @@
+//! The one grammar in which people, models, traces and agents act.
+
+mod chord;
+mod classic;
+mod parse;
+mod scanner;
+
+pub use chord::Chord;
+
+use std::fmt;
+use std::time::Duration;
+
+use crate::{Check, Target, quote};
+
+/// One thing that a tester does. It parses from, and displays as, an action string.
+///
+/// ```
+/// # use llm_schema::Action;
+/// let action: Action = "click 'Remove' in 'Milk'".parse()?;
+/// assert_eq!(action.to_string(), r#"click "Remove" in "Milk""#);
+/// # Ok::<(), llm_schema::Refusal>(())
+/// ```
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub enum Action {
+    /// `click T`
+    Click(Target),
+    /// `double-click T`
+    DoubleClick(Target),
+    /// `right-click T`
+    RightClick(Target),
+    /// `hover T`
+    Hover(Target),
+    /// `drag T to T`
+    Drag(Target, Target),
+    /// `scroll T down`
+    Scroll(Target, Direction),
+    /// `type T "text"`, which replaces what is there.
+    Type(Target, Text),
+    /// `append T "text"`
+    Append(Target, Text),
+    /// `submit T`
+    Submit(Target),
+    /// `press ctrl+s`
+    Press(Chord),
+    /// `check T`
+    Check(Target),
+    /// `uncheck T`
+    Uncheck(Target),
+    /// `select T "option"`
+    Select(Target, Text),
+    /// `set T 0.5`
+    Set(Target, f64),
+    /// `wait 3s`
+    Wait(Duration),
+    /// `resize 400x300`
+    Resize(u32, u32),
+    /// `window "title"`, which chooses the window that keys, points, `resize` and `close` go to.
+    Window(String),
+    /// `close`
+    Close,
+    /// `expect …`
+    Expect(Check),
+    /// `pass "why"`
+    Pass(String),
+    /// `fail "why"`
+    Fail(String),
+    /// `END`
+    End,
+}
+
+/// A string in an action.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Text {
+    /// The text itself.
+    Literal(String),
+    /// The name of a declared secret, written `$NAME`.
+    Secret(String),
+}
+
+/// Where to scroll: by most of a page, or all the way.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Direction {
+    Up,
+    Down,
+    Left,
+    Right,
+    Top,
+    Bottom,
+}
+
+impl Action {
+    /// The widget that it acts on, or for a drag, starts from.
+    pub fn target(&self) -> Option<&Target> {
+        match self {
+            Self::Click(target)
+            | Self::DoubleClick(target)
+            | Self::RightClick(target)
+            | Self::Hover(target)
+            | Self::Drag(target, _)
+            | Self::Scroll(target, _)
+            | Self::Type(target, _)
+            | Self::Append(target, _)
+            | Self::Submit(target)
+            | Self::Check(target)
+            | Self::Uncheck(target)
+            | Self::Select(target, _)
+            | Self::Set(target, _) => Some(target),
+            _ => None,
+        }
+    }
+
+    /// Whether it ends a run instead of acting on the app.
+    pub fn is_ending(&self) -> bool {
+        matches!(self, Self::Pass(_) | Self::Fail(_) | Self::End)
+    }
+}
+
+impl Text {
+    /// How it reads on a screen, where a secret shows as its `$NAME`.
+    pub fn shown(&self) -> String {
+        match self {
+            Self::Literal(text) => text.clone(),
+            Self::Secret(_) => self.to_string(),
+        }
+    }
+}
+
+impl Direction {
+    const ALL: [Self; 6] = [Self::Up, Self::Down, Self::Left, Self::Right, Self::Top, Self::Bottom];
+
+    fn as_str(self) -> &'static str {
+        match self {
+            Self::Up => "up",
+            Self::Down => "down",
+            Self::Left => "left",
+            Self::Right => "right",
+            Self::Top => "top",
+            Self::Bottom => "bottom",
+        }
+    }
+}
+
+impl<T: Into<String>> From<T> for Text {
+    fn from(text: T) -> Self {
+        Self::Literal(text.into())
+    }
+}
+
+impl fmt::Display for Text {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Literal(text) => write!(f, "{}", quote(text)),
+            Self::Secret(name) => write!(f, "${name}"),
+        }
+    }
+}
+
+impl fmt::Display for Action {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Click(target) => write!(f, "click {target}"),
+            Self::DoubleClick(target) => write!(f, "double-click {target}"),
+            Self::RightClick(target) => write!(f, "right-click {target}"),
+            Self::Hover(target) => write!(f, "hover {target}"),
+            Self::Drag(from, to) => write!(f, "drag {from} to {to}"),
+            Self::Scroll(target, direction) => write!(f, "scroll {target} {}", direction.as_str()),
+            Self::Type(target, text) => write!(f, "type {target} {text}"),
+            Self::Append(target, text) => write!(f, "append {target} {text}"),
+            Self::Submit(target) => write!(f, "submit {target}"),
+            Self::Press(chord) => write!(f, "press {chord}"),
+            Self::Check(target) => write!(f, "check {target}"),
+            Self::Uncheck(target) => write!(f, "uncheck {target}"),
+            Self::Select(target, option) => write!(f, "select {target} {option}"),
+            Self::Set(target, value) => write!(f, "set {target} {value}"),
+            Self::Wait(duration) => {
+                let millis = duration.as_millis();
+                let (unit, size) = parse::UNITS
+                    .into_iter()
+                    .rfind(|&(_, size)| millis > 0 && millis.is_multiple_of(size.into()))
+                    .unwrap_or(parse::UNITS[0]);
+                write!(f, "wait {}{unit}", millis / u128::from(size))
+            }
+            Self::Resize(width, height) => write!(f, "resize {width}x{height}"),
+            Self::Window(title) => write!(f, "window {}", quote(title)),
+            Self::Close => f.write_str("close"),
+            Self::Expect(check) => write!(f, "expect {check}"),
+            Self::Pass(why) => write!(f, "pass {}", quote(why)),
+            Self::Fail(why) => write!(f, "fail {}", quote(why)),
+            Self::End => f.write_str("END"),
+        }
+    }
+}

@@ -1,0 +1,222 @@
+//! From an action string to an [`Action`].
+
+use std::str::FromStr;
+use std::time::Duration;
+
+use super::scanner::Scanner;
+use crate::text::excerpt;
+use crate::{Action, Check, Direction, Refusal, State, Target, Text};
+
+/// The units of `wait`, in milliseconds.
+pub(super) const UNITS: [(&str, u32); 4] =
+    [("ms", 1), ("s", 1000), ("m", 60_000), ("h", 3_600_000)];
+
+const LONGEST_WAIT: Duration = Duration::from_hours(24 * 366);
+const LARGEST_WINDOW: f64 = 16_384.0;
+const MOST_QUALIFIERS: usize = 8;
+
+/// Every form, each starting with its verb.
+const FORMS: [&str; 25] = [
+    "click #id",
+    "double-click #id",
+    "right-click #id",
+    "hover #id",
+    "drag #id to #id",
+    "scroll #id up|down|left|right|top|bottom",
+    r#"type #id "text""#,
+    r#"append #id "text""#,
+    "submit #id",
+    "press ctrl+s",
+    "check #id",
+    "uncheck #id",
+    r#"select #id "option""#,
+    "set #id 0.5",
+    "wait 3s",
+    "resize 400x300",
+    r#"window "title""#,
+    "close",
+    r#"expect text "…""#,
+    r#"expect no text "…""#,
+    "expect #id enabled|disabled|checked|unchecked|absent",
+    r#"expect #id = "value""#,
+    r#"pass "why""#,
+    r#"fail "why""#,
+    "END",
+];
+
+impl FromStr for Action {
+    type Err = Refusal;
+
+    fn from_str(text: &str) -> Result<Self, Refusal> {
+        let mut scanner = Scanner::new(text);
+        let word = scanner.word();
+        let verb = word.to_lowercase();
+        let forms = FORMS.map(|form| (form.split(' ').next().unwrap_or(form), form));
+
+        match scanner.action(&verb).and_then(|action| scanner.finish().map(|()| action)) {
+            Ok(action) => Ok(action),
+            Err(_) if !forms.iter().any(|(start, _)| start.eq_ignore_ascii_case(&verb)) => {
+                Err(Refusal::new(format!("there is no action {}", excerpt(word, 40)))
+                    .with_nearest(&verb, forms))
+            }
+            Err(error) if error.choices.is_empty() => Err(error.with_choices(
+                forms.iter().filter(|(start, _)| *start == verb).map(|(_, form)| form),
+            )),
+            Err(error) => Err(error),
+        }
+    }
+}
+
+impl FromStr for Target {
+    type Err = Refusal;
+
+    fn from_str(text: &str) -> Result<Self, Refusal> {
+        let mut scanner = Scanner::new(text);
+        let target = scanner.target()?;
+        scanner.finish().map(|()| target)
+    }
+}
+
+impl Scanner<'_> {
+    fn action(&mut self, verb: &str) -> Result<Action, Refusal> {
+        Ok(match verb {
+            "click" => Action::Click(self.target()?),
+            "double-click" => Action::DoubleClick(self.target()?),
+            "right-click" => Action::RightClick(self.target()?),
+            "hover" => Action::Hover(self.target()?),
+            "drag" => match (self.target()?, self.keyword("to")) {
+                (from, true) => Action::Drag(from, self.target()?),
+                (_, false) => return Err(self.expected("the word `to`")),
+            },
+            "scroll" => Action::Scroll(self.target()?, self.direction()?),
+            "type" => Action::Type(self.target()?, self.text()?),
+            "append" => Action::Append(self.target()?, self.text()?),
+            "submit" => Action::Submit(self.target()?),
+            "press" if self.at_string() && self.rest().chars().nth(1).is_some() => {
+                Action::Press(self.string()?.parse()?)
+            }
+            "press" => Action::Press(self.word().parse()?),
+            "check" => Action::Check(self.target()?),
+            "uncheck" => Action::Uncheck(self.target()?),
+            "select" => Action::Select(self.target()?, self.text()?),
+            "set" => Action::Set(self.target()?, self.number()?),
+            "wait" => Action::Wait(self.duration()?),
+            "resize" => self.resize()?,
+            "window" => Action::Window(self.string()?),
+            "close" => Action::Close,
+            "expect" => Action::Expect(self.check()?),
+            "pass" => Action::Pass(self.why()?),
+            "fail" => Action::Fail(self.why()?),
+            "end" => Action::End,
+            _ => return Err(self.expected("an action")),
+        })
+    }
+
+    fn target(&mut self) -> Result<Target, Refusal> {
+        if self.keyword("at") {
+            let x = self.number()?;
+            return match self.symbol(',') {
+                true => Ok(Target::At(x, self.number()?)),
+                false => Err(self.expected("a comma, as in `at 40,80`")),
+            };
+        }
+
+        let mut target = self.id_or_name()?;
+        for _ in 0..MOST_QUALIFIERS {
+            target = if self.keyword("in") {
+                Target::In(Box::new(target), Box::new(self.id_or_name()?))
+            } else if self.keyword("nth") {
+                let error = self.expected("a whole number from 1 up");
+                Target::Nth(
+                    Box::new(target),
+                    self.take_while(char::is_numeric).parse().or(Err(error))?,
+                )
+            } else {
+                break;
+            };
+        }
+        Ok(target)
+    }
+
+    fn id_or_name(&mut self) -> Result<Target, Refusal> {
+        if self.at_string() {
+            return self.string().map(Target::Name);
+        }
+        if !self.symbol('#') {
+            return Err(self.expected("a target (#id, or a name in quotes)"));
+        }
+        match self.take_while(Target::is_id_char) {
+            "" => Err(self.expected("an id after #")),
+            id => Ok(Target::Id(id.to_owned())),
+        }
+    }
+
+    fn check(&mut self) -> Result<Check, Refusal> {
+        if self.keyword("text") {
+            return self.sought().map(Check::Text);
+        }
+        if self.keyword("no") {
+            return match self.keyword("text") {
+                true => self.sought().map(Check::NoText),
+                false => Err(self.expected("the word `text`")),
+            };
+        }
+
+        let target = self.target()?;
+        if self.symbol('=') {
+            let value = match self.rest().starts_with(|c: char| c.is_ascii_digit() || c == '-') {
+                true => self.word().into(),
+                false => self.text()?,
+            };
+            return Ok(Check::Value(target, value));
+        }
+
+        let state = State::ALL.into_iter().find(|state| self.keyword(state.as_str()));
+        state
+            .map(|state| Check::State(target, state))
+            .ok_or_else(|| self.expected("a state or `=`"))
+    }
+
+    /// Text to look for. Blank text is everywhere and nowhere, so such a check would say nothing.
+    fn sought(&mut self) -> Result<Text, Refusal> {
+        match self.text()? {
+            Text::Literal(text) if text.trim().is_empty() => {
+                Err(Refusal::new("the text to look for is blank"))
+            }
+            text => Ok(text),
+        }
+    }
+
+    fn direction(&mut self) -> Result<Direction, Refusal> {
+        let direction = Direction::ALL.into_iter().find(|way| self.keyword(way.as_str()));
+        direction.ok_or_else(|| self.expected("a direction"))
+    }
+
+    fn duration(&mut self) -> Result<Duration, Refusal> {
+        let amount = self.number()?;
+        let unit = UNITS.into_iter().find(|(unit, _)| self.keyword(unit));
+        let (_, size) = unit.ok_or_else(|| self.expected("a unit (ms, s, m or h)"))?;
+
+        match Duration::from_millis((amount * f64::from(size)).round() as u64) {
+            duration if amount >= 0.0 && duration <= LONGEST_WAIT => Ok(duration),
+            _ => Err(Refusal::new("a wait lasts from no time to one year")),
+        }
+    }
+
+    fn resize(&mut self) -> Result<Action, Refusal> {
+        let width = self.number()?;
+        if !['x', 'X', '×'].into_iter().any(|times| self.symbol(times)) {
+            return Err(self.expected("an x"));
+        }
+        let height = self.number()?;
+
+        match [width, height].iter().all(|side| (1.0..=LARGEST_WINDOW).contains(side)) {
+            true => Ok(Action::Resize(width as u32, height as u32)),
+            false => Err(Refusal::new(format!("each side is from 1 to {LARGEST_WINDOW} pixels"))),
+        }
+    }
+
+    fn why(&mut self) -> Result<String, Refusal> {
+        if self.at_string() { self.string() } else { Ok(self.take_rest().to_owned()) }
+    }
+}

@@ -1,0 +1,123 @@
+//! How one screen differs from the one before.
+
+use std::collections::{HashMap, VecDeque};
+use std::fmt;
+
+use crate::{Node, Role, Screen, Visibility};
+
+const MOST_CHANGES: usize = 40;
+
+/// One difference between two screens. Each string is a widget's line of the outline.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[cfg_attr(
+    feature = "json",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "kebab-case")
+)]
+#[non_exhaustive]
+pub enum Change {
+    /// A widget appeared.
+    Added(String),
+    /// A widget went away.
+    Removed(String),
+    /// A widget says something else than it did.
+    Edited {
+        /// What it said.
+        before: String,
+        /// What it says.
+        after: String,
+    },
+    /// The same widgets stand in another order.
+    Reordered,
+    /// There are this many more changes than were listed.
+    More(usize),
+}
+
+impl Screen {
+    /// What a reader of both screens would find different, apart from positions and sizes.
+    pub fn changes_since(&self, before: &Self) -> Vec<Change> {
+        let widgets = |screen| Self::nodes(screen).iter().filter(|node| !node.role.is_layout());
+        let (old, new): (Vec<&Node>, Vec<&Node>) =
+            (widgets(before).collect(), widgets(self).collect());
+
+        let is_same = |(a, b): &(&&Node, &&Node)| content(a) == content(b);
+        let start = old.iter().zip(&new).take_while(is_same).count();
+        let (old, new) = (&old[start..], &new[start..]);
+        let end = old.iter().rev().zip(new.iter().rev()).take_while(is_same).count();
+        let (old, new) = (&old[..old.len() - end], &new[..new.len() - end]);
+
+        let (kept_or_new, gone) = pair(old, new, content);
+        let fresh: Vec<&Node> = (kept_or_new.into_iter())
+            .filter_map(|(before, after)| before.is_none().then_some(after))
+            .collect();
+        if fresh.is_empty() && gone.is_empty() && !old.is_empty() {
+            return vec![Change::Reordered];
+        }
+
+        let (edited_or_added, removed) =
+            pair(&gone, &fresh, |node| (node.role, &node.id, &node.source));
+        let mut pairs: Vec<_> = (removed.into_iter().map(|node| (Some(node), None)))
+            .chain(edited_or_added.into_iter().map(|(before, after)| (before, Some(after))))
+            .collect();
+
+        // When a dialog opens, its own widgets are the news, not each one that it now covers.
+        pairs.retain(|pair| !matches!(pair, (Some(a), Some(b)) if content(a).0 == content(b).0));
+        if pairs.is_empty() {
+            pairs.extend(
+                gone.iter().zip(&fresh).map(|(&before, &after)| (Some(before), Some(after))),
+            );
+        }
+
+        let more = pairs.len().checked_sub(MOST_CHANGES).filter(|&more| more > 0);
+        let listed = pairs.into_iter().take(MOST_CHANGES).filter_map(|pair| match pair {
+            (Some(before), Some(after)) => {
+                Some(Change::Edited { before: before.to_string(), after: after.to_string() })
+            }
+            (Some(before), None) => Some(Change::Removed(before.to_string())),
+            (None, after) => after.map(|after| Change::Added(after.to_string())),
+        });
+
+        listed.chain(more.map(Change::More)).collect()
+    }
+}
+
+/// What a node says, and whether it is covered.
+fn content(node: &Node) -> (impl Eq + std::hash::Hash, bool) {
+    let focused = node.focused && node.role != Role::Window;
+    let hidden = node.visibility == Visibility::Hidden;
+    let state = (node.checked, node.disabled, focused, node.expanded, node.secure, hidden);
+
+    ((node.role, &node.name, &node.id, &node.value, &node.options, &node.tip, state), node.covered)
+}
+
+type Paired<'a> = Vec<(Option<&'a Node>, &'a Node)>;
+
+/// Gives each new node the first unused old node with its key, and returns the old ones left over.
+fn pair<'a, K: Eq + std::hash::Hash>(
+    old: &[&'a Node],
+    new: &[&'a Node],
+    key: impl Fn(&'a Node) -> K,
+) -> (Paired<'a>, Vec<&'a Node>) {
+    let mut places: HashMap<K, VecDeque<usize>> = HashMap::new();
+    for (place, node) in old.iter().enumerate() {
+        places.entry(key(node)).or_default().push_back(place);
+    }
+
+    let mut unused: Vec<Option<&Node>> = old.iter().copied().map(Some).collect();
+    let mut partner = |node| unused[places.get_mut(&key(node))?.pop_front()?].take();
+    let paired = new.iter().map(|&node| (partner(node), node)).collect();
+
+    (paired, unused.into_iter().flatten().collect())
+}
+
+impl fmt::Display for Change {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Added(line) => write!(f, "+ {line}"),
+            Self::Removed(line) => write!(f, "- {line}"),
+            Self::Edited { before, after } => write!(f, "~ {before} → {after}"),
+            Self::Reordered => f.write_str("~ the same widgets, in another order"),
+            Self::More(count) => write!(f, "… and {count} more changes"),
+        }
+    }
+}

@@ -1,0 +1,24 @@
+//! The environment variables that ask an app to be driven.
+
+/// `headless` or `window`. Unless it is set, the app runs as usual and ignores the others.
+pub const HOST: &str = "LLM_WIDGETS_HOST";
+
+/// The loopback address to listen on. By default the system picks a port.
+pub const LISTEN: &str = "LLM_WIDGETS_LISTEN";
+
+/// The token that clients must present. By default the app makes one, and saves it in a file that
+/// only its user can read.
+pub const TOKEN: &str = "LLM_WIDGETS_TOKEN";
+
+/// The loopback address of whoever launched the app. The app connects to it, writes the line
+/// `TOKEN ADDRESS`, and quits when that connection closes, so that it never outlives its driver.
+pub const LAUNCHER: &str = "LLM_WIDGETS_LAUNCHER";
+
+/// `virtual` (the default when headless) or `real`.
+pub const CLOCK: &str = "LLM_WIDGETS_CLOCK";
+
+/// The name of the iced `Preset` to boot from.
+pub const PRESET: &str = "LLM_WIDGETS_PRESET";
+
+/// The exit status of an app that was asked to be driven but was built without `remote`.
+pub const EXIT_NOT_REMOTE: i32 = 78;

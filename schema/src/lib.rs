@@ -1,0 +1,42 @@
+//! What an app and its driver say to each other: a [`Screen`] goes out, an [`Action`] comes in,
+//! and an [`Outcome`] tells what it did.
+//!
+//! The types are plain data with text forms, and know nothing of iced. The `wire` feature adds the
+//! Cap'n Proto service that carries them.
+//!
+//! ```
+//! use llm_schema::{Action, Format, Node, Role, Screen};
+//!
+//! let mut pay = Node::new(Role::Button, "Pay");
+//! pay.id = "pay".into();
+//! pay.disabled = true;
+//! let screen = Screen::new(vec![pay]);
+//!
+//! assert_eq!(screen.text(Format::Outline), r#"button "Pay" #pay disabled"#);
+//!
+//! let Action::Expect(check) = "expect #pay disabled".parse()? else { unreachable!() };
+//! assert!(check.evaluate(&screen).is_ok());
+//! # Ok::<(), llm_schema::Refusal>(())
+//! ```
+
+mod action;
+mod change;
+mod check;
+mod outcome;
+mod refusal;
+mod screen;
+mod target;
+mod text;
+
+pub mod environment;
+#[cfg(feature = "wire")]
+pub mod wire;
+
+pub use action::{Action, Chord, Direction, Text};
+pub use change::Change;
+pub use check::{Check, State};
+pub use outcome::{Ending, Outcome, Status};
+pub use refusal::Refusal;
+pub use screen::{Naming, Node, Range, Rect, Role, Screen, Source, Visibility};
+pub use target::Target;
+pub use text::{Format, View, quote};

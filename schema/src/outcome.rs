@@ -1,0 +1,133 @@
+//! What an action did.
+
+use std::fmt;
+
+use crate::{Change, Refusal, Screen, Source, quote};
+
+/// What an action did, once the app had settled.
+///
+/// It displays as the status and one line for each detail, without the screen.
+#[derive(Debug, Clone, Default, PartialEq)]
+#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize), serde(default))]
+#[non_exhaustive]
+pub struct Outcome {
+    /// The action in its usual spelling, so that a classic one reads as `click #id`.
+    pub action: String,
+    /// How it went.
+    pub status: Status,
+    /// The code that built the widget it acted on.
+    pub source: Option<Source>,
+    /// How the screen differs from the last one that the app gave out.
+    pub changes: Vec<Change>,
+    /// The messages that `update` received, as `Debug` writes them. Of a flood, the last ones.
+    pub messages: Vec<String>,
+    /// What happened that no screen shows, such as a copy to the clipboard.
+    pub notes: Vec<String>,
+    /// What was still at work when the app was taken as settled.
+    pub busy: Vec<String>,
+    /// The screen afterwards, or the last one if the app has ended.
+    pub screen: Screen,
+}
+
+/// How an action went.
+#[derive(Debug, Clone, Default, PartialEq)]
+#[cfg_attr(
+    feature = "json",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "kebab-case")
+)]
+#[non_exhaustive]
+pub enum Status {
+    /// The action was carried out.
+    #[default]
+    Done,
+    /// The check holds.
+    Held,
+    /// The check does not hold, for this reason.
+    Failed(String),
+    /// The action cannot be done on this screen.
+    Refused(Refusal),
+    /// The text is not an action.
+    Invalid(Refusal),
+    /// The app no longer runs.
+    Ended(Ending),
+}
+
+/// How an app came to stop.
+#[derive(Debug, Clone, PartialEq)]
+#[cfg_attr(
+    feature = "json",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "kebab-case")
+)]
+#[non_exhaustive]
+pub enum Ending {
+    /// It quit on purpose.
+    Exited {
+        /// Its exit status.
+        code: i32,
+    },
+    /// It panicked or was killed.
+    Crashed {
+        /// The panic's message, or the signal.
+        message: String,
+        /// Where it panicked.
+        source: Option<Source>,
+    },
+    /// It stopped answering.
+    Hung {
+        /// What it was doing.
+        during: String,
+    },
+}
+
+impl Outcome {
+    /// An outcome with no details.
+    pub fn new(action: impl Into<String>, status: Status, screen: Screen) -> Self {
+        Self { action: action.into(), status, screen, ..Self::default() }
+    }
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.status {
+            Status::Done if self.changes.is_empty() => {
+                f.write_str("done; nothing changed on the screen")?
+            }
+            status => write!(f, "{status}")?,
+        }
+
+        self.messages.iter().try_for_each(|message| write!(f, "\n  message {message}"))?;
+        self.changes.iter().try_for_each(|change| write!(f, "\n  {change}"))?;
+        self.notes.iter().try_for_each(|note| write!(f, "\n  note: {note}"))?;
+        self.busy.iter().try_for_each(|work| write!(f, "\n  still busy: {work}"))
+    }
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Done => f.write_str("done"),
+            Self::Held => f.write_str("holds"),
+            Self::Failed(why) => write!(f, "failed: {why}"),
+            Self::Refused(refusal) => write!(f, "refused: {refusal}"),
+            Self::Invalid(refusal) => write!(f, "not understood: {refusal}"),
+            Self::Ended(ending) => write!(f, "{ending}"),
+        }
+    }
+}
+
+impl fmt::Display for Ending {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Exited { code } => write!(f, "the app exited with status {code}"),
+            Self::Crashed { message, source: None } => {
+                write!(f, "the app crashed: {}", quote(message))
+            }
+            Self::Crashed { message, source: Some(source) } => {
+                write!(f, "the app crashed at {source}: {}", quote(message))
+            }
+            Self::Hung { during } => write!(f, "the app hung {during}"),
+        }
+    }
+}

@@ -1,0 +1,155 @@
+use std::borrow::Cow;
+use std::fmt;
+
+use crate::{Rect, Role};
+
+/// One widget on a [`Screen`](crate::Screen).
+///
+/// It displays as its line of the outline. A string that does not apply is empty.
+#[derive(Debug, Clone, Default, PartialEq)]
+#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize), serde(default))]
+#[non_exhaustive]
+pub struct Node {
+    /// What kind of thing it is.
+    pub role: Role,
+    /// How many ancestors it has. Windows have none.
+    pub depth: u16,
+    /// What a person would call it. For text, the text.
+    pub name: String,
+    /// Where the name comes from.
+    pub naming: Naming,
+    /// Its handle in action strings, unique on the screen. Plain text and layout have none.
+    pub id: String,
+    /// What it holds: an input's text, the selected option, a slider's number.
+    pub value: Option<String>,
+    /// What an input shows while it is empty.
+    pub placeholder: String,
+    /// The text of its tooltip.
+    pub tip: String,
+    /// What can be selected.
+    pub options: Vec<String>,
+    /// The limits of a slider or a progress bar.
+    pub range: Option<Range>,
+    /// Whether a checkbox, switch or radio is on.
+    pub checked: Option<bool>,
+    /// Whether the app has turned it off.
+    pub disabled: bool,
+    /// Whether it has the keyboard. For a window, whether keys go to it.
+    pub focused: bool,
+    /// Whether its menu is open.
+    pub expanded: bool,
+    /// Whether its value is masked.
+    pub secure: bool,
+    /// Whether it takes several lines of text.
+    pub multiline: bool,
+    /// Whether a dialog lies over it.
+    pub covered: bool,
+    /// Whether a person can see it.
+    pub visibility: Visibility,
+    /// What a click does: the author's description, or else the message that it sends.
+    pub action: String,
+    /// What typing does.
+    pub on_input: String,
+    /// What Enter does.
+    pub on_submit: String,
+    /// Where it is, after scrolling.
+    pub bounds: Rect,
+    /// The code that built it.
+    pub source: Option<Source>,
+}
+
+/// Where the name of a [`Node`] comes from.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(
+    feature = "json",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "kebab-case")
+)]
+#[non_exhaustive]
+pub enum Naming {
+    /// The text that the widget itself shows.
+    #[default]
+    Label,
+    /// The app's author.
+    Author,
+    /// Its placeholder.
+    Placeholder,
+    /// Text beside, above or inside it.
+    Neighbour,
+    /// Its tooltip.
+    Tooltip,
+    /// The message that it sends.
+    Message,
+}
+
+/// Whether a person can see a [`Node`].
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(
+    feature = "json",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "kebab-case")
+)]
+#[non_exhaustive]
+pub enum Visibility {
+    /// At least a part of it is in view.
+    #[default]
+    Visible,
+    /// Scrolling would bring it into view.
+    ScrolledAway,
+    /// It has no size, or lies where no scrolling reaches.
+    Hidden,
+}
+
+/// The limits of a slider or a progress bar.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
+pub struct Range {
+    /// The least value.
+    pub min: f64,
+    /// The greatest value.
+    pub max: f64,
+    /// The distance between two values, or zero where there are no steps.
+    pub step: f64,
+}
+
+/// A place in an app's code.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
+pub struct Source {
+    /// The path, as the compiler saw it.
+    pub file: Cow<'static, str>,
+    /// The line, counted from one.
+    pub line: u32,
+}
+
+impl Node {
+    /// A visible, enabled node with no id.
+    pub fn new(role: Role, name: impl Into<String>) -> Self {
+        Self { role, name: name.into(), ..Self::default() }
+    }
+
+    /// The texts that a person reads on this widget: not a derived name, nor a masked value.
+    pub fn shown(&self) -> impl Iterator<Item = &str> {
+        let label = (self.naming == Naming::Label && self.role != Role::Window)
+            .then_some(self.name.as_str());
+        let content = match self.value.as_deref() {
+            None | Some("") => Some(self.placeholder.as_str()),
+            Some(_) if self.secure || self.range.is_some() => None,
+            Some(_) if matches!(self.role, Role::Scrollable | Role::Splitter) => None,
+            value => value,
+        };
+
+        label.into_iter().chain(content).filter(|text| !text.is_empty())
+    }
+
+    /// Whether a person could read it or use it, after scrolling if need be.
+    pub fn is_reachable(&self) -> bool {
+        !self.covered && self.visibility != Visibility::Hidden
+    }
+}
+
+impl fmt::Display for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.file, self.line)
+    }
+}

@@ -1,0 +1,113 @@
+//! Fits a screen into a number of bytes, and owns up to what it leaves out.
+
+use crate::{Screen, Visibility};
+
+/// How one format writes its entries.
+pub(super) trait Style {
+    /// What stands between two entries.
+    const SEPARATOR: char;
+
+    /// Whether the node gets an entry of its own.
+    fn shows(&self, screen: &Screen, index: usize) -> bool;
+
+    /// The entry for a node that has `indent` shown ancestors, with no text longer than `longest`.
+    fn entry(&self, screen: &Screen, index: usize, indent: usize, longest: usize) -> String;
+
+    /// The entry that stands for widgets which were left out.
+    fn gap(&self, summary: &str, indent: usize) -> String;
+}
+
+/// Writes the nodes in `wanted`, or the most useful of them that fit in `limit` bytes.
+pub(super) fn fit<S: Style>(style: &S, screen: &Screen, wanted: &[usize], limit: usize) -> String {
+    let page = Page::new(style, screen, wanted);
+
+    if let Some(whole) = page.write(&vec![true; page.shown.len()], usize::MAX, limit) {
+        return whole;
+    }
+
+    // What is in view matters most, then whatever is nearest to it.
+    let in_view = |place: &usize| screen[page.shown[*place]].visibility == Visibility::Visible;
+    let anchors: Vec<usize> = (0..page.shown.len()).filter(in_view).collect();
+    let anchor = anchors.get(anchors.len() / 2).copied().unwrap_or(0);
+    let mut order: Vec<usize> = (0..page.shown.len()).collect();
+    order.sort_by_key(|place| {
+        let distance = if in_view(place) { 0 } else { place.abs_diff(anchor) };
+        (screen[page.shown[*place]].covered, distance)
+    });
+
+    let longest = (limit / 16).max(16);
+    let attempt = |count: usize| page.write(&page.choose(&order[..count]), longest, limit);
+    let counts: Vec<usize> = (1..=order.len().min(limit)).collect();
+    let fitting = counts.partition_point(|&count| attempt(count).is_some());
+
+    // A limit too small even for the count of what is missing is exceeded by that count alone.
+    attempt(fitting).or_else(|| page.write(&page.choose(&[]), 0, usize::MAX)).unwrap_or_default()
+}
+
+/// The entries to choose from. A place is an index into `shown`.
+struct Page<'a, S> {
+    style: &'a S,
+    screen: &'a Screen,
+    shown: Vec<usize>,
+    parents: Vec<Option<usize>>,
+}
+
+impl<'a, S: Style> Page<'a, S> {
+    fn new(style: &'a S, screen: &'a Screen, wanted: &[usize]) -> Self {
+        let shown: Vec<usize> =
+            wanted.iter().copied().filter(|&index| style.shows(screen, index)).collect();
+        let parents = shown
+            .iter()
+            .map(|&index| screen.ancestors(index).find_map(|up| shown.binary_search(&up).ok()))
+            .collect();
+
+        Self { style, screen, shown, parents }
+    }
+
+    fn lineage(&self, place: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(place), |&place| self.parents[place])
+    }
+
+    fn choose(&self, places: &[usize]) -> Vec<bool> {
+        let mut chosen = vec![false; self.shown.len()];
+        for place in places.iter().flat_map(|&place| self.lineage(place)) {
+            chosen[place] = true;
+        }
+        chosen
+    }
+
+    /// The chosen entries and the gaps between them, unless they need more than `limit` bytes.
+    fn write(&self, chosen: &[bool], longest: usize, limit: usize) -> Option<String> {
+        let mut text = String::new();
+        let mut place = 0;
+
+        while place < chosen.len() {
+            let indent = self.lineage(place).count() - 1;
+            let gap = chosen[place..].iter().take_while(|chosen| !**chosen).count();
+
+            if place > 0 {
+                text.push(S::SEPARATOR);
+            }
+            text += &match gap {
+                0 => self.style.entry(self.screen, self.shown[place], indent, longest),
+                _ => self.style.gap(&self.summary(&self.shown[place..place + gap]), indent),
+            };
+            if text.len() > limit {
+                return None;
+            }
+            place += gap.max(1);
+        }
+
+        Some(text)
+    }
+
+    fn summary(&self, missing: &[usize]) -> String {
+        let nodes = || missing.iter().map(|&index| &self.screen[index]);
+        let rows = nodes().filter(|node| node.role.is_layout()).count();
+        let count = |n: usize, noun: &str| format!("{n} {noun}{}", if n == 1 { "" } else { "s" });
+        let widgets = count(missing.len() - rows, "widget");
+        let place = if rows > 0 { format!(" in {}", count(rows, "row")) } else { String::new() };
+
+        format!("{widgets}{place} left out; scroll or search to see more")
+    }
+}

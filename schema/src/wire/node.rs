@@ -1,0 +1,129 @@
+use super::app_capnp::{self as wire, Checked};
+use super::{string, strings};
+use crate::{Naming, Node, Range, Rect, Role, Source, Visibility};
+
+pub(super) fn write(node: &Node, mut out: wire::node::Builder<'_>) -> capnp::Result<()> {
+    // Most strings of most nodes are empty, and a null pointer reads as empty at no cost.
+    macro_rules! set_unless_empty {
+        ($($field:ident => $set:ident),*) => {$(
+            if !node.$field.is_empty() {
+                out.$set(&node.$field);
+            }
+        )*};
+    }
+    set_unless_empty!(
+        name => set_name, id => set_id, placeholder => set_placeholder, tip => set_tip,
+        action => set_action, on_input => set_on_input, on_submit => set_on_submit
+    );
+
+    out.set_role(node.role.as_str());
+    out.set_depth(node.depth);
+    out.set_disabled(node.disabled);
+    out.set_focused(node.focused);
+    out.set_expanded(node.expanded);
+    out.set_secure(node.secure);
+    out.set_multiline(node.multiline);
+    out.set_covered(node.covered);
+    out.set_naming(match node.naming {
+        Naming::Label => wire::Naming::Label,
+        Naming::Author => wire::Naming::Author,
+        Naming::Placeholder => wire::Naming::Placeholder,
+        Naming::Neighbour => wire::Naming::Neighbour,
+        Naming::Tooltip => wire::Naming::Tooltip,
+        Naming::Message => wire::Naming::Message,
+    });
+    out.set_checked(match node.checked {
+        None => Checked::NotCheckable,
+        Some(false) => Checked::Unchecked,
+        Some(true) => Checked::Checked,
+    });
+    out.set_visibility(match node.visibility {
+        Visibility::Visible => wire::Visibility::Visible,
+        Visibility::ScrolledAway => wire::Visibility::ScrolledAway,
+        Visibility::Hidden => wire::Visibility::Hidden,
+    });
+
+    if let Some(value) = &node.value {
+        out.set_value(value);
+    }
+    if !node.options.is_empty() {
+        out.set_options(&node.options[..])?;
+    }
+    if let Some(Range { min, max, step }) = node.range {
+        let mut range = out.reborrow().init_range();
+        range.set_min(min);
+        range.set_max(max);
+        range.set_step(step);
+    }
+    if let Some(source) = &node.source {
+        write_source(source, out.reborrow().init_source());
+    }
+
+    let mut bounds = out.init_bounds();
+    bounds.set_x(node.bounds.x);
+    bounds.set_y(node.bounds.y);
+    bounds.set_width(node.bounds.width);
+    bounds.set_height(node.bounds.height);
+    Ok(())
+}
+
+/// Enumerants from a newer app read as the most cautious of those known here.
+pub(super) fn read(node: wire::node::Reader<'_>) -> capnp::Result<Node> {
+    let bounds = node.get_bounds();
+    let range = node.has_range().then(|| node.get_range()).transpose()?;
+
+    Ok(Node {
+        role: Role::from_word(node.get_role()?.to_str()?).unwrap_or(Role::Custom),
+        depth: node.get_depth(),
+        name: string(node.get_name())?,
+        naming: match node.get_naming() {
+            Ok(wire::Naming::Label) => Naming::Label,
+            Ok(wire::Naming::Author) | Err(_) => Naming::Author,
+            Ok(wire::Naming::Placeholder) => Naming::Placeholder,
+            Ok(wire::Naming::Neighbour) => Naming::Neighbour,
+            Ok(wire::Naming::Tooltip) => Naming::Tooltip,
+            Ok(wire::Naming::Message) => Naming::Message,
+        },
+        id: string(node.get_id())?,
+        value: node.has_value().then(|| string(node.get_value())).transpose()?,
+        placeholder: string(node.get_placeholder())?,
+        tip: string(node.get_tip())?,
+        options: strings(node.get_options())?,
+        range: range.map(|r| Range { min: r.get_min(), max: r.get_max(), step: r.get_step() }),
+        checked: match node.get_checked() {
+            Ok(Checked::NotCheckable) | Err(_) => None,
+            Ok(checked) => Some(checked == Checked::Checked),
+        },
+        disabled: node.get_disabled(),
+        focused: node.get_focused(),
+        expanded: node.get_expanded(),
+        secure: node.get_secure(),
+        multiline: node.get_multiline(),
+        covered: node.get_covered(),
+        visibility: match node.get_visibility() {
+            Ok(wire::Visibility::Visible) => Visibility::Visible,
+            Ok(wire::Visibility::ScrolledAway) => Visibility::ScrolledAway,
+            Ok(wire::Visibility::Hidden) | Err(_) => Visibility::Hidden,
+        },
+        action: string(node.get_action())?,
+        on_input: string(node.get_on_input())?,
+        on_submit: string(node.get_on_submit())?,
+        bounds: Rect {
+            x: bounds.get_x(),
+            y: bounds.get_y(),
+            width: bounds.get_width(),
+            height: bounds.get_height(),
+        },
+        source: read_source(node.get_source()?)?,
+    })
+}
+
+pub(super) fn write_source(source: &Source, mut out: wire::source::Builder<'_>) {
+    out.set_file(&*source.file);
+    out.set_line(source.line);
+}
+
+pub(super) fn read_source(source: wire::source::Reader<'_>) -> capnp::Result<Option<Source>> {
+    let read = || Ok(Source { file: string(source.get_file())?.into(), line: source.get_line() });
+    source.has_file().then(read).transpose()
+}

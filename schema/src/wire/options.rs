@@ -1,0 +1,88 @@
+use std::time::Duration;
+
+use super::{app_capnp, string};
+use crate::{Format, Refusal};
+
+/// How to carry out a call, and what to include in its outcome.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Options {
+    /// Also sends the screen as text, for clients that cannot write it themselves.
+    pub format: Option<Format>,
+    /// Finds out the message that each button sends, as the classic format needs.
+    pub with_messages: bool,
+    /// Secrets that actions may name, and that no outcome may show.
+    pub secrets: Vec<Secret>,
+    /// The real time that unfinished tasks get before a check fails or a target counts as missing.
+    pub patience: Duration,
+    /// How long the app may go without progress before it counts as hung.
+    pub hang_after: Duration,
+}
+
+/// A value that is typed as `$NAME`. `Debug` shows only the name.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Secret {
+    /// The name, without its `$`.
+    pub name: String,
+    /// The value.
+    pub value: String,
+}
+
+impl Options {
+    /// Reads the wire form.
+    pub fn read(options: app_capnp::options::Reader<'_>) -> capnp::Result<Self> {
+        let format = match options.get_format()?.to_str()? {
+            "" => None,
+            name => Some(name.parse().map_err(|e: Refusal| capnp::Error::failed(e.to_string()))?),
+        };
+        let secrets = options.get_secrets()?.iter().map(|secret| {
+            Ok(Secret { name: string(secret.get_name())?, value: string(secret.get_value())? })
+        });
+
+        Ok(Self {
+            format,
+            with_messages: options.get_with_messages()
+                || format.is_some_and(Format::shows_messages),
+            secrets: secrets.collect::<capnp::Result<_>>()?,
+            patience: Duration::from_millis(options.get_patience_millis().into()),
+            hang_after: Duration::from_millis(options.get_hang_millis().into()),
+        })
+    }
+
+    /// Writes the wire form.
+    pub fn write(&self, mut options: app_capnp::options::Builder<'_>) {
+        let millis = |duration: Duration| duration.as_millis().try_into().unwrap_or(u32::MAX);
+
+        if let Some(format) = self.format {
+            options.set_format(format.to_string());
+        }
+        options.set_with_messages(self.with_messages);
+        options.set_patience_millis(millis(self.patience));
+        options.set_hang_millis(millis(self.hang_after));
+
+        let mut list = options.init_secrets(self.secrets.len() as u32);
+        for (index, secret) in (0..).zip(&self.secrets) {
+            let mut entry = list.reborrow().get(index);
+            entry.set_name(&secret.name);
+            entry.set_value(&secret.value);
+        }
+    }
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            format: None,
+            with_messages: false,
+            secrets: Vec::new(),
+            patience: Duration::from_secs(2),
+            hang_after: Duration::from_secs(10),
+        }
+    }
+}
+
+impl std::fmt::Debug for Secret {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "${}", self.name)
+    }
+}

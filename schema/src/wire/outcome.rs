@@ -1,0 +1,128 @@
+use super::app_capnp::outcome::status;
+use super::app_capnp::{self as wire, change};
+use super::node::{self, read_source, write_source};
+use super::{string, strings};
+use crate::{Change, Ending, Format, Outcome, Refusal, Screen, Status};
+
+impl Outcome {
+    /// Writes the wire form, with the screen also as text if a `format` is given.
+    pub fn write(
+        &self,
+        format: Option<Format>,
+        mut out: wire::outcome::Builder<'_>,
+    ) -> capnp::Result<()> {
+        out.set_action(&self.action);
+        out.set_messages(&self.messages[..])?;
+        out.set_notes(&self.notes[..])?;
+        out.set_busy(&self.busy[..])?;
+        write_status(&self.status, out.reborrow().init_status())?;
+
+        if let Some(source) = &self.source {
+            write_source(source, out.reborrow().init_source());
+        }
+        if let Some(format) = format {
+            out.set_text(self.screen.text(format));
+        }
+
+        let mut changes = out.reborrow().init_changes(self.changes.len() as u32);
+        for (index, change) in (0..).zip(&self.changes) {
+            write_change(change, changes.reborrow().get(index));
+        }
+
+        let mut nodes = out.init_nodes(self.screen.nodes().len() as u32);
+        (0..)
+            .zip(self.screen.nodes())
+            .try_for_each(|(index, n)| node::write(n, nodes.reborrow().get(index)))
+    }
+
+    /// Reads the wire form.
+    pub fn read(outcome: wire::outcome::Reader<'_>) -> capnp::Result<Self> {
+        Ok(Self {
+            action: string(outcome.get_action())?,
+            status: read_status(outcome.get_status())?,
+            source: read_source(outcome.get_source()?)?,
+            changes: outcome.get_changes()?.iter().map(read_change).collect::<Result<_, _>>()?,
+            messages: strings(outcome.get_messages())?,
+            notes: strings(outcome.get_notes())?,
+            busy: strings(outcome.get_busy())?,
+            screen: Screen::new(
+                outcome.get_nodes()?.iter().map(node::read).collect::<Result<_, _>>()?,
+            ),
+        })
+    }
+}
+
+fn write_status(status: &Status, mut out: status::Builder<'_>) -> capnp::Result<()> {
+    match status {
+        Status::Done => out.set_done(()),
+        Status::Held => out.set_held(()),
+        Status::Failed(why) => out.set_failed(why),
+        Status::Refused(refusal) => write_refusal(refusal, out.init_refused())?,
+        Status::Invalid(refusal) => write_refusal(refusal, out.init_invalid())?,
+        Status::Ended(Ending::Exited { code }) => out.set_exited(*code),
+        Status::Ended(Ending::Hung { during }) => out.set_hung(during),
+        Status::Ended(Ending::Crashed { message, source }) => {
+            let mut crash = out.init_crashed();
+            crash.set_message(message);
+            if let Some(source) = source {
+                write_source(source, crash.init_source());
+            }
+        }
+    }
+    Ok(())
+}
+
+fn read_status(status: status::Reader<'_>) -> capnp::Result<Status> {
+    Ok(match status.which()? {
+        status::Done(()) => Status::Done,
+        status::Held(()) => Status::Held,
+        status::Failed(why) => Status::Failed(string(why)?),
+        status::Refused(refusal) => Status::Refused(read_refusal(refusal?)?),
+        status::Invalid(refusal) => Status::Invalid(read_refusal(refusal?)?),
+        status::Exited(code) => Status::Ended(Ending::Exited { code }),
+        status::Hung(during) => Status::Ended(Ending::Hung { during: string(during)? }),
+        status::Crashed(crash) => {
+            let crash = crash?;
+            Status::Ended(Ending::Crashed {
+                message: string(crash.get_message())?,
+                source: read_source(crash.get_source()?)?,
+            })
+        }
+    })
+}
+
+fn write_refusal(refusal: &Refusal, mut out: wire::refusal::Builder<'_>) -> capnp::Result<()> {
+    out.set_reason(&refusal.reason);
+    out.set_choices(&refusal.choices[..])
+}
+
+fn read_refusal(refusal: wire::refusal::Reader<'_>) -> capnp::Result<Refusal> {
+    Ok(Refusal { reason: string(refusal.get_reason())?, choices: strings(refusal.get_choices())? })
+}
+
+fn write_change(change: &Change, mut out: change::Builder<'_>) {
+    match change {
+        Change::Added(line) => out.set_added(line),
+        Change::Removed(line) => out.set_removed(line),
+        Change::Reordered => out.set_reordered(()),
+        Change::More(count) => out.set_more(*count as u32),
+        Change::Edited { before, after } => {
+            let mut edited = out.init_edited();
+            edited.set_before(before);
+            edited.set_after(after);
+        }
+    }
+}
+
+fn read_change(change: change::Reader<'_>) -> capnp::Result<Change> {
+    Ok(match change.which()? {
+        change::Added(line) => Change::Added(string(line)?),
+        change::Removed(line) => Change::Removed(string(line)?),
+        change::Reordered(()) => Change::Reordered,
+        change::More(count) => Change::More(count as usize),
+        change::Edited(edited) => Change::Edited {
+            before: string(edited.get_before())?,
+            after: string(edited.get_after())?,
+        },
+    })
+}
