@@ -1,0 +1,193 @@
+//! What a run found, as `report.json` holds it.
+//!
+//! The verdict is never stored. It is computed from the cases and the findings, so that a summary
+//! cannot disagree with its details.
+//!
+//! ```
+//! use llm_driver::report::{Case, Report, Verdict};
+//!
+//! let mut report = Report::default();
+//! report.cases.push(Case::new("Paying empties the cart", Verdict::Passed, "its checks hold"));
+//! assert_eq!(report.verdict(), Verdict::Undecided);
+//!
+//! report.partial = false;
+//! assert_eq!(report.verdict(), Verdict::Passed);
+//! ```
+
+mod finding;
+mod folder;
+
+use std::fmt;
+use std::process::ExitCode;
+
+use serde::{Deserialize, Serialize};
+
+pub use finding::{Finding, Kind, Severity};
+pub use folder::{Error, Folder};
+
+use crate::model::Usage;
+
+/// The cases that a run tried, the bugs that it found, and what that cost.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Report {
+    /// The version of this layout.
+    pub format: u32,
+    /// Whether the run is still going, or was cut short. A report starts out partial.
+    pub partial: bool,
+    /// The least severity at which a confirmed finding fails the run.
+    pub fail_on: Severity,
+    /// What was tried.
+    pub cases: Vec<Case>,
+    /// What was found. Add to it with [`add`](Self::add).
+    pub findings: Vec<Finding>,
+    /// What it cost.
+    pub stats: Stats,
+}
+
+/// One goal or scenario, and how it ended.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Case {
+    /// The goal, or the scenario's title.
+    pub name: String,
+    /// How it ended.
+    pub status: Verdict,
+    /// Why it ended so.
+    pub reason: String,
+    /// The actions that were carried out and the checks that were decided, as action strings.
+    pub steps: Vec<String>,
+}
+
+/// How a case or a whole run ended. Of two verdicts, the greater one outranks the other.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Verdict {
+    /// All held. The exit status is 0.
+    Passed,
+    /// Nothing was shown either way. The exit status is 2.
+    Undecided,
+    /// Something did not hold. The exit status is 1.
+    Failed,
+}
+
+/// What a run cost.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Stats {
+    /// The steps taken, refused ones included.
+    pub steps: usize,
+    /// The time on the wall clock.
+    pub seconds: f64,
+    /// The name of the model, if one was used.
+    pub model: Option<String>,
+    /// How often the model was asked.
+    pub model_calls: usize,
+    /// What the model read and wrote.
+    pub tokens: Usage,
+}
+
+impl Report {
+    /// The [`format`](Self::format) that this version writes.
+    pub const FORMAT: u32 = 1;
+
+    /// The worst of the cases and the findings. A report that is partial or empty cannot pass.
+    pub fn verdict(&self) -> Verdict {
+        if self.findings.iter().any(|found| found.confirmed && found.severity >= self.fail_on) {
+            return Verdict::Failed;
+        }
+        let cases = self.cases.iter().map(|case| case.status);
+        cases.chain(self.partial.then_some(Verdict::Undecided)).max().unwrap_or(Verdict::Undecided)
+    }
+
+    /// Adds `finding`, or counts it towards the same one found earlier.
+    pub fn add(&mut self, finding: Finding) {
+        match self.findings.iter_mut().find(|known| known.is_same(&finding)) {
+            Some(known) => known.absorb(finding),
+            None => self.findings.push(finding),
+        }
+    }
+}
+
+impl Default for Report {
+    fn default() -> Self {
+        Self {
+            format: Self::FORMAT,
+            partial: true,
+            fail_on: Severity::default(),
+            cases: Vec::new(),
+            findings: Vec::new(),
+            stats: Stats::default(),
+        }
+    }
+}
+
+impl Case {
+    /// A case with no steps.
+    pub fn new(name: impl Into<String>, status: Verdict, reason: impl Into<String>) -> Self {
+        Self { name: name.into(), status, reason: reason.into(), steps: Vec::new() }
+    }
+}
+
+impl From<Verdict> for ExitCode {
+    fn from(verdict: Verdict) -> Self {
+        Self::from(match verdict {
+            Verdict::Passed => 0,
+            Verdict::Failed => 1,
+            Verdict::Undecided => 2,
+        })
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Verdict::{Failed, Passed, Undecided};
+    use super::*;
+
+    fn finished(cases: &[Verdict]) -> Report {
+        let cases = cases.iter().map(|&status| Case::new("case", status, "")).collect();
+        Report { partial: false, cases, ..Report::default() }
+    }
+
+    #[test]
+    fn a_failure_outranks_a_missing_verdict_which_outranks_a_pass() {
+        assert_eq!(finished(&[Passed, Passed]).verdict(), Passed);
+        assert_eq!(finished(&[Passed, Undecided]).verdict(), Undecided);
+        assert_eq!(finished(&[Undecided, Failed, Passed]).verdict(), Failed);
+    }
+
+    #[test]
+    fn an_empty_or_partial_report_cannot_pass_but_can_fail() {
+        assert_eq!(finished(&[]).verdict(), Undecided);
+        assert_eq!(Report { partial: true, ..finished(&[Passed]) }.verdict(), Undecided);
+        assert_eq!(Report { partial: true, ..finished(&[Failed]) }.verdict(), Failed);
+    }
+
+    #[test]
+    fn only_a_confirmed_finding_that_is_severe_enough_fails_a_run() {
+        let verdict = |kind, confirmed, fail_on| {
+            let mut report = Report { fail_on, ..finished(&[Passed]) };
+            report.add(Finding { confirmed, ..Finding::new(kind, "title", Vec::new()) });
+            report.verdict()
+        };
+        assert_eq!(verdict(Kind::FailedCheck, true, Severity::Major), Failed);
+        assert_eq!(verdict(Kind::FailedCheck, true, Severity::Blocker), Passed);
+        assert_eq!(verdict(Kind::ModelNote, false, Severity::Minor), Passed);
+    }
+
+    #[test]
+    fn findings_merge_when_their_titles_differ_only_in_case_spacing_and_full_stop() {
+        let mut report = Report::default();
+        for title in ["The total is 1.", "the  total is 1", "The total is -1"] {
+            report.add(Finding::new(Kind::ModelNote, title, Vec::new()));
+        }
+        let counts: Vec<_> = report.findings.iter().map(|finding| finding.count).collect();
+        assert_eq!(counts, [2, 1]);
+    }
+}
