@@ -1,0 +1,66 @@
+//! One turn of the loop, and whoever takes it.
+
+use std::ops::ControlFlow;
+use std::time::Instant;
+
+use llm_schema::{Outcome, Refusal, Screen};
+
+use super::Error;
+use super::journal::Journal;
+use crate::Session;
+
+/// Who picks the next action: a model, or the goal's own words.
+pub(super) trait Tester {
+    /// Picks the next action.
+    fn choose(&mut self, situation: Situation<'_>) -> Result<Choice, Error>;
+
+    /// Learns what came of it, and says whether to go on.
+    fn review(&mut self, choice: Choice, outcome: &Outcome) -> ControlFlow<Stop>;
+}
+
+/// What a [`Tester`] has to go by.
+pub(super) struct Situation<'a> {
+    pub session: &'a mut Session,
+    pub screen: &'a Screen,
+    pub journal: &'a mut Journal,
+    pub steps_left: Option<usize>,
+    pub deadline: Option<Instant>,
+}
+
+/// An action string, or why there is none, and the thought behind it.
+#[derive(Debug)]
+pub(super) struct Choice {
+    pub thought: Thought,
+    pub action: Result<String, Refusal>,
+}
+
+/// What a model says beside its action. Any part may be empty.
+#[derive(Debug, Default, PartialEq)]
+pub(super) struct Thought {
+    pub perception: String,
+    pub bugs: Vec<String>,
+    pub tasking: String,
+    pub expectation: String,
+}
+
+/// Why the loop ended. A failed check or a crash outranks either reason.
+#[derive(Debug)]
+pub(super) enum Stop {
+    /// The tester got to the end of the goal.
+    Finished,
+    /// It did not, for this reason.
+    Short(String),
+}
+
+impl Thought {
+    pub fn texts(&mut self) -> impl Iterator<Item = &mut String> {
+        let Self { perception, bugs, tasking, expectation } = self;
+        [perception, tasking, expectation].into_iter().chain(bugs)
+    }
+}
+
+impl From<Result<String, Refusal>> for Choice {
+    fn from(action: Result<String, Refusal>) -> Self {
+        Self { thought: Thought::default(), action }
+    }
+}
