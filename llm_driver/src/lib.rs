@@ -1,0 +1,35 @@
+//! Tests an iced app through its text view, with a language model or without one.
+//!
+//! An [`App`] says how to get the app, and a [`Session`] is one running instance of it. The app has
+//! a process of its own, so its crash or hang is an [`Outcome`] like any other.
+//!
+//! ```no_run
+//! use llm_driver::{App, Format, Status};
+//!
+//! let mut counter = App::package("counter_app").build()?.start()?;
+//! counter.act(r#"click "Increment""#)?;
+//!
+//! let outcome = counter.act(r#"expect text "1""#)?;
+//! assert_eq!(outcome.status, Status::Held, "{}", outcome.screen.text(Format::Outline));
+//! # Ok::<(), llm_driver::Error>(())
+//! ```
+//!
+//! Every call blocks. From async code, drive a session on a thread of its own.
+
+mod app;
+mod error;
+mod session;
+mod terminal;
+
+pub mod cli;
+pub mod model;
+pub mod report;
+pub mod task;
+
+pub use app::{App, Package};
+pub use error::Error;
+pub use llm_schema::{
+    Action, Change, Check, Ending, Format, Node, Outcome, Refusal, Role, Screen, Source, Status,
+    Target, View,
+};
+pub use session::{Session, exit};
