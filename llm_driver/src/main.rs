@@ -1,2 +1,5 @@
-//! Start.
-fn main() {}
+//! The `llm-driver` command.
+
+fn main() -> std::process::ExitCode {
+    llm_driver::cli::main()
+}

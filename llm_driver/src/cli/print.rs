@@ -1,0 +1,136 @@
+//! What `look` and `do` print: results on stdout, all else on stderr.
+
+use std::fmt::{Display, Write as _};
+use std::fs;
+use std::io::{self, Write as _};
+use std::path::PathBuf;
+
+use serde_json::{Value, json};
+
+use super::Failure;
+use crate::error::last_output;
+use crate::terminal::inert;
+use crate::{Error, Format, Outcome, Screen, Session, Target, View};
+
+/// How to show the screen.
+#[derive(Debug, clap::Args)]
+#[group(skip)]
+pub(super) struct Printer {
+    /// The form of the screen: outline, classic or json
+    #[arg(long, default_value_t)]
+    pub format: Format,
+
+    /// Show only the widgets that mention this, with the rest of their rows
+    #[arg(long, value_name = "TEXT")]
+    find: Option<String>,
+
+    /// Show only this widget and what it holds, as in '#cart'
+    #[arg(long, value_name = "TARGET")]
+    within: Option<Target>,
+
+    /// The most bytes of the screen to show; json is never shortened
+    #[arg(long, value_name = "BYTES", default_value_t = View::LIMIT)]
+    limit: usize,
+
+    /// Also save the window as a PNG file
+    #[arg(long, value_name = "FILE")]
+    screenshot: Option<PathBuf>,
+}
+
+impl Printer {
+    pub fn outcome(&self, outcome: &Outcome) {
+        match self.format {
+            Format::Json => {
+                let Outcome { action, status, source, changes, messages, notes, busy, .. } =
+                    outcome;
+                json_line(json!({
+                    "action": action, "status": status, "source": source, "changes": changes,
+                    "messages": messages, "notes": notes, "busy": busy,
+                }));
+            }
+            _ if outcome.action.is_empty() => text(outcome),
+            _ => text(format_args!("{}: {outcome}", outcome.action)),
+        }
+    }
+
+    /// Sets the screen off from what comes before or after it.
+    pub fn gap(&self) {
+        if self.format != Format::Json {
+            text("");
+        }
+    }
+
+    pub fn screen(&self, screen: &Screen) -> Result<(), Failure> {
+        let mut view = View::new(self.format);
+        view.limit = self.limit;
+        view.find.clone_from(&self.find);
+        view.within.clone_from(&self.within);
+
+        let screen = view.render(screen).map_err(|refusal| format!("--within: {refusal}"))?;
+        match self.format {
+            Format::Json => json_line(screen),
+            _ => text(screen),
+        }
+        Ok(())
+    }
+
+    pub fn state(&self, state: &Value) {
+        self.gap();
+        match self.format {
+            Format::Json => json_line(json!({ "state": state })),
+            _ => json_line(format_args!("{state:#}")),
+        }
+    }
+
+    /// Saves a screenshot, if one was asked for.
+    pub fn screenshot(&self, session: &mut Session) -> Result<(), Error> {
+        let Some(path) = &self.screenshot else { return Ok(()) };
+        fs::write(path, session.screenshot()?)
+            .map_err(Error::io(format_args!("save the screenshot as {}", path.display())))
+    }
+}
+
+pub(super) fn error(error: impl Display) {
+    aside(format_args!("error: {error}"));
+}
+
+/// What the app wrote last, which often says why it ended.
+pub(super) fn output(session: &Session) {
+    let output = last_output(&session.output()).to_string();
+    if !output.is_empty() {
+        aside(output.trim_start());
+    }
+}
+
+pub(super) fn aside(text: impl Display) {
+    let _ = writeln!(io::stderr(), "{}", inert(&text.to_string()));
+}
+
+fn text(text: impl Display) {
+    result(&inert(&text.to_string()));
+}
+
+/// JSON allows some control characters as they are, but a terminal would act on them.
+fn json_line(json: impl Display) {
+    let mut escaped = String::new();
+    for c in json.to_string().chars() {
+        match c {
+            '\u{7f}'..='\u{9f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => {
+                let _ = write!(escaped, "\\u{:04x}", u32::from(c));
+            }
+            _ => escaped.push(c),
+        }
+    }
+    result(&escaped);
+}
+
+fn result(text: &str) {
+    match writeln!(io::stdout(), "{text}") {
+        // A reader that has seen enough, as `head` does, changes nothing about the verdict.
+        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
+            error(format_args!("cannot write to stdout: {cause}"));
+            crate::exit(2);
+        }
+        _ => {}
+    }
+}
