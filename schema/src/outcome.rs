@@ -97,7 +97,18 @@ impl fmt::Display for Outcome {
             status => write!(f, "{status}")?,
         }
 
-        self.messages.iter().try_for_each(|message| write!(f, "\n  message {message}"))?;
+        // Typing sends a message for each key, and the last one says it all.
+        fn head(message: &str) -> Option<&str> {
+            message.split(|c: char| "\"'{[".contains(c) || c.is_numeric()).next()
+        }
+        for run in self.messages.chunk_by(|a, b| head(a) == head(b)) {
+            match run {
+                [earlier @ .., last] if earlier.len() > 1 => {
+                    write!(f, "\n  message {last} (after {} like it)", earlier.len())?;
+                }
+                _ => run.iter().try_for_each(|message| write!(f, "\n  message {message}"))?,
+            }
+        }
         self.changes.iter().try_for_each(|change| write!(f, "\n  {change}"))?;
         self.notes.iter().try_for_each(|note| write!(f, "\n  note: {note}"))?;
         self.busy.iter().try_for_each(|work| write!(f, "\n  still busy: {work}"))

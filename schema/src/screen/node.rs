@@ -135,7 +135,7 @@ impl Node {
         let content = match self.value.as_deref() {
             None | Some("") => Some(self.placeholder.as_str()),
             Some(_) if self.secure || self.range.is_some() => None,
-            Some(_) if matches!(self.role, Role::Scrollable | Role::Splitter) => None,
+            Some(_) if matches!(self.role, Role::Scrollable | Role::Splitter | Role::Image) => None,
             value => value,
         };
 

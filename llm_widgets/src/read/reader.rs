@@ -1,0 +1,232 @@
+//! The operation that walks the widgets.
+
+use std::any::Any;
+
+use iced_core::widget::operation::{Focusable, Scrollable, TextInput};
+use iced_core::widget::{Id, Operation};
+use iced_core::{Rectangle, Size, Transformation, Vector};
+use llm_schema::{Role, Visibility};
+
+use super::{Scroll, Sight, shape};
+
+/// What wrappers say to a reader through [`Operation::custom`]. Other operations ignore it.
+struct Hello {
+    is_answered: bool,
+}
+struct Open(Option<Sight>);
+struct Close;
+
+/// Whether `operation` is a reader, for which alone a description is worth building.
+pub(crate) fn is_reading(operation: &mut dyn Operation) -> bool {
+    let mut hello = Hello { is_answered: false };
+    operation.custom(None, Rectangle::default(), &mut hello);
+    hello.is_answered
+}
+
+/// Tells a reader that all it is told until [`close`] lies within `sight`.
+pub(crate) fn open(operation: &mut dyn Operation, bounds: Rectangle, sight: Sight) {
+    operation.custom(None, bounds, &mut Open(Some(sight)));
+}
+
+pub(crate) fn close(operation: &mut dyn Operation) {
+    operation.custom(None, Rectangle::default(), &mut Close);
+}
+
+/// Builds the tree of one window from what its widgets report.
+pub(crate) struct Reader {
+    /// The sight that is being filled.
+    current: Frame,
+    /// Those that hold it, outermost first.
+    outer: Vec<Frame>,
+    /// A container that was announced. Its content follows only if its widget traverses.
+    announced: Option<Frame>,
+}
+
+struct Frame {
+    sight: Sight,
+    /// Where its content lies.
+    space: Space,
+}
+
+/// How layout coordinates map to the window, and what of them can be seen.
+#[derive(Clone, Copy)]
+struct Space {
+    transformation: Transformation,
+    /// What is in view, in window coordinates.
+    view: Option<Rectangle>,
+    /// What scrolling could bring into view.
+    reach: Option<Rectangle>,
+}
+
+impl Reader {
+    pub fn new(size: Size) -> Self {
+        let bounds = Rectangle::with_size(size);
+        let space = Space {
+            transformation: Transformation::IDENTITY,
+            view: Some(bounds),
+            reach: Some(bounds),
+        };
+        let mut sight = Sight::new(Role::Window);
+        space.locate(&mut sight, bounds);
+
+        Self { current: Frame { sight, space }, outer: Vec::new(), announced: None }
+    }
+
+    pub fn into_window(mut self) -> Sight {
+        while !self.outer.is_empty() {
+            self.leave();
+        }
+        shape::window(self.current.sight)
+    }
+
+    fn frame(&self, mut sight: Sight, bounds: Rectangle) -> Frame {
+        let mut space = self.current.space;
+        space.locate(&mut sight, bounds);
+
+        if let Some(transformation) = sight.transformation {
+            // What is transformed is drawn as an overlay, which only the window clips.
+            let window = self.outer.first().unwrap_or(&self.current).space;
+            space = Space { transformation: space.transformation * transformation, ..window };
+        }
+        if sight.node.role == Role::Menu {
+            let list = sight.children.iter().fold(bounds, |all, one| all.union(&one.place.layout));
+            space = space.scrolled(&sight, list, Vector::ZERO);
+        }
+        for child in &mut sight.children {
+            space.locate(child, child.place.layout);
+        }
+        Frame { sight, space }
+    }
+
+    fn enter(&mut self, frame: Frame) {
+        self.outer.push(std::mem::replace(&mut self.current, frame));
+    }
+
+    fn leave(&mut self) {
+        if let Some(parent) = self.outer.pop() {
+            let finished = std::mem::replace(&mut self.current, parent);
+            shape::finish(finished.sight, &mut self.current.sight.children);
+        }
+    }
+
+    /// The sight that a native widget's report is about: its wrapper's, or else a new one.
+    fn subject(&mut self, role: Role, id: Option<&Id>, bounds: Rectangle) -> &mut Sight {
+        let current = &mut self.current.sight;
+        let is_leaf = matches!(current.node.role, Role::Text | Role::Checkbox | Role::Textbox);
+
+        if is_leaf && current.key.is_some() && current.place.layout == bounds {
+            return current;
+        }
+        // A native input reports its text and then its focus.
+        let is_reported = |last: &Sight| role == Role::Custom && last.place.layout == bounds;
+        if !current.children.last().is_some_and(is_reported) {
+            let mut sight = Sight::new(role);
+            sight.identify(id);
+            self.current.space.locate(&mut sight, bounds);
+            current.children.push(sight);
+        }
+        current.children.last_mut().expect("a sight was just found or added")
+    }
+}
+
+impl Operation for Reader {
+    fn traverse(&mut self, operate: &mut dyn FnMut(&mut dyn Operation)) {
+        match self.announced.take() {
+            None => operate(self),
+            Some(frame) => {
+                self.enter(frame);
+                operate(self);
+                self.leave();
+            }
+        }
+    }
+
+    fn container(&mut self, id: Option<&Id>, bounds: Rectangle) {
+        let mut sight = Sight::new(Role::Group);
+        sight.identify(id);
+        self.announced = Some(self.frame(sight, bounds));
+    }
+
+    fn scrollable(
+        &mut self,
+        id: Option<&Id>,
+        bounds: Rectangle,
+        content: Rectangle,
+        offset: Vector,
+        _state: &mut dyn Scrollable,
+    ) {
+        let current = &self.current.sight;
+        let is_wrapped = current.node.role == Role::Scrollable && current.place.scroll.is_none();
+        let mut own = (!is_wrapped).then(|| self.frame(Sight::new(Role::Scrollable), bounds));
+        let frame = own.as_mut().unwrap_or(&mut self.current);
+
+        let limit = Vector::new(
+            (content.width - bounds.width).max(0.0),
+            (content.height - bounds.height).max(0.0),
+        );
+        frame.sight.identify(id);
+        frame.sight.place.scroll = Some(Scroll { offset, limit });
+        frame.space = frame.space.scrolled(&frame.sight, content, offset);
+        self.announced = own;
+    }
+
+    fn text(&mut self, id: Option<&Id>, bounds: Rectangle, text: &str) {
+        let node = &mut self.subject(Role::Text, id, bounds).node;
+        if node.name.is_empty() {
+            text.clone_into(&mut node.name);
+        }
+    }
+
+    fn text_input(&mut self, id: Option<&Id>, bounds: Rectangle, state: &mut dyn TextInput) {
+        self.subject(Role::Textbox, id, bounds)
+            .node
+            .value
+            .get_or_insert_with(|| state.text().to_owned());
+    }
+
+    fn focusable(&mut self, id: Option<&Id>, bounds: Rectangle, state: &mut dyn Focusable) {
+        self.subject(Role::Custom, id, bounds).node.focused = state.is_focused();
+    }
+
+    fn custom(&mut self, _id: Option<&Id>, bounds: Rectangle, state: &mut dyn Any) {
+        self.announced = None;
+
+        if let Some(hello) = state.downcast_mut::<Hello>() {
+            hello.is_answered = true;
+        } else if let Some(sight) = state.downcast_mut::<Open>().and_then(|open| open.0.take()) {
+            self.enter(self.frame(sight, bounds));
+        } else if state.is::<Close>() {
+            self.leave();
+        }
+    }
+}
+
+impl Space {
+    fn locate(self, sight: &mut Sight, layout: Rectangle) {
+        let bounds = layout * self.transformation;
+
+        sight.slot = layout;
+        sight.place.layout = layout;
+        sight.place.visible = self.view.and_then(|view| view.intersection(&bounds));
+        sight.set_bounds(bounds);
+        sight.node.visibility = match sight.place.visible {
+            Some(_) => Visibility::Visible,
+            None if self.reach.is_some_and(|reach| reach.intersection(&bounds).is_some()) => {
+                Visibility::ScrolledAway
+            }
+            None => Visibility::Hidden,
+        };
+    }
+
+    /// The space within `region`, whose `content` is scrolled by `offset`.
+    fn scrolled(self, region: &Sight, content: Rectangle, offset: Vector) -> Self {
+        let transformation = self.transformation * Transformation::translate(-offset.x, -offset.y);
+        let is_reachable = region.node.visibility != Visibility::Hidden;
+
+        Self {
+            transformation,
+            view: region.place.visible,
+            reach: is_reachable.then(|| content * transformation),
+        }
+    }
+}

@@ -1,0 +1,147 @@
+use iced_core::widget::Id;
+use iced_core::{Rectangle, Size, Transformation, Vector};
+use llm_schema::{Node, Rect, Role, Target};
+
+use crate::wrapper::probe::Key;
+
+/// A widget as the reader finds it: a [`Node`] in the making, with its children.
+#[derive(Debug, Default)]
+pub(crate) struct Sight {
+    pub node: Node,
+    pub place: Place,
+    pub children: Vec<Sight>,
+    /// The wrapper that reported it.
+    pub key: Option<Key>,
+    /// For a menu, the wrapper that opened it.
+    pub owner: Option<Key>,
+    /// What a click sends, as `Debug` writes it.
+    pub message: Option<String>,
+    /// The value behind a mask.
+    pub concealed: Option<String>,
+    /// Its text stands for a picture.
+    pub is_icon: bool,
+    /// Its children were built from a collection, so they come and go.
+    pub is_list: bool,
+    /// Regions, in layout coordinates, into which its children are sorted: cells or panes.
+    pub parts: Vec<Rectangle>,
+    /// For a table, how many of its parts make a row.
+    pub columns: usize,
+    /// How its content is moved from where the layout has it, before it is drawn.
+    pub transformation: Option<Transformation>,
+    /// The layout bounds of the outermost container that holds nothing else.
+    pub slot: Rectangle,
+}
+
+/// What a host needs to know of a node, beyond what it shows to drivers.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Place {
+    /// Its bounds as its widget knows them, before scrolling.
+    pub layout: Rectangle,
+    /// The part of it that is in view.
+    pub visible: Option<Rectangle>,
+    pub scroll: Option<Scroll>,
+    /// Whether it keeps clicks from whatever lies under it.
+    pub blocks: bool,
+    /// Whether it is one of the children of a list.
+    pub is_item: bool,
+    /// Whether a wrapper reported it, which can tell whether the pointer reaches it.
+    pub is_wrapped: bool,
+    /// For a slider, whether it runs upwards.
+    pub is_vertical: bool,
+    /// What its message says that it is for, in words.
+    pub purpose: String,
+}
+
+/// How far a region has scrolled, and how far it can.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Scroll {
+    pub offset: Vector,
+    pub limit: Vector,
+}
+
+impl Sight {
+    pub fn new(role: Role) -> Self {
+        Self { node: Node::new(role, ""), ..Self::default() }
+    }
+
+    pub fn named(mut self, name: &str) -> Self {
+        name.clone_into(&mut self.node.name);
+        self
+    }
+
+    pub fn enabled(mut self, is_enabled: bool) -> Self {
+        self.node.disabled = !is_enabled;
+        self
+    }
+
+    pub fn holding(mut self, value: impl Into<String>) -> Self {
+        self.node.value = Some(value.into());
+        self
+    }
+
+    pub fn concealing(mut self, value: &str) -> Self {
+        self.node.secure = true;
+        self.concealed = Some(value.to_owned());
+        // A fixed mask does not give away the length.
+        self.holding(if value.is_empty() { "" } else { "••••" })
+    }
+
+    /// The open menu of `owner`, whose `options` share the height of `list` evenly.
+    pub fn menu(owner: Key, options: &[String], list: Rectangle) -> Self {
+        let height = list.height / options.len() as f32;
+        let option = |(index, name): (usize, &String)| {
+            let mut option = Self::new(Role::Option).named(name);
+            let position = list.position() + Vector::new(0.0, height * index as f32);
+            option.place.layout = Rectangle::new(position, Size::new(list.width, height));
+            option
+        };
+
+        let mut menu = Self::new(Role::Menu);
+        menu.children = options.iter().enumerate().map(option).collect();
+        menu.owner = Some(owner);
+        menu.place.blocks = true;
+        menu
+    }
+
+    /// Takes the author's id, if it has a name. iced gives that out only through `Debug`.
+    pub fn identify(&mut self, id: Option<&Id>) {
+        let Some(debug) = id.map(|id| format!("{id:?}")) else {
+            return;
+        };
+        if let Some((_, rest)) = debug.split_once('"') {
+            let words = rest.split(|c| !Target::is_id_char(c)).filter(|word| !word.is_empty());
+            self.node.id = words.collect::<Vec<_>>().join("-");
+        }
+    }
+
+    /// Its bounds in the window.
+    pub fn bounds(&self) -> Rectangle {
+        rectangle(self.node.bounds)
+    }
+
+    pub fn set_bounds(&mut self, Rectangle { x, y, width, height }: Rectangle) {
+        // A layout can be infinite, which JSON cannot say.
+        let [x, y, width, height] =
+            [x, y, width, height].map(|n| if n.is_finite() { n } else { 0.0 });
+        self.node.bounds = Rect { x, y, width, height };
+    }
+
+    /// Calls `visit` on this sight and then on all within it, in reading order.
+    pub fn visit(&mut self, visit: &mut impl FnMut(&mut Self)) {
+        visit(self);
+        for child in &mut self.children {
+            child.visit(visit);
+        }
+    }
+
+    /// The first of this sight and those within it that `accept` takes.
+    pub fn find(&self, accept: &impl Fn(&Self) -> bool) -> Option<&Self> {
+        Some(self)
+            .filter(|sight| accept(sight))
+            .or_else(|| self.children.iter().find_map(|child| child.find(accept)))
+    }
+}
+
+pub(crate) fn rectangle(Rect { x, y, width, height }: Rect) -> Rectangle {
+    Rectangle { x, y, width, height }
+}

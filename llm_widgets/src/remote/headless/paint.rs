@@ -1,0 +1,140 @@
+//! Finds the text that canvases and foreign widgets draw but do not report.
+
+use std::any::Any;
+
+use iced_core::text::{Alignment, Paragraph as _};
+use iced_core::{Font, Point, Rectangle, Size, alignment};
+use iced_tiny_skia::Layer;
+use iced_widget::graphics::text::{Text, cosmic_text};
+use iced_widget::renderer::fallback;
+use llm_schema::{Role, Visibility};
+
+use crate::read::{Sight, icon};
+
+/// Adds to `window` each text that `renderer` has drawn and that no widget accounts for.
+pub(super) fn add_drawn_text(window: &mut Sight, renderer: &mut dyn Any) {
+    for layer in layers(renderer) {
+        for group in &layer.text {
+            for text in group.as_slice() {
+                let Some(bounds) = bounds(text).map(|bounds| bounds * group.transformation())
+                else {
+                    continue;
+                };
+                if let Some(visible) = bounds.intersection(&layer.bounds)
+                    && !is_reported(window, visible)
+                    && let Some(words) = words(text)
+                {
+                    let mut sight = Sight::new(Role::Text).named(&words);
+                    sight.set_bounds(bounds);
+                    sight.place.visible = Some(visible);
+                    insert(window, sight, visible.center());
+                }
+            }
+        }
+    }
+}
+
+fn layers(renderer: &mut dyn Any) -> &[Layer] {
+    if renderer.is::<iced_tiny_skia::Renderer>() {
+        return renderer.downcast_mut::<iced_tiny_skia::Renderer>().map_or(&[], Painter::painted);
+    }
+    renderer.downcast_mut::<iced_widget::Renderer>().map_or(&[], Painter::painted)
+}
+
+/// Which renderer iced's is depends on features that any crate in the build may have turned on.
+trait Painter {
+    fn painted(&mut self) -> &[Layer];
+}
+
+impl Painter for iced_tiny_skia::Renderer {
+    fn painted(&mut self) -> &[Layer] {
+        self.layers()
+    }
+}
+
+impl<Gpu> Painter for fallback::Renderer<Gpu, iced_tiny_skia::Renderer> {
+    fn painted(&mut self) -> &[Layer] {
+        match self {
+            Self::Primary(_) => &[],
+            Self::Secondary(renderer) => renderer.layers(),
+        }
+    }
+}
+
+fn bounds(text: &Text) -> Option<Rectangle> {
+    let Text::Cached { content, bounds, size, line_height, align_x, align_y, .. } = text else {
+        return text.visible_bounds();
+    };
+
+    // Such text is measured only when it is rasterised, and its bounds start at its anchor.
+    let longest = content.lines().map(|line| line.chars().count()).max()?;
+    let size =
+        Size::new(longest as f32 * size.0 / 2.0, content.lines().count() as f32 * line_height.0);
+    let x = match align_x {
+        Alignment::Center => bounds.x - size.width / 2.0,
+        Alignment::Right => bounds.x - size.width,
+        _ => bounds.x,
+    };
+    let y = match align_y {
+        alignment::Vertical::Top => bounds.y,
+        alignment::Vertical::Center => bounds.y - size.height / 2.0,
+        alignment::Vertical::Bottom => bounds.y - size.height,
+    };
+    Some(Rectangle::new(Point::new(x, y), size))
+}
+
+/// What a text says, unless it is blank or an icon.
+fn words(text: &Text) -> Option<String> {
+    let lines = |buffer: &cosmic_text::Buffer| {
+        buffer.lines.iter().map(cosmic_text::BufferLine::text).collect::<Vec<_>>().join("\n")
+    };
+    let (words, font) = match text {
+        Text::Cached { content, font, .. } => (content.clone(), *font),
+        Text::Paragraph { paragraph, .. } => {
+            let paragraph = paragraph.upgrade()?;
+            (lines(paragraph.buffer()), paragraph.font())
+        }
+        Text::Editor { editor, .. } => (lines(editor.upgrade()?.buffer()), Font::DEFAULT),
+        Text::Raw { raw, .. } => (lines(&*raw.buffer.upgrade()?), Font::DEFAULT),
+    };
+
+    Some(words).filter(|words| {
+        !words.trim().is_empty() && !icon::is_private(words) && !icon::is_in_icon_font(words, font)
+    })
+}
+
+/// Whether a widget that tells its own text lies where this text starts.
+fn is_reported(sight: &Sight, text: Rectangle) -> bool {
+    let start = Rectangle::new(text.position(), Size::new(text.width.min(4.0), text.height));
+    let tells_text = match sight.node.role {
+        Role::Text | Role::Image | Role::Menu => true,
+        Role::Area => sight.children.is_empty() && !sight.node.name.is_empty(),
+        Role::Custom | Role::Splitter => false,
+        role => role.is_control(),
+    };
+    let is_here = sight.place.visible.is_some_and(|own| own.intersection(&start).is_some());
+
+    tells_text
+        && (is_here
+            || sight.node.visibility == Visibility::Hidden
+                && sight.bounds().expand(1.0).intersects(&start))
+        || sight.node.visibility != Visibility::ScrolledAway
+            && sight.children.iter().any(|child| is_reported(child, text))
+}
+
+/// Puts `text` into the topmost, innermost sight at `point`, in reading order.
+fn insert(sight: &mut Sight, text: Sight, point: Point) {
+    let holds = |child: &&mut Sight| {
+        child.node.role != Role::Text && child.place.visible.is_some_and(|own| own.contains(point))
+    };
+    if let Some(child) = sight.children.iter_mut().rfind(holds) {
+        return insert(child, text, point);
+    }
+
+    let is_later = |child: &Sight| {
+        let own = child.bounds();
+        own.y > point.y || own.x > point.x && own.y + own.height > point.y
+    };
+    let place = sight.children.iter().position(is_later).unwrap_or(sight.children.len());
+    sight.children.insert(place, text);
+}

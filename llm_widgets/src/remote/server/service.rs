@@ -1,0 +1,124 @@
+//! The interfaces of `app.capnp`.
+
+use std::rc::Rc;
+
+use capnp::private::capability::ClientHook;
+use llm_schema::wire::app_capnp::{app, gate, options, outcome};
+use llm_schema::wire::{Options, Token};
+
+use super::{Call, Handle, Request};
+use crate::remote::journal::journal;
+
+/// Makes the app's own typed interface.
+pub(crate) type Service = Box<dyn Fn(Handle) -> Box<dyn ClientHook> + Send>;
+
+pub(super) fn gate(token: Token, handle: Handle, service: Option<Rc<Service>>) -> gate::Client {
+    capnp_rpc::new_client(Gate { token, app: capnp_rpc::new_client(App { handle, service }) })
+}
+
+struct Gate {
+    token: Token,
+    app: app::Client,
+}
+
+struct App {
+    handle: Handle,
+    service: Option<Rc<Service>>,
+}
+
+impl gate::Server for Gate {
+    async fn open(
+        self: Rc<Self>,
+        params: gate::OpenParams,
+        mut results: gate::OpenResults,
+    ) -> capnp::Result<()> {
+        if !self.token.accepts(params.get()?.get_token()?.to_str()?) {
+            return Err(capnp::Error::failed(
+                "wrong token: each launch of the app has its own".into(),
+            ));
+        }
+        results.get().set_app(self.app.clone());
+        Ok(())
+    }
+}
+
+impl App {
+    async fn step(
+        &self,
+        request: Request,
+        options: options::Reader<'_>,
+        out: outcome::Builder<'_>,
+    ) -> capnp::Result<()> {
+        let options = Options::read(options)?;
+        let format = options.format;
+        self.handle.step(request, options).await.write(format, out)
+    }
+}
+
+impl app::Server for App {
+    async fn screen(
+        self: Rc<Self>,
+        params: app::ScreenParams,
+        mut results: app::ScreenResults,
+    ) -> capnp::Result<()> {
+        self.step(Request::Look, params.get()?.get_options()?, results.get().init_outcome()).await
+    }
+
+    async fn act(
+        self: Rc<Self>,
+        params: app::ActParams,
+        mut results: app::ActResults,
+    ) -> capnp::Result<()> {
+        let request = Request::Act(params.get()?.get_action()?.to_string()?);
+        self.step(request, params.get()?.get_options()?, results.get().init_outcome()).await
+    }
+
+    async fn reset(
+        self: Rc<Self>,
+        params: app::ResetParams,
+        mut results: app::ResetResults,
+    ) -> capnp::Result<()> {
+        self.step(Request::Reset, params.get()?.get_options()?, results.get().init_outcome()).await
+    }
+
+    async fn screenshot(
+        self: Rc<Self>,
+        _: app::ScreenshotParams,
+        mut results: app::ScreenshotResults,
+    ) -> capnp::Result<()> {
+        let png = self.handle.fetch(Call::Screenshot).await?;
+        results.get().set_png(&png);
+        Ok(())
+    }
+
+    async fn state(
+        self: Rc<Self>,
+        _: app::StateParams,
+        mut results: app::StateResults,
+    ) -> capnp::Result<()> {
+        let json = self.handle.fetch(Call::State).await?;
+        results.get().set_json(json);
+        Ok(())
+    }
+
+    async fn messages(
+        self: Rc<Self>,
+        _: app::MessagesParams,
+        mut results: app::MessagesResults,
+    ) -> capnp::Result<()> {
+        results.get().set_messages(&journal().messages(usize::MAX)[..])
+    }
+
+    async fn extension(
+        self: Rc<Self>,
+        _: app::ExtensionParams,
+        mut results: app::ExtensionResults,
+    ) -> capnp::Result<()> {
+        let missing =
+            || capnp::Error::unimplemented("this app serves no interface of its own".into());
+        let service = self.service.as_ref().ok_or_else(missing)?;
+
+        results.get().init_service().set_as_capability(service(self.handle.clone()));
+        Ok(())
+    }
+}

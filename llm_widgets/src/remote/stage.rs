@@ -1,0 +1,98 @@
+//! What a performer needs from whatever runs the app.
+
+use std::time::Duration;
+
+use iced_core::window::{Id, Screenshot};
+use iced_core::{Event, Rectangle, Size, mouse};
+use llm_schema::Ending;
+use native::{Program, Task};
+
+use super::activity;
+use crate::read::Sight;
+
+/// Anything that runs the app may find that it has ended.
+pub(super) type Flow<T> = Result<T, Ending>;
+
+pub(super) trait Stage {
+    /// Boots the app, in place of any that ran before.
+    fn boot(&mut self) -> Flow<()>;
+
+    /// Gives one event to a window and its subscriptions, and their messages to `update`. Returns
+    /// the layout bounds of the wrappers that the cursor reached.
+    fn send(&mut self, window: Id, event: Event, cursor: mouse::Cursor) -> Flow<Vec<Rectangle>>;
+
+    /// Runs the app until it has nothing to do but wait. Tells whether its screen may differ from
+    /// the last survey.
+    fn settle(&mut self) -> Flow<bool>;
+
+    /// What went on without end at the last settling, besides tasks.
+    fn unrest(&self) -> Option<&'static str>;
+
+    /// Reads each window, oldest first.
+    fn survey(&mut self, with_messages: bool) -> Flow<Vec<(Id, Sight)>>;
+
+    /// Lets `duration` pass on the app's clock. Returns how long tasks that are left over could
+    /// still need in real time, if their timers are not virtual.
+    fn pass_time(&mut self, duration: Duration) -> Flow<Lag>;
+
+    /// Waits briefly, in real time, for the app to have something to do.
+    fn idle(&mut self, limit: Duration) -> Flow<()>;
+
+    /// Resizes a window, as its user would.
+    fn resize(&mut self, window: Id, size: Size) -> Flow<()>;
+
+    /// Asks a window to close, as its user would.
+    fn close(&mut self, window: Id) -> Flow<()>;
+
+    fn screenshot(&mut self, window: Id) -> Flow<Option<Screenshot>>;
+
+    /// The state as JSON, or why there is none.
+    fn state(&mut self) -> Flow<Result<serde_json::Value, String>>;
+}
+
+/// What a wait has left undone.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Lag {
+    /// Real time has passed.
+    None,
+    /// Virtual time has passed, which does nothing for real I/O and threads.
+    Work,
+    /// Virtual time has passed, but the timers of the app's executor do not follow it.
+    Timers,
+}
+
+/// A program, and how it is to be driven.
+pub(super) struct App<P: Program> {
+    pub program: P,
+    pub preset: Option<usize>,
+    pub state: Option<fn(&P::State) -> serde_json::Result<serde_json::Value>>,
+}
+
+impl<P: Program> App<P> {
+    pub fn boot(&self) -> (P::State, Task<P::Message>) {
+        activity::forget_tasks();
+
+        let (state, task) = match self.preset {
+            Some(index) => self.program.presets()[index].boot(),
+            None => self.program.boot(),
+        };
+        (state, activity::follow(task, "boot".to_owned()))
+    }
+
+    pub fn update(&self, state: &mut P::State, message: P::Message) -> Task<P::Message>
+    where
+        P::Message: std::fmt::Debug,
+    {
+        super::journal::update(message, |message, kind| {
+            activity::follow(self.program.update(state, message), kind)
+        })
+    }
+
+    pub fn json(&self, state: &P::State) -> Result<serde_json::Value, String> {
+        let write = self.state.ok_or(
+            "this app does not expose its state; derive `Serialize` for it and call \
+             `.expose_state()` before `.run()`",
+        )?;
+        write(state).map_err(|error| format!("the app's state has no JSON form: {error}"))
+    }
+}

@@ -1,0 +1,273 @@
+//! Drives the app in its real windows, under iced's own event loop.
+//!
+//! The performer has a thread of its own. It sends [`Command`]s to the [`Driven`] program through
+//! a subscription, and reaches the widgets through the [`root`] that wraps each view.
+
+mod driven;
+mod root;
+
+use std::fmt::Debug;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
+use futures::channel::mpsc::{UnboundedSender, unbounded};
+use iced_core::window::{self, Id, Screenshot};
+use iced_core::{Event, Rectangle, Size, keyboard, mouse};
+use iced_futures::subscription;
+use llm_schema::Ending;
+use native::{Program, Task};
+
+use super::activity;
+use super::clipboard::Clipboard;
+use super::journal::{self, journal};
+use super::perform::Performer;
+use super::server::Calls;
+use super::stage::{App, Flow, Lag, Stage};
+use super::surface::{self, Frame, Surface};
+use crate::read::Sight;
+use crate::wrapper::probe;
+use driven::{Driven, Hosted, Signal};
+use root::View;
+
+/// How many round trips one settling makes before it gives up on the app ever pausing.
+const MOST_ROUNDS: usize = 16;
+/// How long the window system gets to open, resize or draw a window.
+const WINDOW_SYSTEM: Duration = Duration::from_secs(5);
+/// How often a wait on another thread looks up to see whether the app has ended.
+const GLANCE: Duration = Duration::from_millis(10);
+
+pub(super) fn run<P>(app: App<P>, calls: Calls) -> native::Result
+where
+    P: Program<Message: Debug> + 'static,
+{
+    let (signals, inbox) = unbounded();
+    let stage = Windowed::<P> { signals, is_booted: false, is_restless: false };
+    let performer = std::thread::spawn(move || Performer::serve(stage, &calls));
+
+    let ran = journal::guard(|| iced_winit::run(Driven::new(app, inbox)));
+    if let Ok(Err(error)) = ran {
+        return Err(error.into());
+    }
+
+    // A person who closes the window ends the app. A driver is first given the time to hear of it.
+    journal().ending.get_or_insert(Ending::Exited { code: 0 });
+    let started = Instant::now();
+    while !performer.is_finished() && started.elapsed() < Duration::from_millis(500) {
+        std::thread::sleep(GLANCE);
+    }
+
+    if ran.is_err() { std::process::exit(101) } else { Ok(()) }
+}
+
+struct Windowed<P: Program> {
+    signals: UnboundedSender<Signal<P>>,
+    /// The event loop boots the app the first time.
+    is_booted: bool,
+    is_restless: bool,
+}
+
+impl<P: Program<Message: Debug> + 'static> Windowed<P> {
+    /// Runs `command` in the event loop, and collects what it and its task send back.
+    fn command<T: Send + 'static>(
+        &self,
+        command: impl FnOnce(&Driven<P>, &mut Hosted<P>, mpsc::Sender<T>) -> Task<Signal<P>>
+        + Send
+        + 'static,
+    ) -> Flow<Vec<T>> {
+        let (sender, replies) = mpsc::channel();
+        self.signal(Signal::Command(Box::new(|driven, hosted| command(driven, hosted, sender))));
+
+        let mut collected = Vec::new();
+        loop {
+            match replies.recv_timeout(GLANCE) {
+                Ok(reply) => collected.push(reply),
+                Err(RecvTimeoutError::Disconnected) => return journal::alive().map(|()| collected),
+                Err(RecvTimeoutError::Timeout) => journal().ending.clone().map_or(Ok(()), Err)?,
+            }
+        }
+    }
+
+    /// Runs the task that `make` returns in the event loop, and waits for its first output.
+    fn ask<T: Send + 'static>(
+        &self,
+        make: impl FnOnce(&Driven<P>, &mut Hosted<P>) -> Task<T> + Send + 'static,
+    ) -> Flow<Option<T>> {
+        let outputs = self.command(|driven, hosted, sender| {
+            make(driven, hosted).map(move |output| drop(sender.send(output))).discard()
+        })?;
+        Ok(outputs.into_iter().next())
+    }
+
+    /// Runs `job` on the widgets of each window, oldest first.
+    fn visit<T: Send + 'static>(
+        &self,
+        job: impl Fn(&mut View<'_, P::Message>) -> Option<T> + Send + Sync + 'static,
+    ) -> Flow<Vec<T>> {
+        let mut results = self.command(|_, _, sender| {
+            root::visit(move |view| {
+                drop(job(view).map(|result| sender.send((view.window, result))))
+            })
+        })?;
+
+        results.sort_by_key(|(window, _)| *window);
+        Ok(results.into_iter().map(|(_, result)| result).collect())
+    }
+
+    fn signal(&self, signal: Signal<P>) {
+        // If the event loop has ended, the journal says so.
+        let _ = self.signals.unbounded_send(signal);
+    }
+
+    /// Repeats `is_done` until it holds, or the window system has had its time.
+    fn until(&self, is_done: impl Fn(&Self) -> Flow<bool>) -> Flow<()> {
+        let started = Instant::now();
+        while !is_done(self)? && started.elapsed() < WINDOW_SYSTEM {
+            std::thread::sleep(GLANCE);
+        }
+        Ok(())
+    }
+
+    /// Lets all futures run, and the event loop handle what they have sent it.
+    fn round(&self) -> Flow<()> {
+        activity::wait_until_idle();
+        self.command::<()>(|_, _, _| Task::none()).map(drop)
+    }
+
+    fn size(&self, window: Id) -> Flow<Option<Size>> {
+        Ok(self.visit(move |view| (view.window == window).then_some(view.size))?.pop())
+    }
+}
+
+impl<P: Program<Message: Debug> + 'static> Stage for Windowed<P> {
+    fn boot(&mut self) -> Flow<()> {
+        if std::mem::replace(&mut self.is_booted, true) {
+            let windows = self.visit(|view| Some(view.window))?;
+            self.command::<()>(|driven, hosted, _| driven.reboot(hosted, windows))?;
+        }
+        Ok(())
+    }
+
+    fn send(&mut self, window: Id, event: Event, cursor: mouse::Cursor) -> Flow<Vec<Rectangle>> {
+        // Reading the real clipboard is slow, and only a shortcut can paste.
+        let may_paste = matches!(&event, Event::Keyboard(keyboard::Event::KeyPressed { key, modifiers, .. })
+            if modifiers.command() && key.as_ref() != keyboard::Key::Character("a"));
+        let pasted =
+            if may_paste { self.ask(|_, _| native::clipboard::read())?.flatten() } else { None };
+
+        let sent = event.clone();
+        let updated = self.visit(move |view| {
+            (view.window == window).then(|| {
+                *view.clipboard = Clipboard::holding(pasted.clone());
+                *view.cursor = Some(cursor);
+                let updated = probe::pointer(|| view.update(&sent, cursor));
+                (
+                    updated,
+                    view.clipboard.standard.take().filter(|copied| Some(copied) != pasted.as_ref()),
+                )
+            })
+        })?;
+        let Some((((messages, status), reached), copied)) = updated.into_iter().next() else {
+            return Ok(Vec::new());
+        };
+
+        messages.into_iter().for_each(|message| self.signal(Signal::App(message)));
+        self.command::<()>(move |driven, _, _| {
+            driven.broadcast(&subscription::Event::Interaction { window, event, status });
+            copied.map_or_else(Task::none, native::clipboard::write)
+        })?;
+        self.round().map(|()| reached)
+    }
+
+    fn settle(&mut self) -> Flow<bool> {
+        let mut rounds = 0;
+        let mut quiet = 0;
+
+        // What a round sets off shows only in the next, so it takes two quiet ones in a row.
+        while quiet < 2 && rounds < MOST_ROUNDS {
+            self.until(|this| {
+                Ok(this.ask(|driven, _| Task::done(driven.is_opening()))? != Some(true))
+            })?;
+
+            let count = journal().count;
+            let has_new_tasks = activity::has_new_tasks();
+            let frames = self.visit(|view| {
+                let frame = Frame { at: Instant::now(), cursor: view.cursor.unwrap_or_default() };
+                Some(view.update(&frame.event(), frame.cursor).0)
+            })?;
+            frames.into_iter().flatten().for_each(|message| self.signal(Signal::App(message)));
+            self.round()?;
+
+            match journal().count == count {
+                false => (rounds, quiet) = (rounds + 1, 0),
+                true if has_new_tasks => quiet = 0,
+                true => quiet += 1,
+            }
+        }
+
+        self.is_restless = rounds == MOST_ROUNDS;
+        Ok(true)
+    }
+
+    fn unrest(&self) -> Option<&'static str> {
+        self.is_restless.then_some("an animation, or a stream of messages that does not pause")
+    }
+
+    fn survey(&mut self, with_messages: bool) -> Flow<Vec<(Id, Sight)>> {
+        self.visit(move |view| {
+            let frame = Frame { at: Instant::now(), cursor: view.cursor.unwrap_or_default() };
+            let (title, size) = (view.title.to_owned(), view.size);
+            Some((view.window, surface::survey(view, title, size, frame, with_messages)))
+        })
+    }
+
+    fn pass_time(&mut self, duration: Duration) -> Flow<Lag> {
+        journal().note("time is not virtual in a window, so the wait was a real one");
+
+        let started = Instant::now();
+        while started.elapsed() < duration {
+            self.idle(duration.saturating_sub(started.elapsed()))?;
+        }
+        Ok(Lag::None)
+    }
+
+    fn idle(&mut self, limit: Duration) -> Flow<()> {
+        activity::wait_for_wake(activity::wakes(), limit.min(GLANCE));
+        journal::alive()
+    }
+
+    fn resize(&mut self, window: Id, size: Size) -> Flow<()> {
+        let before = self.size(window)?;
+        self.command::<()>(move |_, _, _| native::window::resize(window, size))?;
+        self.until(|this| this.size(window).map(|now| now != before || now == Some(size)))
+    }
+
+    fn close(&mut self, window: Id) -> Flow<()> {
+        if self.ask(move |driven, _| Task::done(driven.closes_on_request(window)))? == Some(false) {
+            let cursor = mouse::Cursor::Unavailable;
+            return self
+                .send(window, Event::Window(window::Event::CloseRequested), cursor)
+                .map(drop);
+        }
+
+        self.command::<()>(move |driven, _, _| driven.close(window))?;
+        self.until(|this| Ok(this.size(window)?.is_none()))
+    }
+
+    fn screenshot(&mut self, window: Id) -> Flow<Option<Screenshot>> {
+        // iced takes the picture from the last frame, which may be older than the last step.
+        self.visit(|view| {
+            view.is_drawn.set(false);
+            None::<()>
+        })?;
+        self.until(|this| {
+            Ok(this.visit(move |view| (view.window == window).then(|| view.is_drawn.get()))?
+                != [false])
+        })?;
+        self.ask(move |_, _| native::window::screenshot(window))
+    }
+
+    fn state(&mut self) -> Flow<Result<serde_json::Value, String>> {
+        let state = self.ask(|driven, hosted| Task::done(driven.app.json(&hosted.state)))?;
+        state.ok_or(Ending::Exited { code: 0 })
+    }
+}

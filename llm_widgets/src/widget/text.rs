@@ -1,0 +1,149 @@
+//! Text.
+//!
+//! ```
+//! use llm_widgets::widget::{Text, text};
+//!
+//! let total: Text<'_> = text!("Total: {}", 5).size(20);
+//!
+//! assert_eq!(total.as_llm_text(), r#"[Text: "Total: 5"]"#);
+//! ```
+
+#[doc(no_inline)]
+pub use iced_widget::text::*;
+
+use iced_core::text::Paragraph;
+use iced_core::widget::Tree;
+use iced_core::{Color, Layout, Length, Pixels, alignment};
+use iced_widget::Text as Native;
+use llm_schema::Role;
+
+use crate::read::{Sight, icon};
+use crate::wrapper::{About, Wrapper, conversions, delegate, forward, llm_methods};
+
+/// A paragraph of text. See [iced's](iced_core::widget::Text).
+pub struct Text<'a, Theme = crate::Theme, Renderer = crate::Renderer>
+where
+    Theme: Catalog,
+    Renderer: iced_core::text::Renderer,
+{
+    native: Native<'a, Theme, Renderer>,
+    facts: Facts<'a>,
+    about: About,
+}
+
+#[derive(Default)]
+struct Facts<'a> {
+    content: Fragment<'a>,
+}
+
+/// Creates a [`Text`].
+#[track_caller]
+pub fn text<'a, Theme, Renderer>(text: impl IntoFragment<'a>) -> Text<'a, Theme, Renderer>
+where
+    Theme: Catalog + 'a,
+    Renderer: iced_core::text::Renderer,
+{
+    Text::new(text)
+}
+
+/// Creates a [`Text`] that displays `value`.
+#[track_caller]
+pub fn value<'a, Theme, Renderer>(value: impl ToString) -> Text<'a, Theme, Renderer>
+where
+    Theme: Catalog + 'a,
+    Renderer: iced_core::text::Renderer,
+{
+    Text::new(value.to_string())
+}
+
+/// Creates a [`Text`](crate::widget::Text) from the arguments of [`format!`].
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __text {
+    ($($arguments:tt)*) => {
+        $crate::widget::Text::new(::std::format!($($arguments)*))
+    };
+}
+
+impl<'a, Theme, Renderer> Text<'a, Theme, Renderer>
+where
+    Theme: Catalog,
+    Renderer: iced_core::text::Renderer,
+{
+    /// Creates a text.
+    #[track_caller]
+    pub fn new(fragment: impl IntoFragment<'a>) -> Self {
+        let content = fragment.into_fragment();
+        Self {
+            native: Native::new(content.clone()),
+            facts: Facts { content },
+            about: About::here(),
+        }
+    }
+
+    forward! { iced_core::widget::Text:
+        fn size(size: impl Into<Pixels>);
+        fn line_height(line_height: impl Into<LineHeight>);
+        fn font(font: impl Into<Renderer::Font>);
+        fn font_maybe(font: Option<impl Into<Renderer::Font>>);
+        fn width(width: impl Into<Length>);
+        fn height(height: impl Into<Length>);
+        fn center();
+        fn align_x(alignment: impl Into<iced_core::text::Alignment>);
+        fn align_y(alignment: impl Into<alignment::Vertical>);
+        fn shaping(shaping: Shaping);
+        fn wrapping(wrapping: Wrapping);
+        fn style(style: impl Fn(&Theme) -> Style + 'a) where [Theme::Class<'a>: From<StyleFn<'a, Theme>>];
+        fn color(color: impl Into<Color>) where [Theme::Class<'a>: From<StyleFn<'a, Theme>>];
+        fn color_maybe(color: Option<impl Into<Color>>) where [Theme::Class<'a>: From<StyleFn<'a, Theme>>];
+        #[cfg(feature = "advanced")]
+        fn class(class: impl Into<Theme::Class<'a>>);
+    }
+
+    llm_methods!(id, llm_name, as_llm_text, into_element);
+}
+
+impl Facts<'_> {
+    fn sight(&self) -> Sight {
+        Sight::new(Role::Text).named(&self.content)
+    }
+}
+
+impl<Message, Theme, Renderer> Wrapper<Message, Theme, Renderer> for Text<'_, Theme, Renderer>
+where
+    Theme: Catalog,
+    Renderer: iced_core::text::Renderer,
+{
+    fn describe(&self) -> Sight {
+        self.facts.sight()
+    }
+
+    fn inspect(&mut self, sight: &mut Sight, tree: &mut Tree, _: Layout<'_>, _: &Renderer) {
+        let paragraph: &dyn std::any::Any =
+            tree.state.downcast_ref::<State<Renderer::Paragraph>>().raw();
+
+        sight.is_icon = (paragraph.downcast_ref::<iced_widget::graphics::text::Paragraph>())
+            .is_some_and(|paragraph| icon::is_in_icon_font(&self.facts.content, paragraph.font()));
+    }
+}
+
+delegate! {
+    ['a, Message, Theme, Renderer] Text<'a, Theme, Renderer>
+    where Theme: Catalog, Renderer: iced_core::text::Renderer
+}
+
+conversions! {
+    ['a, Theme, Renderer] Text<'a, Theme, Renderer>, Native<'a, Theme, Renderer>
+    where Theme: Catalog, Renderer: iced_core::text::Renderer
+}
+
+impl<'a, Theme, Renderer> From<&'a str> for Text<'a, Theme, Renderer>
+where
+    Theme: Catalog + 'a,
+    Renderer: iced_core::text::Renderer,
+{
+    #[track_caller]
+    fn from(content: &'a str) -> Self {
+        Self::new(content)
+    }
+}

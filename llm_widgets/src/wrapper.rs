@@ -1,0 +1,47 @@
+//! How a wrapper stands in for a native widget and tells a reader what it is.
+//!
+//! A wrapper is a struct with three fields: the `native` widget, the `facts` that the native one
+//! keeps private, and an [`About`]. It implements [`Wrapper`], and the macros write the rest.
+
+mod about;
+mod macros;
+pub(crate) mod probe;
+mod relay;
+
+pub(crate) use about::About;
+pub(crate) use macros::{conversions, delegate, forward, llm_methods};
+pub(crate) use relay::{Menu, Relay};
+
+use iced_core::Layout;
+use iced_core::widget::Tree;
+
+use crate::read::Sight;
+
+/// What is special about one kind of wrapper.
+pub(crate) trait Wrapper<Message, Theme, Renderer> {
+    /// Whether a probe must pass through to the widgets within. Where there are none, it is kept
+    /// from the native widget, which may run the app's code on any event.
+    const HOLDS_WIDGETS: bool = false;
+
+    /// What the widget is, as far as its builders tell.
+    fn describe(&self) -> Sight;
+
+    /// Adds what only the live widget knows.
+    fn inspect(&mut self, _: &mut Sight, _: &mut Tree, _: Layout<'_>, _: &Renderer) {}
+
+    /// The message that a click sends, where it is known without running the app's code.
+    fn message(&self) -> Option<Message> {
+        None
+    }
+
+    /// Describes its overlay, if that is a menu. See [`Relay::menu`].
+    fn menu<'b>(&self, _: &Tree) -> Option<Menu<'b, Message, Theme, Renderer>>
+    where
+        Self: 'b,
+    {
+        None
+    }
+
+    /// Hands the native widget whatever the builders held back. It may be called many times.
+    fn prepare(&mut self) {}
+}

@@ -1,0 +1,75 @@
+use std::panic::Location;
+
+use iced_core::widget::Id;
+use llm_schema::{Naming, Source};
+
+use crate::read::Sight;
+
+/// Where a widget was built, and what its author said about it.
+#[derive(Debug, Clone)]
+pub(crate) struct About {
+    location: &'static Location<'static>,
+    /// Boxed, because few widgets have any and every widget is moved by each of its builders.
+    notes: Option<Box<Notes>>,
+}
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Notes {
+    pub id: Option<Id>,
+    pub name: Option<String>,
+    pub action: Option<String>,
+    pub on_input: Option<String>,
+    pub on_submit: Option<String>,
+    /// It was converted from a native widget, so its facts are only defaults.
+    pub is_converted: bool,
+}
+
+impl About {
+    #[track_caller]
+    pub fn here() -> Self {
+        Self { location: Location::caller(), notes: None }
+    }
+
+    #[track_caller]
+    pub fn converted() -> Self {
+        let mut about = Self::here();
+        about.notes().is_converted = true;
+        about
+    }
+
+    pub fn notes(&mut self) -> &mut Notes {
+        self.notes.get_or_insert_default()
+    }
+
+    /// Completes what a wrapper says of itself.
+    pub fn annotate(&self, mut sight: Sight) -> Sight {
+        if let Some(notes) = &self.notes {
+            if notes.is_converted {
+                sight = Sight::new(sight.node.role);
+            }
+            if let Some(name) = &notes.name {
+                sight.node.name.clone_from(name);
+                sight.node.naming = Naming::Author;
+            }
+            sight.identify(notes.id.as_ref());
+
+            let node = &mut sight.node;
+            node.action = notes.action.clone().unwrap_or_default();
+            // An input that takes no text, or no Enter, has no such action to describe.
+            for (own, note) in
+                [(&mut node.on_input, &notes.on_input), (&mut node.on_submit, &notes.on_submit)]
+            {
+                if let Some(note) = note.as_ref().filter(|_| !own.is_empty()) {
+                    own.clone_from(note);
+                }
+            }
+        }
+
+        // Passed as a function, as in `.map(text)`, a constructor is called by the standard library.
+        let file = self.location.file();
+        let is_library = file.starts_with("/rustc/") || file.contains("/library/core/src/");
+        sight.node.source =
+            (!is_library).then(|| Source { file: file.into(), line: self.location.line() });
+        sight
+    }
+}

@@ -1,0 +1,266 @@
+//! The plain forwarding that every wrapper needs.
+
+/// Writes builders that only pass their arguments to the native widget, and link to its docs.
+///
+/// Generics go in square brackets after the name, and bounds in square brackets after `where`.
+macro_rules! forward {
+    ($native:path: $($methods:tt)*) => {
+        $crate::wrapper::forward!(|this| (this.native, std::convert::identity) $native: $($methods)*);
+    };
+    (
+        |$this:ident| ($take:expr, $put:expr) $native:path:
+        $(
+            $(#[$attribute:meta])*
+            fn $name:ident $([$($generics:tt)*])? ($($arg:ident: $type:ty),*) $(where [$($bounds:tt)*])?;
+        )*
+    ) => {$(
+        #[doc = concat!("As [`", stringify!($name), "`](", stringify!($native), "::", stringify!($name), ") in iced.")]
+        $(#[$attribute])*
+        pub fn $name $(<$($generics)*>)? (self, $($arg: $type),*) -> Self $(where $($bounds)*)? {
+            let mut $this = self;
+            $this.native = $put($take.$name($($arg),*));
+            $this
+        }
+    )*};
+}
+
+/// Writes the methods that llm_widgets adds to a widget. `id` is for widgets that have none in iced.
+macro_rules! llm_methods {
+    (id) => {
+        /// Sets the id by which action strings know it. Otherwise one is derived from its name.
+        #[must_use]
+        pub fn id(mut self, id: impl Into<iced_core::widget::Id>) -> Self {
+            self.about.notes().id = Some(id.into());
+            self
+        }
+    };
+    (llm_name) => {
+        /// Sets the name that a model reads, in place of the one derived from the screen.
+        #[must_use]
+        pub fn llm_name(mut self, name: impl Into<String>) -> Self {
+            self.about.notes().name = Some(name.into());
+            self
+        }
+    };
+    (llm_action) => {
+        /// Tells a model what a click does, in place of the message that it sends.
+        #[must_use]
+        pub fn llm_action(mut self, description: impl Into<String>) -> Self {
+            self.about.notes().action = Some(description.into());
+            self
+        }
+    };
+    (as_llm_text) => {
+        /// This widget alone, in the `classic` format.
+        pub fn as_llm_text(&self) -> String {
+            $crate::read::alone(self.about.annotate(self.facts.sight()))
+        }
+    };
+    (into_element) => {
+        /// Turns it into an [`Element`](crate::Element), as `into` does.
+        pub fn into_element<'element, M, T, R>(self) -> $crate::Element<'element, M, T, R>
+        where
+            Self: Into<$crate::Element<'element, M, T, R>>,
+        {
+            self.into()
+        }
+    };
+    ($($method:ident),+) => {
+        $($crate::wrapper::llm_methods!($method);)+
+    };
+}
+
+/// Converts a wrapper to and from its native widget, for code that names iced's type.
+///
+/// A wrapper that holds something back until [`prepare`](super::Wrapper::prepare) writes its own.
+macro_rules! conversions {
+    ([$($generics:tt)*] $wrapper:ty, $native:ty $(where $($bounds:tt)*)?) => {
+        impl<$($generics)*> From<$native> for $wrapper $(where $($bounds)*)? {
+            #[track_caller]
+            fn from(native: $native) -> Self {
+                Self { native, facts: Default::default(), about: $crate::wrapper::About::converted() }
+            }
+        }
+
+        impl<$($generics)*> From<$wrapper> for $native $(where $($bounds)*)? {
+            fn from(wrapper: $wrapper) -> Self {
+                wrapper.native
+            }
+        }
+    };
+}
+
+/// Implements `Widget` and `Into<Element>` for a [`Wrapper`](super::Wrapper).
+///
+/// The generics must include `'a`, `Message`, `Theme` and `Renderer`. The long form says how to
+/// borrow the native widget, borrow it mutably, and turn it into an element.
+macro_rules! delegate {
+    ([$($generics:tt)*] $wrapper:ty where $($bounds:tt)*) => {
+        $crate::wrapper::delegate!(
+            |this| (&this.native, &mut this.native, iced_core::Element::new(this.native))
+            [$($generics)*] $wrapper where $($bounds)*
+        );
+    };
+    (
+        |$this:ident| ($shared:expr, $unique:expr, $element:expr)
+        [$($generics:tt)*] $wrapper:ty where $($bounds:tt)*
+    ) => {
+        const _: () = {
+            use iced_core::widget::{Operation, Tree, tree};
+            use iced_core::{Clipboard, Element, Event, Layout, Length, Rectangle, Shell, Size, Vector, Widget};
+            use iced_core::{layout, mouse, overlay, renderer};
+            use $crate::wrapper::{Wrapper, probe};
+
+            impl<$($generics)*> From<$wrapper> for Element<'a, Message, Theme, Renderer>
+            where
+                $wrapper: 'a,
+                Message: 'a,
+                Theme: 'a,
+                Renderer: 'a,
+                $($bounds)*
+            {
+                fn from(mut $this: $wrapper) -> Self {
+                    Wrapper::<Message, Theme, Renderer>::prepare(&mut $this);
+
+                    // Where nothing can read the screen, iced gets its own widget and nothing else.
+                    if cfg!(feature = "remote") { Element::new($this) } else { $element }
+                }
+            }
+
+            #[allow(clippy::extra_unused_lifetimes)]
+            impl<$($generics)*> Widget<Message, Theme, Renderer> for $wrapper
+            where
+                $($bounds)*
+            {
+                fn size(&self) -> Size<Length> {
+                    let $this = self;
+                    Widget::<Message, Theme, Renderer>::size($shared)
+                }
+
+                fn size_hint(&self) -> Size<Length> {
+                    let $this = self;
+                    Widget::<Message, Theme, Renderer>::size_hint($shared)
+                }
+
+                fn tag(&self) -> tree::Tag {
+                    let $this = self;
+                    Widget::<Message, Theme, Renderer>::tag($shared)
+                }
+
+                fn state(&self) -> tree::State {
+                    let $this = self;
+                    Widget::<Message, Theme, Renderer>::state($shared)
+                }
+
+                fn children(&self) -> Vec<Tree> {
+                    let $this = self;
+                    Widget::<Message, Theme, Renderer>::children($shared)
+                }
+
+                fn diff(&self, tree: &mut Tree) {
+                    let $this = self;
+                    Widget::<Message, Theme, Renderer>::diff($shared, tree)
+                }
+
+                fn layout(&mut self, tree: &mut Tree, renderer: &Renderer, limits: &layout::Limits) -> layout::Node {
+                    let $this = self;
+                    Wrapper::<Message, Theme, Renderer>::prepare($this);
+                    Widget::<Message, Theme, Renderer>::layout($unique, tree, renderer, limits)
+                }
+
+                fn draw(
+                    &self,
+                    tree: &Tree,
+                    renderer: &mut Renderer,
+                    theme: &Theme,
+                    style: &renderer::Style,
+                    layout: Layout<'_>,
+                    cursor: mouse::Cursor,
+                    viewport: &Rectangle,
+                ) {
+                    let $this = self;
+                    Widget::<Message, Theme, Renderer>::draw(
+                        $shared, tree, renderer, theme, style, layout, cursor, viewport,
+                    )
+                }
+
+                fn mouse_interaction(
+                    &self,
+                    tree: &Tree,
+                    layout: Layout<'_>,
+                    cursor: mouse::Cursor,
+                    viewport: &Rectangle,
+                    renderer: &Renderer,
+                ) -> mouse::Interaction {
+                    let $this = self;
+                    Widget::<Message, Theme, Renderer>::mouse_interaction(
+                        $shared, tree, layout, cursor, viewport, renderer,
+                    )
+                }
+
+                fn operate(
+                    &mut self,
+                    tree: &mut Tree,
+                    layout: Layout<'_>,
+                    renderer: &Renderer,
+                    operation: &mut dyn Operation,
+                ) {
+                    let $this = self;
+                    let is_read = $crate::read::is_reading(operation);
+
+                    if is_read {
+                        let mut sight = $this.about.annotate(Wrapper::<Message, Theme, Renderer>::describe($this));
+                        sight.key = Some(probe::Key::of($this));
+                        Wrapper::<Message, Theme, Renderer>::inspect($this, &mut sight, tree, layout, renderer);
+                        $crate::read::open(operation, layout.bounds(), sight);
+                    }
+                    Widget::<Message, Theme, Renderer>::operate($unique, tree, layout, renderer, operation);
+                    if is_read {
+                        $crate::read::close(operation);
+                    }
+                }
+
+                fn update(
+                    &mut self,
+                    tree: &mut Tree,
+                    event: &Event,
+                    layout: Layout<'_>,
+                    cursor: mouse::Cursor,
+                    renderer: &Renderer,
+                    clipboard: &mut dyn Clipboard,
+                    shell: &mut Shell<'_, Message>,
+                    viewport: &Rectangle,
+                ) {
+                    let $this = self;
+                    if probe::lets_through::<_, Message, Theme, Renderer>($this, layout, cursor, shell) {
+                        Widget::<Message, Theme, Renderer>::update(
+                            $unique, tree, event, layout, cursor, renderer, clipboard, shell, viewport,
+                        );
+                    }
+                }
+
+                fn overlay<'b>(
+                    &'b mut self,
+                    tree: &'b mut Tree,
+                    layout: Layout<'b>,
+                    renderer: &Renderer,
+                    viewport: &Rectangle,
+                    translation: Vector,
+                ) -> Option<overlay::Element<'b, Message, Theme, Renderer>> {
+                    let $this = self;
+                    let menu = Wrapper::<Message, Theme, Renderer>::menu($this, tree);
+                    let overlay = Widget::<Message, Theme, Renderer>::overlay(
+                        $unique, tree, layout, renderer, viewport, translation,
+                    )?;
+
+                    Some(match menu {
+                        Some(describe) => describe(overlay),
+                        None => overlay,
+                    })
+                }
+            }
+        };
+    };
+}
+
+pub(crate) use {conversions, delegate, forward, llm_methods};

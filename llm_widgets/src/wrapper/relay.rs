@@ -1,0 +1,121 @@
+use std::rc::Rc;
+
+use iced_core::widget::Operation;
+use iced_core::{Clipboard, Event, Layout, Overlay, Shell, Size, layout, mouse, overlay, renderer};
+
+use super::probe::Key;
+use crate::read::{self, Sight};
+
+/// An overlay that behaves as the one within, but for its [`Errand`].
+pub(crate) struct Relay<'a, Message, Theme, Renderer> {
+    inner: overlay::Element<'a, Message, Theme, Renderer>,
+    errand: Errand,
+}
+
+/// Turns a native menu into one that a reader can see.
+pub(crate) type Menu<'a, M, T, R> =
+    Box<dyn FnOnce(overlay::Element<'a, M, T, R>) -> overlay::Element<'a, M, T, R> + 'a>;
+
+enum Errand {
+    /// Tells a reader of the menu within, which says nothing of itself.
+    Menu { owner: Key, options: Rc<[String]> },
+    /// Gives the overlay a driver's cursor in place of the real one.
+    Cursor(mouse::Cursor),
+}
+
+impl<'a, Message: 'a, Theme: 'a, Renderer> Relay<'a, Message, Theme, Renderer>
+where
+    Renderer: iced_core::Renderer + 'a,
+{
+    pub fn menu(owner: Key, options: Rc<[String]>) -> Menu<'a, Message, Theme, Renderer> {
+        let errand = Errand::Menu { owner, options };
+        Box::new(move |inner| overlay::Element::new(Box::new(Self { inner, errand })))
+    }
+
+    pub fn cursor(
+        inner: overlay::Element<'a, Message, Theme, Renderer>,
+        cursor: mouse::Cursor,
+    ) -> overlay::Element<'a, Message, Theme, Renderer> {
+        overlay::Element::new(Box::new(Self { inner, errand: Errand::Cursor(cursor) }))
+    }
+}
+
+impl Errand {
+    fn cursor(&self, real: mouse::Cursor) -> mouse::Cursor {
+        match self {
+            Self::Cursor(cursor) => *cursor,
+            Self::Menu { .. } => real,
+        }
+    }
+}
+
+impl<Message, Theme, Renderer> Overlay<Message, Theme, Renderer>
+    for Relay<'_, Message, Theme, Renderer>
+where
+    Renderer: iced_core::Renderer,
+{
+    fn layout(&mut self, renderer: &Renderer, bounds: Size) -> layout::Node {
+        self.inner.as_overlay_mut().layout(renderer, bounds)
+    }
+
+    fn draw(
+        &self,
+        renderer: &mut Renderer,
+        theme: &Theme,
+        style: &renderer::Style,
+        layout: Layout<'_>,
+        cursor: mouse::Cursor,
+    ) {
+        self.inner.as_overlay().draw(renderer, theme, style, layout, self.errand.cursor(cursor));
+    }
+
+    fn operate(&mut self, layout: Layout<'_>, renderer: &Renderer, operation: &mut dyn Operation) {
+        if let Errand::Menu { owner, options } = &self.errand
+            && read::is_reading(operation)
+        {
+            let list = layout.children().next().unwrap_or(layout).bounds();
+            read::open(operation, layout.bounds(), Sight::menu(*owner, options, list));
+            read::close(operation);
+        }
+        self.inner.as_overlay_mut().operate(layout, renderer, operation);
+    }
+
+    fn update(
+        &mut self,
+        event: &Event,
+        layout: Layout<'_>,
+        cursor: mouse::Cursor,
+        renderer: &Renderer,
+        clipboard: &mut dyn Clipboard,
+        shell: &mut Shell<'_, Message>,
+    ) {
+        let cursor = self.errand.cursor(cursor);
+        self.inner.as_overlay_mut().update(event, layout, cursor, renderer, clipboard, shell);
+    }
+
+    fn mouse_interaction(
+        &self,
+        layout: Layout<'_>,
+        cursor: mouse::Cursor,
+        renderer: &Renderer,
+    ) -> mouse::Interaction {
+        self.inner.as_overlay().mouse_interaction(layout, self.errand.cursor(cursor), renderer)
+    }
+
+    fn overlay<'b>(
+        &'b mut self,
+        layout: Layout<'b>,
+        renderer: &Renderer,
+    ) -> Option<overlay::Element<'b, Message, Theme, Renderer>> {
+        let nested = self.inner.as_overlay_mut().overlay(layout, renderer)?;
+
+        Some(match self.errand {
+            Errand::Cursor(cursor) => Relay::cursor(nested, cursor),
+            Errand::Menu { .. } => nested,
+        })
+    }
+
+    fn index(&self) -> f32 {
+        self.inner.as_overlay().index()
+    }
+}
