@@ -95,7 +95,9 @@ pub(crate) fn summary(report: &Report, screen: &str, path: Option<&Path>) {
 fn finding(finding: &Finding) -> String {
     let (style, mark) = if finding.kind == Kind::ModelNote { (NOTE, "!!!") } else { (BAD, "BUG") };
     let standing = if finding.confirmed { "confirmed by a replay" } else { "unconfirmed" };
-    let place = finding.source.as_ref().map(|it| format!(", at {it}")).unwrap_or_default();
+    // The control that was last used is a lead, and must not read as the culprit.
+    let at = if finding.kind == Kind::Crash { "at" } else { "last control used:" };
+    let place = finding.source.as_ref().map(|it| format!(", {at} {it}")).unwrap_or_default();
     let facts = format!("{}, {}, {standing}{place}", finding.kind, finding.severity);
 
     let (mark, title) = (paint(style.invert(), mark), paint(style, &finding.title));
