@@ -9,6 +9,8 @@ const BUG_NOTE: &str = "!!!";
 const ACTION: &str = "action";
 /// The sections that lead up to the action.
 const PREAMBLE: [&str; 2] = ["perception", "tasking"];
+/// The sections that may come on either side of it.
+const ASIDES: [&str; 3] = ["bug", "bugs", "expectation"];
 
 /// Gathers lines into replies.
 #[derive(Default)]
@@ -54,7 +56,7 @@ fn is_whole(lines: &[String]) -> bool {
         // Broken JSON ends at an empty line, or at once where it is all on one.
         let json = serde_json::from_str::<IgnoredAny>(&lines.join("\n"));
         last.is_empty() || json.map_or_else(|it| !it.is_eof() && first.ends_with('}'), |_| true)
-    } else if first.starts_with(BUG_NOTE) || is_heading(first) {
+    } else if first.starts_with(BUG_NOTE) || is_heading(first) || opens_section(first, &ASIDES) {
         // Pasted sections often have an empty line between them, so there it takes two.
         let awaits_action = has_section(lines, &PREAMBLE) && !has_section(lines, &[ACTION]);
         let empty_lines = lines.iter().rev().take_while(|it| it.is_empty()).count();
@@ -120,7 +122,8 @@ mod tests {
     #[test]
     fn sections_and_broken_json_run_to_an_empty_line() {
         let replies = [
-            "Perception: 0\n!!! It went down\nAction: click Increment\nExpect: 1",
+            "Perception: 0\n!!! It went down\nAction: click Increment\nExpectation: 1",
+            "Bugs: It is slow\nAction: END",
             "!!! Still wrong\nclick Increment",
             "**Perception:** 0\n\nTasking: stop\n\nAction:\nEND",
             "{\n\"action\": oops\n}",
