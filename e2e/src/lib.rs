@@ -9,12 +9,14 @@
 //! ```
 
 mod binaries;
+mod driven;
 mod run;
 mod standalone;
 
 pub mod stand_in;
 
 pub use binaries::{binary, workspace};
+pub use driven::{Driven, Host};
 pub use run::{Invocation, Run, driver, program};
 pub use standalone::Standalone;
 

@@ -1,0 +1,59 @@
+//! The headless host and the real window give the same text.
+
+use e2e::{Host, on_both_hosts};
+use llm_driver::Format;
+
+on_both_hosts!(
+    the_counter_reads_as_its_classic_line,
+    a_hotkey_reaches_a_subscription,
+    a_screenshot_is_a_png_of_the_window_as_it_is_now,
+);
+
+fn the_counter_reads_as_its_classic_line(host: Host) {
+    let mut counter = host.start("counter_app");
+    counter.run(&"click #increment_button\n".repeat(5));
+    let typed = counter.run(r#"type "Info" "cinq""#);
+
+    assert_eq!(
+        typed.messages,
+        [r#"SetText("c")"#, r#"SetText("ci")"#, r#"SetText("cin")"#, r#"SetText("cinq")"#]
+    );
+    assert_eq!(
+        counter.text(Format::Classic),
+        concat!(
+            r#"[Button: "Increment" (ID: "increment_button", Status: enabled, Action: IncrementPressed)] "#,
+            r#"[Text: "5"] "#,
+            r#"[Button: "Decrement" (ID: "decrement_button", Status: enabled, Action: DecrementPressed)] "#,
+            r#"[TextInput: "cinq" (ID: "info_input", Placeholder: "Info", Status: enabled, "#,
+            r#"OnInput: "Updates the info text", OnSubmit: "Submits the current input.")]"#,
+        )
+    );
+}
+
+fn a_hotkey_reaches_a_subscription(host: Host) {
+    let mut notes = host.start("fixtures hotkey");
+    let saved = notes.run("type #note \"Milk\"\npress s\npress ctrl+s");
+
+    assert_eq!(saved.messages, ["Save"]);
+    assert_eq!(
+        notes.outline(),
+        "window \"Notes\"\n  textbox \"Note\" #note = \"Milks\" focused\n  text \"Saved: Milks\""
+    );
+}
+
+fn a_screenshot_is_a_png_of_the_window_as_it_is_now(host: Host) {
+    let mut counter = host.start("counter_app");
+    let mut after = |action| {
+        counter.run(action);
+        counter.screenshot().expect("there is a window")
+    };
+    let (one, zero, one_again) = (
+        after("click #increment_button"),
+        after("click #decrement_button"),
+        after("click #increment_button"),
+    );
+
+    assert_eq!(one[..8], *b"\x89PNG\r\n\x1a\n");
+    assert_eq!(one[16..24], [320_u32.to_be_bytes(), 280_u32.to_be_bytes()].concat());
+    assert!(one != zero && one == one_again);
+}
