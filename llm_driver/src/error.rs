@@ -62,11 +62,8 @@ pub enum Error {
     )]
     StockIced { program: PathBuf, output: String },
 
-    #[error(
-        "{program} found no display for its window; leave out --window, or run under `xvfb-run`{}",
-        last_output(.output)
-    )]
-    NoDisplay { program: PathBuf, output: String },
+    #[error("{program} found no display; leave out --window, or run under `xvfb-run`")]
+    NoDisplay { program: PathBuf },
 
     #[error(
         "{program} ended before it could be driven ({status}); check its arguments, and that it \
@@ -143,13 +140,38 @@ fn one_of(choices: &[String]) -> String {
 /// The end of an app's output, set off so that it cannot pass for the driver's own words.
 pub(crate) fn last_output(output: &str) -> impl fmt::Display {
     const MOST_LINES: usize = 30;
+    const BEFORE_PANIC: usize = 15;
 
     fmt::from_fn(move |f| {
         let lines: Vec<&str> = output.trim_matches('\n').lines().collect();
         if !lines.is_empty() {
             f.write_str("\nits last output:")?;
         }
-        let last = &lines[lines.len().saturating_sub(MOST_LINES)..];
-        last.iter().try_for_each(|line| write!(f, "\n  | {line}"))
+
+        // A long backtrace must not push out the panic that it belongs to.
+        let backtrace = lines.iter().rposition(|&line| line == "stack backtrace:");
+        let start = backtrace.map_or(usize::MAX, |line| line.saturating_sub(BEFORE_PANIC));
+        let last = &lines[start.min(lines.len().saturating_sub(MOST_LINES))..];
+
+        last.iter().take(MOST_LINES).try_for_each(|line| write!(f, "\n  | {line}"))?;
+        match last.len().saturating_sub(MOST_LINES) {
+            0 => Ok(()),
+            more => write!(f, "\n  … and {more} more"),
+        }
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_last_output_is_bounded_but_keeps_a_panic_in_view() {
+        let chatter = "chatter\n".repeat(100);
+        let shown = last_output(&format!("{chatter}the end\n")).to_string();
+        assert!(shown.ends_with("  | the end") && shown.matches('|').count() == 30, "{shown}");
+
+        let shown = last_output(&format!("oh no\nstack backtrace:\n{chatter}")).to_string();
+        assert!(shown.contains("  | oh no") && shown.ends_with("… and 72 more"), "{shown}");
+    }
 }

@@ -171,6 +171,9 @@ impl Session {
         match reply {
             Ok(reply) => {
                 let outcome = field(&reply).and_then(Outcome::read).map_err(Error::bad_reply)?;
+                if let (Some(process), None) = (&self.link.process, &self.link.screen) {
+                    process.check_boot(&outcome.status)?;
+                }
                 self.link.screen = Some(outcome.screen.clone());
                 Ok(outcome)
             }

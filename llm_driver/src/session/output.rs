@@ -11,10 +11,10 @@ use llm_schema::wire::Secret;
 
 use super::secrets;
 
-/// The most bytes to give out.
-const SHOWN: usize = 8 << 10;
+/// The most bytes to give out: enough for a panic and its backtrace through iced's long types.
+const SHOWN: usize = 32 << 10;
 /// Far more is kept, so that a secret which the bound cut in two is not among what is shown.
-const KEPT: usize = 64 << 10;
+const KEPT: usize = 128 << 10;
 
 /// Sent down the pipe to learn when all before it has been read. It is no part of any text.
 const MARK: u8 = 0;

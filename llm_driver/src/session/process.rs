@@ -14,7 +14,7 @@ use tokio::net::TcpStream;
 use super::cleanup::Tree;
 use super::home::Home;
 use super::output::Output;
-use crate::{Ending, Error};
+use crate::{Ending, Error, Status};
 
 /// A launched app. Dropping it ends the app and its children, and then removes its home.
 pub(super) struct Process {
@@ -88,17 +88,25 @@ impl Process {
 
     /// Explains an exit that came before the first screen.
     pub fn failure_to_start(&self, status: ExitStatus) -> Error {
-        // What winit says when it can reach neither X11 nor Wayland.
-        const NO_DISPLAY: [&str; 3] = ["DISPLAY is", "XOpenDisplayFailed", "NoCompositor"];
-
         let (program, output) = (self.program.clone(), self.output());
-        let lacks_display = NO_DISPLAY.iter().any(|sign| output.contains(sign));
 
         match status.code() {
             Some(EXIT_NOT_REMOTE) => Error::NotRemote { program },
-            _ if lacks_display && self.has_window => Error::NoDisplay { program, output },
-            _ if lacks_display => Error::StockIced { program, output },
-            _ => Error::EndedEarly { program, status, output },
+            _ if !lacks_display(&output) => Error::EndedEarly { program, status, output },
+            _ if self.has_window => Error::NoDisplay { program },
+            _ => Error::StockIced { program, output },
+        }
+    }
+
+    /// Fails if the crash in a first outcome is the machine's fault, and no finding about the app.
+    pub fn check_boot(&self, status: &Status) -> Result<(), Error> {
+        match status {
+            Status::Ended(Ending::Crashed { message, .. })
+                if self.has_window && lacks_display(message) =>
+            {
+                Err(Error::NoDisplay { program: self.program.clone() })
+            }
+            _ => Ok(()),
         }
     }
 }
@@ -107,6 +115,11 @@ impl Drop for Process {
     fn drop(&mut self) {
         self.end();
     }
+}
+
+/// Whether `text` holds what winit says when it can reach neither X11 nor Wayland.
+fn lacks_display(text: &str) -> bool {
+    ["DISPLAY is", "XOpenDisplayFailed", "NoCompositor"].iter().any(|sign| text.contains(sign))
 }
 
 /// Tells an exit that the app chose from a death that it did not.
