@@ -5,10 +5,13 @@ use std::marker::PhantomData;
 use llm_schema::environment;
 use native::Program;
 
+#[cfg(feature = "remote")]
+pub(crate) type ToJson<State> = fn(&State) -> serde_json::Result<serde_json::Value>;
+
 /// What an app has chosen to offer its driver, beyond its screen.
 pub(crate) struct Offers<State> {
     #[cfg(feature = "remote")]
-    pub state: Option<fn(&State) -> serde_json::Result<serde_json::Value>>,
+    pub state: Option<ToJson<State>>,
     #[cfg(feature = "remote")]
     pub service: Option<crate::remote::Service>,
     /// Whether each message is paired with the time, which is noise in a log.

@@ -131,6 +131,13 @@ impl Journal {
         }
     }
 
+    /// Gives a client that acts without looking first a screen for its changes to start from.
+    pub fn begin_with(&mut self, screen: &Screen) {
+        if self.screen.nodes().is_empty() {
+            self.screen.clone_from(screen);
+        }
+    }
+
     /// Forgets the app that ran before a reset.
     pub fn turn_page(&mut self) {
         self.messages.clear();

@@ -150,6 +150,7 @@ impl<S: Stage> Performer<S> {
 
     fn perform(&mut self, action: &Action) -> Attempt<Status> {
         self.refresh()?;
+        journal().begin_with(&self.reading.screen);
 
         match action {
             Action::Click(target) => self.click(target, mouse::Button::Left, 1),

@@ -8,6 +8,7 @@ use llm_schema::Ending;
 use native::{Program, Task};
 
 use super::activity;
+use crate::program::ToJson;
 use crate::read::Sight;
 
 /// Anything that runs the app may find that it has ended.
@@ -65,7 +66,7 @@ pub(super) enum Lag {
 pub(super) struct App<P: Program> {
     pub program: P,
     pub preset: Option<usize>,
-    pub state: Option<fn(&P::State) -> serde_json::Result<serde_json::Value>>,
+    pub state: Option<ToJson<P::State>>,
 }
 
 impl<P: Program> App<P> {

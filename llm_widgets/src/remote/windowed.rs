@@ -130,7 +130,13 @@ impl<P: Program<Message: Debug> + 'static> Windowed<P> {
     /// Lets all futures run, and the event loop handle what they have sent it.
     fn round(&self) -> Flow<()> {
         activity::wait_until_idle();
-        self.command::<()>(|_, _, _| Task::none()).map(drop)
+        let replies = self.command(|_, _, sender| {
+            let _ = sender.send(());
+            Task::none()
+        })?;
+
+        // A command goes unanswered only when the event loop is ending, and has yet to say how.
+        if replies.is_empty() { self.until(|_| journal::alive().map(|()| false)) } else { Ok(()) }
     }
 
     fn size(&self, window: Id) -> Flow<Option<Size>> {

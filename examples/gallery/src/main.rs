@@ -1,0 +1,3 @@
+//! Every widget, one page for each.
+
+fn main() {}
