@@ -16,6 +16,8 @@ mod program;
 mod read;
 mod wrapper;
 
+#[cfg(feature = "advanced")]
+pub mod advanced;
 pub mod application;
 pub mod daemon;
 #[cfg(feature = "remote")]

@@ -30,7 +30,7 @@ impl<S: Stage> Performer<S> {
     pub(super) fn enter(&mut self, target: &Target, text: &Text, entry: Entry) -> Attempt {
         let characters = journal().redactor.reveal(text)?;
         let index = self.find_enabled(target, INPUT)?;
-        let before = self.node(index).clone();
+        let mut before = self.node(index).clone();
 
         if characters.len() > LONGEST_TEXT {
             return refuse(format!(
@@ -48,6 +48,11 @@ impl<S: Stage> Performer<S> {
         }
 
         self.focus(target, index)?;
+        // With the focus, a combobox shows what was last typed in place of its selection.
+        if before.role == Role::Combobox {
+            self.refresh()?;
+            before.value = self.reading.screen.get(&before.id).and_then(|now| now.value.clone());
+        }
         match entry {
             Entry::Replace if before.value.as_deref() == Some("") => {}
             Entry::Replace if characters.is_empty() => self.clear()?,

@@ -1,0 +1,140 @@
+//! Checkboxes.
+//!
+//! ```
+//! use llm_widgets::widget::{Checkbox, checkbox};
+//!
+//! let milk: Checkbox<'_, bool> = checkbox(true).label("Milk").on_toggle(|is_on| is_on);
+//!
+//! assert_eq!(
+//!     milk.as_llm_text(),
+//!     r#"[Checkbox: "Milk" (ID: "milk", Checked: true, Status: enabled)]"#,
+//! );
+//! ```
+
+#[doc(no_inline)]
+pub use iced_widget::checkbox::*;
+
+use iced_core::{Length, Pixels, text};
+use iced_widget::Checkbox as Native;
+use llm_schema::Role;
+
+use crate::read::Sight;
+use crate::wrapper::{About, Wrapper, conversions, delegate, forward, llm_methods};
+
+/// A box that is checked or not. See [iced's](iced_widget::Checkbox).
+pub struct Checkbox<'a, Message, Theme = crate::Theme, Renderer = crate::Renderer>
+where
+    Theme: Catalog,
+    Renderer: text::Renderer,
+{
+    native: Native<'a, Message, Theme, Renderer>,
+    facts: Facts<'a>,
+    about: About,
+}
+
+#[derive(Default)]
+struct Facts<'a> {
+    label: text::Fragment<'a>,
+    is_checked: bool,
+    is_enabled: bool,
+}
+
+/// Creates a [`Checkbox`].
+#[track_caller]
+pub fn checkbox<'a, Message, Theme, Renderer>(
+    is_checked: bool,
+) -> Checkbox<'a, Message, Theme, Renderer>
+where
+    Theme: Catalog + 'a,
+    Renderer: text::Renderer,
+{
+    Checkbox::new(is_checked)
+}
+
+impl<'a, Message, Theme, Renderer> Checkbox<'a, Message, Theme, Renderer>
+where
+    Theme: Catalog,
+    Renderer: text::Renderer,
+{
+    /// Creates a checkbox. It is disabled until it has an `on_toggle`.
+    #[track_caller]
+    pub fn new(is_checked: bool) -> Self {
+        Self {
+            native: Native::new(is_checked),
+            facts: Facts { is_checked, ..Facts::default() },
+            about: About::here(),
+        }
+    }
+
+    /// Sets the text beside it, which is also its name.
+    pub fn label(mut self, label: impl text::IntoFragment<'a>) -> Self {
+        self.facts.label = label.into_fragment();
+        self.native = self.native.label(self.facts.label.clone());
+        self
+    }
+
+    /// Sends what `f` makes of the new state, on each click.
+    pub fn on_toggle<F>(self, f: F) -> Self
+    where
+        F: Fn(bool) -> Message + 'a,
+    {
+        self.on_toggle_maybe(Some(f))
+    }
+
+    /// As [`on_toggle`](Self::on_toggle), or disables the checkbox if `f` is `None`.
+    pub fn on_toggle_maybe<F>(mut self, f: Option<F>) -> Self
+    where
+        F: Fn(bool) -> Message + 'a,
+    {
+        self.facts.is_enabled = f.is_some();
+        self.native = self.native.on_toggle_maybe(f);
+        self
+    }
+
+    forward! { iced_widget::Checkbox:
+        fn size(size: impl Into<Pixels>);
+        fn width(width: impl Into<Length>);
+        fn spacing(spacing: impl Into<Pixels>);
+        fn text_size(text_size: impl Into<Pixels>);
+        fn text_line_height(line_height: impl Into<text::LineHeight>);
+        fn text_shaping(shaping: text::Shaping);
+        fn text_wrapping(wrapping: text::Wrapping);
+        fn font(font: impl Into<Renderer::Font>);
+        fn icon(icon: Icon<Renderer::Font>);
+        fn style(style: impl Fn(&Theme, Status) -> Style + 'a) where [Theme::Class<'a>: From<StyleFn<'a, Theme>>];
+        #[cfg(feature = "advanced")]
+        fn class(class: impl Into<Theme::Class<'a>>);
+    }
+
+    llm_methods!(id, llm_name, as_llm_text, into_element);
+}
+
+impl Facts<'_> {
+    fn sight(&self) -> Sight {
+        let mut sight = Sight::new(Role::Checkbox).named(&self.label).enabled(self.is_enabled);
+        sight.node.checked = Some(self.is_checked);
+        sight
+    }
+}
+
+impl<Message, Theme, Renderer> Wrapper<Message, Theme, Renderer>
+    for Checkbox<'_, Message, Theme, Renderer>
+where
+    Theme: Catalog,
+    Renderer: text::Renderer,
+{
+    fn describe(&self) -> Sight {
+        self.facts.sight()
+    }
+}
+
+delegate! {
+    ['a, Message, Theme, Renderer] Checkbox<'a, Message, Theme, Renderer>
+    where Theme: Catalog, Renderer: text::Renderer
+}
+
+conversions! {
+    ['a, Message, Theme, Renderer]
+    Checkbox<'a, Message, Theme, Renderer>, Native<'a, Message, Theme, Renderer>
+    where Theme: Catalog, Renderer: text::Renderer
+}

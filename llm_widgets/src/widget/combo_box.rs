@@ -1,0 +1,192 @@
+//! Combo boxes, whose options are narrowed by typing.
+//!
+//! ```
+//! use llm_widgets::widget::{ComboBox, combo_box};
+//!
+//! let cities = combo_box::State::new(vec!["Oslo", "Rome"]);
+//! let city: ComboBox<'_, _, &str> = combo_box(&cities, "City", Some(&"Oslo"), |city| city);
+//!
+//! assert_eq!(
+//!     city.as_llm_text(),
+//!     r#"[ComboBox: "Oslo" (ID: "city", Placeholder: "City", Options: "Oslo", "Rome", Status: enabled)]"#,
+//! );
+//! ```
+
+#[doc(no_inline)]
+pub use iced_widget::combo_box::*;
+
+use std::fmt::Display;
+
+use iced_core::widget::Tree;
+use iced_core::widget::operation::TextInput as _;
+use iced_core::{Layout, Length, Padding, Pixels, text};
+use iced_widget::ComboBox as Native;
+use iced_widget::overlay::menu;
+use iced_widget::text_input::{self, Value, cursor};
+use llm_schema::Role;
+
+use crate::read::Sight;
+use crate::wrapper::probe::Key;
+use crate::wrapper::{About, Menu, Relay, Wrapper, conversions, delegate, forward, llm_methods};
+
+/// An input that searches a menu of options. See [iced's](iced_widget::ComboBox).
+pub struct ComboBox<'a, Item, Message, Theme = crate::Theme, Renderer = crate::Renderer>
+where
+    Theme: Catalog,
+    Renderer: text::Renderer,
+{
+    native: Native<'a, Item, Message, Theme, Renderer>,
+    facts: Facts<'a, Item>,
+    about: About,
+}
+
+struct Facts<'a, Item> {
+    options: &'a [Item],
+    selection: Option<Item>,
+    placeholder: String,
+}
+
+/// Creates a [`ComboBox`] of the options in `state` that shows `selection`.
+#[track_caller]
+pub fn combo_box<'a, Item, Message, Theme, Renderer>(
+    state: &'a State<Item>,
+    placeholder: &str,
+    selection: Option<&Item>,
+    on_selected: impl Fn(Item) -> Message + 'static,
+) -> ComboBox<'a, Item, Message, Theme, Renderer>
+where
+    Item: Display + Clone,
+    Theme: Catalog + 'a,
+    Renderer: text::Renderer,
+{
+    ComboBox::new(state, placeholder, selection, on_selected)
+}
+
+impl<'a, Item, Message, Theme, Renderer> ComboBox<'a, Item, Message, Theme, Renderer>
+where
+    Item: Display + Clone,
+    Theme: Catalog,
+    Renderer: text::Renderer,
+{
+    /// Creates a combo box of the options in `state` that shows `selection`.
+    #[track_caller]
+    pub fn new(
+        state: &'a State<Item>,
+        placeholder: &str,
+        selection: Option<&Item>,
+        on_selected: impl Fn(Item) -> Message + 'static,
+    ) -> Self {
+        Self {
+            native: Native::new(state, placeholder, selection, on_selected),
+            facts: Facts {
+                options: state.options(),
+                selection: selection.cloned(),
+                placeholder: placeholder.into(),
+            },
+            about: About::here(),
+        }
+    }
+
+    forward! { iced_widget::ComboBox:
+        fn on_input(on_input: impl Fn(String) -> Message + 'static);
+        fn on_option_hovered(on_option_hovered: impl Fn(Item) -> Message + 'static);
+        fn on_open(message: Message);
+        fn on_close(message: Message);
+        fn padding(padding: impl Into<Padding>);
+        fn font(font: Renderer::Font);
+        fn icon(icon: text_input::Icon<Renderer::Font>);
+        fn size(size: impl Into<Pixels>);
+        fn line_height(line_height: impl Into<text::LineHeight>);
+        fn width(width: impl Into<Length>);
+        fn menu_height(menu_height: impl Into<Length>);
+        fn text_shaping(shaping: text::Shaping);
+        fn input_style(style: impl Fn(&Theme, text_input::Status) -> text_input::Style + 'a)
+            where [<Theme as text_input::Catalog>::Class<'a>: From<text_input::StyleFn<'a, Theme>>];
+        #[cfg(feature = "advanced")]
+        fn input_class(class: impl Into<<Theme as text_input::Catalog>::Class<'a>>);
+        fn menu_style(style: impl Fn(&Theme) -> menu::Style + 'a)
+            where [<Theme as menu::Catalog>::Class<'a>: From<menu::StyleFn<'a, Theme>>];
+        #[cfg(feature = "advanced")]
+        fn menu_class(class: impl Into<<Theme as menu::Catalog>::Class<'a>>);
+    }
+
+    llm_methods!(id, llm_name, as_llm_text, into_element);
+
+    /// What has been typed, if it has the focus.
+    fn query<'tree>(&self, tree: &'tree Tree) -> Option<&'tree str> {
+        let input: &text_input::State<Renderer::Paragraph> = tree.children[0].state.downcast_ref();
+
+        input.is_focused().then(|| {
+            // An empty input gives its placeholder as its text. Only the caret tells them apart.
+            let text = input.text();
+            let value = Value::new(text);
+            let is_at_end = input.cursor().state(&value) == cursor::State::Index(value.len());
+            if text != self.facts.placeholder || is_at_end { text } else { "" }
+        })
+    }
+}
+
+/// The options that iced lists for `query`. It keeps that list private, so this follows its rule:
+/// each run of ASCII letters and digits in the query occurs among those of the option.
+fn matches<Item: Display>(options: &[Item], query: &str) -> impl Iterator<Item = String> {
+    let is_ignored = |c: char| !c.is_ascii_alphanumeric();
+    let query = query.to_lowercase();
+
+    options.iter().map(Item::to_string).filter(move |option| {
+        let letters = option.replace(is_ignored, "").to_lowercase();
+        query.split(is_ignored).all(|run| letters.contains(run))
+    })
+}
+
+impl<Item: Display> Facts<'_, Item> {
+    fn sight(&self) -> Sight {
+        let selection = self.selection.as_ref().map(Item::to_string);
+        let mut sight = Sight::new(Role::Combobox).holding(selection.unwrap_or_default());
+        sight.node.options = self.options.iter().map(Item::to_string).collect();
+        sight.node.placeholder.clone_from(&self.placeholder);
+        sight
+    }
+}
+
+impl<Item> Default for Facts<'_, Item> {
+    fn default() -> Self {
+        Self { options: &[], selection: None, placeholder: String::new() }
+    }
+}
+
+impl<Item, Message, Theme, Renderer> Wrapper<Message, Theme, Renderer>
+    for ComboBox<'_, Item, Message, Theme, Renderer>
+where
+    Item: Display + Clone,
+    Theme: Catalog,
+    Renderer: text::Renderer,
+{
+    fn describe(&self) -> Sight {
+        self.facts.sight()
+    }
+
+    fn inspect(&mut self, sight: &mut Sight, tree: &mut Tree, _: Layout<'_>, _: &Renderer) {
+        if let Some(query) = self.query(tree) {
+            sight.node.value = Some(query.to_owned());
+            sight.node.focused = true;
+        }
+    }
+
+    fn menu<'b>(&self, tree: &Tree) -> Option<Menu<'b, Message, Theme, Renderer>>
+    where
+        Self: 'b,
+    {
+        Some(Relay::menu(Key::of(self), matches(self.facts.options, self.query(tree)?).collect()))
+    }
+}
+
+delegate! {
+    ['a, Item, Message, Theme, Renderer] ComboBox<'a, Item, Message, Theme, Renderer>
+    where Item: Display + Clone + 'static, Message: Clone, Theme: Catalog, Renderer: text::Renderer
+}
+
+conversions! {
+    ['a, Item, Message, Theme, Renderer]
+    ComboBox<'a, Item, Message, Theme, Renderer>, Native<'a, Item, Message, Theme, Renderer>
+    where Theme: Catalog, Renderer: text::Renderer
+}
