@@ -30,6 +30,7 @@ pub use ::native::*;
 
 pub use application::{Application, application};
 pub use daemon::{Daemon, daemon};
+pub use llm_schema::Role;
 
 /// Stock iced, for code that needs its widget types rather than their wrappers.
 #[doc(no_inline)]

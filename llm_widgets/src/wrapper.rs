@@ -4,16 +4,20 @@
 //! keeps private, and an [`About`]. It implements [`Wrapper`], and the macros write the rest.
 
 mod about;
+mod envelope;
+mod item;
 mod macros;
 pub(crate) mod probe;
 mod relay;
 
 pub(crate) use about::About;
+pub(crate) use envelope::Envelope;
+pub(crate) use item::{Item, Items};
 pub(crate) use macros::{conversions, delegate, forward, llm_methods};
 pub(crate) use relay::{Menu, Relay};
 
-use iced_core::Layout;
 use iced_core::widget::Tree;
+use iced_core::{Event, Layout, Rectangle, Vector};
 
 use crate::read::Sight;
 
@@ -33,6 +37,14 @@ pub(crate) trait Wrapper<Message, Theme, Renderer> {
     fn message(&self) -> Option<Message> {
         None
     }
+
+    /// The event on which a probe for messages goes on to the native widget, if not on this one.
+    fn carrier(&self, _: &Event) -> Option<Event> {
+        None
+    }
+
+    /// Learns its bounds, the viewport and how far it has scrolled, which no operation is told.
+    fn locate(&mut self, _bounds: Rectangle, _viewport: Rectangle, _offset: Vector) {}
 
     /// Describes its overlay, if that is a menu. See [`Relay::menu`].
     fn menu<'b>(&self, _: &Tree) -> Option<Menu<'b, Message, Theme, Renderer>>

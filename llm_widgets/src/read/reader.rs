@@ -3,8 +3,8 @@
 use std::any::Any;
 
 use iced_core::widget::operation::{Focusable, Scrollable, TextInput};
-use iced_core::widget::{Id, Operation};
-use iced_core::{Rectangle, Size, Transformation, Vector};
+use iced_core::widget::{Id, Operation, Tree};
+use iced_core::{Layout, Rectangle, Size, Transformation, Vector, Widget, layout};
 use llm_schema::{Role, Visibility};
 
 use super::{Scroll, Sight, shape};
@@ -46,6 +46,8 @@ struct Frame {
     sight: Sight,
     /// Where its content lies.
     space: Space,
+    /// Its native widget is about to announce itself as a container, which would add nothing.
+    awaits_container: bool,
 }
 
 /// How layout coordinates map to the window, and what of them can be seen.
@@ -69,7 +71,26 @@ impl Reader {
         let mut sight = Sight::new(Role::Window);
         space.locate(&mut sight, bounds);
 
-        Self { current: Frame { sight, space }, outer: Vec::new(), announced: None }
+        Self {
+            current: Frame { sight, space, awaits_container: false },
+            outer: Vec::new(),
+            announced: None,
+        }
+    }
+
+    /// Reads a widget that is on no screen, with a state and a layout of its own.
+    pub fn apart<Message, Theme, Renderer: iced_core::Renderer>(
+        widget: &mut dyn Widget<Message, Theme, Renderer>,
+        renderer: &Renderer,
+    ) -> Sight {
+        const ROOM: Size = Size::new(4096.0, 4096.0);
+
+        let mut tree = Tree::new(&*widget);
+        let node = widget.layout(&mut tree, renderer, &layout::Limits::new(Size::ZERO, ROOM));
+        let mut reader = Self::new(ROOM);
+
+        widget.operate(&mut tree, Layout::new(&node), renderer, &mut reader);
+        reader.into_window()
     }
 
     pub fn into_window(mut self) -> Sight {
@@ -95,7 +116,7 @@ impl Reader {
         for child in &mut sight.children {
             space.locate(child, child.place.layout);
         }
-        Frame { sight, space }
+        Frame { awaits_container: sight.node.role == Role::Grid, sight, space }
     }
 
     fn enter(&mut self, frame: Frame) {
@@ -112,7 +133,12 @@ impl Reader {
     /// The sight that a native widget's report is about: its wrapper's, or else a new one.
     fn subject(&mut self, role: Role, id: Option<&Id>, bounds: Rectangle) -> &mut Sight {
         let current = &mut self.current.sight;
-        let is_leaf = matches!(current.node.role, Role::Text | Role::Checkbox | Role::Textbox);
+        let is_leaf = match current.node.role {
+            Role::Text | Role::Checkbox | Role::Textbox => true,
+            Role::Area => false,
+            // The text within any other control is its label, and the focus is its own.
+            own => own.is_control() && role != Role::Text,
+        };
 
         if is_leaf && current.key.is_some() && current.place.layout == bounds {
             return current;
@@ -142,6 +168,10 @@ impl Operation for Reader {
     }
 
     fn container(&mut self, id: Option<&Id>, bounds: Rectangle) {
+        if std::mem::take(&mut self.current.awaits_container) {
+            return;
+        }
+
         let mut sight = Sight::new(Role::Group);
         sight.identify(id);
         self.announced = Some(self.frame(sight, bounds));

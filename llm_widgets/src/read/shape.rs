@@ -3,6 +3,9 @@
 //! Containers that only pad or align vanish, those that set widgets side by side become rows, and
 //! a button's content becomes its name.
 
+mod items;
+mod parts;
+
 use std::mem;
 
 use iced_core::Rectangle;
@@ -13,11 +16,13 @@ use super::{Scroll, Sight, icon};
 /// Tidies `sight`, whose children are all known, and adds what remains of it to `siblings`.
 pub(super) fn finish(mut sight: Sight, siblings: &mut Vec<Sight>) {
     tidy_texts(&mut sight.children);
+    items::mark(&mut sight);
 
     match sight.node.role {
         Role::Group => return group(sight, siblings),
         Role::Text if sight.children.is_empty() => {}
-        Role::Table | Role::Grid => sort_into_parts(&mut sight),
+        Role::Table => sight = parts::table(sight),
+        Role::Grid => parts::grid(&mut sight),
         Role::Dialog => dialog(&mut sight),
         Role::Scrollable => sight.node.value = sight.place.scroll.and_then(position),
         // An area around a whole card or page is no label for all the text within.
@@ -36,6 +41,7 @@ pub(super) fn finish(mut sight: Sight, siblings: &mut Vec<Sight>) {
 /// Tidies a whole window.
 pub(super) fn window(mut sight: Sight) -> Sight {
     tidy_texts(&mut sight.children);
+    items::mark(&mut sight);
 
     // Menus are overlays, which come after all else.
     let menus =
@@ -69,12 +75,6 @@ fn is_picture(sight: &Sight) -> bool {
 }
 
 fn group(mut sight: Sight, siblings: &mut Vec<Sight>) {
-    if !sight.parts.is_empty() {
-        sort_into_parts(&mut sight);
-    }
-    if sight.is_list {
-        sight.children.iter_mut().for_each(|child| child.place.is_item = true);
-    }
     if !sight.node.tip.is_empty() {
         hand_down_tip(&mut sight);
     }
@@ -147,6 +147,10 @@ fn absorb_label(sight: &mut Sight) {
         }
     }
 
+    if let Some(picture) = sight.find(&is_picture) {
+        sight.place.purpose = picture.place.purpose.clone();
+    }
+
     let (mut words, content) = (Vec::new(), mem::take(&mut sight.children));
     gather(content, &mut words, &mut sight.node.tip, &mut sight.children);
 
@@ -167,56 +171,6 @@ fn dialog(sight: &mut Sight) {
         }
         inner = &mut only.children;
     }
-}
-
-/// Gives a table one row of cells for each of its rows, and a grid one child for each part.
-fn sort_into_parts(sight: &mut Sight) {
-    let mut loose = mem::take(&mut sight.children);
-    if let [only] = &mut loose[..]
-        && only.node.role.is_layout()
-        && only.place.layout == sight.place.layout
-        && sight.parts.len() > 1
-    {
-        loose = mem::take(&mut only.children);
-    }
-
-    let mut loose = loose.into_iter().peekable();
-    let cells = mem::take(&mut sight.parts).into_iter().map(|part| {
-        let is_inside = |child: &Sight| part.expand(0.5).contains(child.slot.position());
-        enclose(std::iter::from_fn(|| loose.next_if(is_inside)).collect(), Role::Group)
-    });
-    let mut cells: Vec<Sight> = cells.collect();
-
-    if sight.columns > 0 {
-        let mut flat = cells.into_iter().peekable();
-        let row = || flat.peek().is_some().then(|| flat.by_ref().take(sight.columns).collect());
-        cells = std::iter::from_fn(row).map(|row| enclose(row, Role::Row)).collect();
-    }
-
-    cells.iter_mut().for_each(|cell| cell.place.is_item = true);
-    cells.extend(loose);
-    sight.children = cells;
-}
-
-/// One sight that stands for `children`. An empty cell is an empty text, to keep its column.
-fn enclose(mut children: Vec<Sight>, role: Role) -> Sight {
-    if children.len() == 1 && role == Role::Group {
-        return children.remove(0);
-    }
-
-    let mut whole = Sight::new(if children.is_empty() { Role::Text } else { role });
-    let placed = || children.iter().filter(|child| child.node.bounds.width > 0.0);
-    if let Some(first) = placed().next() {
-        let bounds = placed().map(Sight::bounds).fold(first.bounds(), |all, one| all.union(&one));
-        whole.set_bounds(bounds);
-        whole.place.visible =
-            placed().filter_map(|child| child.place.visible).reduce(|a, b| a.union(&b));
-        if whole.place.visible.is_none() {
-            whole.node.visibility = first.node.visibility;
-        }
-    }
-    whole.children = children;
-    whole
 }
 
 /// Where a region that can scroll stands, in words.

@@ -1,7 +1,8 @@
 use iced_core::widget::Id;
-use iced_core::{Rectangle, Size, Transformation, Vector};
+use iced_core::{Layout, Rectangle, Size, Transformation, Vector};
 use llm_schema::{Node, Rect, Role, Target};
 
+use crate::wrapper::Item;
 use crate::wrapper::probe::Key;
 
 /// A widget as the reader finds it: a [`Node`] in the making, with its children.
@@ -20,9 +21,9 @@ pub(crate) struct Sight {
     pub concealed: Option<String>,
     /// Its text stands for a picture.
     pub is_icon: bool,
-    /// Its children were built from a collection, so they come and go.
-    pub is_list: bool,
-    /// Regions, in layout coordinates, into which its children are sorted: cells or panes.
+    /// The item of a list for which it was built.
+    pub item: Option<Item>,
+    /// Regions, in layout coordinates, into which its children are sorted: cells, or a title bar.
     pub parts: Vec<Rectangle>,
     /// For a table, how many of its parts make a row.
     pub columns: usize,
@@ -42,13 +43,17 @@ pub(crate) struct Place {
     pub scroll: Option<Scroll>,
     /// Whether it keeps clicks from whatever lies under it.
     pub blocks: bool,
+    /// Whether it takes the wheel, although its role does not say so.
+    pub takes_wheel: bool,
+    /// Where a drag picks it up, from its corner, if not just anywhere.
+    pub grip: Option<Vector>,
     /// Whether it is one of the children of a list.
     pub is_item: bool,
     /// Whether a wrapper reported it, which can tell whether the pointer reaches it.
     pub is_wrapped: bool,
     /// For a slider, whether it runs upwards.
     pub is_vertical: bool,
-    /// What its message says that it is for, in words.
+    /// What its message or its file says that it is for, in words.
     pub purpose: String,
 }
 
@@ -62,6 +67,20 @@ pub(crate) struct Scroll {
 impl Sight {
     pub fn new(role: Role) -> Self {
         Self { node: Node::new(role, ""), ..Self::default() }
+    }
+
+    /// An image, which goes by `name` for want of a tooltip, although it does not show that text.
+    #[cfg(any(feature = "image-without-codecs", feature = "qr_code", feature = "svg"))]
+    pub fn picture(name: impl Into<String>) -> Self {
+        let mut picture = Self::new(Role::Image);
+        picture.place.purpose = name.into();
+        picture
+    }
+
+    /// Places a sight that no widget reports, in layout coordinates.
+    pub fn at(mut self, layout: Rectangle) -> Self {
+        self.place.layout = layout;
+        self
     }
 
     pub fn named(mut self, name: &str) -> Self {
@@ -101,6 +120,18 @@ impl Sight {
         menu.owner = Some(owner);
         menu.place.blocks = true;
         menu
+    }
+
+    /// Adds a child that is no widget of its own, and so was built by the same line.
+    pub fn adopt(&mut self, mut child: Self) {
+        child.node.source.clone_from(&self.node.source);
+        child.item = self.item;
+        self.children.push(child);
+    }
+
+    /// Makes each child of `layout` one of its parts.
+    pub fn divide(&mut self, layout: Layout<'_>) {
+        self.parts = layout.children().map(|part| part.bounds()).collect();
     }
 
     /// Takes the author's id, if it has a name. iced gives that out only through `Debug`.

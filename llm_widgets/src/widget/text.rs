@@ -11,6 +11,10 @@
 #[doc(no_inline)]
 pub use iced_widget::text::*;
 
+mod rich;
+
+pub use rich::{Rich, rich_text};
+
 use iced_core::text::Paragraph;
 use iced_core::widget::Tree;
 use iced_core::{Color, Layout, Length, Pixels, alignment};

@@ -1,14 +1,22 @@
+use std::cell::Cell;
 use std::panic::Location;
 
 use iced_core::widget::Id;
 use llm_schema::{Naming, Source};
 
+use super::Item;
 use crate::read::Sight;
+
+thread_local! {
+    /// The place in the app for which this crate is building wrappers.
+    static CLIENT: Cell<Option<&'static Location<'static>>> = const { Cell::new(None) };
+}
 
 /// Where a widget was built, and what its author said about it.
 #[derive(Debug, Clone)]
 pub(crate) struct About {
     location: &'static Location<'static>,
+    item: Option<Item>,
     /// Boxed, because few widgets have any and every widget is moved by each of its builders.
     notes: Option<Box<Notes>>,
 }
@@ -27,7 +35,22 @@ pub(crate) struct Notes {
 impl About {
     #[track_caller]
     pub fn here() -> Self {
-        Self { location: Location::caller(), notes: None }
+        let location = Location::caller();
+        let client = if cfg!(feature = "remote") { CLIENT.get() } else { None };
+        let client = client.filter(|_| is_ours(location));
+
+        Self { location: client.unwrap_or(location), item: Item::current(), notes: None }
+    }
+
+    /// Gives the wrappers that this crate makes during `build` the place of the app's call.
+    #[cfg(feature = "markdown")]
+    #[track_caller]
+    pub fn on_behalf_of_caller<T>(build: impl FnOnce() -> T) -> T {
+        let outer = CLIENT.get();
+        CLIENT.set(Some(Location::caller()).filter(|caller| !is_ours(caller)).or(outer));
+        let built = build();
+        CLIENT.set(outer);
+        built
     }
 
     #[track_caller]
@@ -65,6 +88,8 @@ impl About {
             }
         }
 
+        sight.item = self.item;
+
         // Passed as a function, as in `.map(text)`, a constructor is called by the standard library.
         let file = self.location.file();
         let is_library = file.starts_with("/rustc/") || file.contains("/library/core/src/");
@@ -72,4 +97,8 @@ impl About {
             (!is_library).then(|| Source { file: file.into(), line: self.location.line() });
         sight
     }
+}
+
+fn is_ours(location: &Location<'_>) -> bool {
+    file!().rsplit_once("wrapper").is_some_and(|(root, _)| location.file().starts_with(root))
 }

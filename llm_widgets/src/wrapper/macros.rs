@@ -74,6 +74,20 @@ macro_rules! llm_methods {
 ///
 /// A wrapper that holds something back until [`prepare`](super::Wrapper::prepare) writes its own.
 macro_rules! conversions {
+    (without facts [$($generics:tt)*] $wrapper:ty, $native:ty $(where $($bounds:tt)*)?) => {
+        impl<$($generics)*> From<$native> for $wrapper $(where $($bounds)*)? {
+            #[track_caller]
+            fn from(native: $native) -> Self {
+                Self { native, about: $crate::wrapper::About::here() }
+            }
+        }
+
+        impl<$($generics)*> From<$wrapper> for $native $(where $($bounds)*)? {
+            fn from(wrapper: $wrapper) -> Self {
+                wrapper.native
+            }
+        }
+    };
     ([$($generics:tt)*] $wrapper:ty, $native:ty $(where $($bounds:tt)*)?) => {
         impl<$($generics)*> From<$native> for $wrapper $(where $($bounds)*)? {
             #[track_caller]
@@ -93,7 +107,8 @@ macro_rules! conversions {
 /// Implements `Widget` and `Into<Element>` for a [`Wrapper`](super::Wrapper).
 ///
 /// The generics must include `'a`, `Message`, `Theme` and `Renderer`. The long form says how to
-/// borrow the native widget, borrow it mutably, and turn it into an element.
+/// borrow the native widget, borrow it mutably, and turn it into an element, and may add what to do
+/// before the wrapper itself becomes one.
 macro_rules! delegate {
     ([$($generics:tt)*] $wrapper:ty where $($bounds:tt)*) => {
         $crate::wrapper::delegate!(
@@ -102,7 +117,7 @@ macro_rules! delegate {
         );
     };
     (
-        |$this:ident| ($shared:expr, $unique:expr, $element:expr)
+        |$this:ident| ($shared:expr, $unique:expr, $element:expr $(, $enlist:expr)?)
         [$($generics:tt)*] $wrapper:ty where $($bounds:tt)*
     ) => {
         const _: () = {
@@ -114,16 +129,17 @@ macro_rules! delegate {
             impl<$($generics)*> From<$wrapper> for Element<'a, Message, Theme, Renderer>
             where
                 $wrapper: 'a,
-                Message: 'a,
-                Theme: 'a,
-                Renderer: 'a,
                 $($bounds)*
             {
                 fn from(mut $this: $wrapper) -> Self {
                     Wrapper::<Message, Theme, Renderer>::prepare(&mut $this);
 
                     // Where nothing can read the screen, iced gets its own widget and nothing else.
-                    if cfg!(feature = "remote") { Element::new($this) } else { $element }
+                    if !cfg!(feature = "remote") {
+                        return $element;
+                    }
+                    $($enlist;)?
+                    Element::new($this)
                 }
             }
 
@@ -233,6 +249,9 @@ macro_rules! delegate {
                 ) {
                     let $this = self;
                     if probe::lets_through::<_, Message, Theme, Renderer>($this, layout, cursor, shell) {
+                        let carrier = probe::carrier::<_, Message, Theme, Renderer>($this, event);
+                        let event = carrier.as_ref().unwrap_or(event);
+
                         Widget::<Message, Theme, Renderer>::update(
                             $unique, tree, event, layout, cursor, renderer, clipboard, shell, viewport,
                         );
@@ -248,6 +267,8 @@ macro_rules! delegate {
                     translation: Vector,
                 ) -> Option<overlay::Element<'b, Message, Theme, Renderer>> {
                     let $this = self;
+                    Wrapper::<Message, Theme, Renderer>::locate($this, layout.bounds(), *viewport, translation);
+
                     let menu = Wrapper::<Message, Theme, Renderer>::menu($this, tree);
                     let overlay = Widget::<Message, Theme, Renderer>::overlay(
                         $unique, tree, layout, renderer, viewport, translation,

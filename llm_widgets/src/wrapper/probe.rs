@@ -8,7 +8,7 @@
 
 use std::cell::RefCell;
 
-use iced_core::{Layout, Rectangle, Shell, mouse};
+use iced_core::{Event, Layout, Rectangle, Shell, mouse};
 use rustc_hash::FxHashSet;
 
 use super::Wrapper;
@@ -63,6 +63,17 @@ fn ask<T>(question: Question, send: impl FnOnce() -> T) -> (T, Option<Question>)
     QUESTION.set(Some(question));
     let _withdraw = Withdraw;
     (send(), QUESTION.take())
+}
+
+/// The event that the native widget gets in place of `event`, if a probe needs another.
+pub(crate) fn carrier<W, Message, Theme, Renderer>(wrapper: &W, event: &Event) -> Option<Event>
+where
+    W: Wrapper<Message, Theme, Renderer>,
+{
+    QUESTION.with_borrow(|question| match question {
+        Some(Question::Messages { .. }) => wrapper.carrier(event),
+        _ => None,
+    })
 }
 
 /// Answers the current question, if any, and tells whether the native widget gets the event.

@@ -23,6 +23,7 @@ pub(super) fn add_drawn_text(window: &mut Sight, renderer: &mut dyn Any) {
                 if let Some(visible) = bounds.intersection(&layer.bounds)
                     && !is_reported(window, visible)
                     && let Some(words) = words(text)
+                    && !is_tip(window, &words)
                 {
                     let mut sight = Sight::new(Role::Text).named(&words);
                     sight.set_bounds(bounds);
@@ -101,6 +102,12 @@ fn words(text: &Text) -> Option<String> {
     Some(words).filter(|words| {
         !words.trim().is_empty() && !icon::is_private(words) && !icon::is_in_icon_font(words, font)
     })
+}
+
+/// Whether an open tooltip drew these words. They are read as a tip, whether it is open or not.
+fn is_tip(window: &Sight, words: &str) -> bool {
+    let tells = |tip: &str| tip == words || tip.lines().any(|line| line == words);
+    window.find(&|sight| tells(&sight.node.tip)).is_some()
 }
 
 /// Whether a widget that tells its own text lies where this text starts.

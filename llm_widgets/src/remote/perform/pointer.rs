@@ -5,6 +5,7 @@ use llm_schema::Target;
 
 use super::aim::Need;
 use super::{Attempt, Performer, refuse};
+use crate::read::rectangle;
 use crate::remote::stage::Stage;
 
 /// More than any driver makes within the time of a double click.
@@ -38,7 +39,12 @@ impl<S: Stage> Performer<S> {
         if window != self.current {
             return refuse(format!("{from} and {to} are in different windows"));
         }
-        self.aim(from, index)?;
+        let index = self.aim(from, index)?;
+        if let Some(grip) = self.reading.places[index].grip
+            && !matches!(from, Target::At(..))
+        {
+            self.move_to(rectangle(self.node(index).bounds).position() + grip)?;
+        }
 
         let end = match to {
             Target::At(x, y) => Point::new(*x as f32, *y as f32),

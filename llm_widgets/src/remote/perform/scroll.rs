@@ -21,6 +21,7 @@ impl<S: Stage> Performer<S> {
         let screen = &self.reading.screen;
         let takes_wheel = |&index: &usize| {
             screen[index].multiline
+                || self.reading.places[index].takes_wheel
                 || matches!(
                     screen[index].role,
                     Role::Scrollable | Role::Menu | Role::Canvas | Role::Custom
@@ -109,10 +110,8 @@ impl<S: Stage> Performer<S> {
             .filter(|&inner| {
                 let node = &screen[inner];
                 node.multiline
-                    || matches!(
-                        node.role,
-                        Role::Scrollable | Role::Canvas | Role::Custom | Role::Area
-                    )
+                    || places[inner].takes_wheel
+                    || matches!(node.role, Role::Scrollable | Role::Canvas | Role::Custom)
             })
             .filter_map(|inner| places[inner].visible)
             .collect();

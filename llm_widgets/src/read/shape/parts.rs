@@ -1,0 +1,95 @@
+//! Sorts the widgets of a table or a grid into its cells or panes, by where they lie.
+
+use std::iter::{self, Peekable};
+use std::mem;
+
+use iced_core::{Rectangle, Vector};
+use llm_schema::Role;
+
+use super::{Sight, join_row};
+
+/// Gives a table one row of cells for each of its rows.
+pub(super) fn table(mut table: Sight) -> Sight {
+    // Markdown's table is reported from outside the region that scrolls it.
+    let is_around = |region: &mut Sight| region.place.scroll.is_some() && region.key.is_none();
+    if table.children.len() == 1
+        && let Some(mut region) = table.children.pop_if(is_around)
+    {
+        table.children = mem::take(&mut region.children);
+        region.children.push(self::table(table));
+        return region;
+    }
+
+    let mut loose = mem::take(&mut table.children).into_iter().peekable();
+    for row in table.parts.chunks(table.columns.max(1)) {
+        let cells = row.iter().map(|cell| cell_of(take_within(*cell, &mut loose))).collect();
+        table.children.push(item(enclose(cells, Role::Row)));
+    }
+    table.children.extend(loose);
+    table
+}
+
+/// Gives a grid one child for each cell that holds anything, or fills its panes.
+pub(super) fn grid(grid: &mut Sight) {
+    let mut loose = mem::take(&mut grid.children).into_iter().peekable();
+    let is_frame = |sight: &Sight| matches!(sight.node.role, Role::Pane | Role::Splitter);
+    grid.children.extend(iter::from_fn(|| loose.next_if(is_frame)));
+
+    for pane in grid.children.iter_mut().filter(|sight| sight.node.role == Role::Pane) {
+        let mut bar = pane.parts.pop().map(|bar| take_within(bar, &mut loose)).unwrap_or_default();
+        // iced reports a title bar's controls before its title.
+        bar.sort_by(|a, b| a.slot.x.total_cmp(&b.slot.x));
+        if bar.len() > 1 {
+            bar = vec![enclose(bar.into_iter().fold(Vec::new(), join_row), Role::Row)];
+        }
+
+        pane.children = bar;
+        pane.children.extend(take_within(pane.place.layout, &mut loose));
+        pane.place.is_item = true;
+    }
+
+    let cells = grid.parts.iter().map(|cell| take_within(*cell, &mut loose));
+    grid.children.extend(cells.filter(|cell| !cell.is_empty()).map(cell_of).map(item));
+    grid.children.extend(loose);
+}
+
+/// Takes the next sights for as long as they start in `part`.
+fn take_within(part: Rectangle, loose: &mut Peekable<impl Iterator<Item = Sight>>) -> Vec<Sight> {
+    // A corner may lie on the line between two parts, so a point just inside it decides.
+    let starts_within = |Sight { slot, .. }: &Sight| {
+        let inset = Vector::new(slot.width.min(2.0), slot.height.min(2.0)) * 0.5;
+        part.expand(0.25).contains(slot.position() + inset)
+    };
+    iter::from_fn(|| loose.next_if(starts_within)).collect()
+}
+
+fn item(mut sight: Sight) -> Sight {
+    sight.place.is_item = true;
+    sight
+}
+
+/// One sight for the `content` of a cell. An empty cell is an empty text, to keep its column.
+fn cell_of(content: Vec<Sight>) -> Sight {
+    match <[Sight; 1]>::try_from(content) {
+        Ok([only]) => only,
+        Err(content) if content.is_empty() => Sight::new(Role::Text),
+        Err(content) => enclose(content, Role::Group),
+    }
+}
+
+/// A sight that spans `children`.
+fn enclose(children: Vec<Sight>, role: Role) -> Sight {
+    let mut whole = Sight::new(role);
+    let placed = || children.iter().filter(|child| child.node.bounds.width > 0.0);
+    if let Some(first) = placed().next() {
+        let bounds = placed().map(Sight::bounds).fold(first.bounds(), |all, one| all.union(&one));
+        whole.set_bounds(bounds);
+        whole.place.visible =
+            placed().filter_map(|child| child.place.visible).reduce(|a, b| a.union(&b));
+        if whole.place.visible.is_none() {
+            whole.node.visibility = first.node.visibility;
+        }
+    }
+    whole.children = children;
+    whole
+}

@@ -1,0 +1,133 @@
+//! The items that hold other items.
+
+use iced_core::text::{self, LineHeight};
+use iced_core::widget::Tree;
+use iced_core::{Element, Font, Layout};
+use iced_widget::markdown::{self as native, Bullet, Catalog, Column, Item, Row, Settings};
+use iced_widget::{container, row};
+use llm_schema::Role;
+
+use super::{Bridge, Viewer, view_with};
+use crate::read::Sight;
+use crate::widget::checkbox;
+use crate::wrapper::{Envelope, Wrapper};
+
+/// Shows `item`, which is at `index` among its siblings.
+pub fn item<'a, Message, Theme, Renderer>(
+    viewer: &impl Viewer<'a, Message, Theme, Renderer>,
+    settings: Settings,
+    item: &'a Item,
+    index: usize,
+) -> Element<'a, Message, Theme, Renderer>
+where
+    Message: 'a,
+    Theme: Catalog + 'a,
+    Renderer: text::Renderer<Font = Font> + 'a,
+{
+    native::item(Bridge::of(viewer), settings, item, index)
+}
+
+/// Shows `items` in a column.
+pub fn items<'a, Message, Theme, Renderer>(
+    viewer: &impl Viewer<'a, Message, Theme, Renderer>,
+    settings: Settings,
+    items: &'a [Item],
+) -> Element<'a, Message, Theme, Renderer>
+where
+    Message: 'a,
+    Theme: Catalog + 'a,
+    Renderer: text::Renderer<Font = Font> + 'a,
+{
+    native::items(Bridge::of(viewer), settings, items)
+}
+
+/// Shows a quotation.
+pub fn quote<'a, Message, Theme, Renderer>(
+    viewer: &impl Viewer<'a, Message, Theme, Renderer>,
+    settings: Settings,
+    contents: &'a [Item],
+) -> Element<'a, Message, Theme, Renderer>
+where
+    Message: 'a,
+    Theme: Catalog + 'a,
+    Renderer: text::Renderer<Font = Font> + 'a,
+{
+    native::quote(Bridge::of(viewer), settings, contents)
+}
+
+/// Shows a list that counts from `start`.
+pub fn ordered_list<'a, Message, Theme, Renderer>(
+    viewer: &impl Viewer<'a, Message, Theme, Renderer>,
+    settings: Settings,
+    start: u64,
+    bullets: &'a [Bullet],
+) -> Element<'a, Message, Theme, Renderer>
+where
+    Message: 'a,
+    Theme: Catalog + 'a,
+    Renderer: text::Renderer<Font = Font> + 'a,
+{
+    native::ordered_list(Bridge::of(viewer), settings, start, bullets)
+}
+
+/// Shows a list of points and tasks.
+pub fn unordered_list<'a, Message, Theme, Renderer>(
+    viewer: &impl Viewer<'a, Message, Theme, Renderer>,
+    settings: Settings,
+    bullets: &'a [Bullet],
+) -> Element<'a, Message, Theme, Renderer>
+where
+    Message: 'a,
+    Theme: Catalog + 'a,
+    Renderer: text::Renderer<Font = Font> + 'a,
+{
+    let Settings { text_size, spacing, .. } = settings;
+    let line = LineHeight::default().to_absolute(text_size);
+    let tight = Settings { spacing: spacing * 0.6, ..settings };
+
+    let entries = bullets.iter().map(|bullet| {
+        let (mark, items): (Element<'a, Message, Theme, Renderer>, _) = match bullet {
+            Bullet::Point { items } => (iced_widget::text("•").size(text_size).into(), items),
+            Bullet::Task { items, done } => {
+                (container(checkbox(*done).size(text_size)).center_y(line).into(), items)
+            }
+        };
+        row![mark, view_with(items, tight, viewer)].spacing(spacing).into()
+    });
+    iced_widget::column(entries).spacing(spacing * 0.75).padding([0.0, spacing.0]).into()
+}
+
+/// Shows a table, which scrolls sideways.
+pub fn table<'a, Message, Theme, Renderer>(
+    viewer: &impl Viewer<'a, Message, Theme, Renderer>,
+    settings: Settings,
+    columns: &'a [Column],
+    rows: &'a [Row],
+) -> Element<'a, Message, Theme, Renderer>
+where
+    Message: 'a,
+    Theme: Catalog + 'a,
+    Renderer: text::Renderer<Font = Font> + 'a,
+{
+    let native = native::table(Bridge::of(viewer), settings, columns, rows);
+    Envelope::new(native, Table { columns: columns.len() }).into()
+}
+
+/// Only iced can get at a row's cells, so its table is wrapped whole, with the region around it.
+struct Table {
+    columns: usize,
+}
+
+impl<Message, Theme, Renderer> Wrapper<Message, Theme, Renderer>
+    for Envelope<'_, Table, Message, Theme, Renderer>
+{
+    const HOLDS_WIDGETS: bool = true;
+
+    fn describe(&self) -> Sight {
+        Sight { columns: self.facts.columns, ..Sight::new(Role::Table) }
+    }
+
+    fn inspect(&mut self, sight: &mut Sight, _: &mut Tree, layout: Layout<'_>, _: &Renderer) {
+        sight.divide(layout.child(0));
+    }
+}

@@ -1,0 +1,34 @@
+use iced_core::Element;
+use llm_schema::Role;
+
+use crate::read::Sight;
+use crate::wrapper::{Envelope, Wrapper};
+
+/// Keeps the mouse from whatever lies under `content`, as [iced's](iced_widget::opaque) does.
+///
+/// It reads as a dialog, and the controls that it hides are marked as covered.
+#[track_caller]
+pub fn opaque<'a, Message, Theme, Renderer>(
+    content: impl Into<Element<'a, Message, Theme, Renderer>>,
+) -> Element<'a, Message, Theme, Renderer>
+where
+    Message: 'a,
+    Theme: 'a,
+    Renderer: iced_core::Renderer + 'a,
+{
+    Envelope::new(iced_widget::opaque(content), Opaque).into()
+}
+
+struct Opaque;
+
+impl<Message, Theme, Renderer> Wrapper<Message, Theme, Renderer>
+    for Envelope<'_, Opaque, Message, Theme, Renderer>
+{
+    const HOLDS_WIDGETS: bool = true;
+
+    fn describe(&self) -> Sight {
+        let mut sight = Sight::new(Role::Dialog);
+        sight.place.blocks = true;
+        sight
+    }
+}
