@@ -16,13 +16,14 @@
 pub use iced_widget::combo_box::*;
 
 use std::fmt::Display;
+use std::rc::Rc;
 
 use iced_core::widget::Tree;
 use iced_core::widget::operation::TextInput as _;
-use iced_core::{Layout, Length, Padding, Pixels, text};
+use iced_core::{Layout, Length, Padding, Pixels, Widget, layout, text};
 use iced_widget::ComboBox as Native;
 use iced_widget::overlay::menu;
-use iced_widget::text_input::{self, Value, cursor};
+use iced_widget::text_input;
 use llm_schema::Role;
 
 use crate::read::Sight;
@@ -41,9 +42,11 @@ where
 }
 
 struct Facts<'a, Item> {
-    options: &'a [Item],
+    state: Option<&'a State<Item>>,
     selection: Option<Item>,
     placeholder: String,
+    /// What its menu lists. A reader comes to the box, and fills this, before it comes to the menu.
+    listed: Option<Rc<[String]>>,
 }
 
 /// Creates a [`ComboBox`] of the options in `state` that shows `selection`.
@@ -79,9 +82,10 @@ where
         Self {
             native: Native::new(state, placeholder, selection, on_selected),
             facts: Facts {
-                options: state.options(),
+                state: Some(state),
                 selection: selection.cloned(),
                 placeholder: placeholder.into(),
+                listed: None,
             },
             about: About::here(),
         }
@@ -111,38 +115,50 @@ where
     }
 
     llm_methods!(id, llm_name, as_llm_text, into_element);
+}
 
-    /// What has been typed, if it has the focus.
-    fn query<'tree>(&self, tree: &'tree Tree) -> Option<&'tree str> {
-        let input: &text_input::State<Renderer::Paragraph> = tree.children[0].state.downcast_ref();
+/// The state of the input within a native combo box.
+fn input<P: text::Paragraph + 'static>(tree: &mut Tree) -> &mut text_input::State<P> {
+    tree.children[0].state.downcast_mut()
+}
 
-        input.is_focused().then(|| {
-            // An empty input gives its placeholder as its text. Only the caret tells them apart.
-            let text = input.text();
-            let value = Value::new(text);
-            let is_at_end = input.cursor().state(&value) == cursor::State::Index(value.len());
-            if text != self.facts.placeholder || is_at_end { text } else { "" }
-        })
-    }
+/// What has been typed into `state`, which keeps that private.
+///
+/// The live input cannot tell, as it gives its placeholder for its text while it is empty. So a
+/// twin with no placeholder is laid out.
+fn query<Item, Theme, Renderer>(state: &State<Item>, renderer: &Renderer) -> String
+where
+    Item: Display + Clone + 'static,
+    Theme: Catalog,
+    Renderer: text::Renderer,
+{
+    let twin: &mut dyn Widget<(), Theme, Renderer> = &mut Native::new(state, "", None, drop);
+    let mut tree = Tree::new(&*twin);
+
+    input::<Renderer::Paragraph>(&mut tree).focus();
+    twin.layout(&mut tree, renderer, &layout::Limits::NONE);
+    input::<Renderer::Paragraph>(&mut tree).text().to_owned()
 }
 
 /// The options that iced lists for `query`. It keeps that list private, so this follows its rule:
 /// each run of ASCII letters and digits in the query occurs among those of the option.
-fn matches<Item: Display>(options: &[Item], query: &str) -> impl Iterator<Item = String> {
+fn matches(options: &[String], query: &str) -> Rc<[String]> {
     let is_ignored = |c: char| !c.is_ascii_alphanumeric();
     let query = query.to_lowercase();
-
-    options.iter().map(Item::to_string).filter(move |option| {
+    let is_match = |option: &&String| {
         let letters = option.replace(is_ignored, "").to_lowercase();
         query.split(is_ignored).all(|run| letters.contains(run))
-    })
+    };
+
+    options.iter().filter(is_match).cloned().collect()
 }
 
-impl<Item: Display> Facts<'_, Item> {
+impl<Item: Display + Clone> Facts<'_, Item> {
     fn sight(&self) -> Sight {
         let selection = self.selection.as_ref().map(Item::to_string);
         let mut sight = Sight::new(Role::Combobox).holding(selection.unwrap_or_default());
-        sight.node.options = self.options.iter().map(Item::to_string).collect();
+        let options = self.state.map(State::options).unwrap_or_default();
+        sight.node.options = options.iter().map(Item::to_string).collect();
         sight.node.placeholder.clone_from(&self.placeholder);
         sight
     }
@@ -150,14 +166,14 @@ impl<Item: Display> Facts<'_, Item> {
 
 impl<Item> Default for Facts<'_, Item> {
     fn default() -> Self {
-        Self { options: &[], selection: None, placeholder: String::new() }
+        Self { state: None, selection: None, placeholder: String::new(), listed: None }
     }
 }
 
 impl<Item, Message, Theme, Renderer> Wrapper<Message, Theme, Renderer>
     for ComboBox<'_, Item, Message, Theme, Renderer>
 where
-    Item: Display + Clone,
+    Item: Display + Clone + 'static,
     Theme: Catalog,
     Renderer: text::Renderer,
 {
@@ -165,18 +181,21 @@ where
         self.facts.sight()
     }
 
-    fn inspect(&mut self, sight: &mut Sight, tree: &mut Tree, _: Layout<'_>, _: &Renderer) {
-        if let Some(query) = self.query(tree) {
-            sight.node.value = Some(query.to_owned());
-            sight.node.focused = true;
+    fn inspect(&mut self, sight: &mut Sight, tree: &mut Tree, _: Layout<'_>, renderer: &Renderer) {
+        sight.node.focused = input::<Renderer::Paragraph>(tree).is_focused();
+
+        if let Some(state) = self.facts.state.filter(|_| sight.node.focused) {
+            let query = query::<_, Theme, _>(state, renderer);
+            self.facts.listed = Some(matches(&sight.node.options, &query));
+            sight.node.value = Some(query);
         }
     }
 
-    fn menu<'b>(&self, tree: &Tree) -> Option<Menu<'b, Message, Theme, Renderer>>
+    fn menu<'b>(&self, _: &Tree) -> Option<Menu<'b, Message, Theme, Renderer>>
     where
         Self: 'b,
     {
-        Some(Relay::menu(Key::of(self), matches(self.facts.options, self.query(tree)?).collect()))
+        Some(Relay::menu(Key::of(self), self.facts.listed.clone()?))
     }
 }
 
