@@ -43,7 +43,10 @@ struct State {
 struct Marks {
     is_woken: bool,
     is_running: bool,
+    /// Whether settling has stopped waiting for it.
     is_excused: bool,
+    /// Whether it was running at the time.
+    has_overrun: bool,
 }
 
 struct Pending {
@@ -84,7 +87,9 @@ pub(super) fn wait_until_idle() {
         .wait_timeout_while(state(), LONGEST_RUN, |state| state.awaited().next().is_some());
     let (mut state, _) = waited.unwrap_or_else(PoisonError::into_inner);
 
-    state.awaited().for_each(|marks| marks.is_excused = true);
+    state
+        .awaited()
+        .for_each(|marks| (marks.is_excused, marks.has_overrun) = (true, marks.is_running));
 }
 
 /// Waits at most `limit` for [`wakes`] to move on from `seen`.
@@ -147,7 +152,7 @@ pub(super) fn forget_tasks() {
     state().tasks.clear();
 }
 
-/// The unfinished tasks, in words.
+/// The unfinished work, in words.
 pub(super) fn pending() -> Vec<String> {
     let state = state();
     let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
@@ -159,7 +164,10 @@ pub(super) fn pending() -> Vec<String> {
         1 => format!("a task started by {kind}"),
         _ => format!("{count} tasks started by {kind}"),
     };
-    counts.into_iter().map(line).collect()
+    let is_blocked = state.futures.values().any(|marks| marks.is_running && marks.has_overrun);
+    let blocked = is_blocked.then(|| "a task or subscription that blocks its thread".to_owned());
+
+    counts.into_iter().map(line).chain(blocked).collect()
 }
 
 /// A future that settling waits for, and whose panic is the app's crash.
@@ -211,7 +219,11 @@ impl Future for Tracked {
 
     fn poll(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<()> {
         self.bell.executor.register(context.waker());
-        self.bell.mark(|marks| (marks.is_woken, marks.is_running) = (false, true));
+        self.bell.mark(|marks| {
+            // One that was only kept waiting for a thread has done nothing to be excused for.
+            marks.is_excused = marks.has_overrun;
+            (marks.is_woken, marks.is_running) = (false, true);
+        });
 
         let waker = Waker::from(Arc::clone(&self.bell));
         let poll = journal::guard(|| self.future.as_mut().poll(&mut Context::from_waker(&waker)));

@@ -89,15 +89,21 @@ impl Redactor {
     }
 
     /// `text` with each secret's name in its place.
+    ///
+    /// A secret that has lost its end, as to Backspace or a length limit, is masked. It is not
+    /// named, as it must not pass a check for the whole.
     pub fn text(&self, text: &str) -> String {
-        let secrets = self.secrets.iter().filter(|secret| !secret.value.is_empty());
+        let secrets = || self.secrets.iter().filter(|secret| !secret.value.is_empty());
 
-        secrets.fold(text.to_owned(), |text, Secret { name, value }| {
+        let named = secrets().fold(text.to_owned(), |text, Secret { name, value }| {
             let name = format!("${name}");
             match escaped(value) {
                 escaped if escaped != *value => text.replace(&escaped, &name).replace(value, &name),
                 _ => text.replace(value, &name),
             }
+        });
+        secrets().fold(named, |text, Secret { value, .. }| {
+            mask_most_of(value, mask_most_of(&escaped(value), text))
         })
     }
 
@@ -127,7 +133,7 @@ impl Redactor {
 
     pub fn json(&self, value: &mut Value) {
         let string = |text: &str| match self.text(text) {
-            named if named == text && self.concealed.contains(text) => MASK.to_owned(),
+            named if named == text && self.begins_hidden(&escaped(text)) => MASK.to_owned(),
             named => self.embedded(named),
         };
 
@@ -170,6 +176,18 @@ impl Redactor {
     }
 }
 
+/// Masks each beginning of `value` that gives away more than half of it. A shorter one is too
+/// likely to be an innocent word, such as the `pass` of `password1`.
+fn mask_most_of(value: &str, text: String) -> String {
+    let shortest = value.ceil_char_boundary(SHORTEST_EMBEDDED.max(value.len() / 2 + 1));
+    if !text.contains(&value[..shortest]) {
+        return text;
+    }
+
+    let ends = value.char_indices().rev().map(|(end, _)| end).take_while(|end| *end >= shortest);
+    ends.fold(text, |text, end| text.replace(&value[..end], MASK))
+}
+
 fn escaped(value: &str) -> String {
     let quoted = format!("{value:?}");
     quoted[1..quoted.len() - 1].to_owned()
@@ -201,6 +219,14 @@ mod tests {
     fn a_secret_shows_as_its_name_even_where_debug_escaped_it() {
         assert_eq!(redactor().message(r#"Paste("key sk\"42")"#), r#"Paste("key $KEY")"#);
         assert_eq!(redactor().message(r#"Typed("sk\"4")"#), r#"Typed("••••")"#);
+    }
+
+    #[test]
+    fn most_of_a_secret_is_masked_but_its_first_few_letters_are_not() {
+        let mut redactor = Redactor::default();
+        redactor.declare(&[Secret { name: "KEY".into(), value: "password1é".into() }]);
+
+        assert_eq!(redactor.text("pass password1 password1é"), "pass •••• $KEY");
     }
 
     #[test]

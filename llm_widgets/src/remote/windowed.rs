@@ -1,10 +1,13 @@
 //! Drives the app in its real windows, under iced's own event loop.
 //!
-//! The performer has a thread of its own. It sends [`Command`]s to the [`Driven`] program through
-//! a subscription, and reaches the widgets through the [`root`] that wraps each view.
+//! The performer has a thread of its own, and sends tasks for the [`Driven`] program to run. A
+//! *visit* reaches the widgets through the [`root`] that wraps each view, and is cheap. A *command*
+//! is a message, after which iced builds and draws every window again, so there are few of those.
 
 mod driven;
+mod listeners;
 mod root;
+mod windows;
 
 use std::fmt::Debug;
 use std::sync::mpsc::{self, RecvTimeoutError};
@@ -27,32 +30,45 @@ use super::surface::{self, Frame, Surface};
 use crate::read::Sight;
 use crate::wrapper::probe;
 use driven::{Driven, Hosted, Signal};
+use listeners::Listeners;
 use root::View;
+use windows::Windows;
 
 /// How many round trips one settling makes before it gives up on the app ever pausing.
 const MOST_ROUNDS: usize = 16;
 /// How long the window system gets to open, resize or draw a window.
 const WINDOW_SYSTEM: Duration = Duration::from_secs(5);
+/// How long an app that has ended stays, to tell a driver so.
+const FAREWELL: Duration = Duration::from_millis(500);
 /// How often a wait on another thread looks up to see whether the app has ended.
 const GLANCE: Duration = Duration::from_millis(10);
 
-pub(super) fn run<P>(app: App<P>, calls: Calls) -> native::Result
+pub(super) fn run<P>(app: App<P>, calls: Calls, is_launched: bool) -> native::Result
 where
     P: Program<Message: Debug> + 'static,
 {
-    let (signals, inbox) = unbounded();
-    let stage = Windowed::<P> { signals, is_booted: false, is_restless: false };
+    let (tasks, inbox) = unbounded();
+    let driven = Driven::new(app, inbox);
+    let stage = Windowed {
+        tasks,
+        listeners: driven.listeners.clone(),
+        windows: driven.windows.clone(),
+        is_booted: false,
+        is_restless: false,
+        settled_at: None,
+    };
     let performer = std::thread::spawn(move || Performer::serve(stage, &calls));
 
-    let ran = journal::guard(|| iced_winit::run(Driven::new(app, inbox)));
+    let ran = journal::guard(|| iced_winit::run(driven));
     if let Ok(Err(error)) = ran {
         return Err(error.into());
     }
 
     // A person who closes the window ends the app. A driver is first given the time to hear of it.
+    // An exit status cannot tell where a panic was, so a launcher gets as long as it needs for that.
     journal().ending.get_or_insert(Ending::Exited { code: 0 });
-    let started = Instant::now();
-    while !performer.is_finished() && started.elapsed() < Duration::from_millis(500) {
+    let (started, must_tell) = (Instant::now(), ran.is_err() && is_launched);
+    while !performer.is_finished() && (must_tell || started.elapsed() < FAREWELL) {
         std::thread::sleep(GLANCE);
     }
 
@@ -60,22 +76,48 @@ where
 }
 
 struct Windowed<P: Program> {
-    signals: UnboundedSender<Signal<P>>,
+    tasks: UnboundedSender<Task<Signal<P>>>,
+    listeners: Listeners,
+    windows: Windows,
     /// The event loop boots the app the first time.
     is_booted: bool,
     is_restless: bool,
+    /// The count of messages when the app last came to rest, unless it has had input since.
+    settled_at: Option<u64>,
+}
+
+/// What widgets made of an event, for the event loop to take up.
+struct Reaction<Message> {
+    event: subscription::Event,
+    messages: Vec<Message>,
+    copied: Option<String>,
+    is_outdated: bool,
+}
+
+impl<Message> Reaction<Message> {
+    fn of(view: &mut View<'_, Message>, event: Event, cursor: mouse::Cursor) -> Self {
+        let held = view.clipboard.standard.clone();
+        let (messages, status) = view.update(&event, cursor);
+
+        Self {
+            event: subscription::Event::Interaction { window: view.window, event, status },
+            messages,
+            copied: view.clipboard.standard.take().filter(|now| Some(now) != held.as_ref()),
+            is_outdated: view.is_outdated,
+        }
+    }
+
+    fn is_idle(&self) -> bool {
+        self.messages.is_empty() && self.copied.is_none() && !self.is_outdated
+    }
 }
 
 impl<P: Program<Message: Debug> + 'static> Windowed<P> {
-    /// Runs `command` in the event loop, and collects what it and its task send back.
-    fn command<T: Send + 'static>(
-        &self,
-        command: impl FnOnce(&Driven<P>, &mut Hosted<P>, mpsc::Sender<T>) -> Task<Signal<P>>
-        + Send
-        + 'static,
-    ) -> Flow<Vec<T>> {
+    /// Has the event loop run the task that `make` returns, and collects what that sends back.
+    fn run<T>(&self, make: impl FnOnce(mpsc::Sender<T>) -> Task<Signal<P>>) -> Flow<Vec<T>> {
         let (sender, replies) = mpsc::channel();
-        self.signal(Signal::Command(Box::new(|driven, hosted| command(driven, hosted, sender))));
+        // If the event loop has ended, the journal says so.
+        let _ = self.tasks.unbounded_send(make(sender));
 
         let mut collected = Vec::new();
         loop {
@@ -85,6 +127,18 @@ impl<P: Program<Message: Debug> + 'static> Windowed<P> {
                 Err(RecvTimeoutError::Timeout) => journal().ending.clone().map_or(Ok(()), Err)?,
             }
         }
+    }
+
+    /// Runs `command` in the event loop, and collects what it and its task send back.
+    fn command<T: Send + 'static>(
+        &self,
+        command: impl FnOnce(&Driven<P>, &mut Hosted<P>, mpsc::Sender<T>) -> Task<Signal<P>>
+        + Send
+        + 'static,
+    ) -> Flow<Vec<T>> {
+        self.run(|sender| {
+            Task::done(Signal::Command(Box::new(|driven, hosted| command(driven, hosted, sender))))
+        })
     }
 
     /// Runs the task that `make` returns in the event loop, and waits for its first output.
@@ -103,7 +157,7 @@ impl<P: Program<Message: Debug> + 'static> Windowed<P> {
         &self,
         job: impl Fn(&mut View<'_, P::Message>) -> Option<T> + Send + Sync + 'static,
     ) -> Flow<Vec<T>> {
-        let mut results = self.command(|_, _, sender| {
+        let mut results = self.run(|sender| {
             root::visit(move |view| {
                 drop(job(view).map(|result| sender.send((view.window, result))))
             })
@@ -111,11 +165,6 @@ impl<P: Program<Message: Debug> + 'static> Windowed<P> {
 
         results.sort_by_key(|(window, _)| *window);
         Ok(results.into_iter().map(|(_, result)| result).collect())
-    }
-
-    fn signal(&self, signal: Signal<P>) {
-        // If the event loop has ended, the journal says so.
-        let _ = self.signals.unbounded_send(signal);
     }
 
     /// Repeats `is_done` until it holds, or the window system has had its time.
@@ -127,12 +176,22 @@ impl<P: Program<Message: Debug> + 'static> Windowed<P> {
         Ok(())
     }
 
-    /// Lets all futures run, and the event loop handle what they have sent it.
-    fn round(&self) -> Flow<()> {
+    /// Lets all futures run, and the event loop handle what they have sent it, and `reactions`.
+    fn round(&self, reactions: Vec<Reaction<P::Message>>) -> Flow<()> {
         activity::wait_until_idle();
-        let replies = self.command(|_, _, sender| {
+
+        let replies = self.command(|driven, hosted, sender| {
+            let mut tasks = Vec::new();
+            // In iced's order, so that a subscription does not hear the event that started it.
+            for Reaction { event, messages, copied, .. } in reactions {
+                driven.listeners.broadcast(&event);
+                tasks.extend(copied.map(native::clipboard::write));
+                for message in messages {
+                    tasks.push(driven.update(hosted, Signal::App(message)));
+                }
+            }
             let _ = sender.send(());
-            Task::none()
+            Task::batch(tasks)
         })?;
 
         // A command goes unanswered only when the event loop is ending, and has yet to say how.
@@ -147,6 +206,7 @@ impl<P: Program<Message: Debug> + 'static> Windowed<P> {
 impl<P: Program<Message: Debug> + 'static> Stage for Windowed<P> {
     fn boot(&mut self) -> Flow<()> {
         if std::mem::replace(&mut self.is_booted, true) {
+            self.settled_at = None;
             let windows = self.visit(|view| Some(view.window))?;
             self.command::<()>(|driven, hosted, _| driven.reboot(hosted, windows))?;
         }
@@ -160,57 +220,53 @@ impl<P: Program<Message: Debug> + 'static> Stage for Windowed<P> {
         let pasted =
             if may_paste { self.ask(|_, _| native::clipboard::read())?.flatten() } else { None };
 
-        let sent = event.clone();
-        let updated = self.visit(move |view| {
+        self.settled_at = None;
+        let mut sent = self.visit(move |view| {
             (view.window == window).then(|| {
                 *view.clipboard = Clipboard::holding(pasted.clone());
                 *view.cursor = Some(cursor);
-                let updated = probe::pointer(|| view.update(&sent, cursor));
-                (
-                    updated,
-                    view.clipboard.standard.take().filter(|copied| Some(copied) != pasted.as_ref()),
-                )
+                probe::pointer(|| Reaction::of(view, event.clone(), cursor))
             })
         })?;
-        let Some((((messages, status), reached), copied)) = updated.into_iter().next() else {
+        let Some((reaction, reached)) = sent.pop() else {
             return Ok(Vec::new());
         };
 
-        messages.into_iter().for_each(|message| self.signal(Signal::App(message)));
-        self.command::<()>(move |driven, _, _| {
-            driven.broadcast(&subscription::Event::Interaction { window, event, status });
-            copied.map_or_else(Task::none, native::clipboard::write)
-        })?;
-        self.round().map(|()| reached)
+        if !(reaction.is_idle() && self.listeners.is_empty()) {
+            self.round(vec![reaction])?;
+            self.round(Vec::new())?;
+        }
+        Ok(reached)
     }
 
     fn settle(&mut self) -> Flow<bool> {
         let mut rounds = 0;
-        let mut quiet = 0;
+        let mut quiet = usize::from(self.settled_at == Some(journal().count));
 
         // What a round sets off shows only in the next, so it takes two quiet ones in a row.
         while quiet < 2 && rounds < MOST_ROUNDS {
-            self.until(|this| {
-                Ok(this.ask(|driven, _| Task::done(driven.is_opening()))? != Some(true))
-            })?;
+            self.until(|this| journal::alive().map(|()| this.windows.are_open()))?;
 
             let count = journal().count;
             let has_new_tasks = activity::has_new_tasks();
-            let frames = self.visit(|view| {
+            self.round(self.visit(|view| {
                 let frame = Frame { at: Instant::now(), cursor: view.cursor.unwrap_or_default() };
-                Some(view.update(&frame.event(), frame.cursor).0)
-            })?;
-            frames.into_iter().flatten().for_each(|message| self.signal(Signal::App(message)));
-            self.round()?;
+                Some(Reaction::of(view, frame.event(), frame.cursor))
+            })?)?;
 
-            match journal().count == count {
+            let is_quiet = journal().count == count;
+            match is_quiet {
                 false => (rounds, quiet) = (rounds + 1, 0),
-                true if has_new_tasks => quiet = 0,
+                true if has_new_tasks => {
+                    quiet = 0;
+                    self.idle(GLANCE)?;
+                }
                 true => quiet += 1,
             }
         }
 
         self.is_restless = rounds == MOST_ROUNDS;
+        self.settled_at = (!self.is_restless).then(|| journal().count);
         Ok(true)
     }
 
@@ -242,20 +298,22 @@ impl<P: Program<Message: Debug> + 'static> Stage for Windowed<P> {
     }
 
     fn resize(&mut self, window: Id, size: Size) -> Flow<()> {
+        self.settled_at = None;
         let before = self.size(window)?;
         self.command::<()>(move |_, _, _| native::window::resize(window, size))?;
         self.until(|this| this.size(window).map(|now| now != before || now == Some(size)))
     }
 
     fn close(&mut self, window: Id) -> Flow<()> {
-        if self.ask(move |driven, _| Task::done(driven.closes_on_request(window)))? == Some(false) {
+        self.settled_at = None;
+        if !self.windows.closes_on_request(window) {
             let cursor = mouse::Cursor::Unavailable;
             return self
                 .send(window, Event::Window(window::Event::CloseRequested), cursor)
                 .map(drop);
         }
 
-        self.command::<()>(move |driven, _, _| driven.close(window))?;
+        self.command::<()>(move |driven, hosted, _| driven.close(hosted, window))?;
         self.until(|this| Ok(this.size(window)?.is_none()))
     }
 
@@ -265,6 +323,7 @@ impl<P: Program<Message: Debug> + 'static> Stage for Windowed<P> {
             view.is_drawn.set(false);
             None::<()>
         })?;
+        self.round(Vec::new())?;
         self.until(|this| {
             Ok(this.visit(move |view| (view.window == window).then(|| view.is_drawn.get()))?
                 != [false])

@@ -112,8 +112,12 @@ impl<P: Program<Message: Debug> + 'static> Headless<P> {
                 }
             }
             Request::Resize(id, size) => self.set_size(id, size)?,
-            Request::SetMinSize(id, size) => self.reshape(id, |window| window.min_size = size)?,
-            Request::SetMaxSize(id, size) => self.reshape(id, |window| window.max_size = size)?,
+            Request::SetMinSize(id, size) => {
+                self.reshape(id, |window| window.min_size = size.map(|size| size * window.scale))?
+            }
+            Request::SetMaxSize(id, size) => {
+                self.reshape(id, |window| window.max_size = size.map(|size| size * window.scale))?
+            }
             Request::Maximize(id, on) => self.reshape(id, |window| window.is_maximized = on)?,
             Request::ToggleMaximize(id) => {
                 self.reshape(id, |window| window.is_maximized ^= true)?
@@ -170,6 +174,10 @@ impl<P: Program<Message: Debug> + 'static> Headless<P> {
             source: None,
         })?;
 
+        // A real window is laid out again before its first frame. Some widgets, such as a pane grid,
+        // forget their state the first time that happens, which must not be in mid-click.
+        self.rebuild(|_, _| ())?;
+
         self.tell(id, window::Event::Opened { position: Some(position), size })?;
         self.tell(id, window::Event::Resized(size))?;
         self.tell(id, window::Event::Focused)
@@ -186,7 +194,9 @@ impl<P: Program<Message: Debug> + 'static> Headless<P> {
     }
 
     pub(super) fn set_size(&mut self, id: Id, size: Size) -> Flow<()> {
-        self.reshape(id, |window| (window.normal_size, window.is_maximized) = (size, false))
+        self.reshape(id, |window| {
+            (window.normal_size, window.is_maximized) = (size * window.scale, false)
+        })
     }
 
     /// Changes a window, and tells the app if that changed its size.

@@ -1,22 +1,22 @@
 //! The app as iced's event loop sees it when it is driven.
 
-use std::cell::RefCell;
-use std::convert::Infallible;
+use std::cell::Cell;
+use std::convert::{Infallible, identity};
 use std::fmt::Debug;
-use std::hash::Hash;
-use std::rc::Rc;
 
-use futures::StreamExt;
-use futures::channel::mpsc::{UnboundedReceiver, UnboundedSender, unbounded};
+use futures::channel::mpsc::UnboundedReceiver;
+use futures::channel::oneshot;
+use futures::future::Shared;
+use futures::{FutureExt, StreamExt};
 use iced_core::window::Id;
-use iced_futures::subscription::{self, EventStream, Hasher, Recipe};
-use iced_futures::{BoxStream, Executor};
+use iced_futures::Executor;
 use iced_runtime::{Action, clipboard, task, window};
 use llm_schema::Ending;
 use native::{Element, Program, Subscription, Task};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use super::listeners::Listeners;
 use super::root::Root;
+use super::windows::Windows;
 use crate::remote::activity::Tracked;
 use crate::remote::clipboard::Clipboard;
 use crate::remote::journal::journal;
@@ -32,72 +32,60 @@ pub(super) enum Signal<P: Program> {
 
 pub(super) struct Driven<P: Program> {
     pub app: App<P>,
-    inbox: Rc<RefCell<Option<UnboundedReceiver<Signal<P>>>>>,
-    /// The way in to each of the app's subscriptions, which iced feeds only with real events.
-    listeners: Rc<RefCell<Vec<UnboundedSender<subscription::Event>>>>,
-    windows: Windows,
+    pub listeners: Listeners,
+    pub windows: Windows,
+    /// The performer's tasks, until `boot` starts to run them.
+    inbox: Cell<Option<UnboundedReceiver<Task<Signal<P>>>>>,
 }
 
+/// One life of the app, from a boot to the next.
 pub(super) struct Hosted<P: Program> {
     pub state: P::State,
     /// How often the app has been reset.
     generation: u64,
+    /// Completes when this life is dropped, which ends its tasks.
+    end: Shared<oneshot::Receiver<Infallible>>,
+    _life: oneshot::Sender<Infallible>,
 }
 
-/// The windows that have been asked for, as far as the app's tasks show.
-#[derive(Clone, Default)]
-struct Windows(Arc<Mutex<Vec<Asked>>>);
-
-struct Asked {
-    /// Unknown for an application's main window, until it first has a view.
-    id: Option<Id>,
-    closes_on_request: bool,
-    is_open: bool,
+impl<P: Program> Hosted<P> {
+    fn new(state: P::State, generation: u64) -> Self {
+        let (life, end) = oneshot::channel();
+        Self { state, generation, end: end.shared(), _life: life }
+    }
 }
 
 impl<P: Program<Message: Debug> + 'static> Driven<P> {
-    pub fn new(app: App<P>, inbox: UnboundedReceiver<Signal<P>>) -> Self {
+    pub fn new(app: App<P>, inbox: UnboundedReceiver<Task<Signal<P>>>) -> Self {
         let windows = Windows::default();
-        windows.lock().extend(app.program.window().map(|settings| Asked::new(None, &settings)));
+        if let Some(settings) = app.program.window() {
+            windows.ask_for(None, &settings);
+        }
 
-        Self { app, inbox: Rc::new(RefCell::new(Some(inbox))), listeners: Rc::default(), windows }
+        Self { app, listeners: Listeners::default(), windows, inbox: Cell::new(Some(inbox)) }
     }
 
-    pub fn broadcast(&self, event: &subscription::Event) {
-        self.listeners
-            .borrow_mut()
-            .retain(|listener| listener.unbounded_send(event.clone()).is_ok());
-    }
-
-    pub fn is_opening(&self) -> bool {
-        self.windows.lock().iter().any(|window| !window.is_open)
-    }
-
-    pub fn closes_on_request(&self, id: Id) -> bool {
-        self.windows.lock().iter().all(|window| window.id != Some(id) || window.closes_on_request)
-    }
-
-    pub fn close(&self, id: Id) -> Task<Signal<P>> {
-        self.watch(native::window::close(id))
+    pub fn close(&self, hosted: &Hosted<P>, id: Id) -> Task<Signal<P>> {
+        self.watch(hosted, native::window::close(id))
     }
 
     /// Boots the app again. An application keeps its main window, and a daemon none.
     pub fn reboot(&self, hosted: &mut Hosted<P>, windows: Vec<Id>) -> Task<Signal<P>> {
         let (state, task) = self.app.boot();
-        *hosted = Hosted { state, generation: hosted.generation + 1 };
+        *hosted = Hosted::new(state, hosted.generation + 1);
 
         let others = windows.into_iter().skip(self.app.program.window().iter().count());
-        self.watch(Task::batch(others.map(native::window::close)).chain(task))
+        self.watch(hosted, Task::batch(others.map(native::window::close)).chain(task))
     }
 
     /// Passes on all that `task` asks of the runtime, and notes what a driver needs to know.
-    fn watch(&self, task: Task<P::Message>) -> Task<Signal<P>> {
+    fn watch(&self, hosted: &Hosted<P>, task: Task<P::Message>) -> Task<Signal<P>> {
         let (windows, is_daemon) = (self.windows.clone(), self.app.program.window().is_none());
         let Some(actions) = task::into_stream(task) else {
             return Task::none();
         };
 
-        Task::stream(actions).then(move |action| {
+        Task::stream(actions.take_until(hosted.end.clone())).then(move |action| {
             let effect: Action<Infallible> = match action {
                 Action::Output(message) => return Task::done(Signal::App(message)),
                 Action::LoadFont { bytes, channel } => Action::LoadFont { bytes, channel },
@@ -110,14 +98,11 @@ impl<P: Program<Message: Debug> + 'static> Driven<P> {
                 Action::Exit => Action::Exit,
             };
 
-            let mut windows = windows.lock();
             match &effect {
                 Action::Window(window::Action::Open(id, settings, _)) => {
-                    windows.push(Asked::new(Some(*id), settings))
+                    windows.ask_for(Some(*id), settings)
                 }
-                Action::Window(window::Action::Close(id)) => {
-                    windows.retain(|window| window.id != Some(*id))
-                }
+                Action::Window(window::Action::Close(id)) => windows.closed(*id),
                 Action::Clipboard(clipboard::Action::Write { target, contents }) => {
                     Clipboard::note(*target, contents)
                 }
@@ -152,12 +137,19 @@ impl<P: Program<Message: Debug> + 'static> Program for Driven<P> {
 
     fn boot(&self) -> (Hosted<P>, Task<Signal<P>>) {
         let (state, task) = self.app.boot();
-        (Hosted { state, generation: 0 }, self.watch(task))
+        let hosted = Hosted::new(state, 0);
+        let inbox = futures::stream::iter(self.inbox.take()).flatten();
+
+        let tasks = Task::batch([self.watch(&hosted, task), Task::stream(inbox).then(identity)]);
+        (hosted, tasks)
     }
 
     fn update(&self, hosted: &mut Hosted<P>, signal: Signal<P>) -> Task<Signal<P>> {
         match signal {
-            Signal::App(message) => self.watch(self.app.update(&mut hosted.state, message)),
+            Signal::App(message) => {
+                let task = self.app.update(&mut hosted.state, message);
+                self.watch(hosted, task)
+            }
             Signal::Command(command) => command(self, hosted),
         }
     }
@@ -167,11 +159,7 @@ impl<P: Program<Message: Debug> + 'static> Program for Driven<P> {
         hosted: &'a Hosted<P>,
         id: Id,
     ) -> Element<'a, Signal<P>, P::Theme, P::Renderer> {
-        if let Some(window) =
-            self.windows.lock().iter_mut().find(|window| window.id.is_none_or(|own| own == id))
-        {
-            (window.id, window.is_open) = (Some(id), true);
-        }
+        self.windows.opened(id);
 
         let content = self.app.program.view(&hosted.state, id);
         Element::new(Root::new(content, id, self.title(hosted, id), hosted.generation))
@@ -179,19 +167,8 @@ impl<P: Program<Message: Debug> + 'static> Program for Driven<P> {
     }
 
     fn subscription(&self, hosted: &Hosted<P>) -> Subscription<Signal<P>> {
-        let recipes = subscription::into_recipes(self.app.program.subscription(&hosted.state));
-        let fed = recipes.into_iter().map(|recipe| {
-            subscription::from_recipe(Fed {
-                recipe,
-                listeners: self.listeners.clone(),
-                generation: hosted.generation,
-            })
-        });
-
-        Subscription::batch([
-            Subscription::batch(fed).map(Signal::App),
-            subscription::from_recipe(Inbox(self.inbox.clone())),
-        ])
+        let subscription = self.app.program.subscription(&hosted.state);
+        self.listeners.feed(subscription, hosted.generation).map(Signal::App)
     }
 
     fn title(&self, hosted: &Hosted<P>, window: Id) -> String {
@@ -208,18 +185,6 @@ impl<P: Program<Message: Debug> + 'static> Program for Driven<P> {
 
     fn scale_factor(&self, hosted: &Hosted<P>, window: Id) -> f32 {
         self.app.program.scale_factor(&hosted.state, window)
-    }
-}
-
-impl Windows {
-    fn lock(&self) -> MutexGuard<'_, Vec<Asked>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-impl Asked {
-    fn new(id: Option<Id>, settings: &native::window::Settings) -> Self {
-        Self { id, closes_on_request: settings.exit_on_close_request, is_open: false }
     }
 }
 
@@ -241,42 +206,5 @@ impl<E: Executor> Executor for Tracking<E> {
 
     fn enter<R>(&self, f: impl FnOnce() -> R) -> R {
         self.0.enter(f)
-    }
-}
-
-/// One of the app's subscriptions, which also hears the driver's events.
-struct Fed<Message> {
-    recipe: Box<dyn Recipe<Output = Message>>,
-    listeners: Rc<RefCell<Vec<UnboundedSender<subscription::Event>>>>,
-    generation: u64,
-}
-
-impl<Message> Recipe for Fed<Message> {
-    type Output = Message;
-
-    fn hash(&self, state: &mut Hasher) {
-        self.generation.hash(state);
-        self.recipe.hash(state);
-    }
-
-    fn stream(self: Box<Self>, real: EventStream) -> BoxStream<Message> {
-        let (listener, injected) = unbounded();
-        self.listeners.borrow_mut().push(listener);
-        self.recipe.stream(futures::stream::select(real, injected).boxed())
-    }
-}
-
-/// The subscription that brings the performer's signals.
-struct Inbox<T>(Rc<RefCell<Option<UnboundedReceiver<T>>>>);
-
-impl<T: Send + 'static> Recipe for Inbox<T> {
-    type Output = T;
-
-    fn hash(&self, state: &mut Hasher) {
-        std::any::TypeId::of::<Self>().hash(state);
-    }
-
-    fn stream(self: Box<Self>, _: EventStream) -> BoxStream<T> {
-        futures::stream::iter(self.0.take()).flatten().boxed()
     }
 }

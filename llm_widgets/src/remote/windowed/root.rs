@@ -48,6 +48,8 @@ pub(super) struct View<'a, Message> {
     pub cursor: &'a mut Option<mouse::Cursor>,
     pub is_drawn: &'a Cell<bool>,
     pub clipboard: &'a mut Clipboard,
+    /// Whether a widget has asked for the view to be laid out or built again.
+    pub is_outdated: bool,
     widgets: &'a mut dyn Widgets<Message>,
 }
 
@@ -74,6 +76,7 @@ impl<Message> Surface<Message> for View<'_, Message> {
         let mut shell = Shell::new(&mut messages);
         self.widgets.update(event, cursor, self.clipboard, &mut shell);
 
+        self.is_outdated |= shell.is_layout_invalid() || shell.are_widgets_invalid();
         let status = shell.event_status();
         (messages, status)
     }
@@ -193,6 +196,7 @@ where
             cursor: &mut state.cursor,
             is_drawn: &state.is_drawn,
             clipboard: &mut Clipboard::default(),
+            is_outdated: false,
             widgets: &mut Content {
                 widget: self.content.as_widget_mut(),
                 tree,
