@@ -1,7 +1,32 @@
-//! The headless host and the real window give the same text.
+//! Both hosts run an app as iced would, and give the same text.
 
-use e2e::{Host, on_both_hosts};
-use llm_driver::Format;
+mod booting;
+mod endings;
+mod runtime;
+mod secrets;
+mod settling;
+mod tasks;
+mod time;
+mod windows;
+
+use std::time::Duration;
+
+use e2e::{Driven, Host, on_both_hosts};
+use llm_driver::{App, Format};
+
+/// For a limit that a test means to run into.
+const BRIEF: Duration = Duration::from_millis(50);
+
+/// A fixture with its arguments, under limits that even a loaded machine does not reach.
+fn app(host: Host, fixture: &str) -> App {
+    let ample = Duration::from_mins(1);
+    host.app(&format!("fixtures {fixture}")).patience(ample).hang_after(ample)
+}
+
+#[track_caller]
+fn start(host: Host, fixture: &str) -> Driven {
+    Driven::start(&app(host, fixture))
+}
 
 on_both_hosts!(
     the_counter_reads_as_its_classic_line,

@@ -1,0 +1,83 @@
+//! The virtual clock, and what happens where there is none.
+
+use std::thread;
+use std::time::Duration;
+
+use e2e::{Driven, Host, on_both_hosts};
+
+use super::{BRIEF, app, start};
+
+on_both_hosts!(a_timed_app_logs_its_messages_without_the_time);
+
+fn a_timed_app_logs_its_messages_without_the_time(host: Host) {
+    assert_eq!(start(host, "stopwatch").run("click #lap").messages, ["Lap"]);
+}
+
+#[test]
+fn an_hour_holds_exactly_its_ticks_and_update_is_told_the_virtual_time() {
+    start(Host::Headless, "stopwatch").run(
+        r#"
+        click #start
+        wait 1h
+        expect text "Ticks: 3600"
+        wait 999ms
+        click #lap
+        expect text "Ticks: 3600"
+        expect text "Elapsed: 3600.999s"
+        wait 1ms
+        expect text "Ticks: 3601"
+        "#,
+    );
+}
+
+#[test]
+fn no_tick_passes_between_calls() {
+    let mut watch = start(Host::Headless, "stopwatch");
+    watch.run("click #start");
+    thread::sleep(Duration::from_millis(1200));
+
+    assert_eq!(watch.run("click #lap").messages, ["Lap"]);
+    watch.run(r#"expect text "Elapsed: 0ns""#);
+}
+
+#[test]
+fn a_sleeping_task_wakes_at_its_virtual_time() {
+    let mut tasks = Driven::start(&app(Host::Headless, "tasks").patience(BRIEF));
+    assert_eq!(tasks.run("click #nap\nwait 3599s").busy, ["a task started by Nap"]);
+    assert_eq!(tasks.run("wait 1s").messages, [r#"Got("woke")"#]);
+}
+
+#[test]
+fn ticks_are_virtual_on_a_thread_pool_too() {
+    let mut pooled = start(Host::Headless, "executor");
+    let waited = pooled.run("click #start\nwait 1m");
+
+    assert_eq!(waited.messages, ["Tick"; 60]);
+    assert_eq!(waited.notes, [""; 0]);
+}
+
+#[test]
+fn a_wait_says_that_the_tasks_of_another_executor_get_real_time() {
+    let waited = start(Host::Headless, "executor").run("click #stall\nwait 50ms");
+    assert!(waited.notes.concat().contains("time is not virtual for this app's tasks"), "{waited}");
+}
+
+#[test]
+#[ignore = "needs a display"]
+fn a_wait_in_a_window_says_that_it_was_real() {
+    let waited = start(Host::Window, "stopwatch").run("wait 50ms");
+    assert!(waited.notes.concat().contains("time is not virtual in a window"), "{waited}");
+}
+
+#[test]
+fn on_the_real_clock_ticks_come_without_a_wait() {
+    e2e::eventually("a tick comes", || {
+        let mut watch = Driven::start(&app(Host::Headless, "stopwatch").real_clock(true));
+        watch.run("click #start");
+
+        while watch.outline().contains("Ticks: 0") {
+            thread::sleep(BRIEF);
+        }
+        assert!(watch.messages().unwrap().contains(&"Tick".to_owned()));
+    });
+}
