@@ -43,7 +43,7 @@ pub(crate) trait Wrapper<Message, Theme, Renderer> {
         None
     }
 
-    /// Learns its bounds, the viewport and how far it has scrolled, which no operation is told.
+    /// Learns its bounds, the viewport and how far it has scrolled, just before it is described.
     fn locate(&mut self, _bounds: Rectangle, _viewport: Rectangle, _offset: Vector) {}
 
     /// Describes its overlay, if that is a menu. See [`Relay::menu`].

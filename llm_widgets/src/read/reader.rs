@@ -10,17 +10,13 @@ use llm_schema::{Role, Visibility};
 use super::{Scroll, Sight, shape};
 
 /// What wrappers say to a reader through [`Operation::custom`]. Other operations ignore it.
-struct Hello {
-    is_answered: bool,
-}
+struct Hello(Option<(Rectangle, Vector)>);
 struct Open(Option<Sight>);
 struct Close;
 
 /// Whether `operation` is a reader, for which alone a description is worth building.
 pub(crate) fn is_reading(operation: &mut dyn Operation) -> bool {
-    let mut hello = Hello { is_answered: false };
-    operation.custom(None, Rectangle::default(), &mut hello);
-    hello.is_answered
+    Reader::vantage(operation).is_some()
 }
 
 /// Tells a reader that all it is told until [`close`] lies within `sight`.
@@ -78,6 +74,13 @@ impl Reader {
         }
     }
 
+    /// If `operation` is a reader, the viewport where it has got to, and how far that has scrolled.
+    pub fn vantage(operation: &mut dyn Operation) -> Option<(Rectangle, Vector)> {
+        let mut hello = Hello(None);
+        operation.custom(None, Rectangle::default(), &mut hello);
+        hello.0
+    }
+
     /// Reads a widget that is on no screen, with a state and a layout of its own.
     pub fn apart<Message, Theme, Renderer: iced_core::Renderer>(
         widget: &mut dyn Widget<Message, Theme, Renderer>,
@@ -100,13 +103,17 @@ impl Reader {
         shape::window(self.current.sight)
     }
 
+    fn window(&self) -> &Frame {
+        self.outer.first().unwrap_or(&self.current)
+    }
+
     fn frame(&self, mut sight: Sight, bounds: Rectangle) -> Frame {
         let mut space = self.current.space;
         space.locate(&mut sight, bounds);
 
         if let Some(transformation) = sight.transformation {
             // What is transformed is drawn as an overlay, which only the window clips.
-            let window = self.outer.first().unwrap_or(&self.current).space;
+            let window = self.window().space;
             space = Space { transformation: space.transformation * transformation, ..window };
         }
         if sight.node.role == Role::Menu {
@@ -222,7 +229,9 @@ impl Operation for Reader {
         self.announced = None;
 
         if let Some(hello) = state.downcast_mut::<Hello>() {
-            hello.is_answered = true;
+            let Space { view, transformation, .. } = self.current.space;
+            let viewport = view.unwrap_or(self.window().sight.place.layout);
+            hello.0 = Some((viewport, transformation.translation()));
         } else if let Some(sight) = state.downcast_mut::<Open>().and_then(|open| open.0.take()) {
             self.enter(self.frame(sight, bounds));
         } else if state.is::<Close>() {

@@ -26,7 +26,7 @@ where
 struct Facts<'a> {
     scale: Option<f32>,
     translate: Option<Rc<dyn Fn(Rectangle, Rectangle) -> Vector + 'a>>,
-    /// What those two came to in the last frame, if the content floated.
+    /// What those two come to where it lies, if the content floats.
     transformation: Option<Transformation>,
 }
 

@@ -222,16 +222,18 @@ macro_rules! delegate {
                     operation: &mut dyn Operation,
                 ) {
                     let $this = self;
-                    let is_read = $crate::read::is_reading(operation);
+                    let vantage = $crate::read::Reader::vantage(operation);
 
-                    if is_read {
+                    if let Some((viewport, offset)) = vantage {
+                        Wrapper::<Message, Theme, Renderer>::locate($this, layout.bounds(), viewport, offset);
+
                         let mut sight = $this.about.annotate(Wrapper::<Message, Theme, Renderer>::describe($this));
                         sight.key = Some(probe::Key::of($this));
                         Wrapper::<Message, Theme, Renderer>::inspect($this, &mut sight, tree, layout, renderer);
                         $crate::read::open(operation, layout.bounds(), sight);
                     }
                     Widget::<Message, Theme, Renderer>::operate($unique, tree, layout, renderer, operation);
-                    if is_read {
+                    if vantage.is_some() {
                         $crate::read::close(operation);
                     }
                 }
@@ -267,8 +269,6 @@ macro_rules! delegate {
                     translation: Vector,
                 ) -> Option<overlay::Element<'b, Message, Theme, Renderer>> {
                     let $this = self;
-                    Wrapper::<Message, Theme, Renderer>::locate($this, layout.bounds(), *viewport, translation);
-
                     let menu = Wrapper::<Message, Theme, Renderer>::menu($this, tree);
                     let overlay = Widget::<Message, Theme, Renderer>::overlay(
                         $unique, tree, layout, renderer, viewport, translation,

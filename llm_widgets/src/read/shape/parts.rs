@@ -16,8 +16,9 @@ pub(super) fn table(mut table: Sight) -> Sight {
         && let Some(mut region) = table.children.pop_if(is_around)
     {
         table.children = mem::take(&mut region.children);
-        region.children.push(self::table(table));
-        return region;
+        let table = self::table(table);
+        let is_worth_telling = region.node.value.is_some();
+        return if is_worth_telling { Sight { children: vec![table], ..region } } else { table };
     }
 
     let mut loose = mem::take(&mut table.children).into_iter().peekable();

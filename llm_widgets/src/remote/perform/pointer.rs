@@ -6,7 +6,6 @@ use llm_schema::Target;
 use super::aim::Need;
 use super::{Attempt, Performer, refuse};
 use crate::read::rectangle;
-use crate::remote::stage::Stage;
 
 /// More than any driver makes within the time of a double click.
 const REMEMBERED_CLICKS: usize = 4096;
@@ -14,7 +13,7 @@ const REMEMBERED_CLICKS: usize = 4096;
 /// How many moves a drag is made of. Widgets start to drag only once the pointer has left a margin.
 const DRAG_MOVES: u8 = 8;
 
-impl<S: Stage> Performer<S> {
+impl Performer {
     pub(super) fn click(
         &mut self,
         target: &Target,
@@ -67,7 +66,8 @@ impl<S: Stage> Performer<S> {
         if self.clicks.len() == REMEMBERED_CLICKS {
             self.clicks.pop_front();
         }
-        self.clicks.extend(self.cursor.position());
+        // A click of another button does not come between the two halves of a double click.
+        self.clicks.extend(self.cursor.position().filter(|_| button == mouse::Button::Left));
 
         self.mouse(mouse::Event::ButtonPressed(button))?;
         self.mouse(mouse::Event::ButtonReleased(button)).map(drop)

@@ -6,7 +6,6 @@ use llm_schema::{Direction, Role, Target, Visibility};
 use super::aim::Need;
 use super::{Attempt, Performer, refuse};
 use crate::read::rectangle;
-use crate::remote::stage::Stage;
 
 /// The share of a region that one `scroll` moves, so that the reader keeps some bearings.
 const PAGE: f32 = 0.9;
@@ -14,7 +13,7 @@ const PAGE: f32 = 0.9;
 /// Further than any content reaches, in pixels, yet exact when it is added to an offset.
 const ALL_THE_WAY: f32 = 1e7;
 
-impl<S: Stage> Performer<S> {
+impl Performer {
     pub(super) fn scroll(&mut self, target: &Target, direction: Direction) -> Attempt {
         let index = self
             .find(target, Need { suits: |node| node.role == Role::Scrollable, otherwise: None })?;
@@ -49,8 +48,7 @@ impl<S: Stage> Performer<S> {
         // Other widgets count in notches of the wheel.
         self.aim(target, region)?;
         let lines = -way * if is_page { 3.0 } else { 1000.0 };
-        let delta = mouse::ScrollDelta::Lines { x: lines.x, y: lines.y };
-        self.mouse(mouse::Event::WheelScrolled { delta }).map(drop)
+        self.roll(mouse::ScrollDelta::Lines { x: lines.x, y: lines.y })
     }
 
     /// Scrolls each region around a node until the node is in view, and returns its new index.
@@ -126,11 +124,14 @@ impl<S: Stage> Performer<S> {
     }
 
     fn wheel(&mut self, distance: Vector) -> Attempt {
-        // For a while after it has scrolled, a region keeps the wheel from those within it. That
-        // is measured in real time, but also ends when the pointer enters the window.
-        self.mouse(mouse::Event::CursorEntered)?;
+        self.roll(mouse::ScrollDelta::Pixels { x: -distance.x, y: -distance.y })
+    }
 
-        let delta = mouse::ScrollDelta::Pixels { x: -distance.x, y: -distance.y };
+    fn roll(&mut self, delta: mouse::ScrollDelta) -> Attempt {
+        // For a while after it has scrolled, a region keeps the wheel from those within it. That
+        // is measured in real time, but also ends when the pointer leaves the window.
+        self.mouse(mouse::Event::CursorLeft)?;
+        self.mouse(mouse::Event::CursorEntered)?;
         self.mouse(mouse::Event::WheelScrolled { delta }).map(drop)
     }
 }

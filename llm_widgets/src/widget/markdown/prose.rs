@@ -71,12 +71,9 @@ where
 
     let code = container(column(lines.iter().map(line))).padding(size);
     let bar = Scrollbar::new().width(size / 2).scroller_width(size / 2);
+    let region = Scrollable::with_direction(code, Direction::Horizontal(bar)).llm_name("Code");
 
-    container(Scrollable::with_direction(code, Direction::Horizontal(bar)))
-        .width(Length::Fill)
-        .padding(size / 4)
-        .class(Theme::code_block())
-        .into()
+    container(region).width(Length::Fill).padding(size / 4).class(Theme::code_block()).into()
 }
 
 /// Stands in for an image, with the text that describes it.
