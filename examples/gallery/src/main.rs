@@ -5,6 +5,7 @@
 
 #![expect(clippy::duplicate_mod)]
 
+mod custom;
 mod frame;
 mod page;
 
