@@ -20,8 +20,7 @@ pub(crate) use reader::{Reader, close, is_reading, open};
 pub(crate) use sight::{Place, Scroll, Sight, rectangle};
 
 use iced_core::renderer::Headless;
-use iced_core::widget::Tree;
-use iced_core::{Font, Layout, Pixels, Size, Widget, layout};
+use iced_core::{Font, Pixels, Widget};
 use llm_schema::{Format, Node, Screen};
 
 /// A screen, and for each of its nodes what a host needs in order to reach it.
@@ -81,8 +80,6 @@ pub(crate) fn detached<Message, Theme, Renderer>(
 where
     Renderer: iced_core::Renderer + Headless,
 {
-    const ROOM: Size = Size::new(4096.0, 4096.0);
-
     let create = |backend| {
         futures::executor::block_on(<Renderer as Headless>::new(
             Font::DEFAULT,
@@ -90,15 +87,8 @@ where
             backend,
         ))
     };
-    let Some(renderer) = create(Some("tiny-skia")).or_else(|| create(None)) else {
-        return sight;
-    };
-
-    let mut tree = Tree::new(&*widget);
-    let node = widget.layout(&mut tree, &renderer, &layout::Limits::new(Size::ZERO, ROOM));
-    let mut reader = Reader::new(ROOM);
-
-    widget.operate(&mut tree, Layout::new(&node), &renderer, &mut reader);
-    sight.children = reader.into_window().children;
+    if let Some(renderer) = create(Some("tiny-skia")).or_else(|| create(None)) {
+        sight.children = Reader::apart(widget, &renderer).children;
+    }
     sight
 }

@@ -70,15 +70,22 @@ impl Screen {
 
         let more = pairs.len().checked_sub(MOST_CHANGES).filter(|&more| more > 0);
         let listed = pairs.into_iter().take(MOST_CHANGES).filter_map(|pair| match pair {
-            (Some(before), Some(after)) => {
-                Some(Change::Edited { before: before.to_string(), after: after.to_string() })
-            }
+            (Some(before), Some(after)) => Some(edit(before, after)),
             (Some(before), None) => Some(Change::Removed(before.to_string())),
             (None, after) => after.map(|after| Change::Added(after.to_string())),
         });
 
         listed.chain(more.map(Change::More)).collect()
     }
+}
+
+fn edit(before: &Node, after: &Node) -> Change {
+    // A long list of options that has not changed would bury what has.
+    let line = |node: &Node| match before.options == after.options && !node.options.is_empty() {
+        true => Node { options: Vec::new(), ..node.clone() }.to_string(),
+        false => node.to_string(),
+    };
+    Change::Edited { before: line(before), after: line(after) }
 }
 
 /// What a node says, and whether it is covered.

@@ -97,22 +97,27 @@ impl fmt::Display for Outcome {
             status => write!(f, "{status}")?,
         }
 
-        // Typing sends a message for each key, and the last one says it all.
-        fn head(message: &str) -> Option<&str> {
-            message.split(|c: char| "\"'{[".contains(c) || c.is_numeric()).next()
-        }
-        for run in self.messages.chunk_by(|a, b| head(a) == head(b)) {
-            match run {
-                [earlier @ .., last] if earlier.len() > 1 => {
-                    write!(f, "\n  message {last} (after {} like it)", earlier.len())?;
-                }
-                _ => run.iter().try_for_each(|message| write!(f, "\n  message {message}"))?,
+        // Typing sends messages for each key, and of many that are alike the last says it all.
+        for (index, message) in self.messages.iter().enumerate() {
+            let alike = |others: &[String]| {
+                others.iter().filter(|other| head(other) == head(message)).count()
+            };
+
+            match (alike(&self.messages[..index]), alike(&self.messages[index + 1..])) {
+                (earlier, later) if earlier + later < 2 => write!(f, "\n  message {message}")?,
+                (earlier, 0) => write!(f, "\n  message {message} (after {earlier} like it)")?,
+                _ => {}
             }
         }
         self.changes.iter().try_for_each(|change| write!(f, "\n  {change}"))?;
         self.notes.iter().try_for_each(|note| write!(f, "\n  note: {note}"))?;
         self.busy.iter().try_for_each(|work| write!(f, "\n  still busy: {work}"))
     }
+}
+
+/// A message up to its data.
+fn head(message: &str) -> Option<&str> {
+    message.split(|c: char| "\"'{[".contains(c) || c.is_numeric()).next()
 }
 
 impl fmt::Display for Status {

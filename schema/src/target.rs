@@ -76,7 +76,7 @@ impl Target {
 
     fn candidates(&self, screen: &Screen, suits: &dyn Fn(&Node) -> bool) -> Vec<usize> {
         let mut found = self.all(screen, suits);
-        prefer(&mut found, |index| !screen[index].covered);
+        prefer(&mut found, |index| screen[index].is_reachable());
         found
     }
 

@@ -1,10 +1,13 @@
 //! Tests that run the real binaries against each other.
 
+mod counter_driver;
+mod gallery;
 mod hosts;
+mod ids;
 mod launching;
+mod literal;
 mod look_and_do;
 mod providers;
+mod quirks;
 mod service;
-mod counter_driver;
-mod literal;
 mod task;

@@ -5,15 +5,19 @@
 //! text in which they differ is added too. What still clashes gets an ordinal with the count of
 //! its kind, `remove-milk~2of3`, which therefore names nothing once a row has come or gone.
 
+#[cfg(test)]
+mod tests;
+
 use std::ops::Range;
 
+use iced_core::window;
 use llm_schema::{Naming, Node, Role, Screen, Source};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Place;
 
-/// The most characters that one text adds to an id.
-const LONGEST_PART: usize = 28;
+/// The most bytes that one text adds to an id.
+const LONGEST_PART: usize = 32;
 /// The most nodes that a list item has. Anything larger is a section of a page.
 const LARGEST_ITEM: usize = 32;
 /// How many of a row's texts are tried to tell it from its like.
@@ -28,6 +32,8 @@ pub(crate) struct Ids {
     repeated: FxHashSet<(String, Option<Source>)>,
     /// For each id that several rows have shared, which of their texts told them apart.
     splits: FxHashMap<String, usize>,
+    /// For each id that several windows have shared, the one that keeps it.
+    owners: FxHashMap<String, Option<window::Id>>,
 }
 
 #[derive(Debug, PartialEq)]
@@ -47,15 +53,18 @@ struct Claim {
 impl Ids {
     pub(super) fn assign(&mut self, screen: &mut Screen, places: &[Place]) {
         let claim =
-            |(index, (node, place))| Some(Claim { index, id: plain(node, place)?, scope: 0..0 });
-        let mut claims: Vec<Claim> =
-            screen.nodes().iter().zip(places).enumerate().filter_map(claim).collect();
+            |index| Some(Claim { index, id: plain(&screen[index], &places[index])?, scope: 0..0 });
+        let mut claims: Vec<Claim> = (0..places.len()).filter_map(claim).collect();
 
-        for rivals in by_id(&mut claims) {
-            self.qualify(screen, places, rivals);
+        let window = |claim: &Claim| {
+            screen.ancestors(claim.index).last().filter(|&root| places[root].window.is_some())
+        };
+        for claims in claims.chunk_by_mut(|a, b| window(a) == window(b)) {
+            by_id(claims).for_each(|rivals| self.qualify(screen, places, rivals));
+            by_id(claims).for_each(|rivals| self.split(screen, rivals));
         }
         for rivals in by_id(&mut claims) {
-            self.split(screen, rivals);
+            self.tell_windows_apart(screen, places, rivals);
         }
         for rivals in by_id(&mut claims).filter(|rivals| rivals.len() > 1) {
             let count = rivals.len();
@@ -66,6 +75,21 @@ impl Ids {
 
         for Claim { index, id, .. } in claims {
             screen.nodes_mut()[index].id = id;
+        }
+    }
+
+    /// Leaves an id to the first window that had it, and adds their titles to it in the others.
+    fn tell_windows_apart(&mut self, screen: &Screen, places: &[Place], rivals: &mut [Claim]) {
+        let root = |claim: &Claim| screen.ancestors(claim.index).last().unwrap_or(claim.index);
+        let (first, last) = (root(&rivals[0]), root(&rivals[rivals.len() - 1]));
+        let owner = match self.owners.get(&rivals[0].id) {
+            Some(owner) => *owner,
+            None if first == last => return,
+            None => *self.owners.entry(rivals[0].id.clone()).or_insert(places[first].window),
+        };
+
+        for claim in rivals.iter_mut().filter(|claim| places[root(claim)].window != owner) {
+            claim.id = format!("{}-{}", claim.id, slug(&screen[root(claim)].name));
         }
     }
 
@@ -125,7 +149,9 @@ impl Ids {
         }
 
         let texts: Vec<Vec<String>> = (rivals.iter())
-            .map(|claim| others(screen, claim).flat_map(told).take(MOST_TEXTS).map(slug).collect())
+            .map(|claim| {
+                others(screen, claim).flat_map(Node::shown).take(MOST_TEXTS).map(slug).collect()
+            })
             .collect();
         let tells_apart = |column: &usize| {
             let distinct: FxHashSet<_> = texts.iter().filter_map(|row| row.get(*column)).collect();
@@ -181,22 +207,25 @@ fn without_count(name: &str) -> &str {
     counted.filter(|(_, count)| count.parse::<u64>().is_ok()).map_or(name, |(name, _)| name)
 }
 
+/// The words of `text`, in lower case and joined by hyphens. Where they are too long, a digest
+/// stands for the rest, so that texts which differ only at their ends have slugs that differ too.
 fn slug(text: &str) -> String {
-    let mut slug = String::new();
+    let mut slug = String::with_capacity(text.len());
 
     for word in text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()) {
-        if !slug.is_empty() && slug.len() + word.len() >= LONGEST_PART {
-            break;
-        }
         if !slug.is_empty() {
             slug.push('-');
         }
-        slug.extend(
-            word.chars()
-                .take(LONGEST_PART)
-                .flat_map(char::to_lowercase)
-                .filter(|c| c.is_alphanumeric()),
-        );
+        slug.extend(word.chars().flat_map(char::to_lowercase).filter(|c| c.is_alphanumeric()));
+    }
+
+    if slug.len() > LONGEST_PART {
+        // FNV-1a, since ids are stored in traces and must not change with a library's hash.
+        let step = |hash: u32, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193);
+        let digest = slug.bytes().fold(0x811c_9dc5, step) >> 12;
+        let start = &slug[..slug.floor_char_boundary(LONGEST_PART - 6)];
+
+        slug = format!("{}-{digest:05x}", start.rsplit_once('-').map_or(start, |(words, _)| words));
     }
     slug
 }
@@ -214,7 +243,7 @@ fn item(screen: &Screen, places: &[Place], index: usize) -> Option<Range<usize>>
         .filter(|item| item.len() <= LARGEST_ITEM || screen[item.start].role == Role::Pane)
 }
 
-/// The smallest subtree around a node that has a title, or else the largest with none of its rivals.
+/// The smallest subtree around a node that has some text, or else the largest with none of its rivals.
 fn surroundings(screen: &Screen, index: usize, rivals: &[usize]) -> Range<usize> {
     let mut scope = index..index + 1;
 
@@ -223,43 +252,48 @@ fn surroundings(screen: &Screen, index: usize, rivals: &[usize]) -> Range<usize>
             break;
         }
         scope = wider;
-        if scope.clone().take(LARGEST_ITEM).any(|other| other != index && is_title(&screen[other]))
-        {
+
+        // A number between two buttons is more often their value than their title.
+        let is_stepper = |other| other + 1 == index || other == index + 1;
+        let is_title = |other: usize| {
+            other != index
+                && is_caption(&screen[other])
+                && (has_letters(&screen[other]) || other == scope.start + 1 || !is_stepper(other))
+        };
+        if scope.clone().take(LARGEST_ITEM).any(is_title) {
             break;
         }
     }
     scope
 }
 
-fn is_title(node: &Node) -> bool {
-    matches!(
-        node.role,
-        Role::Text | Role::Checkbox | Role::Switch | Role::Radio | Role::Link | Role::Area
-    ) && node.naming == Naming::Label
-        && node.name.contains(char::is_alphabetic)
+fn is_caption(node: &Node) -> bool {
+    (node.role.is_toggle() || matches!(node.role, Role::Text | Role::Link | Role::Area))
+        && node.naming == Naming::Label
+        && node.name.contains(char::is_alphanumeric)
 }
 
-/// The text that names a claim's row, unless that is the control's own name.
+fn has_letters(node: &Node) -> bool {
+    node.name.contains(char::is_alphabetic)
+}
+
+/// The text that names a claim's row, unless that is where the control's own name comes from.
+/// Words come before numbers, which may only count the rows.
 fn row_text(screen: &Screen, claim: &Claim) -> Option<String> {
     let own = &screen[claim.index];
-    let title = claim
-        .scope
-        .clone()
-        .take(LARGEST_ITEM)
-        .map(|index| &screen[index])
-        .find(|node| is_title(node))?;
+    let captions =
+        || claim.scope.clone().take(LARGEST_ITEM).filter(|&index| is_caption(&screen[index]));
+    let index =
+        captions().find(|&index| has_letters(&screen[index])).or_else(|| captions().next())?;
+    let title = &screen[index].name;
 
-    Some(slug(without_count(&title.name)))
-        .filter(|_| own.name.is_empty() || !title.name.starts_with(&own.name))
+    let is_own =
+        index == claim.index || own.naming == Naming::Neighbour && title.starts_with(&own.name);
+    (!is_own).then(|| slug(without_count(title)))
 }
 
 /// The other nodes of a claim's scope.
 fn others<'a>(screen: &'a Screen, claim: &Claim) -> impl Iterator<Item = &'a Node> {
     let own = claim.index;
     claim.scope.clone().filter(move |&index| index != own).map(|index| &screen[index])
-}
-
-/// What a node tells of the row that it is in.
-fn told(node: &Node) -> impl Iterator<Item = &str> {
-    node.shown().chain(Some(node.name.as_str()).filter(|_| node.role == Role::Window))
 }

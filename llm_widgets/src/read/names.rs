@@ -31,6 +31,7 @@ fn derive<'a>(screen: &'a Screen, index: usize, place: &'a Place) -> Option<(&'a
             None
         }
         role if role.is_toggle() => after(screen, index).or_else(|| before(screen, index)),
+        role if role.is_control() && has_trailing_captions(screen, index) => after(screen, index),
         role if role.is_control() || role == Role::Progress => before(screen, index),
         _ => return None,
     };
@@ -40,8 +41,21 @@ fn derive<'a>(screen: &'a Screen, index: usize, place: &'a Place) -> Option<(&'a
 
     given(&node.placeholder, Naming::Placeholder)
         .or_else(|| given(neighbour.or_else(content)?, Naming::Neighbour))
-        .or_else(|| given(&node.tip, Naming::Tooltip))
+        .or_else(|| given(&node.tip, Naming::Tooltip).filter(|_| !is_reading(&node.tip)))
         .or_else(|| given(&place.purpose, Naming::Message))
+}
+
+/// Whether a field's row reads as `[ ] Celsius = [ ] Fahrenheit` does.
+fn has_trailing_captions(screen: &Screen, index: usize) -> bool {
+    screen.parent(index).filter(|&row| screen[row].role == Role::Row).is_some_and(|row| {
+        let roles: Vec<Role> = screen.children(row).map(|child| screen[child].role).collect();
+        roles.len() >= 4 && roles.chunks(2).all(|pair| pair == [screen[index].role, Role::Text])
+    })
+}
+
+/// Whether a text tells a widget's value, as `05 sec` does, and so is no lasting name for it.
+fn is_reading(text: &str) -> bool {
+    text.starts_with(char::is_numeric) && !text.contains(". ") || text.contains('{')
 }
 
 /// The caption to the right of a widget.
@@ -68,6 +82,7 @@ fn before(screen: &Screen, index: usize) -> Option<&str> {
     let is_all_text = screen.children(previous).all(|child| screen[child].role == Role::Text);
     match screen[previous].role {
         Role::Row if is_all_text => caption(screen, previous + 1),
+        Role::Text if is_reading(&screen[previous].name) => before(screen, previous),
         _ => caption(screen, previous),
     }
 }
@@ -75,11 +90,63 @@ fn before(screen: &Screen, index: usize) -> Option<&str> {
 /// The lasting part of a short text: `Volume` of `Volume: 40%`.
 fn caption(screen: &Screen, index: usize) -> Option<&str> {
     let node = &screen[index];
-    let text = node.name.split(": ").next()?.trim().trim_end_matches(':');
+    let text = node.name.split(": ").next()?.trim_end_matches([':', '=', ' ']).trim();
 
     Some(text).filter(|text| {
         node.role == Role::Text
             && text.len() <= LONGEST_CAPTION
             && text.contains(char::is_alphabetic)
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use llm_schema::Node;
+
+    use super::*;
+
+    /// The names that the controls get among these nodes, each with its depth.
+    fn names(nodes: &[(u16, Role, &str)]) -> Vec<String> {
+        let node = |&(depth, role, name): &(u16, Role, &str)| {
+            let mut node = Node::new(role, name);
+            node.depth = depth;
+            node
+        };
+        let mut screen = Screen::new(nodes.iter().map(node).collect());
+
+        assign(&mut screen, &vec![Place::default(); nodes.len()]);
+        screen
+            .nodes()
+            .iter()
+            .filter(|node| node.role.is_control())
+            .map(|node| node.name.clone())
+            .collect()
+    }
+
+    #[test]
+    fn a_slider_is_named_by_its_caption_and_not_by_its_reading() {
+        use Role::*;
+        let nodes = [
+            (0, Group, ""),
+            (1, Text, "Timeout"),
+            (1, Row, ""),
+            (2, Text, "05 sec"),
+            (2, Slider, ""),
+        ];
+        assert_eq!(names(&nodes), ["Timeout"]);
+        assert_eq!(names(&[(0, Group, ""), (1, Text, "Volume: 40%"), (1, Slider, "")]), ["Volume"]);
+    }
+
+    #[test]
+    fn fields_that_are_each_followed_by_a_unit_are_named_by_it() {
+        use Role::*;
+        let nodes = [
+            (0, Row, ""),
+            (1, Textbox, ""),
+            (1, Text, " Miles = "),
+            (1, Textbox, ""),
+            (1, Text, " Km"),
+        ];
+        assert_eq!(names(&nodes), ["Miles", "Km"]);
+    }
 }

@@ -41,6 +41,8 @@ pub(crate) struct Place {
     /// The part of it that is in view.
     pub visible: Option<Rectangle>,
     pub scroll: Option<Scroll>,
+    /// For a window, which one it is.
+    pub window: Option<iced_core::window::Id>,
     /// Whether it keeps clicks from whatever lies under it.
     pub blocks: bool,
     /// Whether it takes the wheel, although its role does not say so.

@@ -63,7 +63,7 @@ where
         is_flooding: false,
         is_animating: false,
     };
-    Performer::serve(stage, calls);
+    Performer::serve(Box::new(stage), calls);
     Ok(())
 }
 
@@ -309,6 +309,10 @@ impl<P: Program<Message: Debug> + 'static> Stage for Headless<P> {
             }
         }
 
+        if self.work.clock().is_some() && self.windows.iter().any(|window| window.has_timer) {
+            journal::journal()
+                .note("a widget is waiting on the real clock, which needs `--clock real`");
+        }
         self.needs_frame = true;
         Ok(self.work.lag())
     }

@@ -20,16 +20,17 @@ use super::journal::journal;
 use super::stage::{Flow, Lag, Stage};
 use crate::read::{Ids, Reading};
 
-/// The most real time that a wait gives to timers which cannot be virtual.
-const LONGEST_REAL_WAIT: Duration = Duration::from_secs(30);
+/// How many times its patience a wait gives to timers which cannot be virtual.
+const PATIENCE_WITH_TIMERS: u32 = 15;
 
 /// Why an action was not carried through: any status but `Done`.
 struct Stop(Status);
 
 type Attempt<T = ()> = Result<T, Stop>;
 
-pub(super) struct Performer<S> {
-    stage: S,
+pub(super) struct Performer {
+    /// Boxed, so that all of this is compiled once, and not again for each app.
+    stage: Box<dyn Stage>,
     options: Options,
     ids: Ids,
     reading: Reading,
@@ -46,7 +47,7 @@ pub(super) struct Performer<S> {
     source: Option<Source>,
 }
 
-impl<S: Stage> Performer<S> {
+impl Performer {
     fn perform(&mut self, action: &Action) -> Attempt<Status> {
         self.refresh()?;
         journal().begin_with(&self.reading.screen);
@@ -133,13 +134,22 @@ impl<S: Stage> Performer<S> {
     }
 
     fn wait(&mut self, duration: Duration) -> Attempt {
+        let count = journal().count;
         let lag = self.stage.pass_time(duration)?;
         self.refresh()?;
+
+        let is_in_vain = {
+            let journal = journal();
+            journal.count != count && journal.screen == self.reading.screen
+        };
+        if is_in_vain && lag != Lag::None {
+            journal().note("if the app reads the real clock on its ticks, it needs `--clock real`");
+        }
 
         let limit = match lag {
             Lag::None => Duration::ZERO,
             Lag::Work => self.options.patience,
-            Lag::Timers => LONGEST_REAL_WAIT,
+            Lag::Timers => self.options.patience * PATIENCE_WITH_TIMERS,
         };
         if lag == Lag::Timers && activity::has_tasks() {
             journal().note(format!(
@@ -189,7 +199,6 @@ impl<S: Stage> Performer<S> {
     fn node(&self, index: usize) -> &Node {
         &self.reading.screen[index]
     }
-
 }
 
 fn refuse<T>(reason: impl Into<String>) -> Attempt<T> {

@@ -57,7 +57,7 @@ where
         is_restless: false,
         settled_at: None,
     };
-    let performer = std::thread::spawn(move || Performer::serve(stage, &calls));
+    let performer = std::thread::spawn(move || Performer::serve(Box::new(stage), &calls));
 
     let ran = journal::guard(|| iced_winit::run(driven));
     if let Ok(Err(error)) = ran {

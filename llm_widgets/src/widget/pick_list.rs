@@ -156,8 +156,8 @@ where
     {
         // Whether the menu is open shows only once the native list has been asked for it.
         let (owner, options) = (Key::of(self), Rc::clone(&self.facts.options));
-        Some(Box::new(move |overlay| {
-            Relay::menu(owner, options.iter().map(Item::to_string).collect())(overlay)
+        Some(Box::new(move |overlay, row| {
+            Relay::menu(owner, options.iter().map(Item::to_string).collect())(overlay, row)
         }))
     }
 }

@@ -275,7 +275,7 @@ macro_rules! delegate {
                     )?;
 
                     Some(match menu {
-                        Some(describe) => describe(overlay),
+                        Some(describe) => describe(overlay, layout.bounds().height),
                         None => overlay,
                     })
                 }

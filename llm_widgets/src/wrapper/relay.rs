@@ -12,13 +12,13 @@ pub(crate) struct Relay<'a, Message, Theme, Renderer> {
     errand: Errand,
 }
 
-/// Turns a native menu into one that a reader can see.
+/// Turns a native menu into one that a reader can see, given the height of its owner.
 pub(crate) type Menu<'a, M, T, R> =
-    Box<dyn FnOnce(overlay::Element<'a, M, T, R>) -> overlay::Element<'a, M, T, R> + 'a>;
+    Box<dyn FnOnce(overlay::Element<'a, M, T, R>, f32) -> overlay::Element<'a, M, T, R> + 'a>;
 
 enum Errand {
     /// Tells a reader of the menu within, which says nothing of itself.
-    Menu { owner: Key, options: Rc<[String]> },
+    Menu { owner: Key, options: Rc<[String]>, row: f32 },
     /// Gives the overlay a driver's cursor in place of the real one.
     Cursor(mouse::Cursor),
 }
@@ -28,8 +28,10 @@ where
     Renderer: iced_core::Renderer + 'a,
 {
     pub fn menu(owner: Key, options: Rc<[String]>) -> Menu<'a, Message, Theme, Renderer> {
-        let errand = Errand::Menu { owner, options };
-        Box::new(move |inner| overlay::Element::new(Box::new(Self { inner, errand })))
+        Box::new(move |inner, row| {
+            let errand = Errand::Menu { owner, options, row };
+            overlay::Element::new(Box::new(Self { inner, errand }))
+        })
     }
 
     pub fn cursor(
@@ -70,10 +72,14 @@ where
     }
 
     fn operate(&mut self, layout: Layout<'_>, renderer: &Renderer, operation: &mut dyn Operation) {
-        if let Errand::Menu { owner, options } = &self.errand
+        if let Errand::Menu { owner, options, row } = &self.errand
             && read::is_reading(operation)
         {
-            let list = layout.children().next().unwrap_or(layout).bounds();
+            let mut list = layout.children().next().unwrap_or(layout).bounds();
+            // A short list is stretched to fill its menu, but its rows stay as tall as their owner.
+            if list.height <= layout.bounds().height {
+                list.height = list.height.min(row * options.len() as f32);
+            }
             read::open(operation, layout.bounds(), Sight::menu(*owner, options, list));
             read::close(operation);
         }

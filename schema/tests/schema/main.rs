@@ -3,6 +3,7 @@
 mod actions;
 mod checks;
 mod formats;
+mod properties;
 mod targets;
 
 use llm_schema::{Node, Role, Screen};

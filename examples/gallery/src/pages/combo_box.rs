@@ -27,7 +27,7 @@ impl Page for Trip {
     fn view(&self) -> Element<'_, &'static str> {
         column![
             text!("Going to {}", self.city.unwrap_or("nowhere")),
-            combo_box(&self.cities, "City", self.city.as_ref(), |city| city),
+            combo_box(&self.cities, "City", self.city.as_ref(), |city| city).menu_height(100),
         ]
         .spacing(10)
         .into()

@@ -4,7 +4,7 @@
 
 use iced_core::theme::{self, Base};
 use iced_core::widget::Operation;
-use iced_core::window::Id;
+use iced_core::window::{self, Id};
 use iced_core::{Event, event, mouse, renderer};
 use iced_runtime::user_interface::{self, UserInterface};
 use native::Program;
@@ -15,6 +15,9 @@ use crate::remote::surface::Surface;
 
 /// What the app takes the system's theme to be.
 pub(super) const SYSTEM_THEME: theme::Mode = theme::Mode::Light;
+
+/// A caret asks for its next frame within this time.
+const BLINK: std::time::Duration = std::time::Duration::from_millis(500);
 
 type Interface<'a, P> =
     UserInterface<'a, <P as Program>::Message, <P as Program>::Theme, <P as Program>::Renderer>;
@@ -120,6 +123,14 @@ impl<P: Program> Surface<P::Message> for View<'_, '_, P> {
             &mut messages,
         );
 
+        if let (
+            Event::Window(window::Event::RedrawRequested(now)),
+            user_interface::State::Updated { redraw_request, .. },
+        ) = (event, &state)
+        {
+            self.window.has_timer =
+                matches!(redraw_request, window::RedrawRequest::At(at) if *at > *now + BLINK);
+        }
         self.is_outdated |= matches!(state, user_interface::State::Outdated);
         (messages, statuses.into_iter().next().unwrap_or(event::Status::Ignored))
     }

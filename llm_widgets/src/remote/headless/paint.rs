@@ -25,13 +25,30 @@ pub(super) fn add_drawn_text(window: &mut Sight, renderer: &mut dyn Any) {
                     && let Some(words) = words(text)
                     && !is_tip(window, &words)
                 {
-                    let mut sight = Sight::new(Role::Text).named(&words);
+                    let mut sight = take_misplaced(window, &words)
+                        .unwrap_or_else(|| Sight::new(Role::Text).named(&words));
+                    sight.node.visibility = Visibility::Visible;
                     sight.set_bounds(bounds);
                     sight.place.visible = Some(visible);
                     insert(window, sight, visible.center());
                 }
             }
         }
+    }
+}
+
+/// Removes a text that a foreign widget has reported somewhere else than it draws it.
+fn take_misplaced(sight: &mut Sight, words: &str) -> Option<Sight> {
+    let is_misplaced = |Sight { node, key, .. }: &Sight| {
+        key.is_none()
+            && node.role == Role::Text
+            && node.visibility == Visibility::Hidden
+            && node.name == words
+    };
+
+    match sight.children.iter().position(is_misplaced) {
+        Some(place) => Some(sight.children.remove(place)),
+        None => sight.children.iter_mut().find_map(|child| take_misplaced(child, words)),
     }
 }
 

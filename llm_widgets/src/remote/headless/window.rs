@@ -28,6 +28,8 @@ pub(super) struct Window<Renderer> {
     pub is_maximized: bool,
     pub is_minimized: bool,
     pub closes_on_request: bool,
+    /// Whether a widget has asked for a frame at some distant time, as a toast does to expire.
+    pub has_timer: bool,
 }
 
 impl<Renderer: Headless> Window<Renderer> {
@@ -64,6 +66,7 @@ impl<Renderer: Headless> Window<Renderer> {
             },
             is_maximized: settings.maximized,
             is_minimized: false,
+            has_timer: false,
             closes_on_request: settings.exit_on_close_request,
         })
     }

@@ -5,7 +5,6 @@ use llm_schema::{Node, Refusal, Role, Target, Visibility};
 
 use super::{Attempt, Performer, refuse};
 use crate::remote::journal::journal;
-use crate::remote::stage::Stage;
 
 /// iced takes two clicks within 6 pixels and 300 ms for a double click. A fast replay would make
 /// those where a slow recording did not, so successive clicks on a widget land this far apart.
@@ -26,7 +25,7 @@ impl Need {
     pub const ANY: Self = Self { suits: |node| node.role.is_control(), otherwise: None };
 }
 
-impl<S: Stage> Performer<S> {
+impl Performer {
     /// The index of `target`, which unfinished tasks get some time to bring about.
     pub(super) fn find(&mut self, target: &Target, need: Need) -> Attempt<usize> {
         self.await_tasks(self.options.patience, |this| {
@@ -146,7 +145,7 @@ impl<S: Stage> Performer<S> {
     }
 
     /// The points of a node that nothing else would take a click at, best first.
-    pub(super) fn points(&self, index: usize) -> impl Iterator<Item = Point> + use<S> {
+    pub(super) fn points(&self, index: usize) -> impl Iterator<Item = Point> + use<> {
         let (screen, places) = (&self.reading.screen, &self.reading.places);
         let own = places[index].visible.unwrap_or_default();
         let window = screen.subtree(screen.ancestors(index).last().unwrap_or(index));

@@ -13,9 +13,9 @@ use crate::remote::journal::{self, journal};
 use crate::remote::server::{Call, Calls, Request};
 use crate::remote::stage::{Flow, Stage};
 
-impl<S: Stage> Performer<S> {
+impl Performer {
     /// Boots the app and answers calls until the driver has gone.
-    pub fn serve(stage: S, calls: &Calls) {
+    pub fn serve(stage: Box<dyn Stage>, calls: &Calls) {
         let mut performer = Self {
             stage,
             options: Options::default(),

@@ -8,7 +8,6 @@ use llm_schema::{Chord, Role, Target, Text, quote};
 use super::aim::Need;
 use super::{Attempt, Performer, refuse};
 use crate::remote::journal::journal;
-use crate::remote::stage::Stage;
 
 /// Longer text arrives at once, as a paste does, rather than key by key.
 const LONGEST_TYPED: usize = 200;
@@ -26,7 +25,7 @@ pub(super) enum Entry {
     Append,
 }
 
-impl<S: Stage> Performer<S> {
+impl Performer {
     pub(super) fn enter(&mut self, target: &Target, text: &Text, entry: Entry) -> Attempt {
         let characters = journal().redactor.reveal(text)?;
         let index = self.find_enabled(target, INPUT)?;

@@ -7,9 +7,8 @@ use super::aim::Need;
 use super::{Attempt, Performer, refuse};
 use crate::read::rectangle;
 use crate::remote::journal::journal;
-use crate::remote::stage::Stage;
 
-impl<S: Stage> Performer<S> {
+impl Performer {
     pub(super) fn toggle(&mut self, target: &Target, on: bool) -> Attempt {
         let need =
             Need { suits: |node| node.checked.is_some(), otherwise: Some("cannot be checked") };
