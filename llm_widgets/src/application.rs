@@ -4,14 +4,14 @@
 pub use native::application::*;
 pub use timed::timed;
 
-use native::{Program, Size, theme, window};
+use native::{Application as Native, Program, Size, theme, window};
 
 use crate::program::{Offers, forward_program, runner};
 use crate::wrapper::forward;
 
 /// An iced application that a driver can also run. See [`native::Application`].
 pub struct Application<P: Program> {
-    native: native::Application<P>,
+    native: Native<P>,
     offers: Offers<P::State>,
 }
 

@@ -4,13 +4,13 @@
 pub use native::daemon::*;
 
 use native::application::{BootFn, UpdateFn};
-use native::{Program, theme, window};
+use native::{Daemon as Native, Program, theme, window};
 
 use crate::program::{Offers, forward_program, runner};
 
 /// An iced daemon that a driver can also run. See [`native::Daemon`].
 pub struct Daemon<P: Program> {
-    native: native::Daemon<P>,
+    native: Native<P>,
     offers: Offers<P::State>,
 }
 

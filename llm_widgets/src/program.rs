@@ -113,7 +113,7 @@ macro_rules! runner {
                 self
             }
 
-            $crate::wrapper::forward! { native::$runner:
+            $crate::wrapper::forward! { Native:
                 fn settings(settings: native::Settings);
                 fn antialiasing(antialiasing: bool);
                 fn default_font(default_font: native::Font);
