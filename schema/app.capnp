@@ -51,6 +51,9 @@ struct Options {
 
   hangMillis @4 :UInt32 = 10000;
   # How long the app may go without progress before it counts as hung.
+
+  withInk @5 :Bool;
+  # Measures what is drawn, for `Node.ink` and `Outcome.hasUnseenEffect`. Headless only.
 }
 
 struct Secret {
@@ -79,6 +82,9 @@ struct Outcome {
   busy @13 :List(Text);
   nodes @14 :List(Node);  # The screen, in reading order.
   text @15 :Text;  # The screen, in the format asked for.
+
+  hasUnseenEffect @16 :Bool;
+  # The app started a task, copied or did I/O, or a click changed pixels alone.
 }
 
 struct Refusal {
@@ -133,13 +139,33 @@ struct Node {
   onInput @19 :Text;
   onSubmit @20 :Text;
   source @21 :Source;
+  bounds @22 :Rect;
+  ink @23 :List(Ink);  # Empty unless `Options.withInk` is set.
+}
 
-  bounds :group {
-    x @22 :Float32;
-    y @23 :Float32;
-    width @24 :Float32;
-    height @25 :Float32;
-  }
+struct Rect {
+  x @0 :Float32;
+  y @1 :Float32;
+  width @2 :Float32;
+  height @3 :Float32;
+}
+
+struct Ink {
+  # One paragraph of a widget's text, as it was drawn.
+
+  bounds @0 :Rect;  # The room that all its lines need.
+  drawn @1 :Rect;  # The part of that which is in view.
+  lostWidth @2 :Float32;  # What is cut off, other than by scrolling.
+  lostHeight @3 :Float32;
+  size @4 :Float32;
+  opacity @5 :Float32;
+  contrast @6 :Float32;  # The WCAG ratio, or zero over a picture or a gradient.
+  layer @7 :UInt16;
+  backdrop @8 :UInt16;  # The layer of the topmost fill behind it.
+  veil @9 :Rect;  # The largest fill that is drawn over it, or null.
+  veilOpacity @10 :Float32;
+  lacksIcon @11 :Bool;  # No loaded font has one of its private-use characters.
+  isCode @12 :Bool;
 }
 
 struct Range {

@@ -24,6 +24,8 @@ pub struct App {
     pub(crate) launch: Launch,
     pub(crate) secrets: Vec<String>,
     pub(crate) options: wire::Options,
+    /// The user's patience, while `options` holds less.
+    pub(crate) unhurried_patience: Option<Duration>,
 }
 
 #[derive(Debug, Clone)]
@@ -47,6 +49,9 @@ pub(crate) struct Launch {
 }
 
 impl App {
+    /// How many times sooner a hurried app counts as hung.
+    pub(crate) const HURRY: u32 = 10;
+
     /// A program that was built with llm_widgets' `remote` feature, or a command that runs one.
     pub fn program(path: impl Into<PathBuf>) -> Self {
         Self::new(Origin::Program(path.into()))
@@ -70,6 +75,7 @@ impl App {
             launch: Launch::default(),
             secrets: Vec::new(),
             options: wire::Options::default(),
+            unhurried_patience: None,
         }
     }
 
@@ -146,6 +152,28 @@ impl App {
     pub fn start_timeout(mut self, limit: Duration) -> Self {
         self.launch.timeout = Some(limit);
         self
+    }
+
+    /// A replay proves something only from a fresh start, and must not redo steps in the user's home.
+    pub(crate) fn can_replay(&self) -> bool {
+        let has_fresh_home = !self.launch.real_home || self.launch.fixture.is_some();
+        matches!(self.origin, Origin::Program(_)) && has_fresh_home
+    }
+
+    /// The same app, with all measured that the rules need.
+    pub(crate) fn watched(&self) -> Self {
+        let mut app = self.clone();
+        app.options.with_ink = true;
+        app
+    }
+
+    /// The same app with little patience, for the many runs that only lead up to a verdict.
+    pub(crate) fn hurried(&self) -> Self {
+        let mut app = self.clone();
+        app.unhurried_patience = Some(app.options.patience);
+        app.options.patience /= 200;
+        app.options.hang_after /= Self::HURRY;
+        app
     }
 
     /// Launches the app, or attaches to it.

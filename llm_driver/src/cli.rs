@@ -2,6 +2,7 @@
 
 mod act;
 mod app;
+mod explore;
 mod look;
 mod print;
 mod task;
@@ -34,6 +35,12 @@ enum Command {
     Do(act::Args),
     /// Pursue a goal and note bugs with a model, or follow literal steps with none
     Task(Box<task::Args>),
+    /// Hunt for bugs with no model; confirm and shrink each one
+    ///
+    /// It clicks everything, and what the app then does to files, servers and devices is real.
+    Explore(Box<explore::Args>),
+    /// Run a trace again; exit 1 while its bug is there
+    Replay(explore::Replay),
     /// Write out the built-in prompt templates, to edit for `task --prompts`
     Prompts(task::Export),
 }
@@ -44,6 +51,8 @@ pub fn main() -> ExitCode {
         Command::Look(args) => look::run(&args),
         Command::Do(args) => act::run(&args),
         Command::Task(args) => task::run(&args),
+        Command::Explore(args) => explore::run(&args),
+        Command::Replay(args) => explore::replay(&args),
         Command::Prompts(args) => task::export(&args),
     };
     verdict.unwrap_or_else(give_up).into()

@@ -17,11 +17,18 @@
 //! Every call blocks. From async code, drive a session on a thread of its own.
 
 mod app;
+mod config;
 mod error;
+mod replay;
+mod rules;
 mod session;
 mod terminal;
+mod text_file;
+mod trace;
 
 pub mod cli;
+pub mod explore;
+pub mod hunt;
 pub mod model;
 pub mod report;
 pub mod task;
@@ -32,4 +39,5 @@ pub use llm_schema::{
     Action, Change, Check, Ending, Format, Node, Outcome, Refusal, Role, Screen, Source, Status,
     Target, View,
 };
+pub use replay::replay;
 pub use session::{Session, exit};

@@ -14,6 +14,7 @@
 //! assert_eq!(report.verdict(), Verdict::Passed);
 //! ```
 
+mod coverage;
 mod finding;
 mod folder;
 
@@ -22,6 +23,7 @@ use std::process::ExitCode;
 
 use serde::{Deserialize, Serialize};
 
+pub use coverage::{Control, Coverage};
 pub use finding::{Finding, Kind, Severity};
 pub use folder::{Error, Folder};
 
@@ -41,6 +43,9 @@ pub struct Report {
     pub cases: Vec<Case>,
     /// What was found. Add to it with [`add`](Self::add).
     pub findings: Vec<Finding>,
+    /// What was reached, if the app was explored.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub coverage: Option<Coverage>,
     /// What it cost.
     pub stats: Stats,
 }
@@ -79,6 +84,9 @@ pub struct Stats {
     pub steps: usize,
     /// The time on the wall clock.
     pub seconds: f64,
+    /// The part of that time which went on exploring, as opposed to confirming.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub exploring_seconds: Option<f64>,
     /// The name of the model, if one was used.
     pub model: Option<String>,
     /// How often the model was asked.
@@ -93,7 +101,7 @@ impl Report {
 
     /// The worst of the cases and the findings. A report that is partial or empty cannot pass.
     pub fn verdict(&self) -> Verdict {
-        if self.findings.iter().any(|found| found.confirmed && found.severity >= self.fail_on) {
+        if self.findings.iter().any(|found| found.fails(self.fail_on)) {
             return Verdict::Failed;
         }
         let cases = self.cases.iter().map(|case| case.status);
@@ -117,6 +125,7 @@ impl Default for Report {
             fail_on: Severity::default(),
             cases: Vec::new(),
             findings: Vec::new(),
+            coverage: None,
             stats: Stats::default(),
         }
     }

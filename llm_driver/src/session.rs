@@ -68,10 +68,16 @@ impl Session {
 
     /// Lets the app settle, and reads its screen.
     pub fn look(&mut self) -> Result<Outcome, Error> {
-        let mut request = self.service().screen_request();
-        self.app.options.write(request.get().init_options());
+        // Starting may take long, however quickly the app is expected to answer afterwards.
+        let mut options = self.app.options.clone();
+        if self.link.screen.is_none() && self.app.unhurried_patience.is_some() {
+            options.hang_after *= App::HURRY;
+        }
 
-        let reply = self.call(request.send().promise);
+        let mut request = self.service().screen_request();
+        options.write(request.get().init_options());
+
+        let reply = self.executor.run(self.link.call(request.send().promise, options.hang_after));
         self.outcome("", reply, |reply| reply.get()?.get_outcome())
     }
 
@@ -143,6 +149,15 @@ impl Session {
     /// Replaces the value of each declared secret in `text` with its `$NAME`.
     pub fn redact(&self, text: &str) -> String {
         secrets::redact(text, &self.app.options.secrets)
+    }
+
+    /// Runs `work` with all the patience that the user has asked for, even in a hurried app.
+    pub(crate) fn patiently<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let usual = self.app.options.patience;
+        self.app.options.patience = self.app.unhurried_patience.unwrap_or(usual);
+        let worked = work(self);
+        self.app.options.patience = usual;
+        worked
     }
 
     fn service(&self) -> &app_capnp::app::Client {

@@ -31,9 +31,10 @@ use self::journal::Journal;
 use self::literal::Literal;
 use self::run::Run;
 use self::step::Tester;
-use crate::app::Origin;
+use crate::config::Config;
 use crate::model::Model;
 use crate::report::{Folder, Report};
+use crate::rules::Rules;
 use crate::{App, Format};
 
 /// A goal, ready to be pursued.
@@ -45,6 +46,8 @@ pub struct Task {
     model: Option<Box<dyn Model>>,
     prompts: Prompts,
     folder: Option<Folder>,
+    rules: Rules,
+    config: Config,
 }
 
 impl Task {
@@ -55,6 +58,8 @@ impl Task {
             return Err(Error::NoGoal);
         }
 
+        let (rules, config) = options.rules.load()?;
+
         Ok(Self {
             goal: goal.trim().to_owned(),
             options: options.clone(),
@@ -62,6 +67,8 @@ impl Task {
             model: options.model.connect()?,
             prompts: Prompts::load(options.prompts.as_deref())?,
             folder,
+            rules,
+            config,
         })
     }
 
@@ -82,8 +89,8 @@ impl Task {
     /// Once the steps have begun, losing the model or the app is no error: the report says so, and
     /// keeps what was found.
     pub fn run(self, app: &App) -> Result<Report, Error> {
-        let Self { goal, options, format, model, prompts, folder } = self;
-        let mut session = app.start()?;
+        let Self { goal, options, format, model, prompts, folder, rules, config } = self;
+        let mut session = app.watched().start()?;
         session.set_format(format);
 
         let name = session.redact(&goal);
@@ -99,12 +106,6 @@ impl Task {
 
         let budget = Budget::start(&options, model_name.as_deref());
         let journal = Journal::open(name, model_name, options.fail_on, folder)?;
-        Run::new(session, budget, journal).complete(&mut *tester, format, can_replay(app))
+        Run::new(session, budget, journal, &rules).complete(&mut *tester, format, app, &config)
     }
-}
-
-/// A replay proves something only from a fresh start, and must not redo steps in the user's home.
-fn can_replay(app: &App) -> bool {
-    let has_fresh_home = !app.launch.real_home || app.launch.fixture.is_some();
-    matches!(app.origin, Origin::Program(_)) && has_fresh_home
 }

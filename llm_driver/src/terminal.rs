@@ -8,7 +8,7 @@ use std::path::Path;
 use anstyle::{AnsiColor, Style};
 use llm_schema::{Action, Ending, Outcome, Status};
 
-use crate::report::{Finding, Kind, Report, Stats, Verdict};
+use crate::report::{Control, Coverage, Finding, Kind, Report, Stats, Verdict};
 
 const PLAIN: Style = Style::new();
 const BOLD: Style = Style::new().bold();
@@ -19,6 +19,8 @@ const UNSURE: Style = AnsiColor::Yellow.on_default().bold();
 const NOTE: Style = AnsiColor::Magenta.on_default().bold();
 
 const INDENT: &str = "     ";
+/// How many of a finding's steps are shown. The report has them all.
+const MOST_STEPS: usize = 30;
 
 pub(crate) fn opening(goal: &str, model: Option<&str>) {
     let model = model.unwrap_or("none, so the steps are followed as written");
@@ -63,14 +65,36 @@ pub(crate) fn step(number: usize, outcome: &Outcome) {
     err(&text);
 }
 
-pub(crate) fn summary(report: &Report, screen: &str, path: Option<&Path>) {
-    let mut text = format!("{}\n", paint(DIM, "The last screen:"));
-    text.extend(screen.lines().map(|line| format!("{}\n", paint(PLAIN, line))));
-    text.extend(report.findings.iter().map(finding));
+/// The findings and the verdict. `folder` is where the report is, if there is one.
+pub(crate) fn summary(report: &Report, screen: Option<&str>, folder: Option<&Path>) {
+    let mut text = String::new();
+    if let Some(screen) = screen {
+        text += &format!("{}\n", paint(DIM, "The last screen:"));
+        text.extend(screen.lines().map(|line| format!("{}\n", paint(PLAIN, line))));
+    }
+
+    let (silenced, open): (Vec<_>, Vec<_>) =
+        report.findings.iter().partition(|it| it.silenced.is_some());
+    let (confirmed, unconfirmed): (Vec<_>, Vec<_>) = open.into_iter().partition(|it| it.confirmed);
+    text.extend(confirmed.into_iter().map(|it| finding(it, folder)));
+    if !unconfirmed.is_empty() {
+        text += &format!("\n{}\n", paint(UNSURE, "Unconfirmed:"));
+        text.extend(unconfirmed.into_iter().map(|it| finding(it, folder)));
+    }
+    for Finding { id, silenced: reason, .. } in silenced {
+        text += &format!(
+            "\n{}\n",
+            paint(DIM, &format!("Silenced: {id} ({})", reason.as_deref().unwrap_or_default()))
+        );
+    }
+    text.extend(report.coverage.iter().map(coverage));
 
     text += &format!("\n{}\n", paint(DIM, &cost(&report.stats)));
-    if let Some(path) = path {
-        text += &format!("{}\n", paint(DIM, &format!("Report: {}", path.display())));
+    if let Some(folder) = folder {
+        text += &format!(
+            "{}\n",
+            paint(DIM, &format!("Report: {}", folder.join("report.json").display()))
+        );
     }
 
     let verdict = report.verdict();
@@ -86,25 +110,69 @@ pub(crate) fn summary(report: &Report, screen: &str, path: Option<&Path>) {
     }
     if let Some(case) = report.cases.iter().find(|case| case.status == verdict) {
         text += &format!(": {}", paint(PLAIN, &case.reason));
+    } else if let Some(finding) = report.findings.iter().find(|it| it.fails(report.fail_on)) {
+        text += &format!(": {}", paint(PLAIN, &finding.title));
     }
 
     // A reader that has gone away, as `head` does, is no reason to change the exit status.
     let _ = writeln!(anstream::stdout(), "{text}");
 }
 
-fn finding(finding: &Finding) -> String {
+fn finding(finding: &Finding, folder: Option<&Path>) -> String {
     let (style, mark) = if finding.kind == Kind::ModelNote { (NOTE, "!!!") } else { (BAD, "BUG") };
     let standing = if finding.confirmed { "confirmed by a replay" } else { "unconfirmed" };
     // The control that was last used is a lead, and must not read as the culprit.
-    let at = if finding.kind == Kind::Crash { "at" } else { "last control used:" };
+    let at = if matches!(finding.kind, Kind::Hang | Kind::FailedCheck | Kind::ModelNote) {
+        "last control used:"
+    } else {
+        "at"
+    };
     let place = finding.source.as_ref().map(|it| format!(", {at} {it}")).unwrap_or_default();
     let facts = format!("{}, {}, {standing}{place}", finding.kind, finding.severity);
 
     let (mark, title) = (paint(style.invert(), mark), paint(style, &finding.title));
     let mut text = format!("\n {mark} {title}\n{INDENT}{}\n", paint(PLAIN, &facts));
-    for run in finding.steps.chunk_by(PartialEq::eq) {
+    if finding.steps.is_empty() {
+        text += &format!("{INDENT}{}\n", paint(DIM, "on the first screen"));
+    }
+    for run in finding.steps.chunk_by(PartialEq::eq).take(MOST_STEPS) {
         let times = if run.len() > 1 { format!("  ({} times)", run.len()) } else { String::new() };
         text += &format!("{INDENT}{}\n", paint(DIM, &format!("› {}{times}", run[0])));
+    }
+    if finding.steps.chunk_by(PartialEq::eq).count() > MOST_STEPS {
+        text += &format!(
+            "{INDENT}{}\n",
+            paint(DIM, &format!("… {} steps in all", finding.steps.len()))
+        );
+    }
+    if let Some((folder, trace)) = folder.zip(finding.trace.as_ref()) {
+        text += &format!("{INDENT}{}\n", paint(DIM, &folder.join(trace).display().to_string()));
+    }
+    text
+}
+
+fn coverage(Coverage { screens, controls, unmatched_avoids }: &Coverage) -> String {
+    let (unused, all) = (controls.iter().filter(|control| control.uses == 0), controls.len());
+    let used = all - unused.clone().count();
+    let mut text = format!(
+        "\nSaw {}, and used {used} of {}\n",
+        count(*screens, "screen"),
+        count(all, "control")
+    );
+
+    for Control { example, source, .. } in unused {
+        let source = source.as_deref().unwrap_or("a third-party widget");
+        text +=
+            &format!("{INDENT}{}\n", paint(DIM, &format!("never used: {example}, at {source}")));
+    }
+    for name in unmatched_avoids {
+        text += &format!(
+            "{}\n",
+            paint(
+                UNSURE,
+                &format!("--avoid {name} matched nothing; is it spelt as on the screen?")
+            )
+        );
     }
     text
 }

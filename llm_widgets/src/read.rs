@@ -17,7 +17,7 @@ mod sight;
 
 pub(crate) use ids::Ids;
 pub(crate) use reader::{Reader, close, is_reading, open};
-pub(crate) use sight::{Place, Scroll, Sight, rectangle};
+pub(crate) use sight::{Place, Scroll, Sight, rect, rectangle};
 
 use iced_core::renderer::Headless;
 use iced_core::{Font, Pixels, Widget};

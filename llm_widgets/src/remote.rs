@@ -15,6 +15,7 @@ mod server;
 mod settings;
 mod stage;
 mod surface;
+mod syscalls;
 mod windowed;
 
 pub use server::Handle;

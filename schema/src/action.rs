@@ -90,25 +90,36 @@ pub enum Direction {
     Bottom,
 }
 
+macro_rules! target_of {
+    ($action:expr) => {
+        match $action {
+            Action::Click(target)
+            | Action::DoubleClick(target)
+            | Action::RightClick(target)
+            | Action::Hover(target)
+            | Action::Drag(target, _)
+            | Action::Scroll(target, _)
+            | Action::Type(target, _)
+            | Action::Append(target, _)
+            | Action::Submit(target)
+            | Action::Check(target)
+            | Action::Uncheck(target)
+            | Action::Select(target, _)
+            | Action::Set(target, _) => Some(target),
+            _ => None,
+        }
+    };
+}
+
 impl Action {
     /// The widget that it acts on, or for a drag, starts from.
     pub fn target(&self) -> Option<&Target> {
-        match self {
-            Self::Click(target)
-            | Self::DoubleClick(target)
-            | Self::RightClick(target)
-            | Self::Hover(target)
-            | Self::Drag(target, _)
-            | Self::Scroll(target, _)
-            | Self::Type(target, _)
-            | Self::Append(target, _)
-            | Self::Submit(target)
-            | Self::Check(target)
-            | Self::Uncheck(target)
-            | Self::Select(target, _)
-            | Self::Set(target, _) => Some(target),
-            _ => None,
-        }
+        target_of!(self)
+    }
+
+    /// As [`target`](Self::target), to aim it at another widget.
+    pub fn target_mut(&mut self) -> Option<&mut Target> {
+        target_of!(self)
     }
 
     /// Whether it ends a run instead of acting on the app.

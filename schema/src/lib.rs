@@ -37,6 +37,6 @@ pub use change::Change;
 pub use check::{Check, State};
 pub use outcome::{Ending, Outcome, Status};
 pub use refusal::Refusal;
-pub use screen::{Naming, Node, Range, Rect, Role, Screen, Source, Visibility};
+pub use screen::{Ink, Naming, Node, Range, Rect, Role, Screen, Source, Visibility};
 pub use target::Target;
 pub use text::{Format, View, quote};

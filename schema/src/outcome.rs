@@ -25,6 +25,9 @@ pub struct Outcome {
     pub notes: Vec<String>,
     /// What was still at work when the app was taken as settled.
     pub busy: Vec<String>,
+    /// Whether the app did something that no text shows: it started a task, copied or did I/O, or a
+    /// click changed pixels alone. It is complete only where ink was asked for.
+    pub has_unseen_effect: bool,
     /// The screen afterwards, or the last one if the app has ended.
     pub screen: Screen,
 }

@@ -1,9 +1,11 @@
 //! Everything that an app shows at one moment.
 
+mod ink;
 mod node;
 mod rect;
 mod role;
 
+pub use ink::Ink;
 pub use node::{Naming, Node, Range, Source, Visibility};
 pub use rect::Rect;
 pub use role::Role;

@@ -1,5 +1,6 @@
 //! The Cap'n Proto service in `app.capnp`, and how the plain types cross it.
 
+mod ink;
 mod node;
 mod options;
 mod outcome;

@@ -10,6 +10,8 @@ use serde::{Deserialize, Serialize};
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Finding {
+    /// Names it in a config file. It outlasts edits that only move its line.
+    pub id: String,
     /// What sort of bug it is.
     pub kind: Kind,
     /// What is wrong.
@@ -24,10 +26,19 @@ pub struct Finding {
     pub source: Option<String>,
     /// How often it was seen.
     pub count: usize,
+    /// Why it may stay, if the config file says so. It then fails no run.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub silenced: Option<String>,
+    /// The trace of its steps, as a path from the report's folder.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub trace: Option<String>,
+    /// The picture of the window after its steps, as a path from the report's folder.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub screenshot: Option<String>,
 }
 
 /// What sort of bug a [`Finding`] is.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Kind {
@@ -37,8 +48,26 @@ pub enum Kind {
     Hang,
     /// An `expect` did not hold.
     FailedCheck,
+    /// A control is enabled, yet had no effect in any state that was tried.
+    DeadControl,
+    /// A control under a dialog takes input.
+    ClickThrough,
+    /// A control lies where the pointer cannot get to.
+    Unreachable,
+    /// A widget has no room, or too little for its label.
+    Squeezed,
+    /// A part of a text is cut off.
+    Clipped,
+    /// Two texts are drawn over each other.
+    Overlap,
+    /// A text shows `NaN`, `Some(…)`, `{}` or an icon that no font has.
+    GarbledText,
     /// A model says that something is wrong.
     ModelNote,
+    /// Nothing says what a control is for.
+    Unlabelled,
+    /// A text can hardly be told from its background.
+    LowContrast,
 }
 
 /// How much a [`Finding`] matters.
@@ -61,16 +90,22 @@ impl Finding {
     pub fn new(kind: Kind, title: impl Into<String>, steps: Vec<String>) -> Self {
         let severity = match kind {
             Kind::Crash | Kind::Hang => Severity::Blocker,
-            Kind::FailedCheck | Kind::ModelNote => Severity::Major,
+            Kind::Unlabelled | Kind::LowContrast => Severity::Minor,
+            _ => Severity::Major,
         };
+        let title = title.into();
         Self {
+            id: id(kind, &title, ""),
             kind,
-            title: title.into(),
+            title,
             severity,
             confirmed: false,
             steps,
             source: None,
             count: 1,
+            silenced: None,
+            trace: None,
+            screenshot: None,
         }
     }
 
@@ -93,8 +128,16 @@ impl Finding {
 
     /// Points at `source`, unless it points somewhere already.
     pub fn at(mut self, source: Option<&Source>) -> Self {
-        self.source = self.source.or_else(|| source.map(Source::to_string));
+        if let Some(source) = source.filter(|_| self.source.is_none()) {
+            self.id = id(self.kind, &self.title, &source.file);
+            self.source = Some(source.to_string());
+        }
         self
+    }
+
+    /// Whether it fails a run that tolerates what is less severe than `fail_on`.
+    pub fn fails(&self, fail_on: Severity) -> bool {
+        self.confirmed && self.silenced.is_none() && self.severity >= fail_on
     }
 
     pub(super) fn is_same(&self, other: &Self) -> bool {
@@ -111,6 +154,26 @@ impl Finding {
             *self = other;
         }
         self.count = count;
+    }
+}
+
+/// The kind, and a digest of the title and the file that leaves out numbers, as they come and go.
+fn id(kind: Kind, title: &str, file: &str) -> String {
+    // FNV-1a, since ids are stored in config files and must not change with a library's hash.
+    let step = |hash: u32, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193);
+    let bytes = title
+        .bytes()
+        .chain(file.bytes())
+        .filter(|byte| byte.is_ascii_alphabetic() || !byte.is_ascii());
+
+    format!("{kind}-{:06x}", bytes.fold(0x811c_9dc5, step) >> 8)
+}
+
+impl std::str::FromStr for Kind {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        serde_json::from_value(name.to_lowercase().into()).map_err(|error| error.to_string())
     }
 }
 

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::Report;
 
 const REPORT: &str = "report.json";
-const DRAFT: &str = ".report.json.tmp";
+const FINDINGS: &str = "findings";
 const TRANSCRIPT: &str = "transcript.txt";
 
 /// Where a run leaves `report.json` and `transcript.txt`.
@@ -39,6 +39,11 @@ impl Folder {
         Ok(folder)
     }
 
+    /// The folder itself.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
     /// Where `report.json` is.
     pub fn report_path(&self) -> PathBuf {
         self.path.join(REPORT)
@@ -46,12 +51,20 @@ impl Folder {
 
     /// Replaces `report.json` in one move, so that no reader ever sees half of it.
     pub fn write(&self, report: &Report) -> Result<(), Error> {
-        let (draft, path) = (self.path.join(DRAFT), self.report_path());
-        let replace = || {
-            fs::write(&draft, serde_json::to_string_pretty(report)? + "\n")?;
-            fs::rename(&draft, &path)
-        };
-        replace().map_err(Error::at(&path))
+        let path = self.report_path();
+        let json = serde_json::to_string_pretty(report).map_err(io::Error::from);
+        json.and_then(|json| replace(&path, (json + "\n").as_bytes())).map_err(Error::at(&path))
+    }
+
+    /// Saves a finding's trace or picture, and returns its path from this folder.
+    pub(crate) fn keep(&self, name: &str, contents: &[u8]) -> Result<String, Error> {
+        let (folder, relative) = (self.path.join(FINDINGS), format!("{FINDINGS}/{name}"));
+        let path = self.path.join(&relative);
+
+        fs::create_dir_all(folder)
+            .and_then(|()| replace(&path, contents))
+            .map_err(Error::at(&path))?;
+        Ok(relative)
     }
 
     /// Appends a section to the transcript. Its text is indented, so none can pass for a heading.
@@ -61,6 +74,11 @@ impl Folder {
         let written = (&self.transcript).write_all(section.as_bytes());
         written.map_err(Error::at(&self.path.join(TRANSCRIPT)))
     }
+}
+
+fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
+    let draft = path.with_extension(format!("{:x}.tmp", fastrand::u32(..)));
+    fs::write(&draft, contents).and_then(|()| fs::rename(&draft, path))
 }
 
 impl Error {

@@ -7,7 +7,7 @@ use llm_schema::quote;
 
 use super::literal::NAME_A_MODEL;
 use super::prompts;
-use crate::{model, report};
+use crate::{hunt, model, report};
 
 /// Why a task could not begin, or could not go on. Each message names the cause and a remedy.
 #[derive(Debug, thiserror::Error)]
@@ -39,6 +39,9 @@ pub enum Error {
 
     #[error("a prompt template is faulty: {0}")]
     Template(#[from] minijinja::Error),
+
+    #[error(transparent)]
+    Rules(#[from] hunt::Error),
 
     #[error(transparent)]
     App(#[from] crate::Error),

@@ -18,7 +18,8 @@ pub(super) struct Evidence {
     moves: usize,
     held: Vec<Held>,
     faults: Vec<Fault>,
-    notes: Vec<Finding>,
+    /// What the model and the rules have found, beside the goal.
+    pub notes: Vec<Finding>,
 }
 
 struct Held {

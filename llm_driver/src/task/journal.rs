@@ -40,6 +40,10 @@ impl Journal {
         Ok(journal)
     }
 
+    pub fn folder(&self) -> Option<&Folder> {
+        self.folder.as_ref()
+    }
+
     pub fn stats(&self) -> &Stats {
         &self.report.stats
     }
@@ -105,8 +109,8 @@ impl Journal {
         let saved = self.update(evidence);
 
         // What was found is shown even where the disk has filled up.
-        let path = self.folder.as_ref().filter(|_| saved.is_ok()).map(Folder::report_path);
-        terminal::summary(&self.report, screen, path.as_deref());
+        let path = self.folder.as_ref().filter(|_| saved.is_ok()).map(Folder::path);
+        terminal::summary(&self.report, Some(screen), path);
         transcribed.and(saved).map(|()| self.report)
     }
 

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use clap::value_parser;
 
-use crate::model;
 use crate::report::Severity;
+use crate::{hunt, model};
 
 // Set on each flag, because `next_help_heading` would spill onto those of the enclosing command.
 const HEADING: &str = "Task";
@@ -49,6 +49,10 @@ pub struct Options {
     /// Use the templates in this folder instead of the built-in ones of the same name
     #[arg(long, value_name = "DIR", help_heading = HEADING)]
     pub prompts: Option<PathBuf>,
+
+    /// What counts as a bug.
+    #[command(flatten)]
+    pub rules: hunt::Options,
 
     /// Which model to use, if any.
     #[command(flatten)]

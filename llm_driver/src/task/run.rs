@@ -9,46 +9,81 @@ use super::budget::Budget;
 use super::evidence::Evidence;
 use super::journal::Journal;
 use super::step::{Situation, Stop, Tester};
-use crate::Session;
-use crate::report::{Kind, Report};
+use crate::config::Config;
+use crate::hunt::{Court, Docket, Watch};
+use crate::report::{Kind, Report, Verdict};
+use crate::rules::Rules;
+use crate::{App, Session};
 
 const UNBACKED_PASS: &str = "no check holds since the last action; \
     first `expect` the result that the goal asks for";
 const UNBACKED_FAIL: &str = "no check has failed; first `expect` what a correct app would show";
 
-pub(super) struct Run {
+pub(super) struct Run<'a> {
     session: Session,
     screen: Screen,
     budget: Budget,
     evidence: Evidence,
     journal: Journal,
+    rules: &'a Rules,
+    /// The rules' view of the run, from the first look on.
+    watch: Option<Watch<'a>>,
+    docket: Docket,
     /// Whether an ending was refused for want of a check, and none has been made since.
     owes_check: bool,
 }
 
-impl Run {
-    pub fn new(session: Session, budget: Budget, journal: Journal) -> Self {
-        let (screen, evidence) = Default::default();
-        Self { session, screen, budget, evidence, journal, owes_check: false }
+impl<'a> Run<'a> {
+    pub fn new(session: Session, budget: Budget, journal: Journal, rules: &'a Rules) -> Self {
+        let (screen, evidence, docket) = Default::default();
+        Self {
+            session,
+            screen,
+            budget,
+            evidence,
+            journal,
+            rules,
+            watch: None,
+            docket,
+            owes_check: false,
+        }
     }
 
     pub fn complete(
         mut self,
         tester: &mut dyn Tester,
         format: Format,
-        can_replay: bool,
+        app: &App,
+        config: &Config,
     ) -> Result<Report, Error> {
         let stop = self.pursue(tester).unwrap_or_else(|error| Stop::Short(error.to_string()));
 
         if self.evidence.findings().any(|found| matches!(found.kind, Kind::Crash | Kind::Hang)) {
             self.journal.last_words(&self.session.output());
         }
-        if can_replay && self.evidence.has_fault() {
+        if app.can_replay() && self.evidence.has_fault() {
             self.journal.replaying();
             self.evidence.confirm(&mut self.session);
         }
         let (verdict, reason) = self.evidence.verdict(stop);
         let reason = self.session.redact(&reason);
+        // The app may hold a lock or a port that its replays need.
+        drop(self.session);
+
+        self.watch.iter().for_each(|watch| self.docket.close_launch(watch));
+        // The evidence has these already.
+        self.docket.dismiss(&[Kind::Crash, Kind::Hang]);
+        let court = Court { app, rules: self.rules, config, folder: self.journal.folder() };
+        let (verdict, reason) = match court.try_all(&self.docket, 1, &|_| {}) {
+            Ok(findings) => {
+                self.evidence.notes.extend(findings);
+                (verdict, reason)
+            }
+            Err(error) if verdict == Verdict::Passed => {
+                (Verdict::Undecided, format!("what the rules saw could not be replayed: {error}"))
+            }
+            Err(_) => (verdict, reason),
+        };
         self.journal.close(&self.evidence, verdict, reason, &self.screen.text(format))
     }
 
@@ -59,6 +94,9 @@ impl Run {
             self.evidence.record(&first);
             return Ok(Stop::Short(format!("{ending} before the first step")));
         }
+
+        let (watch, remarks) = Watch::begin(self.rules, first);
+        self.docket.file(remarks, self.watch.insert(watch));
 
         loop {
             if let Some(reason) = self.budget.spent(self.journal.stats()) {
@@ -104,6 +142,9 @@ impl Run {
     fn act(&mut self, action: &str) -> Result<Outcome, Error> {
         let outcome = self.session.act(action)?;
         self.evidence.record(&outcome);
+        if let (Some(watch), Ok(action)) = (&mut self.watch, outcome.action.parse()) {
+            self.docket.file(watch.see(&action, outcome.clone()), watch);
+        }
         self.owes_check &= !matches!(outcome.status, Status::Held | Status::Failed(_));
         Ok(outcome)
     }

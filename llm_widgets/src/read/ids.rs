@@ -112,8 +112,9 @@ impl Ids {
         let mut identities = Vec::with_capacity(rivals.len());
         for (place, claim) in rivals.iter_mut().enumerate() {
             let node = &screen[claim.index];
-            let item =
-                item(screen, places, claim.index).filter(|item| count_in(&indices, item) == 1);
+            let item = item(screen, places, claim.index).filter(|item| {
+                screen[item.start].role == Role::Pane || count_in(&indices, item) == 1
+            });
             claim.scope =
                 item.clone().unwrap_or_else(|| surroundings(screen, claim.index, &indices));
 
@@ -274,7 +275,7 @@ fn is_caption(node: &Node) -> bool {
 }
 
 fn has_letters(node: &Node) -> bool {
-    node.name.contains(char::is_alphabetic)
+    node.name.contains(char::is_alphabetic) && !node.name.starts_with(char::is_numeric)
 }
 
 /// The text that names a claim's row, unless that is where the control's own name comes from.

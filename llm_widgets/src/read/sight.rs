@@ -152,11 +152,8 @@ impl Sight {
         rectangle(self.node.bounds)
     }
 
-    pub fn set_bounds(&mut self, Rectangle { x, y, width, height }: Rectangle) {
-        // A layout can be infinite, which JSON cannot say.
-        let [x, y, width, height] =
-            [x, y, width, height].map(|n| if n.is_finite() { n } else { 0.0 });
-        self.node.bounds = Rect { x, y, width, height };
+    pub fn set_bounds(&mut self, bounds: Rectangle) {
+        self.node.bounds = rect(bounds);
     }
 
     /// Calls `visit` on this sight and then on all within it, in reading order.
@@ -177,4 +174,10 @@ impl Sight {
 
 pub(crate) fn rectangle(Rect { x, y, width, height }: Rect) -> Rectangle {
     Rectangle { x, y, width, height }
+}
+
+/// A layout can be infinite, which JSON cannot say.
+pub(crate) fn rect(Rectangle { x, y, width, height }: Rectangle) -> Rect {
+    let [x, y, width, height] = [x, y, width, height].map(|n| if n.is_finite() { n } else { 0.0 });
+    Rect { x, y, width, height }
 }

@@ -20,6 +20,7 @@ impl Clipboard {
         if kind == Kind::Standard {
             let mut journal = journal();
             let contents = crate::read::message::shorten(journal.redactor.text(contents));
+            journal.has_unseen_effect = true;
             journal.note(format!("copied {} to the clipboard", quote(&contents)));
         }
     }

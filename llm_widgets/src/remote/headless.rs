@@ -1,6 +1,8 @@
 //! A whole iced runtime with no display, which runs only when a driver asks.
 
+mod digest;
 mod effects;
+mod ink;
 mod interfaces;
 mod paint;
 mod window;
@@ -21,7 +23,7 @@ use super::clipboard::Clipboard;
 use super::clock::Clock;
 use super::perform::Performer;
 use super::server::Calls;
-use super::stage::{App, Flow, Lag, Stage};
+use super::stage::{App, Detail, Flow, Lag, Stage};
 use super::surface::{self, Frame, Surface};
 use super::{activity, journal};
 use crate::read::Sight;
@@ -263,7 +265,7 @@ impl<P: Program<Message: Debug> + 'static> Stage for Headless<P> {
         }
     }
 
-    fn survey(&mut self, with_messages: bool) -> Flow<Vec<(Id, Sight)>> {
+    fn survey(&mut self, detail: Detail) -> Flow<Vec<(Id, Sight)>> {
         let mut sights = Vec::new();
         let Some(interfaces) = &mut self.interfaces else {
             return Ok(sights);
@@ -275,9 +277,13 @@ impl<P: Program<Message: Debug> + 'static> Stage for Headless<P> {
 
             let sight = interfaces.with_view(window, &mut self.clipboard, |view| {
                 let mut sight =
-                    surface::survey(view, look.title.clone(), size, frame, with_messages);
+                    surface::survey(view, look.title.clone(), size, frame, detail.messages);
                 view.draw(&look);
-                paint::add_drawn_text(&mut sight, &mut view.window.renderer);
+                let layers = paint::layers(&mut view.window.renderer);
+                paint::add_drawn_text(&mut sight, layers);
+                if detail.ink {
+                    ink::add(&mut sight, layers, look.style.background_color);
+                }
                 sight
             });
             sights.extend(sight.map(|sight| (window.id, sight)));
@@ -285,6 +291,19 @@ impl<P: Program<Message: Debug> + 'static> Stage for Headless<P> {
 
         self.needs_survey = false;
         Ok(sights)
+    }
+
+    fn digest(&mut self, id: Id) -> Flow<Option<u64>> {
+        self.frame()?;
+        let look =
+            self.interfaces.as_ref().map(|interfaces| interfaces.look(&self.app.program, id));
+
+        Ok(look.and_then(|look| {
+            self.with_view(id, |view| {
+                view.draw(&look);
+                digest::of(paint::layers(&mut view.window.renderer), look.style.background_color)
+            })
+        }))
     }
 
     fn pass_time(&mut self, duration: Duration) -> Flow<Lag> {

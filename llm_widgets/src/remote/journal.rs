@@ -23,6 +23,8 @@ pub(super) struct Journal {
     pub screen: Screen,
     /// How many messages `update` has received.
     pub count: u64,
+    /// Whether the app has done something since the last outcome that no text shows.
+    pub has_unseen_effect: bool,
     /// When the app last showed that it is not hung.
     pub progress: Instant,
     /// The last messages, not yet redacted: a value may turn out to be secure only afterwards.
@@ -42,6 +44,7 @@ pub(super) fn journal() -> MutexGuard<'static, Journal> {
             ending: None,
             screen: Screen::default(),
             count: 0,
+            has_unseen_effect: false,
             progress: Instant::now(),
             messages: VecDeque::new(),
             told: 0,
@@ -177,6 +180,7 @@ impl Journal {
         let mut outcome = Outcome::new(self.redactor.text(action), status, screen);
         let count = (self.count - std::mem::replace(&mut self.told, self.count)) as usize;
 
+        outcome.has_unseen_effect = std::mem::take(&mut self.has_unseen_effect);
         outcome.messages = self.messages(count);
         outcome.notes = std::mem::take(&mut self.notes)
             .iter()

@@ -17,7 +17,7 @@ use llm_schema::{Action, Ending, Node, Refusal, Source, Status, quote};
 
 use super::activity;
 use super::journal::journal;
-use super::stage::{Flow, Lag, Stage};
+use super::stage::{Detail, Flow, Lag, Stage};
 use crate::read::{Ids, Reading};
 
 /// How many times its patience a wait gives to timers which cannot be virtual.
@@ -34,8 +34,8 @@ pub(super) struct Performer {
     options: Options,
     ids: Ids,
     reading: Reading,
-    /// Whether `reading` holds the message of every button.
-    has_messages: bool,
+    /// What `reading` holds beyond the outline.
+    detail: Detail,
     /// The windows of `reading`, each with the index of its node.
     windows: Vec<(Id, usize)>,
     /// The window that gets keys.
@@ -86,13 +86,12 @@ impl Performer {
 
     /// Lets the app settle, and reads it again if it may have changed.
     fn refresh(&mut self) -> Flow<()> {
-        let with_messages = self.options.with_messages;
-        if !self.stage.settle()? && self.has_messages == with_messages {
+        let detail = Detail { messages: self.options.with_messages, ink: self.options.with_ink };
+        if !self.stage.settle()? && self.detail == detail {
             return Ok(());
         }
 
-        let (ids, mut windows): (Vec<Id>, Vec<_>) =
-            self.stage.survey(with_messages)?.into_iter().unzip();
+        let (ids, mut windows): (Vec<Id>, Vec<_>) = self.stage.survey(detail)?.into_iter().unzip();
         // As on a desktop, a new window takes the keyboard, and the newest gets it when one closes.
         let is_new = |id: &&Id| !self.windows.iter().any(|(known, _)| known == *id);
         let kept = self.current.filter(|current| ids.contains(current));
@@ -105,7 +104,7 @@ impl Performer {
         }
 
         self.reading = Reading::new(windows, &mut self.ids);
-        self.has_messages = with_messages;
+        self.detail = detail;
 
         let screen = &self.reading.screen;
         let roots = std::iter::successors(Some(0), |&root| {

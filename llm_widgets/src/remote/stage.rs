@@ -8,6 +8,7 @@ use llm_schema::Ending;
 use native::{Program, Task};
 
 use super::activity;
+use super::journal::{self, journal};
 use crate::program::ToJson;
 use crate::read::Sight;
 
@@ -30,7 +31,12 @@ pub(super) trait Stage {
     fn unrest(&self) -> Option<&'static str>;
 
     /// Reads each window, oldest first.
-    fn survey(&mut self, with_messages: bool) -> Flow<Vec<(Id, Sight)>>;
+    fn survey(&mut self, detail: Detail) -> Flow<Vec<(Id, Sight)>>;
+
+    /// A number that changes when a window's pixels do, where that is cheap to tell.
+    fn digest(&mut self, _window: Id) -> Flow<Option<u64>> {
+        Ok(None)
+    }
 
     /// Lets `duration` pass on the app's clock. Returns how long tasks that are left over could
     /// still need in real time, if their timers are not virtual.
@@ -49,6 +55,13 @@ pub(super) trait Stage {
 
     /// The state as JSON, or why there is none.
     fn state(&mut self) -> Flow<Result<serde_json::Value, String>>;
+}
+
+/// What a survey finds out beyond the outline.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(super) struct Detail {
+    pub messages: bool,
+    pub ink: bool,
 }
 
 /// What a wait has left undone.
@@ -84,8 +97,10 @@ impl<P: Program> App<P> {
     where
         P::Message: std::fmt::Debug,
     {
-        super::journal::update(message, |message, kind| {
-            activity::follow(self.program.update(state, message), kind)
+        journal::update(message, |message, kind| {
+            let (task, did_io) = super::syscalls::watch(|| self.program.update(state, message));
+            journal().has_unseen_effect |= did_io || task.units() > 0;
+            activity::follow(task, kind)
         })
     }
 

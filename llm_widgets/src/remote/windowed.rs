@@ -25,7 +25,7 @@ use super::clipboard::Clipboard;
 use super::journal::{self, journal};
 use super::perform::Performer;
 use super::server::Calls;
-use super::stage::{App, Flow, Lag, Stage};
+use super::stage::{App, Detail, Flow, Lag, Stage};
 use super::surface::{self, Frame, Surface};
 use crate::read::Sight;
 use crate::wrapper::probe;
@@ -274,11 +274,11 @@ impl<P: Program<Message: Debug> + 'static> Stage for Windowed<P> {
         self.is_restless.then_some("an animation, or a stream of messages that does not pause")
     }
 
-    fn survey(&mut self, with_messages: bool) -> Flow<Vec<(Id, Sight)>> {
+    fn survey(&mut self, detail: Detail) -> Flow<Vec<(Id, Sight)>> {
         self.visit(move |view| {
             let frame = Frame { at: Instant::now(), cursor: view.cursor.unwrap_or_default() };
             let (title, size) = (view.title.to_owned(), view.size);
-            Some((view.window, surface::survey(view, title, size, frame, with_messages)))
+            Some((view.window, surface::survey(view, title, size, frame, detail.messages)))
         })
     }
 

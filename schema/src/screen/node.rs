@@ -1,7 +1,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use crate::{Rect, Role};
+use crate::{Ink, Rect, Role};
 
 /// One widget on a [`Screen`](crate::Screen).
 ///
@@ -54,6 +54,8 @@ pub struct Node {
     pub on_submit: String,
     /// Where it is, after scrolling.
     pub bounds: Rect,
+    /// Its text as it was drawn, if that was asked for and it is in view.
+    pub ink: Vec<Ink>,
     /// The code that built it.
     pub source: Option<Source>,
 }

@@ -13,8 +13,30 @@ pub struct Rect {
 }
 
 impl Rect {
+    /// The right edge.
+    pub fn right(self) -> f32 {
+        self.x + self.width
+    }
+
+    /// The bottom edge.
+    pub fn bottom(self) -> f32 {
+        self.y + self.height
+    }
+
+    /// The width times the height.
+    pub fn area(self) -> f32 {
+        self.width * self.height
+    }
+
+    /// What it shares with `other`, which may be empty.
+    pub fn meet(self, other: Self) -> Self {
+        let (x, y) = (self.x.max(other.x), self.y.max(other.y));
+        let (right, bottom) = (self.right().min(other.right()), self.bottom().min(other.bottom()));
+        Self { x, y, width: (right - x).max(0.0), height: (bottom - y).max(0.0) }
+    }
+
     /// Whether the point lies inside.
     pub fn contains(self, x: f32, y: f32) -> bool {
-        (self.x..self.x + self.width).contains(&x) && (self.y..self.y + self.height).contains(&y)
+        (self.x..self.right()).contains(&x) && (self.y..self.bottom()).contains(&y)
     }
 }

@@ -1,6 +1,6 @@
 use super::app_capnp::{self as wire, Checked};
-use super::{string, strings};
-use crate::{Naming, Node, Range, Rect, Role, Source, Visibility};
+use super::{ink, string, strings};
+use crate::{Naming, Node, Range, Role, Source, Visibility};
 
 pub(super) fn write(node: &Node, mut out: wire::node::Builder<'_>) -> capnp::Result<()> {
     // Most strings of most nodes are empty, and a null pointer reads as empty at no cost.
@@ -59,17 +59,17 @@ pub(super) fn write(node: &Node, mut out: wire::node::Builder<'_>) -> capnp::Res
         write_source(source, out.reborrow().init_source());
     }
 
-    let mut bounds = out.init_bounds();
-    bounds.set_x(node.bounds.x);
-    bounds.set_y(node.bounds.y);
-    bounds.set_width(node.bounds.width);
-    bounds.set_height(node.bounds.height);
+    if !node.ink.is_empty() {
+        let mut inks = out.reborrow().init_ink(node.ink.len() as u32);
+        (0..).zip(&node.ink).for_each(|(index, one)| ink::write(one, inks.reborrow().get(index)));
+    }
+
+    ink::write_rect(node.bounds, out.init_bounds());
     Ok(())
 }
 
 /// Enumerants from a newer app read as the most cautious of those known here.
 pub(super) fn read(node: wire::node::Reader<'_>) -> capnp::Result<Node> {
-    let bounds = node.get_bounds();
     let range = node.has_range().then(|| node.get_range()).transpose()?;
 
     Ok(Node {
@@ -108,12 +108,8 @@ pub(super) fn read(node: wire::node::Reader<'_>) -> capnp::Result<Node> {
         action: string(node.get_action())?,
         on_input: string(node.get_on_input())?,
         on_submit: string(node.get_on_submit())?,
-        bounds: Rect {
-            x: bounds.get_x(),
-            y: bounds.get_y(),
-            width: bounds.get_width(),
-            height: bounds.get_height(),
-        },
+        bounds: ink::read_rect(node.get_bounds()?),
+        ink: node.get_ink()?.iter().map(ink::read).collect::<Result<_, _>>()?,
         source: read_source(node.get_source()?)?,
     })
 }

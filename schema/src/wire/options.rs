@@ -11,6 +11,8 @@ pub struct Options {
     pub format: Option<Format>,
     /// Finds out the message that each button sends, as the classic format needs.
     pub with_messages: bool,
+    /// Measures what is drawn, which the rules need.
+    pub with_ink: bool,
     /// Secrets that actions may name, and that no outcome may show.
     pub secrets: Vec<Secret>,
     /// The real time that unfinished tasks get before a check fails or a target counts as missing.
@@ -43,6 +45,7 @@ impl Options {
             format,
             with_messages: options.get_with_messages()
                 || format.is_some_and(Format::shows_messages),
+            with_ink: options.get_with_ink(),
             secrets: secrets.collect::<capnp::Result<_>>()?,
             patience: Duration::from_millis(options.get_patience_millis().into()),
             hang_after: Duration::from_millis(options.get_hang_millis().into()),
@@ -57,6 +60,7 @@ impl Options {
             options.set_format(format.to_string());
         }
         options.set_with_messages(self.with_messages);
+        options.set_with_ink(self.with_ink);
         options.set_patience_millis(millis(self.patience));
         options.set_hang_millis(millis(self.hang_after));
 
@@ -74,6 +78,7 @@ impl Default for Options {
         Self {
             format: None,
             with_messages: false,
+            with_ink: false,
             secrets: Vec::new(),
             patience: Duration::from_secs(2),
             hang_after: Duration::from_secs(10),

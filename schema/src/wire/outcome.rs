@@ -12,6 +12,7 @@ impl Outcome {
         mut out: wire::outcome::Builder<'_>,
     ) -> capnp::Result<()> {
         out.set_action(&self.action);
+        out.set_has_unseen_effect(self.has_unseen_effect);
         out.set_messages(&self.messages[..])?;
         out.set_notes(&self.notes[..])?;
         out.set_busy(&self.busy[..])?;
@@ -44,6 +45,7 @@ impl Outcome {
             changes: outcome.get_changes()?.iter().map(read_change).collect::<Result<_, _>>()?,
             messages: strings(outcome.get_messages())?,
             notes: strings(outcome.get_notes())?,
+            has_unseen_effect: outcome.get_has_unseen_effect(),
             busy: strings(outcome.get_busy())?,
             screen: Screen::new(
                 outcome.get_nodes()?.iter().map(node::read).collect::<Result<_, _>>()?,

@@ -11,9 +11,9 @@ use llm_schema::{Role, Visibility};
 
 use crate::read::{Sight, icon};
 
-/// Adds to `window` each text that `renderer` has drawn and that no widget accounts for.
-pub(super) fn add_drawn_text(window: &mut Sight, renderer: &mut dyn Any) {
-    for layer in layers(renderer) {
+/// Adds to `window` each text in `layers` that no widget accounts for.
+pub(super) fn add_drawn_text(window: &mut Sight, layers: &[Layer]) {
+    for layer in layers {
         for group in &layer.text {
             for text in group.as_slice() {
                 let Some(bounds) = bounds(text).map(|bounds| bounds * group.transformation())
@@ -52,7 +52,8 @@ fn take_misplaced(sight: &mut Sight, words: &str) -> Option<Sight> {
     }
 }
 
-fn layers(renderer: &mut dyn Any) -> &[Layer] {
+/// What `renderer` has been told to draw.
+pub(super) fn layers(renderer: &mut dyn Any) -> &[Layer] {
     if renderer.is::<iced_tiny_skia::Renderer>() {
         return renderer.downcast_mut::<iced_tiny_skia::Renderer>().map_or(&[], Painter::painted);
     }

@@ -11,7 +11,7 @@ use crate::read::{Ids, Reading};
 use crate::remote::activity;
 use crate::remote::journal::{self, journal};
 use crate::remote::server::{Call, Calls, Request};
-use crate::remote::stage::{Flow, Stage};
+use crate::remote::stage::{Detail, Flow, Stage};
 
 impl Performer {
     /// Boots the app and answers calls until the driver has gone.
@@ -21,7 +21,7 @@ impl Performer {
             options: Options::default(),
             ids: Ids::default(),
             reading: Reading::default(),
-            has_messages: false,
+            detail: Detail::default(),
             windows: Vec::new(),
             current: None,
             cursor: mouse::Cursor::Unavailable,

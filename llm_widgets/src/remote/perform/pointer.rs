@@ -1,11 +1,12 @@
 //! What the mouse does.
 
 use iced_core::{Event, Point, Rectangle, mouse};
-use llm_schema::Target;
+use llm_schema::{Role, Target};
 
 use super::aim::Need;
 use super::{Attempt, Performer, refuse};
 use crate::read::rectangle;
+use crate::remote::journal::journal;
 
 /// More than any driver makes within the time of a double click.
 const REMEMBERED_CLICKS: usize = 4096;
@@ -22,7 +23,26 @@ impl Performer {
     ) -> Attempt {
         let index = self.find_enabled(target, Need::ANY)?;
         self.aim(target, index)?;
-        (0..times).try_for_each(|_| self.tap(button))
+
+        // A click takes the caret from an input, which says nothing about the control.
+        let has_caret = self
+            .reading
+            .screen
+            .nodes()
+            .iter()
+            .any(|node| node.focused && node.role != Role::Window);
+        let window = self.window()?;
+        let before =
+            if self.options.with_ink && !has_caret { self.stage.digest(window)? } else { None };
+
+        (0..times).try_for_each(|_| self.tap(button))?;
+
+        self.refresh()?;
+        let is_same_text = || self.reading.screen.changes_since(&journal().screen).is_empty();
+        if before.is_some() && is_same_text() && self.stage.digest(window)? != before {
+            journal().has_unseen_effect = true;
+        }
+        Ok(())
     }
 
     pub(super) fn hover(&mut self, target: &Target) -> Attempt {

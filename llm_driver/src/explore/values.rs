@@ -1,0 +1,147 @@
+//! What people type.
+
+use fastrand::Rng;
+use llm_schema::{Range, Role, Screen};
+
+/// Words in a field's name or caption, and what such a field takes. The first match counts.
+const FIELDS: [(&[&str], &[&str]); 15] = [
+    (&["email", "e-mail"], &["ada@example.com", "bob@example.org"]),
+    (&["password", "passphrase"], &["Tr0ub4dor&3xyz"]),
+    (&["url", "website", "link"], &["https://example.com"]),
+    (&["phone", "mobile"], &["5550100123", "+1 555 010 0123"]),
+    (&["cvv", "cvc", "security"], &["123"]),
+    (&["expiry", "expires", "mm/yy"], &["12/39"]),
+    (&["card"], &["4242424242424242", "4242 4242 4242 4242"]),
+    (&["zip", "postal", "postcode"], &["12345", "1234"]),
+    (
+        &["date", "due", "day", "yyyy", "birthday"],
+        &["2030-01-15", "2030-03-02", "15.01.2030", "01/15/2030"],
+    ),
+    (&["time", "hh"], &["09:30", "17:00"]),
+    (&["year"], &["2030"]),
+    (
+        &["amount", "price", "cost", "total", "budget", "balance", "limit", "rate"],
+        &["12", "4.50", "100", "25"],
+    ),
+    (
+        &[
+            "quantity", "qty", "count", "number", "age", "hours", "minutes", "port", "size",
+            "percent",
+        ],
+        &["1", "2", "3", "10"],
+    ),
+    (&["address", "street"], &["12 Main Street"]),
+    (&["name", "user", "username", "author"], &["Ada Lovelace", "Bob", "Grace Hopper", "Alan"]),
+];
+
+const WORDS: [&str; 10] =
+    ["Milk", "Buy bread", "Notes", "Trip to Oslo", "alpha", "Call Ann", "Zebra", "7", "42", "3.5"];
+
+const ODD: [&str; 19] = [
+    "",
+    "",
+    " ",
+    "0",
+    "0",
+    "-1",
+    "-0.01",
+    "0.001",
+    "1,5",
+    "256",
+    "2147483648",
+    "9223372036854775807",
+    "99999999999999999999",
+    "1e308",
+    "é",
+    "12€",
+    "Zoë Müller-Ångström",
+    "日本語のテキストです",
+    "🙂 <b>\"'&",
+];
+
+/// A value that the field at `index` is likely to accept.
+pub(super) fn plausible(screen: &Screen, index: usize, random: &mut Rng) -> String {
+    let node = &screen[index];
+    let caption = Some(&screen[index.saturating_sub(1)]).filter(|before| before.role == Role::Text);
+    let about = [&node.name, &node.id].into_iter().chain(caption.map(|it| &it.name));
+    let about = about.map(|text| text.to_lowercase()).collect::<Vec<_>>().join(" ");
+    let mentions = |word: &&str| {
+        about.split(|c: char| !c.is_alphanumeric() && c != '/').any(|own| own == *word)
+    };
+
+    // A placeholder is often an example, and a value that is there already was accepted once.
+    let example = node.placeholder.trim_start_matches("e.g.").trim();
+    let examples = [example, node.value.as_deref().unwrap_or_default()];
+    let example =
+        examples.into_iter().find(|text| text.contains('@') || text.starts_with(char::is_numeric));
+    let known =
+        FIELDS.iter().find(|(words, _)| words.iter().any(mentions)).map(|(_, values)| *values);
+
+    match (digits_asked_for(screen, index), example, known) {
+        (Some(count), ..) if random.bool() => "4242".chars().cycle().take(count).collect(),
+        (_, Some(example), _) if random.bool() => example.to_owned(),
+        (.., Some(values)) => any(values, random),
+        _ if random.u8(..3) == 0 => seen(screen, random),
+        _ => any(&WORDS, random),
+    }
+}
+
+/// A value that apps tend to forget about.
+pub(super) fn odd(screen: &Screen, random: &mut Rng) -> String {
+    match random.u8(..12) {
+        0 => "A rather long line of ordinary words that goes on and on. "
+            .repeat([1, 2, 5][random.usize(..3)]),
+        1 => "/home/ada/projects/annual-report".repeat([2, 8][random.usize(..2)]),
+        2 => "éa€ ü".repeat([3, 12][random.usize(..2)]),
+        3 => seen(screen, random),
+        _ => any(&ODD, random),
+    }
+}
+
+/// A value on a slider's steps. An odd one is at either end.
+pub(super) fn within(Range { min, max, step }: Range, is_odd: bool, random: &mut Rng) -> f64 {
+    if is_odd || min >= max {
+        return if random.bool() { min } else { max };
+    }
+
+    let step = if step > 0.0 { step } else { (max - min) / 100.0 };
+    let value = min + ((max - min) / step * random.f64()).round() * step;
+    ((value * 1e6).round() / 1e6).clamp(min, max)
+}
+
+/// The count in a hint such as "16 digits", near the field.
+fn digits_asked_for(screen: &Screen, index: usize) -> Option<usize> {
+    let mut near = screen.nodes()[index.saturating_sub(1)..].iter().take(3);
+    near.find_map(|node| {
+        let before = node.name.split_once("digit")?.0.trim_end_matches([' ', '-']);
+        before
+            .rsplit(|c: char| !c.is_ascii_digit())
+            .next()?
+            .parse()
+            .ok()
+            .filter(|count| *count <= 64)
+    })
+}
+
+/// A text from the screen, or its first word, as one types to search or to make a duplicate.
+fn seen(screen: &Screen, random: &mut Rng) -> String {
+    let nodes =
+        screen.nodes().iter().filter(|node| matches!(node.role, Role::Text | Role::Checkbox));
+    // What the tester has typed is exempt from the rule on garbled text, so leaks are not copied.
+    let is_plain = |text: &&str| {
+        text.len() <= 40
+            && text.chars().all(|c| c.is_alphanumeric() || c == ' ')
+            && !text.contains("NaN")
+    };
+    let texts: Vec<&str> = nodes.map(|node| node.name.as_str()).filter(is_plain).collect();
+
+    match random.choice(texts) {
+        Some(text) if random.bool() => text.to_owned(),
+        Some(text) => text.split(' ').next().unwrap_or(text).to_owned(),
+        None => any(&WORDS, random),
+    }
+}
+
+fn any(values: &[&str], random: &mut Rng) -> String {
+    values[random.usize(..values.len())].to_owned()
+}

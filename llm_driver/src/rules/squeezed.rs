@@ -1,0 +1,58 @@
+//! Its neighbours have left a widget no room, or too little for its label.
+
+use llm_schema::{Node, Role, Screen};
+
+use super::{Remarks, Step, has_no_size, is_outside, is_stock_control};
+
+/// The narrowest input, in pixels, in which a character still shows.
+const NARROWEST_INPUT: f32 = 14.0;
+
+pub(super) fn watch(step: &Step<'_>, remarks: &mut Remarks) {
+    let screen = &step.outcome.screen;
+    // What comes after the first squeezed widget of a row or column has the same cause.
+    let mut crowded = Vec::new();
+
+    for (index, node) in
+        step.nodes().filter(|(_, node)| node.role == Role::Text || is_stock_control(node))
+    {
+        let (around, fault) = if has_no_size(node.bounds) {
+            let around = crowded_out_of(screen, index)
+                .filter(|_| node.source.is_some() || node.role == Role::Text);
+            (
+                around.filter(|_| node.role == Role::Text || !is_outside(screen, index)),
+                "is squeezed to nothing",
+            )
+        } else if is_too_narrow(node) {
+            (screen.parent(index), "is squeezed too narrow for its text")
+        } else {
+            continue;
+        };
+
+        if let Some(around) = around.filter(|around| !crowded.contains(around)) {
+            crowded.push(around);
+            remarks.blame(node, fault);
+        }
+    }
+}
+
+pub(super) fn is_too_narrow(node: &Node) -> bool {
+    match node.role {
+        Role::Button if node.name.contains(char::is_alphanumeric) => node.ink.iter().any(|ink| {
+            let overflow = ink.bounds.width - ink.bounds.meet(node.bounds).width;
+            overflow > ink.size / 2.0
+        }),
+        role => role.takes_text() && node.bounds.width < NARROWEST_INPUT,
+    }
+}
+
+/// The row or column whose earlier widgets have taken all its room. A widget that is collapsed on
+/// purpose, as a closed drawer is, has neighbours with room after it, or none before.
+fn crowded_out_of(screen: &Screen, index: usize) -> Option<usize> {
+    let is_empty = |index: &usize| has_no_size(screen[*index].bounds);
+    let branch = screen.ancestors(index).take_while(is_empty).last().unwrap_or(index);
+    let around = screen.parent(branch)?;
+
+    let (before, after): (Vec<usize>, Vec<usize>) =
+        screen.children(around).partition(|&child| child < branch);
+    (!before.iter().all(is_empty) && after.iter().all(is_empty)).then_some(around)
+}

@@ -1,0 +1,50 @@
+//! A control lies where the pointer cannot get to: outside the window, or under an invisible layer.
+//!
+//! One that is reachable in some other state, as in a drawer that slides in, is acquitted.
+
+use llm_schema::{Role, Screen, Visibility};
+
+use super::{Remarks, Step, brief, has_no_size, is_outside, is_stock_control, letters, site};
+
+pub(super) fn watch(step: &Step<'_>, remarks: &mut Remarks) {
+    let Some(screen) = step.screen() else { return };
+    let is_modal = shows_a_dialog(screen);
+    let mut is_told = false;
+
+    for (index, node) in
+        screen.nodes().iter().enumerate().filter(|(_, node)| is_stock_control(node))
+    {
+        let cause = |is_pushed: bool| (site(node), letters(&node.name), is_pushed);
+        let is_plain_to_see = !node.ink.is_empty() && node.ink.iter().all(|ink| ink.veil.is_none());
+
+        let (cause, fault) = match (node.visibility, node.covered) {
+            (Visibility::Hidden, false) if !has_no_size(node.bounds) => {
+                (cause(false), "lies where no scrolling reaches")
+            }
+            // A column that overflows puts the rest below the window, and never on purpose.
+            (Visibility::Hidden, false) if is_outside(screen, index) => {
+                (cause(true), "is pushed out of the window")
+            }
+            (Visibility::Visible, true) if is_plain_to_see && !is_modal => {
+                (cause(false), "lies under an invisible layer")
+            }
+            _ => {
+                if node.is_reachable() {
+                    remarks.acquit(cause(false));
+                }
+                continue;
+            }
+        };
+
+        // Its neighbours most likely went the same way.
+        if !std::mem::replace(&mut is_told, true) {
+            remarks.suspect(cause, node.source.as_ref(), format_args!("{} {fault}", brief(node)));
+        }
+    }
+}
+
+fn shows_a_dialog(screen: &Screen) -> bool {
+    let mut layers = (0..screen.nodes().len())
+        .filter(|&index| matches!(screen[index].role, Role::Dialog | Role::Menu | Role::Area));
+    layers.any(|layer| screen.subtree(layer).any(|inner| screen[inner].shown().next().is_some()))
+}

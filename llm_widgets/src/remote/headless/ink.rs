@@ -1,0 +1,187 @@
+//! Measures each text as it is drawn: how much of it shows, against what, and under what.
+
+use iced_core::font::Family;
+use iced_core::text::Paragraph as _;
+use iced_core::{Background, Color, Point, Rectangle, Size};
+use iced_tiny_skia::Layer;
+use iced_widget::graphics::text::{Paragraph, Text};
+use llm_schema::{Ink, Node, Role, Visibility};
+
+use crate::read::{Sight, icon, rect, rectangle};
+
+/// A widget that can have text of its own in view.
+struct Owner<'a> {
+    node: &'a mut Node,
+    /// The edges at which its text may be cut, because scrolling would bring the rest.
+    scrolling: Scrolling,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Scrolling {
+    view: Rectangle,
+    sideways: bool,
+    upright: bool,
+}
+
+/// Gives each widget of `window` the ink of the paragraphs that `layers` hold for it.
+pub(super) fn add(window: &mut Sight, layers: &[Layer], background: Color) {
+    let mut owners = Vec::new();
+    gather(window, Scrolling::default(), &mut owners);
+
+    for (depth, layer) in layers.iter().enumerate() {
+        for text in layer.text.iter().flat_map(|group| group.as_slice()) {
+            let Text::Paragraph { paragraph, position, color, clip_bounds, transformation } = text
+            else {
+                continue;
+            };
+            let Some(paragraph) = paragraph.upgrade() else { continue };
+
+            let set = Rectangle::new(*position, paragraph.min_bounds()) * *transformation;
+            let clip = layer.bounds.intersection(&(*clip_bounds * *transformation));
+            let Some(drawn) = clip.and_then(|clip| clip.intersection(&set)) else { continue };
+            let Some(owner) = owner(&mut owners, &paragraph, set) else { continue };
+
+            let mut ink = measure(&paragraph, set, drawn, owner.scrolling);
+            ink.size *= transformation.scale_factor();
+            ink.layer = depth as u16;
+            light(&mut ink, own_color(&paragraph).unwrap_or(*color), layers, background);
+            owner.node.ink.push(ink);
+        }
+    }
+}
+
+fn gather<'a>(sight: &'a mut Sight, mut scrolling: Scrolling, owners: &mut Vec<Owner<'a>>) {
+    if sight.node.visibility == Visibility::ScrolledAway {
+        return;
+    }
+    if let Some((scroll, view)) = sight.place.scroll.zip(sight.place.visible) {
+        scrolling.view = view;
+        scrolling.sideways |= scroll.limit.x > 0.0;
+        scrolling.upright |= scroll.limit.y > 0.0;
+    }
+
+    let role = sight.node.role;
+    if matches!(role, Role::Text | Role::Image) || role.is_control() && role != Role::Link {
+        owners.push(Owner { node: &mut sight.node, scrolling });
+    }
+    sight.children.iter_mut().for_each(|child| gather(child, scrolling, owners));
+}
+
+/// The widget at `bounds` that says what `paragraph` says. An icon says nothing, so place decides.
+fn owner<'o, 'a>(
+    owners: &'o mut [Owner<'a>],
+    paragraph: &Paragraph,
+    bounds: Rectangle,
+) -> Option<&'o mut Owner<'a>> {
+    let words = paragraph.buffer().lines.first()?.text().trim();
+    let is_icon = icon::is_private(words) || icon::is_in_icon_font(words, paragraph.font());
+    let says = |node: &Node| match node.role {
+        _ if words.is_empty() => false,
+        Role::Button | Role::Area | Role::Image if is_icon => true,
+        role => role.takes_text() || node.name.contains(words),
+    };
+
+    (owners.iter_mut())
+        .filter(|Owner { node, .. }| {
+            rectangle(node.bounds).expand(1.0).intersects(&bounds) && says(node)
+        })
+        .min_by_key(|Owner { node, .. }| {
+            (node.role.takes_text(), node.ink.len(), node.bounds.area() as u32)
+        })
+}
+
+/// What a paragraph needs and loses. Its lines are `set` in a place, of which a part is `drawn`.
+fn measure(paragraph: &Paragraph, set: Rectangle, drawn: Rectangle, scrolling: Scrolling) -> Ink {
+    let buffer = paragraph.buffer();
+    // Lines that do not fit in the widget's height are left out whole.
+    let lines: usize = buffer.lines.iter().map(|line| line.layout_opt().map_or(1, Vec::len)).sum();
+    let is_blank_end = buffer.lines.last().is_some_and(|line| line.text().trim().is_empty());
+    let dropped = (lines - usize::from(is_blank_end)).saturating_sub(buffer.layout_runs().count());
+    let dropped = dropped as f32 * buffer.metrics().line_height;
+
+    let lost = |(start, length): (f32, f32),
+                (shown, shown_length): (f32, f32),
+                view: Option<(f32, f32)>| {
+        let is_scrolled = |edge: f32| {
+            view.is_some_and(|(at, size)| (edge - at).abs() < 1.0 || (edge - at - size).abs() < 1.0)
+        };
+        let cuts =
+            [(shown, shown - start), (shown + shown_length, start + length - shown - shown_length)];
+        cuts.into_iter().filter(|(edge, _)| !is_scrolled(*edge)).map(|(_, cut)| cut).sum::<f32>()
+    };
+    let Scrolling { view, sideways, upright } = scrolling;
+
+    let mut ink = Ink::default();
+    ink.bounds = rect(Rectangle::new(set.position(), Size::new(set.width, set.height + dropped)));
+    ink.drawn = rect(drawn);
+    ink.lost_width =
+        lost((set.x, set.width), (drawn.x, drawn.width), sideways.then_some((view.x, view.width)));
+    ink.lost_height = dropped
+        + lost(
+            (set.y, set.height),
+            (drawn.y, drawn.height),
+            upright.then_some((view.y, view.height)),
+        );
+    ink.size = paragraph.size().0;
+    ink.is_code = paragraph.font().family == Family::Monospace;
+    ink.lacks_icon = buffer.layout_runs().any(|run| {
+        let missing = run.glyphs.iter().filter(|glyph| glyph.glyph_id == 0);
+        missing.filter_map(|glyph| run.text.get(glyph.start..glyph.end)).any(icon::is_private)
+    });
+    ink
+}
+
+/// The colour that a rich text's first span has for itself.
+fn own_color(paragraph: &Paragraph) -> Option<Color> {
+    let color = paragraph.buffer().layout_runs().next()?.glyphs.first()?.color_opt?;
+    Some(Color::from_rgba8(color.r(), color.g(), color.b(), f32::from(color.a()) / 255.0))
+}
+
+/// Looks at what is drawn behind and over the middle of `ink`.
+fn light(ink: &mut Ink, color: Color, layers: &[Layer], background: Color) {
+    let middle = rectangle(ink.drawn).center();
+    let mut behind = Some(background).filter(|color| color.a > 0.99);
+
+    for (depth, layer) in (0..).zip(layers).filter(|(_, layer)| layer.bounds.contains(middle)) {
+        for (quad, fill) in layer.quads.iter().filter(|(quad, _)| quad.bounds.contains(middle)) {
+            let (fill, opacity) = match fill {
+                Background::Color(color) => (Some(*color), color.a),
+                Background::Gradient(_) => (None, 1.0),
+            };
+
+            if opacity < 0.02 {
+                continue;
+            } else if depth <= ink.layer {
+                ink.backdrop = depth;
+                behind = fill.and_then(|fill| {
+                    if opacity > 0.99 { Some(fill) } else { Some(blend(fill, behind?)) }
+                });
+            } else {
+                ink.veil_opacity = ink.veil_opacity.max(opacity);
+                ink.veil = ink
+                    .veil
+                    .filter(|veil| veil.area() > quad.bounds.area())
+                    .or(Some(rect(quad.bounds)));
+            }
+        }
+        if depth <= ink.layer && has_picture(layer, middle) {
+            (ink.backdrop, behind) = (depth, None);
+        }
+    }
+
+    ink.opacity = color.a;
+    ink.contrast = behind.map(|behind| blend(color, behind).relative_contrast(behind));
+}
+
+fn has_picture(layer: &Layer, point: Point) -> bool {
+    layer.images.iter().any(|image| image.bounds().contains(point))
+        || layer
+            .primitives
+            .iter()
+            .any(|group| !group.as_slice().is_empty() && group.clip_bounds().contains(point))
+}
+
+fn blend(top: Color, bottom: Color) -> Color {
+    let mix = |top_part: f32, bottom_part: f32| top_part * top.a + bottom_part * (1.0 - top.a);
+    Color { r: mix(top.r, bottom.r), g: mix(top.g, bottom.g), b: mix(top.b, bottom.b), a: 1.0 }
+}
