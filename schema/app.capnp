@@ -54,6 +54,9 @@ struct Options {
 
   withInk @5 :Bool;
   # Measures what is drawn, for `Node.ink` and `Outcome.hasUnseenEffect`. Headless only.
+
+  allowsUpdate @6 :Bool;
+  # The client keeps the last screen that this `App` gave it, and can take `Outcome.updated`.
 }
 
 struct Secret {
@@ -85,6 +88,10 @@ struct Outcome {
 
   hasUnseenEffect @16 :Bool;
   # The app started a task, copied or did I/O, or a click changed pixels alone.
+
+  updated @17 :List(UInt32);
+  # Unless it is null, the screen is the last one but for the nodes at these indices, and `nodes`
+  # holds only those. It is always null without `Options.allowsUpdate`.
 }
 
 struct Refusal {

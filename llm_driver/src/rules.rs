@@ -20,7 +20,7 @@ mod tests;
 
 use std::collections::BTreeSet;
 use std::fmt::Display;
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{Hash, Hasher};
 
 use llm_schema::{Action, Check, Ink, Node, Outcome, Rect, Role, Screen, Source, Status};
 
@@ -165,7 +165,7 @@ impl Remarks {
 
 /// A hash that is the same in every run of one build.
 pub(crate) fn digest(value: impl Hash) -> u64 {
-    let mut hasher = DefaultHasher::new();
+    let mut hasher = rustc_hash::FxHasher::default();
     value.hash(&mut hasher);
     hasher.finish()
 }
@@ -179,9 +179,10 @@ pub(crate) fn site(node: &Node) -> u64 {
     }
 }
 
-/// The start of a text, without the numbers that change from one visit to the next.
-pub(crate) fn letters(text: &str) -> String {
-    text.chars().filter(|c| !c.is_numeric()).take(48).collect()
+/// A hash of the start of a text, without the numbers that change from one visit to the next.
+pub(crate) fn letters(text: &str) -> u64 {
+    let kept = text.bytes().filter(|byte| !byte.is_ascii_digit()).take(96);
+    kept.fold(0, |hash, byte| digest((hash, byte)))
 }
 
 /// A node's role and name, for a title.

@@ -54,6 +54,7 @@ struct Executor {
 impl Session {
     pub(crate) fn start(mut app: App) -> Result<Self, Error> {
         app.options.secrets = secrets::from_environment(&app.secrets)?;
+        app.options.allows_update = true;
         let executor = Executor::new()?;
         let link = executor.run(Link::open(&app))?;
 
@@ -185,7 +186,8 @@ impl Session {
     ) -> Result<Outcome, Error> {
         match reply {
             Ok(reply) => {
-                let outcome = field(&reply).and_then(Outcome::read).map_err(Error::bad_reply)?;
+                let known = self.link.screen.clone().unwrap_or_default();
+                let outcome = field(&reply).and_then(|outcome| Outcome::read_after(&known, outcome)).map_err(Error::bad_reply)?;
                 if let (Some(process), None) = (&self.link.process, &self.link.screen) {
                     process.check_boot(&outcome.status)?;
                 }

@@ -35,6 +35,11 @@ impl Reading {
         let (mut nodes, mut places) = (Vec::new(), Vec::new());
 
         for mut root in roots {
+            let mut count = 0;
+            root.visit(&mut |_| count += 1);
+            nodes.reserve(count);
+            places.reserve(count);
+
             cover::mark(&mut root);
             flatten(root, 0, &mut nodes, &mut places);
         }

@@ -10,15 +10,17 @@ pub use node::{Naming, Node, Range, Source, Visibility};
 pub use rect::Rect;
 pub use role::Role;
 
+use std::sync::Arc;
 use std::{iter, ops};
 
 /// Everything that an app shows at one moment: a tree of [`Node`]s, stored in reading order.
 ///
-/// A node is addressed by its index in [`nodes`](Self::nodes).
+/// A node is addressed by its index in [`nodes`](Self::nodes). Clones share their nodes until
+/// one is edited, so they are cheap.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Screen {
-    nodes: Vec<Node>,
-    links: Vec<Link>,
+    nodes: Arc<Vec<Node>>,
+    links: Arc<Vec<Link>>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -42,7 +44,7 @@ impl Screen {
             open.push(index);
         }
 
-        Self { nodes, links }
+        Self { nodes: nodes.into(), links: links.into() }
     }
 
     /// All nodes, each one before its descendants.
@@ -52,7 +54,7 @@ impl Screen {
 
     /// All nodes, to edit what they say. The tree keeps its shape.
     pub fn nodes_mut(&mut self) -> &mut [Node] {
-        &mut self.nodes
+        Arc::make_mut(&mut self.nodes).as_mut_slice()
     }
 
     /// The node with this id.
@@ -99,7 +101,7 @@ impl ops::Index<usize> for Screen {
 #[cfg(feature = "json")]
 impl serde::Serialize for Screen {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.nodes.serialize(serializer)
+        self.nodes().serialize(serializer)
     }
 }
 

@@ -1,6 +1,7 @@
 //! Tests that run the real binaries against each other.
 
 mod counter_driver;
+mod explore;
 mod gallery;
 mod hosts;
 mod ids;

@@ -7,7 +7,7 @@ use fastrand::Rng;
 use llm_schema::{Action, Direction, Node, Outcome, Role, Screen, Target, Visibility};
 
 use super::values;
-use crate::rules::{digest, site};
+use crate::rules::{digest, letters, site};
 
 /// A way to act.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -60,7 +60,9 @@ impl Choices {
         {
             // A foreign widget's text has no source, and may be a row of data as well as a label.
             let site = if node.source.is_some() { site(node) } else { digest(node.role) };
-            sites.push((site, node.disabled));
+            // One helper function may build every button of an app.
+            let label = if node.role == Role::Button { letters(&node.name) } else { 0 };
+            sites.push((site, label, node.disabled));
 
             if !node.disabled && !avoided.iter().any(|&off| screen.subtree(off).contains(&index)) {
                 let choice = |&(verb, promise)| Choice { verb, node: Some(index), site, promise };

@@ -97,7 +97,7 @@ impl Forms {
                 Intent::Review { place } => {
                     self.review(screen);
                     // It may have been one page of a wizard.
-                    if place != choices.place && choices.has_controls() && random.u8(..3) > 0 {
+                    if place != choices.place && choices.has_controls() && random.u8(..6) > 0 {
                         self.plan(screen, choices, random);
                     }
                     None

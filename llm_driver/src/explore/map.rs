@@ -1,8 +1,7 @@
 //! Where the explorer has been, and so what is worth trying next.
 
-use std::collections::{HashMap, HashSet};
-
 use llm_schema::Screen;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::choices::Choice;
 use crate::rules::{digest, letters};
@@ -18,11 +17,11 @@ pub(super) struct Deed(u64);
 
 #[derive(Default)]
 pub(super) struct Map {
-    names: HashMap<u64, HashSet<String>>,
-    deeds: HashMap<Deed, Record>,
-    edges: HashMap<(u64, Deed), Edge>,
+    names: FxHashMap<u64, FxHashSet<u64>>,
+    deeds: FxHashMap<Deed, Record>,
+    edges: FxHashMap<(u64, Deed), Edge>,
     /// For each screen, the appeal of its best choice when it was last seen.
-    appeals: HashMap<u64, f32>,
+    appeals: FxHashMap<u64, f32>,
 }
 
 #[derive(Default)]
@@ -42,7 +41,7 @@ impl Map {
     pub fn deed(&mut self, screen: &Screen, choice: &Choice) -> Deed {
         let name = choice.node.map(|index| letters(&screen[index].name)).filter(|name| {
             let known = self.names.entry(choice.site).or_default();
-            known.contains(name) || known.len() < MOST_NAMES && known.insert(name.clone())
+            known.contains(name) || known.len() < MOST_NAMES && known.insert(*name)
         });
         Deed(digest((choice.verb, choice.site, name)))
     }

@@ -120,13 +120,17 @@ impl Policy {
         let deed = deed.expect("waiting is always a choice");
 
         if matches!(deeds[&deed][0].verb, Verb::Click | Verb::Form) && self.random.u8(..8) == 0 {
-            self.burst = Some((deed, [2, 3, 6, 14][self.random.usize(..4)]));
+            self.burst = Some((deed, [2, 3, 7, 24][self.random.usize(..4)]));
         }
         deed
     }
 
     /// One of the rows that offer a deed. The first and the last are where indices go wrong.
+    /// A burst goes through them all.
     fn row(&mut self, rows: &[Choice]) -> Choice {
+        if let Some((_, left)) = self.burst {
+            return rows[left as usize % rows.len()];
+        }
         rows[[0, rows.len() - 1, self.random.usize(..rows.len())][self.random.usize(..3)]]
     }
 }

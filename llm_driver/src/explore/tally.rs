@@ -47,6 +47,10 @@ impl Tally {
         }
     }
 
+    pub fn screens(&self) -> usize {
+        self.screens.len()
+    }
+
     pub fn has_seen_controls(&self) -> bool {
         !self.controls.is_empty()
     }

@@ -14,6 +14,8 @@ use crate::{App, Session};
 
 /// How many steps a launch lasts. Short ones keep the ways to bugs short, and long ones build state.
 const LAUNCHES: [usize; 4] = [40, 120, 400, 120];
+/// How many times longer launches may become.
+const MOST_STRETCH: usize = 4;
 /// After this many steps with no control on the screen, the app is stuck.
 const MOST_IDLE_STEPS: usize = 12;
 
@@ -43,13 +45,18 @@ impl<'a> Worker<'a> {
         let mut session = app.start()?;
         let mut first = session.look()?;
 
+        let mut stretch = 1;
+
         for length in LAUNCHES.into_iter().cycle() {
+            let screens = self.haul.tally.screens();
             let (mut watch, remarks) = Watch::begin(&self.explorer.rules, first);
             self.haul.docket.file(remarks, &watch);
 
             let before = self.haul.tally.steps;
             self.open(&mut session, &mut watch)?;
-            self.wander(&mut session, &mut watch, steps.min(before + length))?;
+            self.wander(&mut session, &mut watch, steps.min(before + length * stretch))?;
+            // Where starting over shows nothing new, only more state can.
+            stretch = if self.haul.tally.screens() > screens { 1 } else { MOST_STRETCH.min(stretch + 1) };
             self.haul.docket.close_launch(&watch);
             self.explorer.progress.set_message(format!("{} suspected", self.haul.docket.count()));
 

@@ -1,6 +1,8 @@
 //! Keeps what the rules have said, until the run is over and it can be weighed.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
+
+use rustc_hash::FxHashSet;
 
 use super::{Move, Watch};
 use crate::report::Kind;
@@ -14,7 +16,7 @@ const SEQUEL: usize = 40;
 #[derive(Debug, Default)]
 pub(crate) struct Docket {
     dossiers: BTreeMap<u64, Dossier>,
-    acquitted: HashSet<u64>,
+    acquitted: FxHashSet<u64>,
     /// The first sighting of each cause in the present launch, as a length of its path.
     fresh: BTreeMap<u64, usize>,
 }

@@ -33,6 +33,10 @@ pub(super) fn watch(step: &Step<'_>, remarks: &mut Remarks) {
 }
 
 fn leak(text: &str) -> Option<&str> {
+    // Nearly all text has none of what each leak has.
+    if !text.contains(['N', '$', '%', '(', '{', '\u{fffd}']) {
+        return None;
+    }
     let is_word = |c: char| c.is_alphabetic() || c == '_';
     let stands_alone = |leak: &&str| {
         text.match_indices(leak).any(|(start, _)| {

@@ -13,9 +13,9 @@ pub(super) fn watch(step: &Step<'_>, remarks: &mut Remarks) {
         step.inks().filter(|(node, ink)| ink.opacity >= 0.5 && has_words(node)).collect();
 
     for (place, &(node, ink)) in inks.iter().enumerate() {
-        let mut later = inks[place + 1..].iter().filter(|(other, _)| other.name != node.name);
+        let mut later = inks[place + 1..].iter().filter(|(_, other)| collide(ink, other));
 
-        if let Some((other, _)) = later.find(|(_, other)| collide(ink, other)) {
+        if let Some((other, _)) = later.find(|(other, _)| other.name != node.name) {
             let title =
                 format_args!("{} and {} are drawn over each other", brief(node), brief(other));
             remarks.suspect(site(node), node.source.as_ref().or(other.source.as_ref()), title);
@@ -24,6 +24,9 @@ pub(super) fn watch(step: &Step<'_>, remarks: &mut Remarks) {
 }
 
 fn collide(a: &Ink, b: &Ink) -> bool {
+    if a.drawn.bottom() <= b.drawn.y || b.drawn.bottom() <= a.drawn.y {
+        return false;
+    }
     let shared = glyphs(a).meet(glyphs(b));
     let (smaller, larger) = (a.size.min(b.size), a.size.max(b.size));
     let is_parted = a.backdrop > b.layer || b.backdrop > a.layer;

@@ -52,6 +52,9 @@ struct Claim {
 
 impl Ids {
     pub(super) fn assign(&mut self, screen: &mut Screen, places: &[Place]) {
+        if places.is_empty() {
+            return;
+        }
         let claim =
             |index| Some(Claim { index, id: plain(&screen[index], &places[index])?, scope: 0..0 });
         let mut claims: Vec<Claim> = (0..places.len()).filter_map(claim).collect();
@@ -63,8 +66,8 @@ impl Ids {
             by_id(claims).for_each(|rivals| self.qualify(screen, places, rivals));
             by_id(claims).for_each(|rivals| self.split(screen, rivals));
         }
-        for rivals in by_id(&mut claims) {
-            self.tell_windows_apart(screen, places, rivals);
+        if screen.subtree(0).len() < places.len() || !self.owners.is_empty() {
+            by_id(&mut claims).for_each(|rivals| self.tell_windows_apart(screen, places, rivals));
         }
         for rivals in by_id(&mut claims).filter(|rivals| rivals.len() > 1) {
             let count = rivals.len();
@@ -170,7 +173,7 @@ impl Ids {
 
 /// The claims that share an id, each group in reading order.
 fn by_id(claims: &mut [Claim]) -> impl Iterator<Item = &mut [Claim]> {
-    claims.sort_by(|a, b| a.id.cmp(&b.id).then(a.index.cmp(&b.index)));
+    claims.sort_unstable_by(|a, b| a.id.cmp(&b.id).then(a.index.cmp(&b.index)));
     claims.chunk_by_mut(|a, b| a.id == b.id)
 }
 
@@ -217,8 +220,13 @@ fn slug(text: &str) -> String {
         if !slug.is_empty() {
             slug.push('-');
         }
-        slug.extend(word.chars().flat_map(char::to_lowercase).filter(|c| c.is_alphanumeric()));
+        match word.is_ascii() {
+            true => slug.push_str(word),
+            false => slug.extend(word.to_lowercase().chars().filter(|c| c.is_alphanumeric())),
+        }
     }
+
+    slug.make_ascii_lowercase();
 
     if slug.len() > LONGEST_PART {
         // FNV-1a, since ids are stored in traces and must not change with a library's hash.

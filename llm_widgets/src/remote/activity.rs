@@ -143,6 +143,10 @@ pub(super) fn has_new_tasks() -> bool {
     tasks.values().any(|task| !slow_kinds.contains(&task.kind))
 }
 
+pub(super) fn has_futures() -> bool {
+    !state().futures.is_empty()
+}
+
 pub(super) fn has_tasks() -> bool {
     !state().tasks.is_empty()
 }

@@ -64,7 +64,11 @@ impl Clock {
     /// Polls sockets and due timers, and runs what the app gave to `tokio::spawn`. No time passes.
     pub fn turn(&self) {
         // Spawned tasks may wake each other in a chain, one link a turn.
-        let turns = if self.runtime.metrics().num_alive_tasks() > 0 { 16 } else { 1 };
+        let turns = match self.runtime.metrics().num_alive_tasks() {
+            0 if !activity::has_futures() => return,
+            0 => 1,
+            _ => 16,
+        };
 
         self.runtime.block_on(async {
             for _ in 0..turns {

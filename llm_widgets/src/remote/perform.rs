@@ -185,7 +185,9 @@ impl Performer {
 
     /// Makes `window` the one that gets keys.
     fn turn_to(&mut self, window: Id) {
-        self.current = Some(window);
+        if self.current.replace(window) == Some(window) {
+            return;
+        }
         for &(id, index) in &self.windows {
             self.reading.screen.nodes_mut()[index].focused = id == window;
         }

@@ -1,3 +1,7 @@
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+use std::sync::{Mutex, PoisonError};
+
 use super::app_capnp::{self as wire, Checked};
 use super::{ink, string, strings};
 use crate::{Naming, Node, Range, Role, Source, Visibility};
@@ -120,6 +124,19 @@ pub(super) fn write_source(source: &Source, mut out: wire::source::Builder<'_>) 
 }
 
 pub(super) fn read_source(source: wire::source::Reader<'_>) -> capnp::Result<Option<Source>> {
-    let read = || Ok(Source { file: string(source.get_file())?.into(), line: source.get_line() });
+    let read = || Ok(Source { file: intern(source.get_file()?.to_str()?), line: source.get_line() });
     source.has_file().then(read).transpose()
+}
+
+/// Nearly every node names one of a few files, so each name is kept once rather than copied.
+fn intern(file: &str) -> Cow<'static, str> {
+    const MOST_FILES: usize = 4096;
+    const LONGEST_PATH: usize = 1024;
+    static FILES: Mutex<BTreeSet<&str>> = Mutex::new(BTreeSet::new());
+
+    let mut files = FILES.lock().unwrap_or_else(PoisonError::into_inner);
+    if !files.contains(file) && files.len() < MOST_FILES && file.len() <= LONGEST_PATH {
+        files.insert(file.to_owned().leak());
+    }
+    files.get(file).map_or_else(|| file.to_owned().into(), |&kept| kept.into())
 }

@@ -13,6 +13,8 @@ pub struct Options {
     pub with_messages: bool,
     /// Measures what is drawn, which the rules need.
     pub with_ink: bool,
+    /// Lets an outcome hold only the nodes that differ from those of the one before.
+    pub allows_update: bool,
     /// Secrets that actions may name, and that no outcome may show.
     pub secrets: Vec<Secret>,
     /// The real time that unfinished tasks get before a check fails or a target counts as missing.
@@ -46,6 +48,7 @@ impl Options {
             with_messages: options.get_with_messages()
                 || format.is_some_and(Format::shows_messages),
             with_ink: options.get_with_ink(),
+            allows_update: options.get_allows_update(),
             secrets: secrets.collect::<capnp::Result<_>>()?,
             patience: Duration::from_millis(options.get_patience_millis().into()),
             hang_after: Duration::from_millis(options.get_hang_millis().into()),
@@ -61,6 +64,7 @@ impl Options {
         }
         options.set_with_messages(self.with_messages);
         options.set_with_ink(self.with_ink);
+        options.set_allows_update(self.allows_update);
         options.set_patience_millis(millis(self.patience));
         options.set_hang_millis(millis(self.hang_after));
 
@@ -79,6 +83,7 @@ impl Default for Options {
             format: None,
             with_messages: false,
             with_ink: false,
+            allows_update: false,
             secrets: Vec::new(),
             patience: Duration::from_secs(2),
             hang_after: Duration::from_secs(10),

@@ -2,13 +2,15 @@ use super::app_capnp::outcome::status;
 use super::app_capnp::{self as wire, change};
 use super::node::{self, read_source, write_source};
 use super::{string, strings};
-use crate::{Change, Ending, Format, Outcome, Refusal, Screen, Status};
+use crate::{Change, Ending, Format, Node, Outcome, Refusal, Screen, Status};
 
 impl Outcome {
-    /// Writes the wire form, with the screen also as text if a `format` is given.
+    /// Writes the wire form, with the screen also as text if a `format` is given. Where the client
+    /// has a `known` screen of the same shape, only the nodes that differ are written.
     pub fn write(
         &self,
         format: Option<Format>,
+        known: Option<&Screen>,
         mut out: wire::outcome::Builder<'_>,
     ) -> capnp::Result<()> {
         out.set_action(&self.action);
@@ -30,14 +32,16 @@ impl Outcome {
             write_change(change, changes.reborrow().get(index));
         }
 
-        let mut nodes = out.init_nodes(self.screen.nodes().len() as u32);
-        (0..)
-            .zip(self.screen.nodes())
-            .try_for_each(|(index, n)| node::write(n, nodes.reborrow().get(index)))
+        write_screen(&self.screen, known, out)
     }
 
-    /// Reads the wire form.
+    /// Reads the wire form of a whole screen.
     pub fn read(outcome: wire::outcome::Reader<'_>) -> capnp::Result<Self> {
+        Self::read_after(&Screen::default(), outcome)
+    }
+
+    /// Reads the wire form, which may be an update of the `known` screen.
+    pub fn read_after(known: &Screen, outcome: wire::outcome::Reader<'_>) -> capnp::Result<Self> {
         Ok(Self {
             action: string(outcome.get_action())?,
             status: read_status(outcome.get_status())?,
@@ -47,11 +51,38 @@ impl Outcome {
             notes: strings(outcome.get_notes())?,
             has_unseen_effect: outcome.get_has_unseen_effect(),
             busy: strings(outcome.get_busy())?,
-            screen: Screen::new(
-                outcome.get_nodes()?.iter().map(node::read).collect::<Result<_, _>>()?,
-            ),
+            screen: read_screen(known, outcome)?,
         })
     }
+}
+
+fn write_screen(screen: &Screen, known: Option<&Screen>, mut out: wire::outcome::Builder<'_>) -> capnp::Result<()> {
+    let depths = |screen| Screen::nodes(screen).iter().map(|node| node.depth);
+    let known = known.filter(|known| depths(known).eq(depths(screen)));
+
+    let indices = (0..).zip(screen.nodes());
+    let differs = |&(index, node): &(u32, &Node)| known.is_none_or(|known| known[index as usize] != *node);
+    let (indices, nodes): (Vec<u32>, Vec<&Node>) = indices.filter(differs).unzip();
+
+    if known.is_some() {
+        out.set_updated(&indices[..])?;
+    }
+    let mut list = out.init_nodes(nodes.len() as u32);
+    (0..).zip(nodes).try_for_each(|(index, one)| node::write(one, list.reborrow().get(index)))
+}
+
+fn read_screen(known: &Screen, outcome: wire::outcome::Reader<'_>) -> capnp::Result<Screen> {
+    let nodes = outcome.get_nodes()?.iter().map(node::read);
+    if !outcome.has_updated() {
+        return nodes.collect::<Result<_, _>>().map(Screen::new);
+    }
+
+    let mut screen = known.clone();
+    for (index, node) in outcome.get_updated()?.iter().zip(nodes) {
+        let unknown = || capnp::Error::failed("the update is of a screen that is not known".into());
+        *screen.nodes_mut().get_mut(index as usize).ok_or_else(unknown)? = node?;
+    }
+    Ok(screen)
 }
 
 fn write_status(status: &Status, mut out: status::Builder<'_>) -> capnp::Result<()> {

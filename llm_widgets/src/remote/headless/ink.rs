@@ -5,7 +5,7 @@ use iced_core::text::Paragraph as _;
 use iced_core::{Background, Color, Point, Rectangle, Size};
 use iced_tiny_skia::Layer;
 use iced_widget::graphics::text::{Paragraph, Text};
-use llm_schema::{Ink, Node, Role, Visibility};
+use llm_schema::{Ink, Node, Rect, Role, Visibility};
 
 use crate::read::{Sight, icon, rect, rectangle};
 
@@ -39,7 +39,7 @@ pub(super) fn add(window: &mut Sight, layers: &[Layer], background: Color) {
             let set = Rectangle::new(*position, paragraph.min_bounds()) * *transformation;
             let clip = layer.bounds.intersection(&(*clip_bounds * *transformation));
             let Some(drawn) = clip.and_then(|clip| clip.intersection(&set)) else { continue };
-            let Some(owner) = owner(&mut owners, &paragraph, set) else { continue };
+            let Some(owner) = owner(&mut owners, &paragraph, drawn) else { continue };
 
             let mut ink = measure(&paragraph, set, drawn, owner.scrolling);
             ink.size *= transformation.scale_factor();
@@ -78,12 +78,20 @@ fn owner<'o, 'a>(
     let says = |node: &Node| match node.role {
         _ if words.is_empty() => false,
         Role::Button | Role::Area | Role::Image if is_icon => true,
-        role => role.takes_text() || node.name.contains(words),
+        role if role.takes_text() => {
+            node.secure || node.shown().any(|text| text.contains(words))
+        }
+        _ => node.name.contains(words),
+    };
+
+    // A squeezed widget has no size, and its text starts at its edge.
+    let is_at = |own: Rect| {
+        own.y - 1.0 < bounds.y + bounds.height && bounds.y < own.bottom() + 1.0 && own.x - 1.0 < bounds.x + bounds.width && bounds.x < own.right() + 1.0
     };
 
     (owners.iter_mut())
         .filter(|Owner { node, .. }| {
-            rectangle(node.bounds).expand(1.0).intersects(&bounds) && says(node)
+            is_at(node.bounds) && says(node)
         })
         .min_by_key(|Owner { node, .. }| {
             (node.role.takes_text(), node.ink.len(), node.bounds.area() as u32)

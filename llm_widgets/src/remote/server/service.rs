@@ -1,8 +1,10 @@
 //! The interfaces of `app.capnp`.
 
+use std::cell::Cell;
 use std::rc::Rc;
 
 use capnp::private::capability::ClientHook;
+use llm_schema::Screen;
 use llm_schema::wire::app_capnp::{app, gate, options, outcome};
 use llm_schema::wire::{Options, Token};
 
@@ -13,15 +15,19 @@ use crate::remote::journal::journal;
 pub(crate) type Service = Box<dyn Fn(Handle) -> Box<dyn ClientHook> + Send>;
 
 pub(super) fn gate(token: Token, handle: Handle, service: Option<Rc<Service>>) -> gate::Client {
-    capnp_rpc::new_client(Gate { token, app: capnp_rpc::new_client(App { handle, service }) })
+    capnp_rpc::new_client(Gate { token, handle, service })
 }
 
 struct Gate {
     token: Token,
-    app: app::Client,
+    handle: Handle,
+    service: Option<Rc<Service>>,
 }
 
+/// One client's way in.
 struct App {
+    /// The last screen that this client was given.
+    known: Cell<Option<Screen>>,
     handle: Handle,
     service: Option<Rc<Service>>,
 }
@@ -37,7 +43,8 @@ impl gate::Server for Gate {
                 "wrong token: each launch of the app has its own".into(),
             ));
         }
-        results.get().set_app(self.app.clone());
+        let app = App { known: Cell::default(), handle: self.handle.clone(), service: self.service.clone() };
+        results.get().set_app(capnp_rpc::new_client(app));
         Ok(())
     }
 }
@@ -50,8 +57,11 @@ impl App {
         out: outcome::Builder<'_>,
     ) -> capnp::Result<()> {
         let options = Options::read(options)?;
-        let format = options.format;
-        self.handle.step(request, options).await.write(format, out)
+        let (format, allows_update) = (options.format, options.allows_update);
+        let outcome = self.handle.step(request, options).await;
+
+        let known = self.known.replace(Some(outcome.screen.clone())).filter(|_| allows_update);
+        outcome.write(format, known.as_ref(), out)
     }
 }
 
