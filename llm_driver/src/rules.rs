@@ -26,6 +26,9 @@ use llm_schema::{Action, Check, Ink, Node, Outcome, Rect, Role, Screen, Source, 
 
 use crate::report::Kind;
 
+/// The least width and height, in pixels, of a pane in which a layout is expected to work.
+const SMALLEST_PANE: f32 = 240.0;
+
 type Rule = fn(&Step<'_>, &mut Remarks);
 
 const RULES: [(Kind, Rule); 11] = [
@@ -117,12 +120,26 @@ impl<'a> Step<'a> {
         nodes.filter(|(_, node)| !node.covered)
     }
 
+    /// As [`nodes`](Self::nodes), without those in a pane that the tester has made too small for
+    /// anything to fit.
+    fn laid_out(&self) -> impl Iterator<Item = (usize, &'a Node)> + use<'a> {
+        let screen = &self.outcome.screen;
+        let is_cramped = |node: &Node| {
+            node.role == Role::Pane && node.bounds.width.min(node.bounds.height) < SMALLEST_PANE
+        };
+
+        self.nodes()
+            .filter(move |(index, _)| !screen.ancestors(*index).any(|up| is_cramped(&screen[up])))
+    }
+
     /// The labels and texts afterwards that nothing is drawn over. An input's text is left out, as
-    /// it scrolls within the input, and its placeholder is meant to be faint.
-    fn inks(&self) -> impl Iterator<Item = (&'a Node, &'a Ink)> + use<'a> {
-        let nodes = self.nodes().map(|(_, node)| node).filter(|node| !node.role.takes_text());
-        nodes.flat_map(|node| {
-            node.ink.iter().filter(|ink| ink.veil.is_none()).map(move |ink| (node, ink))
+    /// it scrolls within the input. So is text with no source, which a foreign widget may magnify,
+    /// fade or cut as it likes.
+    fn inks(&self) -> impl Iterator<Item = (usize, &'a Node, &'a Ink)> + use<'a> {
+        let nodes =
+            self.laid_out().filter(|(_, node)| !node.role.takes_text() && node.source.is_some());
+        nodes.flat_map(|(index, node)| {
+            node.ink.iter().filter(|ink| ink.veil.is_none()).map(move |ink| (index, node, ink))
         })
     }
 
@@ -202,6 +219,12 @@ fn is_stock_control(node: &Node) -> bool {
     node.role.is_toggle()
         || node.role.takes_text()
         || matches!(node.role, Role::Button | Role::Slider | Role::Select)
+}
+
+/// The first widget in a row, a column or a window, by which that can be known again.
+fn first_widget(screen: &Screen, around: usize) -> &Node {
+    let mut inside = screen.subtree(around).skip(1).map(|index| &screen[index]);
+    inside.find(|node| !node.role.is_layout()).unwrap_or(&screen[around])
 }
 
 fn has_no_size(bounds: Rect) -> bool {

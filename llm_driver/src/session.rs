@@ -187,7 +187,9 @@ impl Session {
         match reply {
             Ok(reply) => {
                 let known = self.link.screen.clone().unwrap_or_default();
-                let outcome = field(&reply).and_then(|outcome| Outcome::read_after(&known, outcome)).map_err(Error::bad_reply)?;
+                let outcome = field(&reply)
+                    .and_then(|outcome| Outcome::read_after(&known, outcome))
+                    .map_err(Error::bad_reply)?;
                 if let (Some(process), None) = (&self.link.process, &self.link.screen) {
                     process.check_boot(&outcome.status)?;
                 }

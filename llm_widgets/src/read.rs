@@ -63,7 +63,7 @@ fn flatten(sight: Sight, depth: u16, nodes: &mut Vec<Node>, places: &mut Vec<Pla
         }
     }
 
-    nodes.push(node);
+    nodes.push(*node);
     places.push(place);
     for child in children {
         flatten(child, depth.saturating_add(1), nodes, places);

@@ -34,9 +34,14 @@ pub enum Change {
 }
 
 impl Screen {
+    /// Whether a reader would find no difference, which is quicker to tell than what the
+    /// [changes](Self::changes_since) are.
+    pub fn reads_as(&self, other: &Self) -> bool {
+        widgets(self).map(content).eq(widgets(other).map(content))
+    }
+
     /// What a reader of both screens would find different, apart from positions and sizes.
     pub fn changes_since(&self, before: &Self) -> Vec<Change> {
-        let widgets = |screen| Self::nodes(screen).iter().filter(|node| !node.role.is_layout());
         let (old, new): (Vec<&Node>, Vec<&Node>) =
             (widgets(before).collect(), widgets(self).collect());
 
@@ -77,6 +82,10 @@ impl Screen {
 
         listed.chain(more.map(Change::More)).collect()
     }
+}
+
+fn widgets(screen: &Screen) -> impl Iterator<Item = &Node> {
+    screen.nodes().iter().filter(|node| !node.role.is_layout())
 }
 
 fn edit(before: &Node, after: &Node) -> Change {

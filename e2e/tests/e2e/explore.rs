@@ -16,8 +16,12 @@ struct Explored {
 /// Explores with one worker. `app` is a binary and its arguments.
 fn explore(flags: &[&str], app: &str) -> Explored {
     let out = TempDir::new().unwrap();
-    let run = on(&[&["explore", "--jobs", "1", "--out", out.path().to_str().unwrap()], flags].concat(), app);
-    let report = fs::read_to_string(out.path().join("report.json")).unwrap_or_else(|_| panic!("{run}"));
+    let run = on(
+        &[&["explore", "--jobs", "1", "--out", out.path().to_str().unwrap()], flags].concat(),
+        app,
+    );
+    let report =
+        fs::read_to_string(out.path().join("report.json")).unwrap_or_else(|_| panic!("{run}"));
 
     Explored { run, report: serde_json::from_str(&report).unwrap(), out }
 }
@@ -62,14 +66,16 @@ fn a_crash_is_found_shrunk_and_replayed_until_it_is_fixed() {
     on(&["do", step.as_str().unwrap()], BUGGY).assert_code(1);
 
     on(&["replay", trace.to_str().unwrap()], BUGGY).assert_code(1).assert_stdout_has("crashed");
-    on(&["replay", trace.to_str().unwrap()], "shop").assert_code(0).assert_stdout_has("no longer shows");
+    on(&["replay", trace.to_str().unwrap()], "shop")
+        .assert_code(0)
+        .assert_stdout_has("no longer shows");
 }
 
 #[test]
 fn a_fault_in_every_row_is_one_finding_with_a_picture() {
-    let found = explore(&["--steps", "30"], "shop --bug cut-blurb");
+    let found = explore(&["--steps", "30"], "planner --bug missing-icon");
 
-    assert_eq!(found.only_finding()["kind"], "clipped");
+    assert_eq!(found.only_finding()["kind"], "garbled-text");
     assert!(fs::read(found.kept("screenshot")).unwrap().starts_with(b"\x89PNG"));
 }
 
@@ -90,10 +96,18 @@ fn each_rule_fails_a_replay_with_its_bug_and_passes_it_without() {
     let folder = TempDir::new().unwrap();
 
     for line in include_str!("explore/sightings.tsv").lines() {
-        let [app, bug, kind, steps @ ..] = &line.split('\t').collect::<Vec<_>>()[..] else { panic!("{line}") };
-        let trace = file(&folder, "bug.trace", &format!("llm-driver trace 1\nkind: {kind}\n{}", steps.join("\n")));
+        let [app, bug, kind, steps @ ..] = &line.split('\t').collect::<Vec<_>>()[..] else {
+            panic!("{line}")
+        };
+        let trace = file(
+            &folder,
+            "bug.trace",
+            &format!("llm-driver trace 1\nkind: {kind}\n{}", steps.join("\n")),
+        );
 
-        on(&["replay", &trace], &format!("{app} --bug {bug}")).assert_code(1).assert_stdout_has(kind);
+        on(&["replay", &trace], &format!("{app} --bug {bug}"))
+            .assert_code(1)
+            .assert_stdout_has(kind);
         on(&["replay", &trace], app).assert_code(0);
     }
 }
@@ -101,15 +115,19 @@ fn each_rule_fails_a_replay_with_its_bug_and_passes_it_without() {
 #[test]
 fn a_hang_is_found_with_the_message_that_it_is_stuck_on() {
     let folder = TempDir::new().unwrap();
-    let steps = "llm-driver trace 1\nkind: hang\nclick \"Duplicate\" nth 1\nclick \"Duplicate\" nth 1";
+    let steps =
+        "llm-driver trace 1\nkind: hang\nclick \"Duplicate\" nth 1\nclick \"Duplicate\" nth 1";
     let trace = file(&folder, "hang.trace", steps);
 
-    on(&["replay", &trace, "--hang-after", "3s"], "planner --bug endless-copy").assert_code(1).assert_stdout_has("Duplicate(");
+    on(&["replay", &trace, "--hang-after", "3s"], "planner --bug endless-copy")
+        .assert_code(1)
+        .assert_stdout_has("Duplicate(");
 }
 
 #[test]
 fn a_seed_repeats_its_run_and_another_does_not() {
-    let coverage = |seed| explore(&["--steps", "100", "--seed", seed], "planner").report["coverage"].take();
+    let coverage =
+        |seed| explore(&["--steps", "100", "--seed", seed], "planner").report["coverage"].take();
 
     assert_eq!(coverage("7"), coverage("7"));
     assert_ne!(coverage("7"), coverage("8"));
@@ -118,10 +136,18 @@ fn a_seed_repeats_its_run_and_another_does_not() {
 #[test]
 fn an_invariant_that_breaks_is_shrunk_to_steps_that_fail_under_do() {
     let found = explore(&["--steps", "200", "--always", r#"no text "-2""#], "counter_app");
-    let steps: Vec<&str> = found.only_finding()["steps"].as_array().unwrap().iter().filter_map(Value::as_str).collect();
+    let steps: Vec<&str> = found.only_finding()["steps"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter_map(Value::as_str)
+        .collect();
 
     found.run.assert_code(1);
-    assert_eq!(steps, ["click #decrement_button", "click #decrement_button", r#"expect no text "-2""#]);
+    assert_eq!(
+        steps,
+        ["click #decrement_button", "click #decrement_button", r#"expect no text "-2""#]
+    );
     on(&[&["do"], &steps[..]].concat(), "counter_app").assert_code(1);
 }
 
@@ -138,27 +164,42 @@ fn an_avoided_control_is_never_used_and_a_misspelt_one_is_told() {
 #[test]
 fn each_launch_starts_with_the_opening_trace() {
     let folder = TempDir::new().unwrap();
-    let opening = file(&folder, "in.trace", "llm-driver trace 1\ntype #info_input \"open sesame\"\nsubmit #info_input");
-    let flags = ["--steps", "5", "--from", &opening, "--always", r#"no text "Submitted: open sesame""#];
+    let opening = file(
+        &folder,
+        "in.trace",
+        "llm-driver trace 1\ntype #info_input \"open sesame\"\nsubmit #info_input",
+    );
+    let flags =
+        ["--steps", "5", "--from", &opening, "--always", r#"no text "Submitted: open sesame""#];
 
-    assert_eq!(explore(&flags, "counter_app").only_finding()["steps"][0], r#"type #info_input "open sesame""#);
+    assert_eq!(
+        explore(&flags, "counter_app").only_finding()["steps"][0],
+        r#"type #info_input "open sesame""#
+    );
 }
 
 #[test]
 fn a_trace_that_no_longer_fits_says_where() {
     let folder = TempDir::new().unwrap();
-    let trace = file(&folder, "old.trace", "\u{feff}llm-driver trace 1\r\n\r\nclick #increment_button\r\nclick #add\r\n");
+    let trace = file(
+        &folder,
+        "old.trace",
+        "\u{feff}llm-driver trace 1\r\n\r\nclick #increment_button\r\nclick #add\r\n",
+    );
 
-    on(&["replay", &trace], "counter_app").assert_code(2).assert_stderr_has("old.trace:4: the trace no longer fits");
+    on(&["replay", &trace], "counter_app")
+        .assert_code(2)
+        .assert_stderr_has("old.trace:4: the trace no longer fits");
 }
 
 #[test]
 fn a_config_silences_a_finding_or_a_rule() {
-    const BUGGY: &str = "shop --bug cut-blurb";
+    const BUGGY: &str = "planner --bug missing-icon";
     let folder = TempDir::new().unwrap();
     let id = explore(&["--steps", "5"], BUGGY).only_finding()["id"].clone();
     let silenced = |subject: &str| {
-        let config = file(&folder, "config.toml", &format!("[[silence]]\n{subject}\nreason = 'by design'"));
+        let config =
+            file(&folder, "config.toml", &format!("[[silence]]\n{subject}\nreason = 'by design'"));
         explore(&["--steps", "5", "--config", &config], BUGGY)
     };
 
@@ -166,13 +207,13 @@ fn a_config_silences_a_finding_or_a_rule() {
     one.run.assert_code(0).assert_stdout_has("(by design)");
     assert_eq!(one.only_finding()["silenced"], "by design");
 
-    silenced("rule = 'clipped'").run.assert_code(0).assert_lacks("cut off");
+    silenced("rule = 'garbled-text'").run.assert_code(0).assert_lacks("no loaded font");
     silenced("rule = 'overlap'").run.assert_code(1);
 }
 
 #[test]
 fn what_cannot_be_replayed_is_listed_apart_and_fails_nothing() {
-    let found = explore(&["--steps", "5", "--real-home"], "shop --bug cut-blurb");
+    let found = explore(&["--steps", "5", "--real-home"], "planner --bug missing-icon");
 
     found.run.assert_code(0).assert_stdout_has("Unconfirmed:");
     assert_eq!(found.only_finding()["confirmed"], false);
@@ -182,6 +223,8 @@ fn what_cannot_be_replayed_is_listed_apart_and_fails_nothing() {
 fn the_rules_also_watch_a_task() {
     let task = |app| on(&["task", "expect no text 'Error'"], app);
 
-    task("shop").assert_code(0);
-    task("shop --bug cut-blurb").assert_code(1).assert_stdout_has("clipped, major, confirmed by a replay");
+    task("planner").assert_code(0);
+    task("planner --bug missing-icon")
+        .assert_code(1)
+        .assert_stdout_has("garbled-text, major, confirmed by a replay");
 }

@@ -56,7 +56,8 @@ impl<'a> Worker<'a> {
             self.open(&mut session, &mut watch)?;
             self.wander(&mut session, &mut watch, steps.min(before + length * stretch))?;
             // Where starting over shows nothing new, only more state can.
-            stretch = if self.haul.tally.screens() > screens { 1 } else { MOST_STRETCH.min(stretch + 1) };
+            stretch =
+                if self.haul.tally.screens() > screens { 1 } else { MOST_STRETCH.min(stretch + 1) };
             self.haul.docket.close_launch(&watch);
             self.explorer.progress.set_message(format!("{} suspected", self.haul.docket.count()));
 

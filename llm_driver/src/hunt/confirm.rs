@@ -104,9 +104,11 @@ impl Court<'_> {
         if !case.outlasts_animation(&sighting)? {
             return Ok(None);
         }
+        let is_blind = suspicion.kind == Kind::DeadControl && case.may_need_real_time()?;
         drop(case);
 
-        let proof = self.holds_in_real_time(suspicion, &moves)?.then_some(Proof { picture });
+        let holds = !is_blind && self.holds_in_real_time(suspicion, &moves)?;
+        let proof = holds.then_some(Proof { picture });
         self.file(&sighting, *sightings, &moves, proof).map(Some)
     }
 
@@ -218,9 +220,7 @@ impl<'a> Case<'a> {
             let hover = suspect.target().cloned().map(Action::Hover);
             let spared = self.screens(before.iter().chain(&hover), &sequel)?;
             let clicked = self.screens(before.iter().chain([suspect]), &sequel)?;
-            let differ = |a: &[Screen], b: &[Screen]| {
-                a.iter().zip(b).any(|(a, b)| !b.changes_since(a).is_empty())
-            };
+            let differ = |a: &[Screen], b: &[Screen]| a.iter().zip(b).any(|(a, b)| !a.reads_as(b));
 
             // An app that shows the time or random numbers differs from itself as well.
             if differ(&spared, &clicked)
@@ -249,6 +249,13 @@ impl<'a> Case<'a> {
             Ok(screen)
         });
         screens.collect()
+    }
+
+    /// Whether the app ticks to no effect, as one does that reads the real clock. Its Reset then has
+    /// nothing to reset.
+    fn may_need_real_time(&mut self) -> Result<bool, crate::Error> {
+        let waited = self.session.act(&Action::Wait(ANIMATION).to_string())?;
+        Ok(waited.notes.iter().any(|note| note.contains("--clock real")))
     }
 
     /// Whether what is on the screen stays there, and is not a frame of something sliding or fading.

@@ -17,8 +17,8 @@ pub(super) fn watch(step: &Step<'_>, remarks: &mut Remarks) {
     };
 
     // Less than half a character's size may be only the space around its shape.
-    for (node, ink) in
-        step.inks().filter(|(_, ink)| ink.lost_width.max(ink.lost_height) > ink.size / 2.0)
+    for (_, node, ink) in
+        step.inks().filter(|(.., ink)| ink.lost_width.max(ink.lost_height) > ink.size / 2.0)
     {
         if !is_exempt(node) {
             let (lost, whole, side) = match ink.lost_width > ink.lost_height {

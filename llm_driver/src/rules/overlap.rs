@@ -1,24 +1,30 @@
 //! Two texts are drawn over each other, with nothing between them.
 //!
-//! A badge or a card has a fill of its own under its text, a shadow repeats its text, and a
-//! watermark is faint or far larger. Those are layered on purpose.
+//! A badge or a card has a fill of its own under its text, a shadow repeats its text, a
+//! watermark is faint or far larger, and content scrolls under what floats above it.
+//! Those are layered on purpose.
 
-use llm_schema::{Ink, Node, Rect};
+use llm_schema::{Ink, Node, Rect, Role};
 
 use super::{Remarks, Step, brief, site};
 
 pub(super) fn watch(step: &Step<'_>, remarks: &mut Remarks) {
+    let screen = &step.outcome.screen;
+    let region = |index| screen.ancestors(index).find(|&up| screen[up].role == Role::Scrollable);
     let has_words = |node: &Node| node.name.contains(char::is_alphanumeric);
     let inks: Vec<_> =
-        step.inks().filter(|(node, ink)| ink.opacity >= 0.5 && has_words(node)).collect();
+        step.inks().filter(|(_, node, ink)| ink.opacity >= 0.5 && has_words(node)).collect();
 
-    for (place, &(node, ink)) in inks.iter().enumerate() {
-        let mut later = inks[place + 1..].iter().filter(|(_, other)| collide(ink, other));
+    for (place, &(index, node, ink)) in inks.iter().enumerate() {
+        let mut later = inks[place + 1..].iter().filter(|(.., other)| collide(ink, other));
+        let is_fault = |&&(at, other, _): &&(usize, &Node, _)| {
+            other.name != node.name && region(at) == region(index)
+        };
 
-        if let Some((other, _)) = later.find(|(other, _)| other.name != node.name) {
+        if let Some((_, other, _)) = later.find(is_fault) {
             let title =
                 format_args!("{} and {} are drawn over each other", brief(node), brief(other));
-            remarks.suspect(site(node), node.source.as_ref().or(other.source.as_ref()), title);
+            remarks.suspect(site(node), node.source.as_ref(), title);
         }
     }
 }

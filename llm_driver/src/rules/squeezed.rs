@@ -2,7 +2,7 @@
 
 use llm_schema::{Node, Role, Screen};
 
-use super::{Remarks, Step, has_no_size, is_outside, is_stock_control};
+use super::{Remarks, Step, brief, first_widget, has_no_size, is_outside, is_stock_control, site};
 
 /// The narrowest input, in pixels, in which a character still shows.
 const NARROWEST_INPUT: f32 = 14.0;
@@ -13,11 +13,10 @@ pub(super) fn watch(step: &Step<'_>, remarks: &mut Remarks) {
     let mut crowded = Vec::new();
 
     for (index, node) in
-        step.nodes().filter(|(_, node)| node.role == Role::Text || is_stock_control(node))
+        step.laid_out().filter(|(_, node)| node.role == Role::Text || is_stock_control(node))
     {
         let (around, fault) = if has_no_size(node.bounds) {
-            let around = crowded_out_of(screen, index)
-                .filter(|_| node.source.is_some() || node.role == Role::Text);
+            let around = crowded_out_of(screen, index);
             (
                 around.filter(|_| node.role == Role::Text || !is_outside(screen, index)),
                 "is squeezed to nothing",
@@ -30,7 +29,14 @@ pub(super) fn watch(step: &Step<'_>, remarks: &mut Remarks) {
 
         if let Some(around) = around.filter(|around| !crowded.contains(around)) {
             crowded.push(around);
-            remarks.blame(node, fault);
+            // Which widget of an overfull column is the last to fit differs from one visit to the next.
+            let culprit =
+                if node.bounds.height < 1.0 { first_widget(screen, around) } else { node };
+            remarks.suspect(
+                site(culprit),
+                node.source.as_ref(),
+                format_args!("{} {fault}", brief(node)),
+            );
         }
     }
 }

@@ -13,7 +13,8 @@ fn at(x: f32, y: f32, width: f32) -> Rect {
 /// A widget of the window, drawn whole and legibly, and built by a line of its own.
 fn widget(role: Role, name: &str, bounds: Rect, change: impl FnOnce(&mut Node)) -> Node {
     let mut ink = Ink::default();
-    (ink.bounds, ink.drawn, ink.size, ink.opacity, ink.contrast) = (bounds, bounds, 16.0, 1.0, Some(21.0));
+    (ink.bounds, ink.drawn, ink.size, ink.opacity, ink.contrast) =
+        (bounds, bounds, 16.0, 1.0, Some(21.0));
 
     let mut node = Node::new(role, name);
     (node.depth, node.bounds, node.ink) = (1, bounds, vec![ink]);
@@ -37,7 +38,13 @@ fn remarks(outcome: &Outcome, typed: &[&str]) -> Remarks {
     let target = action.as_ref().and_then(|action| action.target()?.resolve(&outcome.screen).ok());
     let typed = typed.iter().map(ToString::to_string).collect();
 
-    Rules::default().apply(&Step { before: &outcome.screen, action: action.as_ref(), target, outcome, typed: &typed })
+    Rules::default().apply(&Step {
+        before: &outcome.screen,
+        action: action.as_ref(),
+        target,
+        outcome,
+        typed: &typed,
+    })
 }
 
 fn kinds_after_typing(widgets: impl IntoIterator<Item = Node>, typed: &[&str]) -> Vec<Kind> {
@@ -62,7 +69,9 @@ fn text_is_garbled_unless_it_was_typed_or_is_a_word_or_code() {
 
 #[test]
 fn texts_overlap_unless_one_is_a_badge_or_a_shadow() {
-    let over = |name, change: fn(&mut Ink)| kinds([text("Total", |_| {}), text(name, |node| change(&mut node.ink[0]))]);
+    let over = |name, change: fn(&mut Ink)| {
+        kinds([text("Total", |_| {}), text(name, |node| change(&mut node.ink[0]))])
+    };
 
     assert_eq!(over("12", |_| {}), [Kind::Overlap]);
     assert_eq!(over("12", |ink| (ink.layer, ink.backdrop) = (1, 1)), []);
@@ -86,7 +95,9 @@ fn faint_text_is_a_fault_unless_it_is_disabled_or_under_a_dialog() {
 
 #[test]
 fn cut_text_is_clipped_unless_a_tooltip_gives_it_back() {
-    let cut = |lost, tip: &str| kinds([text("Title", |node| (node.ink[0].lost_width, node.tip) = (lost, tip.into()))]);
+    let cut = |lost, tip: &str| {
+        kinds([text("Title", |node| (node.ink[0].lost_width, node.tip) = (lost, tip.into()))])
+    };
 
     assert_eq!(cut(30.0, ""), [Kind::Clipped]);
     assert_eq!(cut(3.0, ""), []);
@@ -95,7 +106,11 @@ fn cut_text_is_clipped_unless_a_tooltip_gives_it_back() {
 
 #[test]
 fn a_widget_with_no_room_is_squeezed_unless_it_is_a_closed_drawer() {
-    let empty = |x| widget(Role::Button, "Open", at(x, 0.0, 0.0), |node| (node.visibility, node.ink) = (Visibility::Hidden, Vec::new()));
+    let empty = |x| {
+        widget(Role::Button, "Open", at(x, 0.0, 0.0), |node| {
+            (node.visibility, node.ink) = (Visibility::Hidden, Vec::new())
+        })
+    };
 
     assert_eq!(kinds([text("Path", |_| {}), empty(100.0)]), [Kind::Squeezed]);
     assert_eq!(kinds([empty(0.0), text("Path", |_| {})]), []);
@@ -104,19 +119,24 @@ fn a_widget_with_no_room_is_squeezed_unless_it_is_a_closed_drawer() {
 #[test]
 fn a_control_out_of_view_is_unreachable_unless_scrolling_or_another_state_shows_it() {
     let pay = |visibility| {
-        let node = widget(Role::Button, "Pay", at(0.0, 900.0, 50.0), |node| node.visibility = visibility);
+        let node =
+            widget(Role::Button, "Pay", at(0.0, 900.0, 50.0), |node| node.visibility = visibility);
         remarks(&Outcome::new("", Status::Done, window([node])), &[])
     };
     let (hidden, scrolled) = (pay(Visibility::Hidden), pay(Visibility::ScrolledAway));
 
     assert_eq!(hidden.suspicions[0].kind, Kind::Unreachable);
-    assert!(scrolled.suspicions.is_empty() && scrolled.acquittals.contains(&hidden.suspicions[0].cause));
+    assert!(
+        scrolled.suspicions.is_empty() && scrolled.acquittals.contains(&hidden.suspicions[0].cause)
+    );
 }
 
 #[test]
 fn an_icon_is_unlabelled_unless_it_has_a_tooltip() {
     let icon = |tip: &str| {
-        kinds([widget(Role::Button, "Delete", at(0.0, 0.0, 20.0), |node| (node.naming, node.tip) = (llm_schema::Naming::Message, tip.into()))])
+        kinds([widget(Role::Button, "Delete", at(0.0, 0.0, 20.0), |node| {
+            (node.naming, node.tip) = (llm_schema::Naming::Message, tip.into())
+        })])
     };
 
     assert_eq!(icon(""), [Kind::Unlabelled]);
@@ -134,18 +154,23 @@ fn a_click_in_vain_is_suspect_unless_it_has_an_unseen_effect_or_was_selected() {
     let (vain, copying) = (click(Role::Button, false), click(Role::Button, true));
 
     assert_eq!(vain.suspicions[0].kind, Kind::DeadControl);
-    assert!(copying.suspicions.is_empty() && copying.acquittals.contains(&vain.suspicions[0].cause));
+    assert!(
+        copying.suspicions.is_empty() && copying.acquittals.contains(&vain.suspicions[0].cause)
+    );
     assert!(click(Role::Radio, false).suspicions.is_empty());
 }
 
 #[test]
 fn a_click_goes_through_a_dialog_but_not_through_a_mere_tint() {
     let click = |role| {
-        let under = widget(Role::Button, "Pay", at(0.0, 0.0, 50.0), |node| (node.ink[0].veil, node.ink[0].veil_opacity) = (Some(WINDOW), 0.5));
+        let under = widget(Role::Button, "Pay", at(0.0, 0.0, 50.0), |node| {
+            (node.ink[0].veil, node.ink[0].veil_opacity) = (Some(WINDOW), 0.5)
+        });
         let over = widget(role, "Cancel", at(100.0, 100.0, 50.0), |node| node.ink[0].layer = 1);
 
         let mut outcome = Outcome::new(r#"click "Pay""#, Status::Done, window([under, over]));
-        (outcome.messages, outcome.changes) = (vec!["Pay".into()], vec![Change::Added("text \"Paid\"".into())]);
+        (outcome.messages, outcome.changes) =
+            (vec!["Pay".into()], vec![Change::Added("text \"Paid\"".into())]);
         remarks(&outcome, &[]).suspicions.iter().map(|suspicion| suspicion.kind).collect::<Vec<_>>()
     };
 

@@ -1,6 +1,6 @@
 //! Nothing on the screen says what a control is for.
 
-use llm_schema::{Naming, Role};
+use llm_schema::{Naming, Role, Screen};
 
 use super::{Remarks, Step};
 
@@ -12,27 +12,30 @@ pub(super) fn watch(step: &Step<'_>, remarks: &mut Remarks) {
             continue;
         }
 
-        // Any text near a field may be its caption, even where it gave the field no name.
-        let has_text_near = || {
-            let around =
-                screen.ancestors(index).take_while(|&up| screen[up].role != Role::Window).take(1);
-            let mut near = around.flat_map(|up| screen.subtree(up));
-            let before = index.saturating_sub(3)..index;
-
-            near.any(|other| screen[other].role == Role::Text)
-                || before.into_iter().any(|other| screen[other].role == Role::Text)
-        };
-
         match node.role {
             Role::Button if screen.children(index).next().is_none() => {
                 remarks.blame(node, "has no label and no tooltip")
             }
             Role::Textbox | Role::Checkbox | Role::Switch | Role::Slider
-                if !node.multiline && !has_text_near() =>
+                if !node.multiline && !has_text_near(screen, index) =>
             {
                 remarks.blame(node, "has no label, placeholder or caption");
             }
             _ => {}
         }
     }
+}
+
+/// Any text in a field's row, or just above its group of like fields, may be its caption even
+/// where that gave the field no name.
+fn has_text_near(screen: &Screen, index: usize) -> bool {
+    let is_text = |other: usize| screen[other].role == Role::Text;
+    let row = screen.parent(index).filter(|&parent| screen[parent].role == Role::Row);
+    let is_passed = |other: &usize| {
+        screen[*other].role.is_layout() || screen[*other].role == screen[index].role
+    };
+
+    row.is_some_and(|row| screen.children(row).any(is_text))
+        || (0..index).rev().find(|other| !is_passed(other)).is_some_and(is_text)
+        || screen.next_sibling(index).is_some_and(is_text) && screen[index].role == Role::Slider
 }

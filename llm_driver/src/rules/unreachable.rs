@@ -4,7 +4,9 @@
 
 use llm_schema::{Role, Screen, Visibility};
 
-use super::{Remarks, Step, brief, has_no_size, is_outside, is_stock_control, letters, site};
+use super::{
+    Remarks, Step, brief, first_widget, has_no_size, is_outside, is_stock_control, letters, site,
+};
 
 pub(super) fn watch(step: &Step<'_>, remarks: &mut Remarks) {
     let Some(screen) = step.screen() else { return };
@@ -14,23 +16,24 @@ pub(super) fn watch(step: &Step<'_>, remarks: &mut Remarks) {
     for (index, node) in
         screen.nodes().iter().enumerate().filter(|(_, node)| is_stock_control(node))
     {
-        let cause = |is_pushed: bool| (site(node), letters(&node.name), is_pushed);
+        let own = (site(node), Some(letters(&node.name)));
         let is_plain_to_see = !node.ink.is_empty() && node.ink.iter().all(|ink| ink.veil.is_none());
 
         let (cause, fault) = match (node.visibility, node.covered) {
             (Visibility::Hidden, false) if !has_no_size(node.bounds) => {
-                (cause(false), "lies where no scrolling reaches")
+                (own, "lies where no scrolling reaches")
             }
             // A column that overflows puts the rest below the window, and never on purpose.
             (Visibility::Hidden, false) if is_outside(screen, index) => {
-                (cause(true), "is pushed out of the window")
+                let window = screen.ancestors(index).last().unwrap_or(index);
+                ((site(first_widget(screen, window)), None), "is pushed out of the window")
             }
             (Visibility::Visible, true) if is_plain_to_see && !is_modal => {
-                (cause(false), "lies under an invisible layer")
+                (own, "lies under an invisible layer")
             }
             _ => {
                 if node.is_reachable() {
-                    remarks.acquit(cause(false));
+                    remarks.acquit(own);
                 }
                 continue;
             }

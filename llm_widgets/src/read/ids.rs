@@ -298,7 +298,7 @@ fn row_text(screen: &Screen, claim: &Claim) -> Option<String> {
 
     let is_own =
         index == claim.index || own.naming == Naming::Neighbour && title.starts_with(&own.name);
-    (!is_own).then(|| slug(without_count(title)))
+    (!is_own).then(|| slug(title))
 }
 
 /// The other nodes of a claim's scope.

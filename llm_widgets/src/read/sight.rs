@@ -8,7 +8,8 @@ use crate::wrapper::probe::Key;
 /// A widget as the reader finds it: a [`Node`] in the making, with its children.
 #[derive(Debug, Default)]
 pub(crate) struct Sight {
-    pub node: Node,
+    /// Boxed, because a sight is moved many times on its way into the tree.
+    pub node: Box<Node>,
     pub place: Place,
     pub children: Vec<Sight>,
     /// The wrapper that reported it.
@@ -68,7 +69,9 @@ pub(crate) struct Scroll {
 
 impl Sight {
     pub fn new(role: Role) -> Self {
-        Self { node: Node::new(role, ""), ..Self::default() }
+        let mut sight = Self::default();
+        sight.node.role = role;
+        sight
     }
 
     /// An image, which goes by `name` for want of a tooltip, although it does not show that text.

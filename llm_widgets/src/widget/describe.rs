@@ -86,7 +86,7 @@ impl Facts {
         node.checked = self.checked;
         node.disabled = self.disabled;
 
-        Sight { node, ..Sight::default() }
+        Sight { node: Box::new(node), ..Sight::default() }
     }
 }
 

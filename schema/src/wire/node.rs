@@ -124,7 +124,8 @@ pub(super) fn write_source(source: &Source, mut out: wire::source::Builder<'_>) 
 }
 
 pub(super) fn read_source(source: wire::source::Reader<'_>) -> capnp::Result<Option<Source>> {
-    let read = || Ok(Source { file: intern(source.get_file()?.to_str()?), line: source.get_line() });
+    let read =
+        || Ok(Source { file: intern(source.get_file()?.to_str()?), line: source.get_line() });
     source.has_file().then(read).transpose()
 }
 

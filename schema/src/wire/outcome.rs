@@ -56,12 +56,17 @@ impl Outcome {
     }
 }
 
-fn write_screen(screen: &Screen, known: Option<&Screen>, mut out: wire::outcome::Builder<'_>) -> capnp::Result<()> {
+fn write_screen(
+    screen: &Screen,
+    known: Option<&Screen>,
+    mut out: wire::outcome::Builder<'_>,
+) -> capnp::Result<()> {
     let depths = |screen| Screen::nodes(screen).iter().map(|node| node.depth);
     let known = known.filter(|known| depths(known).eq(depths(screen)));
 
     let indices = (0..).zip(screen.nodes());
-    let differs = |&(index, node): &(u32, &Node)| known.is_none_or(|known| known[index as usize] != *node);
+    let differs =
+        |&(index, node): &(u32, &Node)| known.is_none_or(|known| known[index as usize] != *node);
     let (indices, nodes): (Vec<u32>, Vec<&Node>) = indices.filter(differs).unzip();
 
     if known.is_some() {

@@ -39,6 +39,10 @@ pub(super) fn of(layers: &[Layer], background: Color) -> u64 {
                         (line.text(), line.attrs_list().defaults()).hash(&mut digest.0);
                     }
                 }
+                Text::Cached { content, color, size, font, .. } => {
+                    digest.color(*color);
+                    (content, size.0.to_bits(), font).hash(&mut digest.0);
+                }
                 other => digest.whole(other),
             }
         }

@@ -78,24 +78,21 @@ fn owner<'o, 'a>(
     let says = |node: &Node| match node.role {
         _ if words.is_empty() => false,
         Role::Button | Role::Area | Role::Image if is_icon => true,
-        role if role.takes_text() => {
-            node.secure || node.shown().any(|text| text.contains(words))
-        }
+        role if role.takes_text() => node.secure || node.shown().any(|text| text.contains(words)),
         _ => node.name.contains(words),
     };
 
     // A squeezed widget has no size, and its text starts at its edge.
     let is_at = |own: Rect| {
-        own.y - 1.0 < bounds.y + bounds.height && bounds.y < own.bottom() + 1.0 && own.x - 1.0 < bounds.x + bounds.width && bounds.x < own.right() + 1.0
+        own.y - 1.0 < bounds.y + bounds.height
+            && bounds.y < own.bottom() + 1.0
+            && own.x - 1.0 < bounds.x + bounds.width
+            && bounds.x < own.right() + 1.0
     };
 
-    (owners.iter_mut())
-        .filter(|Owner { node, .. }| {
-            is_at(node.bounds) && says(node)
-        })
-        .min_by_key(|Owner { node, .. }| {
-            (node.role.takes_text(), node.ink.len(), node.bounds.area() as u32)
-        })
+    (owners.iter_mut()).filter(|Owner { node, .. }| is_at(node.bounds) && says(node)).min_by_key(
+        |Owner { node, .. }| (node.role.takes_text(), node.ink.len(), node.bounds.area() as u32),
+    )
 }
 
 /// What a paragraph needs and loses. Its lines are `set` in a place, of which a part is `drawn`.

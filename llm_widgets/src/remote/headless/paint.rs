@@ -140,7 +140,8 @@ fn is_reported(sight: &Sight, text: Rectangle) -> bool {
     let is_here = sight.place.visible.is_some_and(|own| own.intersection(&start).is_some());
 
     // A widget may lie outside what holds it, but that is rare enough to be tried last.
-    let is_near = |child: &&Sight| (child.node.bounds.y..=child.node.bounds.bottom()).contains(&text.y);
+    let is_near =
+        |child: &&Sight| (child.node.bounds.y..=child.node.bounds.bottom()).contains(&text.y);
 
     tells_text
         && (is_here
@@ -148,7 +149,11 @@ fn is_reported(sight: &Sight, text: Rectangle) -> bool {
                 && sight.bounds().expand(1.0).intersects(&start))
         || sight.node.visibility != Visibility::ScrolledAway
             && (sight.children.iter().filter(is_near).any(|child| is_reported(child, text))
-                || sight.children.iter().filter(|child| !is_near(child)).any(|child| is_reported(child, text)))
+                || sight
+                    .children
+                    .iter()
+                    .filter(|child| !is_near(child))
+                    .any(|child| is_reported(child, text)))
 }
 
 /// Puts `text` into the topmost, innermost sight at `point`, in reading order.

@@ -1,6 +1,7 @@
 //! Answers the server's calls, and turns whatever ends the app into an outcome.
 
 use std::collections::VecDeque;
+use std::time::{Duration, Instant};
 
 use iced_core::mouse;
 use llm_schema::wire::Options;
@@ -12,6 +13,22 @@ use crate::remote::activity;
 use crate::remote::journal::{self, journal};
 use crate::remote::server::{Call, Calls, Request};
 use crate::remote::stage::{Detail, Flow, Stage};
+
+/// How long to look out for the next call before sleeping. A driver with no model sends it within
+/// that time, and to wake a thread costs a good part of a step.
+const EAGERNESS: Duration = Duration::from_micros(400);
+
+fn next(calls: &Calls) -> Option<Call> {
+    let started = Instant::now();
+
+    while started.elapsed() < EAGERNESS {
+        match calls.try_recv() {
+            Ok(call) => return call,
+            Err(_) => std::thread::yield_now(),
+        }
+    }
+    calls.recv().ok().flatten()
+}
 
 impl Performer {
     /// Boots the app and answers calls until the driver has gone.
@@ -33,7 +50,7 @@ impl Performer {
         let _ = performer.guarded(|this| this.stage.boot());
 
         // A client that has stopped waiting needs no reply.
-        while let Ok(Some(call)) = calls.recv() {
+        while let Some(call) = next(calls) {
             match call {
                 Call::Step(request, options, reply) => {
                     drop(reply.send(performer.step(request, options)))

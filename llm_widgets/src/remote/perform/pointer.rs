@@ -38,7 +38,7 @@ impl Performer {
         (0..times).try_for_each(|_| self.tap(button))?;
 
         self.refresh()?;
-        let is_same_text = || self.reading.screen.changes_since(&journal().screen).is_empty();
+        let is_same_text = || self.reading.screen.reads_as(&journal().screen);
         if before.is_some() && is_same_text() && self.stage.digest(window)? != before {
             journal().has_unseen_effect = true;
         }

@@ -43,7 +43,11 @@ impl gate::Server for Gate {
                 "wrong token: each launch of the app has its own".into(),
             ));
         }
-        let app = App { known: Cell::default(), handle: self.handle.clone(), service: self.service.clone() };
+        let app = App {
+            known: Cell::default(),
+            handle: self.handle.clone(),
+            service: self.service.clone(),
+        };
         results.get().set_app(capnp_rpc::new_client(app));
         Ok(())
     }
