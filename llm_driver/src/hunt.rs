@@ -1,6 +1,6 @@
 //! From what the rules suspect to findings that can be trusted.
 //!
-//! A [`Watch`] shows each step of a run to the rules, and a [`Docket`] keeps what they say. Each
+//! A watch shows each step of a run to the rules, and a docket keeps what they say. Each
 //! suspect is then replayed in a fresh process, shrunk, and replayed once more.
 
 mod confirm;

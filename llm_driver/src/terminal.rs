@@ -132,6 +132,10 @@ fn finding(finding: &Finding, folder: Option<&Path>) -> String {
 
     let (mark, title) = (paint(style.invert(), mark), paint(style, &finding.title));
     let mut text = format!("\n {mark} {title}\n{INDENT}{}\n", paint(PLAIN, &facts));
+    if let Some(length) = finding.shrunk_from {
+        let line = format!("shrunk from {} to {}:", count(length, "step"), finding.steps.len());
+        text += &format!("{INDENT}{}\n", paint(PLAIN, &line));
+    }
     if finding.steps.is_empty() {
         text += &format!("{INDENT}{}\n", paint(DIM, "on the first screen"));
     }

@@ -109,7 +109,8 @@ impl Court<'_> {
 
         let holds = !is_blind && self.holds_in_real_time(suspicion, &moves)?;
         let proof = holds.then_some(Proof { picture });
-        self.file(&sighting, *sightings, &moves, proof).map(Some)
+        let shrunk_from = Some(seen.len()).filter(|&length| length > moves.len());
+        Ok(Some(Finding { shrunk_from, ..self.file(&sighting, *sightings, &moves, proof)? }))
     }
 
     /// An app that also reads the real clock sees virtual time jump, which is no fault of its own.

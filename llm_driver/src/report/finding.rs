@@ -26,6 +26,9 @@ pub struct Finding {
     pub source: Option<String>,
     /// How often it was seen.
     pub count: usize,
+    /// How many steps had led to it before they were shrunk, if that made them fewer.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shrunk_from: Option<usize>,
     /// Why it may stay, if the config file says so. It then fails no run.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub silenced: Option<String>,
@@ -103,6 +106,7 @@ impl Finding {
             steps,
             source: None,
             count: 1,
+            shrunk_from: None,
             silenced: None,
             trace: None,
             screenshot: None,
