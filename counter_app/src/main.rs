@@ -75,7 +75,7 @@ fn main() -> Result<ExitCode, iced::Error> {
     let boot = move || Counter { is_swapped, ..Counter::default() };
     let app = iced::application(boot, Counter::update, Counter::view)
         .title("Counter")
-        .window_size((320, 280))
+        .window_size((480, 400))
         .expose_state();
 
     #[cfg(feature = "remote")]

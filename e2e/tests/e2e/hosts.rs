@@ -79,6 +79,6 @@ fn a_screenshot_is_a_png_of_the_window_as_it_is_now(host: Host) {
     );
 
     assert_eq!(one[..8], *b"\x89PNG\r\n\x1a\n");
-    assert_eq!(one[16..24], [320_u32.to_be_bytes(), 280_u32.to_be_bytes()].concat());
+    assert_eq!(one[16..24], [480_u32.to_be_bytes(), 400_u32.to_be_bytes()].concat());
     assert!(one != zero && one == one_again);
 }
