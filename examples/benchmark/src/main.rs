@@ -41,9 +41,10 @@ struct Score {
 fn main() -> Result<()> {
     let args = Args::parse();
 
-    let report = args.explore("twenty_rows", &[], |options| options.jobs = NonZeroUsize::new(1))?;
-    let seconds = report.stats.exploring_seconds.ok_or("the run was not timed")?;
-    println!("Speed: {:.0} steps a second for one worker\n", report.stats.steps as f64 / seconds);
+    let mut speeds = [args.speed()?, args.speed()?, args.speed()?];
+    speeds.sort_by(f64::total_cmp);
+    let [least, median, most] = speeds;
+    println!("Speed: {median:.0} steps a second for one worker ({least:.0} to {most:.0})\n");
     if args.speed {
         return Ok(());
     }
@@ -81,6 +82,12 @@ fn main() -> Result<()> {
 }
 
 impl Args {
+    fn speed(&self) -> Result<f64> {
+        let one_job = |options: &mut Options| options.jobs = NonZeroUsize::new(1);
+        let stats = self.explore("twenty_rows", &[], one_job)?.stats;
+        Ok(stats.steps as f64 / stats.exploring_seconds.ok_or("the run was not timed")?)
+    }
+
     fn explore(
         &self,
         app: &str,

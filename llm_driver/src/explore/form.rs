@@ -7,6 +7,7 @@ use llm_schema::{Action, Node, Role, Screen, Text};
 
 use super::choices::{Choice, Choices, Verb};
 use super::policy::draw;
+use super::values;
 
 const MOST_FIELDS: usize = 14;
 /// How many of the values that a field has accepted are kept.
@@ -126,6 +127,10 @@ impl Forms {
         if let Action::Type(_, Text::Literal(text)) = &mut action {
             if let Some(known) = self.accepted.get(id).filter(|_| !is_odd && random.u8(..3) > 0) {
                 text.clone_from(&known[random.usize(..known.len())]);
+            }
+            // Most odd values are turned away at once. A long one gets to the screens behind the form.
+            if is_odd && random.bool() {
+                *text = values::long(random);
             }
             self.typed.extend((!is_odd).then(|| (id.to_owned(), text.clone())));
         }

@@ -115,8 +115,8 @@ impl Policy {
         let appeals: Vec<(Deed, f32)> = deeds.iter().map(appeal).collect();
         self.map.rate(place, appeals.iter().fold(0.0, |best, (_, appeal)| appeal.max(best)));
 
-        let deed =
-            draw(appeals.iter().map(|&(deed, appeal)| (deed, appeal * appeal)), &mut self.random);
+        let weights = appeals.iter().map(|&(deed, appeal)| (deed, appeal.powi(3)));
+        let deed = draw(weights, &mut self.random);
         let deed = deed.expect("waiting is always a choice");
 
         if matches!(deeds[&deed][0].verb, Verb::Click | Verb::Form) && self.random.u8(..8) == 0 {

@@ -89,13 +89,18 @@ pub(super) fn plausible(screen: &Screen, index: usize, random: &mut Rng) -> Stri
 /// A value that apps tend to forget about.
 pub(super) fn odd(screen: &Screen, random: &mut Rng) -> String {
     match random.u8(..12) {
-        0 => "A rather long line of ordinary words that goes on and on. "
-            .repeat([1, 2, 5][random.usize(..3)]),
+        0 => long(random),
         1 => "/home/ada/projects/annual-report".repeat([2, 8][random.usize(..2)]),
         2 => "éa€ ü".repeat([3, 12][random.usize(..2)]),
         3 => seen(screen, random),
         _ => any(&ODD, random),
     }
+}
+
+/// Ordinary words, but more of them than a layout expects.
+pub(super) fn long(random: &mut Rng) -> String {
+    "A rather long line of ordinary words that goes on and on. "
+        .repeat([1, 2, 5][random.usize(..3)])
 }
 
 /// A value on a slider's steps. An odd one is at either end.

@@ -1,5 +1,6 @@
 //! Explores one copy of the app, launch after launch.
 
+use std::collections::HashSet;
 use std::sync::atomic::Ordering;
 
 use fastrand::Rng;
@@ -15,7 +16,7 @@ use crate::{App, Session};
 /// How many steps a launch lasts. Short ones keep the ways to bugs short, and long ones build state.
 const LAUNCHES: [usize; 4] = [40, 120, 400, 120];
 /// How many times longer launches may become.
-const MOST_STRETCH: usize = 4;
+const MOST_STRETCH: usize = 16;
 /// After this many steps with no control on the screen, the app is stuck.
 const MOST_IDLE_STEPS: usize = 12;
 
@@ -54,10 +55,15 @@ impl<'a> Worker<'a> {
 
             let before = self.haul.tally.steps;
             self.open(&mut session, &mut watch)?;
-            self.wander(&mut session, &mut watch, steps.min(before + length * stretch))?;
+            self.wander(
+                &mut session,
+                &mut watch,
+                steps.min(before + length * stretch),
+                length / 3,
+            )?;
             // Where starting over shows nothing new, only more state can.
             stretch =
-                if self.haul.tally.screens() > screens { 1 } else { MOST_STRETCH.min(stretch + 1) };
+                if self.haul.tally.screens() > screens { 1 } else { MOST_STRETCH.min(stretch * 2) };
             self.haul.docket.close_launch(&watch);
             self.explorer.progress.set_message(format!("{} suspected", self.haul.docket.count()));
 
@@ -96,13 +102,15 @@ impl<'a> Worker<'a> {
         Ok(())
     }
 
+    /// Takes steps up to the count `until`, or until `rut` in a row have stayed on the same few screens.
     fn wander(
         &mut self,
         session: &mut Session,
         watch: &mut Watch<'_>,
         until: usize,
+        rut: usize,
     ) -> Result<(), Error> {
-        let mut idle_steps = 0;
+        let (mut idle_steps, mut stale_steps, mut places) = (0, 0, HashSet::new());
         self.policy.begin();
 
         while self.haul.tally.steps < until && !watch.has_ended() && !self.is_stopped() {
@@ -110,7 +118,10 @@ impl<'a> Worker<'a> {
             self.haul.tally.see(&watch.last.screen, &choices);
 
             idle_steps = if choices.has_controls() { 0 } else { idle_steps + 1 };
-            if idle_steps > MOST_IDLE_STEPS {
+            stale_steps = if places.insert(choices.place) { 0 } else { stale_steps + 1 };
+            // An emptied list or a narrow filter can shut off most of an app until it starts over.
+            let is_shut_in = stale_steps > rut && places.len() < self.haul.tally.screens();
+            if idle_steps > MOST_IDLE_STEPS || is_shut_in {
                 break;
             }
 
