@@ -2,7 +2,7 @@
 
 use std::net::SocketAddr;
 use std::pin::pin;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use capnp::capability::Promise;
 use futures::future::{Either, select};
@@ -16,6 +16,10 @@ use crate::Error;
 
 /// How long the gate may take to answer. It has a thread of its own, so a busy app is no excuse.
 const GATE_TIMEOUT: Duration = Duration::from_secs(5);
+
+/// How long to look out for a reply before sleeping. Most come within that time, and to wake an
+/// idle core costs a good part of a step.
+const EAGERNESS: Duration = Duration::from_micros(600);
 
 pub(super) struct Connection {
     gate: gate::Client,
@@ -75,6 +79,11 @@ impl Connection {
         hang_after: Duration,
     ) -> Result<R, Fault> {
         let frozen = async {
+            let started = Instant::now();
+            while started.elapsed() < EAGERNESS {
+                std::thread::yield_now();
+                task::yield_now().await;
+            }
             loop {
                 sleep(hang_after).await;
                 if let Err(Fault::Silent) = knock(&self.gate, &self.token).await {

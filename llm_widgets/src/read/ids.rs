@@ -28,8 +28,8 @@ const MOST_TEXTS: usize = 8;
 pub(crate) struct Ids {
     /// The control that has each plain id.
     holders: FxHashMap<String, Identity>,
-    /// The plain ids that one line of code has claimed for several controls at once.
-    repeated: FxHashSet<(String, Option<Source>)>,
+    /// For each plain id, the lines of code that have claimed it for several controls at once.
+    repeated: FxHashMap<String, FxHashSet<Option<Source>>>,
     /// For each id that several rows have shared, which of their texts told them apart.
     splits: FxHashMap<String, usize>,
     /// For each id that several windows have shared, the one that keeps it.
@@ -76,8 +76,9 @@ impl Ids {
             }
         }
 
+        let nodes = screen.nodes_mut();
         for Claim { index, id, .. } in claims {
-            screen.nodes_mut()[index].id = id;
+            nodes[index].id = id;
         }
     }
 
@@ -100,16 +101,13 @@ impl Ids {
     fn qualify(&mut self, screen: &Screen, places: &[Place], rivals: &mut [Claim]) {
         let id = rivals[0].id.clone();
         let indices: Vec<usize> = rivals.iter().map(|claim| claim.index).collect();
-        let mut sources: FxHashMap<&Option<Source>, usize> = FxHashMap::default();
-        for &index in &indices {
-            *sources.entry(&screen[index].source).or_default() += 1;
+        if rivals.len() > 1 {
+            let mut seen = FxHashSet::default();
+            let sources = indices.iter().map(|&index| &screen[index].source);
+            let repeats = sources.filter(|&source| !seen.insert(source)).cloned();
+            self.repeated.entry(id.clone()).or_default().extend(repeats);
         }
-        let repeats = sources.iter().filter(|(_, count)| **count > 1);
-        self.repeated.extend(repeats.map(|(source, _)| (id.clone(), (*source).clone())));
-        let repeated: FxHashSet<&Option<Source>> = sources
-            .into_keys()
-            .filter(|source| self.repeated.contains(&(id.clone(), (*source).clone())))
-            .collect();
+        let (repeated, last_holder) = (self.repeated.get(&id), self.holders.get(&id));
 
         let mut holder = None;
         let mut identities = Vec::with_capacity(rivals.len());
@@ -122,8 +120,8 @@ impl Ids {
                 item.clone().unwrap_or_else(|| surroundings(screen, claim.index, &indices));
 
             let identity = Identity { source: node.source.clone(), row: row_text(screen, claim) };
-            let is_repeated = repeated.contains(&node.source);
-            let held = self.holders.get(&id).is_some_and(|holder| {
+            let is_repeated = repeated.is_some_and(|sources| sources.contains(&node.source));
+            let held = last_holder.is_some_and(|holder| {
                 holder.source == identity.source && (!is_repeated || holder.row == identity.row)
             });
             // The author's word comes first, then the past, then reading order.
@@ -140,7 +138,7 @@ impl Ids {
             if holder.is_some_and(|(_, _, holder)| holder == place) {
                 self.holders.insert(id.clone(), identity);
             } else if let Some(row) = identity.row {
-                claim.id = format!("{id}-{row}");
+                claim.id.extend(["-", &row]);
             }
         }
     }

@@ -6,6 +6,7 @@ use iced_core::{Background, Color, Point, Rectangle, Size};
 use iced_tiny_skia::Layer;
 use iced_widget::graphics::text::{Paragraph, Text};
 use llm_schema::{Ink, Node, Rect, Role, Visibility};
+use rustc_hash::FxHashMap;
 
 use crate::read::{Sight, icon, rect, rectangle};
 
@@ -27,6 +28,7 @@ struct Scrolling {
 pub(super) fn add(window: &mut Sight, layers: &[Layer], background: Color) {
     let mut owners = Vec::new();
     gather(window, Scrolling::default(), &mut owners);
+    let mut contrasts = Contrasts::default();
 
     for (depth, layer) in layers.iter().enumerate() {
         for text in layer.text.iter().flat_map(|group| group.as_slice()) {
@@ -44,7 +46,10 @@ pub(super) fn add(window: &mut Sight, layers: &[Layer], background: Color) {
             let mut ink = measure(&paragraph, set, drawn, owner.scrolling);
             ink.size *= transformation.scale_factor();
             ink.layer = depth as u16;
-            light(&mut ink, own_color(&paragraph).unwrap_or(*color), layers, background);
+            let color = own_color(&paragraph).unwrap_or(*color);
+            let behind = light(&mut ink, layers, background);
+            ink.opacity = color.a;
+            ink.contrast = behind.map(|behind| contrasts.of(color, behind));
             owner.node.ink.push(ink);
         }
     }
@@ -142,8 +147,8 @@ fn own_color(paragraph: &Paragraph) -> Option<Color> {
     Some(Color::from_rgba8(color.r(), color.g(), color.b(), f32::from(color.a()) / 255.0))
 }
 
-/// Looks at what is drawn behind and over the middle of `ink`.
-fn light(ink: &mut Ink, color: Color, layers: &[Layer], background: Color) {
+/// Looks at what is drawn behind and over the middle of `ink`, and gives the colour behind it.
+fn light(ink: &mut Ink, layers: &[Layer], background: Color) -> Option<Color> {
     let middle = rectangle(ink.drawn).center();
     let mut behind = Some(background).filter(|color| color.a > 0.99);
 
@@ -173,9 +178,18 @@ fn light(ink: &mut Ink, color: Color, layers: &[Layer], background: Color) {
             (ink.backdrop, behind) = (depth, None);
         }
     }
+    behind
+}
 
-    ink.opacity = color.a;
-    ink.contrast = behind.map(|behind| blend(color, behind).relative_contrast(behind));
+/// A screen has many texts but few pairs of colours, and each ratio takes six powers.
+#[derive(Default)]
+struct Contrasts(FxHashMap<[[u8; 4]; 2], f32>);
+
+impl Contrasts {
+    fn of(&mut self, color: Color, behind: Color) -> f32 {
+        let pair = [color, behind].map(Color::into_rgba8);
+        *self.0.entry(pair).or_insert_with(|| blend(color, behind).relative_contrast(behind))
+    }
 }
 
 fn has_picture(layer: &Layer, point: Point) -> bool {
