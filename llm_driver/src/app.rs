@@ -10,6 +10,7 @@ use std::time::Duration;
 
 use llm_schema::wire;
 
+use crate::setting::Setting;
 use crate::{Error, Session};
 
 /// How to get an app. One `App` can [`start`](Self::start) any number of sessions, on any thread.
@@ -41,6 +42,7 @@ pub(crate) struct Launch {
     pub env: Vec<(OsString, OsString)>,
     pub window: bool,
     pub preset: Option<String>,
+    pub setting: Setting,
     pub real_clock: bool,
     pub fixture: Option<PathBuf>,
     pub real_home: bool,
@@ -158,6 +160,12 @@ impl App {
     pub(crate) fn can_replay(&self) -> bool {
         let has_fresh_home = !self.launch.real_home || self.launch.fixture.is_some();
         matches!(self.origin, Origin::Program(_)) && has_fresh_home
+    }
+
+    /// The same app under `setting` too.
+    pub(crate) fn under(mut self, setting: &Setting) -> Self {
+        self.launch.setting = self.launch.setting.and(setting);
+        self
     }
 
     /// The same app, with all measured that the rules need.

@@ -6,6 +6,7 @@ mod explore;
 mod look;
 mod print;
 mod task;
+mod test;
 
 pub use app::AppArgs;
 
@@ -39,9 +40,11 @@ enum Command {
     ///
     /// It clicks everything, and what the app then does to files, servers and devices is real.
     Explore(Box<explore::Args>),
+    /// Run Markdown scenarios: replay their traces, and have a model work out those with none
+    Test(Box<test::Args>),
     /// Run a trace again; exit 1 while its bug is there
     Replay(explore::Replay),
-    /// Write out the built-in prompt templates, to edit for `task --prompts`
+    /// Write out the built-in prompt templates, to edit for --prompts
     Prompts(task::Export),
 }
 
@@ -52,6 +55,7 @@ pub fn main() -> ExitCode {
         Command::Do(args) => act::run(&args),
         Command::Task(args) => task::run(&args),
         Command::Explore(args) => explore::run(&args),
+        Command::Test(args) => test::run(&args),
         Command::Replay(args) => explore::replay(&args),
         Command::Prompts(args) => task::export(&args),
     };

@@ -1,26 +1,41 @@
 //! A project's `llm-driver.toml`.
 
-use std::path::{Path, PathBuf};
+mod app;
+
+use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
+use std::path::{self, Path, PathBuf};
 
 use serde::Deserialize;
 use toml::Spanned;
 
-use crate::hunt::Error;
 use crate::report::{Finding, Kind};
-use crate::text_file;
+use crate::setting::Setting;
+use crate::text_file::{self, Mistake, line_at};
+use crate::{App, Error, FileError, model};
 
-const NAME: &str = "llm-driver.toml";
-
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub(crate) struct Config {
-    silences: Vec<Silence>,
+    /// The folder that the file is in, and that its paths start from.
+    #[serde(skip)]
+    folder: PathBuf,
+    scenarios: Vec<PathBuf>,
+    /// The axes of the matrix, each with the names of its settings.
+    sweeps: Vec<Vec<Spanned<String>>>,
+    app: Option<Spanned<app::Table>>,
+    pub model: Model,
+    settings: BTreeMap<String, Spanned<Setting>>,
+    silence: Vec<Spanned<Silence>>,
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct File {
-    #[serde(default)]
-    silence: Vec<Spanned<Silence>>,
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub(crate) struct Model {
+    name: Option<String>,
+    base_url: Option<String>,
+    reasoning_effort: Option<String>,
+    pub max_requests: Option<NonZeroUsize>,
 }
 
 /// Findings that are known, and why they may stay.
@@ -34,45 +49,81 @@ struct Silence {
 }
 
 impl Config {
+    pub const NAME: &str = "llm-driver.toml";
+    /// Where scenarios are unless the file says otherwise.
+    pub const SCENARIOS: &str = "scenarios";
+
     /// Reads `path`, or else the nearest `llm-driver.toml` at or above the current folder, if any.
-    pub fn load(path: Option<&Path>) -> Result<Self, Error> {
-        let nearest = || {
-            let here = std::env::current_dir().ok()?;
-            here.ancestors().map(|folder| folder.join(NAME)).find(|path| path.is_file())
-        };
-        let Some(path) = path.map(PathBuf::from).or_else(nearest) else {
+    pub fn load(path: Option<&Path>) -> Result<Self, FileError> {
+        let Some(path) = path.map(PathBuf::from).or_else(|| Self::nearest(Path::new("."))) else {
             return Ok(Self::default());
         };
+        let folder = path.parent().unwrap_or(&path);
+        let here = std::env::current_dir().unwrap_or_default();
 
-        let text = text_file::read(&path)
-            .map_err(|cause| Error::Unreadable { path: path.clone(), cause })?;
-        Self::parse(&text).map_err(|(offset, reason)| Error::Malformed {
-            path,
-            line: text[..offset].matches('\n').count() + 1,
-            reason,
+        Ok(Self {
+            folder: folder.strip_prefix(here).unwrap_or(folder).to_owned(),
+            ..text_file::parse(&path, Self::parse)?
         })
     }
 
-    fn parse(text: &str) -> Result<Self, (usize, String)> {
-        let file: File = toml::from_str(text).map_err(|error| {
-            (error.span().map_or(0, |span| span.start), error.message().to_owned())
+    /// The nearest config file at or above `start`.
+    pub fn nearest(start: &Path) -> Option<PathBuf> {
+        let start = path::absolute(start).ok()?;
+        start.ancestors().map(|folder| folder.join(Self::NAME)).find(|path| path.is_file())
+    }
+
+    fn parse(text: &str) -> Result<Self, Mistake> {
+        let config: Self = toml::from_str(text).map_err(|error| {
+            (line_at(text, error.span().map_or(0, |span| span.start)), error.message().to_owned())
         })?;
 
-        let checked = file.silence.into_iter().map(|entry| match entry.get_ref() {
-            Silence { rule, finding, .. } if rule.is_some() == finding.is_some() => Err((
-                entry.span().start,
-                "a silence names either a `rule` or a `finding`".to_owned(),
-            )),
-            Silence { reason, .. } if reason.trim().is_empty() => {
-                Err((entry.span().start, "say in `reason` why this may stay".to_owned()))
-            }
-            _ => Ok(entry.into_inner()),
-        });
-        Ok(Self { silences: checked.collect::<Result<_, _>>()? })
+        fn at<T>(entry: &Spanned<T>, fault: Option<impl ToString>) -> Option<(usize, String)> {
+            Some((entry.span().start, fault?.to_string()))
+        }
+        let mut faults = (config.silence.iter().map(|entry| at(entry, entry.get_ref().fault())))
+            .chain(config.settings.values().map(|entry| at(entry, entry.get_ref().fault())))
+            .chain(config.app.iter().map(|entry| at(entry, entry.get_ref().fault())))
+            .chain(
+                (config.sweeps.iter().flatten())
+                    .map(|name| at(name, config.setting(name.get_ref()).err())),
+            );
+
+        let fault = faults.find_map(|fault| fault);
+        drop(faults);
+        fault.map_or(Ok(config), |(offset, reason)| Err((line_at(text, offset), reason)))
+    }
+
+    /// The project's app. If it is a package, this builds it.
+    pub fn app(&self) -> Result<App, Error> {
+        self.app.as_ref().ok_or(Error::NoApp)?.get_ref().app(&self.folder)
+    }
+
+    pub fn scenarios(&self) -> Vec<PathBuf> {
+        match &self.scenarios[..] {
+            [] => vec![self.folder.join(Self::SCENARIOS)],
+            paths => paths.iter().map(|path| self.folder.join(path)).collect(),
+        }
+    }
+
+    pub fn sweeps(&self) -> Vec<Vec<String>> {
+        let names = |axis: &Vec<Spanned<String>>| axis.iter().map(Spanned::to_string).collect();
+        self.sweeps.iter().map(names).collect()
+    }
+
+    pub fn setting(&self, name: &str) -> Result<Setting, Error> {
+        let mut settings = Setting::built_in();
+        settings
+            .extend(self.settings.iter().map(|(name, it)| (name.clone(), it.get_ref().clone())));
+
+        settings.remove(name).ok_or_else(|| Error::UnknownSetting {
+            name: name.to_owned(),
+            choices: settings.into_keys().collect(),
+        })
     }
 
     pub fn silenced_rules(&self) -> Vec<Kind> {
-        self.silences.iter().filter_map(|silence| silence.rule).collect()
+        self.silence.iter().filter_map(|silence| silence.get_ref().rule).collect()
     }
 
     /// Why `finding` may stay, if it may.
@@ -80,7 +131,29 @@ impl Config {
         let covers = |silence: &&Silence| {
             silence.rule == Some(finding.kind) || silence.finding.as_ref() == Some(&finding.id)
         };
-        self.silences.iter().find(covers).map(|silence| silence.reason.clone())
+        self.silence.iter().map(Spanned::get_ref).find(covers).map(|it| it.reason.clone())
+    }
+}
+
+impl Model {
+    /// `flags`, with this model if they name none. Its address is never given to another model.
+    pub fn unless_named(&self, flags: &model::Options) -> model::Options {
+        let mut options = flags.clone();
+        if options.model.is_none() {
+            options.model.clone_from(&self.name);
+            options.base_url = options.base_url.or(self.base_url.clone());
+            options.reasoning_effort = options.reasoning_effort.or(self.reasoning_effort.clone());
+        }
+        options
+    }
+}
+
+impl Silence {
+    fn fault(&self) -> Option<&'static str> {
+        if self.rule.is_some() == self.finding.is_some() {
+            return Some("a silence names either a `rule` or a `finding`");
+        }
+        self.reason.trim().is_empty().then_some("say in `reason` why this may stay")
     }
 }
 
@@ -100,6 +173,19 @@ mod tests {
         ] {
             let (_, reason) = Config::parse(&format!("[[silence]]\n{fields}")).unwrap_err();
             assert!(reason.contains(cause), "{fields}: {reason}");
+        }
+    }
+
+    #[test]
+    fn a_mistake_is_told_with_its_line() {
+        for (text, line, cause) in [
+            ("sweeps = [\n['dark'],\n['drak']]", 3, "choose one of: dark, large"),
+            ("\n[settings.huge]\nscale = 9.0", 2, "from 0.5 to 4"),
+            ("[app]\npackage = 'a'\ncommand = ['b']", 1, "either"),
+            ("[model]\nkey = 'secret'", 2, "unknown field"),
+        ] {
+            let (number, reason) = Config::parse(text).unwrap_err();
+            assert!(number == line && reason.contains(cause), "{text}: line {number}, {reason}");
         }
     }
 }

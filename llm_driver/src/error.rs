@@ -20,8 +20,20 @@ const BUILD: &str = "build it with `--features iced/remote`, or let `-p PACKAGE`
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each variant's message is its description")]
 pub enum Error {
-    #[error("no app was named; add `-- PROGRAM ARGS…`, `-p PACKAGE` or `--attach ADDRESS`")]
+    #[error(
+        "no app was named; add `-- PROGRAM ARGS…`, `-p PACKAGE` or `--attach ADDRESS`, or an [app] to llm-driver.toml"
+    )]
     NoApp,
+
+    #[error(
+        "there is no setting {}{}, or add it to llm-driver.toml under [settings.NAME]",
+        quote(.name),
+        one_of(.choices)
+    )]
+    UnknownSetting { name: String, choices: Vec<String> },
+
+    #[error(transparent)]
+    File(#[from] crate::FileError),
 
     #[error(
         "cargo cannot read the workspace; run from within it, or pass --manifest-path\n{reason}"

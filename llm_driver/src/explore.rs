@@ -23,18 +23,17 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::thread;
 use std::time::Instant;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
 use self::worker::{Haul, Worker};
-use crate::App;
 use crate::config::Config;
 use crate::hunt::{self, Court, Error};
 use crate::report::{Case, Folder, Kind, Report, Severity, Verdict};
 use crate::rules::Rules;
 use crate::trace::Trace;
+use crate::{App, parallel};
 
 const HEADING: &str = "Exploring";
 const STEPS: usize = 5_000;
@@ -126,17 +125,8 @@ impl Explorer {
     /// Explores `app`, and then confirms and shrinks what the rules have seen.
     pub fn run(self, app: &App) -> Result<Report, Error> {
         let started = Instant::now();
-        let app = self
-            .opening
-            .preset
-            .iter()
-            .filter(|_| app.launch.preset.is_none())
-            .fold(app.clone(), App::preset);
-        // Copies of an app that share a home, a process or a screen would disturb each other.
-        let is_shared = !app.can_replay() || app.launch.window;
-        let cores = || thread::available_parallelism().ok();
-        let jobs =
-            self.options.jobs.or_else(cores).filter(|_| !is_shared).map_or(1, NonZeroUsize::get);
+        let app = self.opening.launch(app);
+        let jobs = parallel::jobs(&app, self.options.jobs);
 
         let Haul { docket, tally } = self.explore(&app, jobs)?;
         let mut report = Report { fail_on: self.options.fail_on, ..Report::default() };
@@ -172,18 +162,12 @@ impl Explorer {
             (app.hurried().watched(), fastrand::Rng::with_seed(self.options.seed));
         self.progress.set_length(steps as u64);
 
-        thread::scope(|scope| {
-            let shares = (0..jobs).map(|job| (steps + job) / jobs).filter(|&share| share > 0);
-            let work = |share| {
-                let (app, random) = (&app, seeds.fork());
-                scope.spawn(move || Worker::new(self, random).run(app, share))
-            };
-            let workers: Vec<_> = shares.map(work).collect();
-
-            workers.into_iter().try_fold(Haul::default(), |all, worker| {
-                Ok(all.merge(worker.join().expect("a worker does not panic")?))
-            })
-        })
+        let shares = (0..jobs).map(|job| (steps + job) / jobs).filter(|&share| share > 0);
+        let shares: Vec<_> = shares.map(|share| (share, seeds.fork())).collect();
+        let hauls = parallel::map(&shares, jobs, |_, (share, random)| {
+            Worker::new(self, random.clone()).run(&app, *share)
+        })?;
+        Ok(hauls.into_iter().fold(Haul::default(), Haul::merge))
     }
 }
 

@@ -32,7 +32,7 @@ pub struct Options {
     #[arg(long, value_name = "CHECK", value_parser = check, help_heading = HEADING)]
     pub always: Vec<Check>,
 
-    /// Silence the rules and findings listed here [default: the nearest llm-driver.toml]
+    /// The file with the app, the model, sweeps and silences [default: the nearest llm-driver.toml]
     #[arg(long, value_name = "FILE", help_heading = HEADING)]
     pub config: Option<PathBuf>,
 }
@@ -45,7 +45,7 @@ impl Options {
 }
 
 /// Reads a check, with or without its `expect`.
-fn check(text: &str) -> Result<Check, String> {
+pub(crate) fn check(text: &str) -> Result<Check, String> {
     let text = text.trim();
     match format!("expect {}", text.strip_prefix("expect ").unwrap_or(text)).parse() {
         Ok(Action::Expect(check)) => Ok(check),

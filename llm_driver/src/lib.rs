@@ -18,10 +18,13 @@
 
 mod app;
 mod config;
+mod digest;
 mod error;
+mod parallel;
 mod replay;
 mod rules;
 mod session;
+mod setting;
 mod terminal;
 mod text_file;
 mod trace;
@@ -31,6 +34,7 @@ pub mod explore;
 pub mod hunt;
 pub mod model;
 pub mod report;
+pub mod scenario;
 pub mod task;
 
 pub use app::{App, Package};
@@ -41,3 +45,4 @@ pub use llm_schema::{
 };
 pub use replay::replay;
 pub use session::{Session, exit};
+pub use text_file::FileError;

@@ -8,7 +8,7 @@ use llm_schema::{Action, Ending, Outcome, Status};
 use crate::hunt::{Error, Watch};
 use crate::report::{Case, Finding, Kind, Report, Verdict};
 use crate::rules::{Rules, Suspicion, letters};
-use crate::trace::Trace;
+use crate::trace::{Step, Trace};
 use crate::{App, terminal};
 
 /// Runs the trace at `path` on a fresh `app`, with each step on stderr.
@@ -17,17 +17,13 @@ use crate::{App, terminal};
 /// A trace that no longer fits the app is an [`Error::Diverged`].
 pub fn replay(path: &Path, app: &App) -> Result<Report, Error> {
     let (trace, started) = (Trace::read(path)?, Instant::now());
-    let app = trace
-        .preset
-        .iter()
-        .filter(|_| app.launch.preset.is_none())
-        .fold(app.watched(), App::preset);
+    let app = trace.launch(app).watched();
 
     let (mut session, rules) = (app.start()?, Rules::default());
     let (mut watch, mut remarks) = Watch::begin(&rules, session.look()?);
     let mut steps = Vec::new();
 
-    for (number, (line, action)) in (1..).zip(&trace.steps) {
+    for (number, Step { line, action, .. }) in (1..).zip(trace.steps()) {
         if Finding::of(&watch.last, &steps).is_some() {
             break;
         }
@@ -41,7 +37,7 @@ pub fn replay(path: &Path, app: &App) -> Result<Report, Error> {
             Status::Refused(_)
                 if was_covered
                     && trace.kind == Some(Kind::ClickThrough)
-                    && number == trace.steps.len() => {}
+                    && number == trace.steps().count() => {}
             status @ (Status::Refused(_) | Status::Invalid(_))
             | status @ Status::Ended(Ending::Exited { code: 0 })
                 if had_ended || !watch.has_ended() =>

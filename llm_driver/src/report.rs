@@ -14,18 +14,25 @@
 //! assert_eq!(report.verdict(), Verdict::Passed);
 //! ```
 
+mod case;
 mod coverage;
 mod finding;
 mod folder;
+mod review;
+mod shard;
 
 use std::fmt;
+use std::ops::AddAssign;
 use std::process::ExitCode;
 
 use serde::{Deserialize, Serialize};
 
+pub use case::{Bullet, Case, Played};
 pub use coverage::{Control, Coverage};
 pub use finding::{Finding, Kind, Severity};
 pub use folder::{Error, Folder};
+pub use review::{Cause, Review};
+pub use shard::Shard;
 
 use crate::model::Usage;
 
@@ -39,6 +46,9 @@ pub struct Report {
     pub partial: bool,
     /// The least severity at which a confirmed finding fails the run.
     pub fail_on: Severity,
+    /// The part of the cases that this run took on, if it was not all of them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shard: Option<Shard>,
     /// What was tried.
     pub cases: Vec<Case>,
     /// What was found. Add to it with [`add`](Self::add).
@@ -48,20 +58,6 @@ pub struct Report {
     pub coverage: Option<Coverage>,
     /// What it cost.
     pub stats: Stats,
-}
-
-/// One goal or scenario, and how it ended.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Case {
-    /// The goal, or the scenario's title.
-    pub name: String,
-    /// How it ended.
-    pub status: Verdict,
-    /// Why it ended so.
-    pub reason: String,
-    /// The actions that were carried out and the checks that were decided, as action strings.
-    pub steps: Vec<String>,
 }
 
 /// How a case or a whole run ended. Of two verdicts, the greater one outranks the other.
@@ -99,13 +95,35 @@ impl Report {
     /// The [`format`](Self::format) that this version writes.
     pub const FORMAT: u32 = 1;
 
-    /// The worst of the cases and the findings. A report that is partial or empty cannot pass.
+    /// The worst of the cases and the findings. A report that is partial cannot pass, nor one that
+    /// is empty, unless it is a shard for which no case was left.
     pub fn verdict(&self) -> Verdict {
         if self.findings.iter().any(|found| found.fails(self.fail_on)) {
             return Verdict::Failed;
         }
         let cases = self.cases.iter().map(|case| case.status);
-        cases.chain(self.partial.then_some(Verdict::Undecided)).max().unwrap_or(Verdict::Undecided)
+        let of_nothing = if self.shard.is_some() { Verdict::Passed } else { Verdict::Undecided };
+        cases.chain(self.partial.then_some(Verdict::Undecided)).max().unwrap_or(of_nothing)
+    }
+
+    /// The gist of why the run has its [`verdict`](Self::verdict).
+    pub fn reason(&self) -> String {
+        let worst = self.findings.iter().find(|finding| finding.fails(self.fail_on));
+        let count = |status| self.cases.iter().filter(|case| case.status == status).count();
+
+        match (&self.cases[..], worst) {
+            ([only], _) if only.status == self.verdict() => only.reason.clone(),
+            ([] | [_], Some(finding)) => finding.title.clone(),
+            ([] | [_], None) if self.partial => "the run did not finish".to_owned(),
+            ([], None) => "there was no case to run".to_owned(),
+            (cases, _) => {
+                let others =
+                    [Verdict::Failed, Verdict::Undecided].into_iter().filter(|&it| count(it) > 0);
+                let others: String = others.map(|it| format!(", {} {it}", count(it))).collect();
+                let rest = if self.partial { ", and the run did not finish" } else { "" };
+                format!("{} of {} cases passed{others}{rest}", count(Verdict::Passed), cases.len())
+            }
+        }
     }
 
     /// Adds `finding`, or counts it towards the same one found earlier.
@@ -123,6 +141,7 @@ impl Default for Report {
             format: Self::FORMAT,
             partial: true,
             fail_on: Severity::default(),
+            shard: None,
             cases: Vec::new(),
             findings: Vec::new(),
             coverage: None,
@@ -131,10 +150,13 @@ impl Default for Report {
     }
 }
 
-impl Case {
-    /// A case with no steps.
-    pub fn new(name: impl Into<String>, status: Verdict, reason: impl Into<String>) -> Self {
-        Self { name: name.into(), status, reason: reason.into(), steps: Vec::new() }
+impl AddAssign<&Self> for Stats {
+    fn add_assign(&mut self, other: &Self) {
+        self.steps += other.steps;
+        self.seconds += other.seconds;
+        self.model = self.model.take().or(other.model.clone());
+        self.model_calls += other.model_calls;
+        self.tokens += other.tokens;
     }
 }
 

@@ -18,6 +18,8 @@ mod unreachable;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use dead_control::is_effect;
+
 use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::hash::{Hash, Hasher};

@@ -2,13 +2,16 @@
 //!
 //! All text goes through [`paint`], so nothing that an app or a model wrote can steer the terminal.
 
+mod summary;
+
+pub(crate) use summary::{results, summary};
+
 use std::io::Write;
-use std::path::Path;
 
 use anstyle::{AnsiColor, Style};
 use llm_schema::{Action, Ending, Outcome, Status};
 
-use crate::report::{Control, Coverage, Finding, Kind, Report, Stats, Verdict};
+use crate::report::{Case, Played, Verdict};
 
 const PLAIN: Style = Style::new();
 const BOLD: Style = Style::new().bold();
@@ -19,8 +22,6 @@ const UNSURE: Style = AnsiColor::Yellow.on_default().bold();
 const NOTE: Style = AnsiColor::Magenta.on_default().bold();
 
 const INDENT: &str = "     ";
-/// How many of a finding's steps are shown. The report has them all.
-const MOST_STEPS: usize = 30;
 
 pub(crate) fn opening(goal: &str, model: Option<&str>) {
     let model = model.unwrap_or("none, so the steps are followed as written");
@@ -65,132 +66,29 @@ pub(crate) fn step(number: usize, outcome: &Outcome) {
     err(&text);
 }
 
-/// The findings and the verdict. `folder` is where the report is, if there is one.
-pub(crate) fn summary(report: &Report, screen: Option<&str>, folder: Option<&Path>) {
-    let mut text = String::new();
-    if let Some(screen) = screen {
-        text += &format!("{}\n", paint(DIM, "The last screen:"));
-        text.extend(screen.lines().map(|line| format!("{}\n", paint(PLAIN, line))));
-    }
+/// One line for a case that has just ended.
+pub(crate) fn case(case: &Case) {
+    let marks = marks(case).iter().map(|mark| format!(", {mark}")).collect::<String>();
+    let status = paint(style(case.status), &format!("{:>9}", case.status.to_string()));
+    err(&format!("{status}  {}{}", paint(PLAIN, &case.name), paint(UNSURE, &marks)));
+}
 
-    let (silenced, open): (Vec<_>, Vec<_>) =
-        report.findings.iter().partition(|it| it.silenced.is_some());
-    let (confirmed, unconfirmed): (Vec<_>, Vec<_>) = open.into_iter().partition(|it| it.confirmed);
-    text.extend(confirmed.into_iter().map(|it| finding(it, folder)));
-    if !unconfirmed.is_empty() {
-        text += &format!("\n{}\n", paint(UNSURE, "Unconfirmed:"));
-        text.extend(unconfirmed.into_iter().map(|it| finding(it, folder)));
-    }
-    for Finding { id, silenced: reason, .. } in silenced {
-        text += &format!(
-            "\n{}\n",
-            paint(DIM, &format!("Silenced: {id} ({})", reason.as_deref().unwrap_or_default()))
-        );
-    }
-    text.extend(report.coverage.iter().map(coverage));
+/// What a reader must know of a case beside its verdict.
+fn marks(case: &Case) -> Vec<&'static str> {
+    let marks = [
+        (case.played == Some(Played::Recorded) && case.status == Verdict::Passed, "recorded"),
+        (case.played == Some(Played::Healed), "healed"),
+        (case.is_model_judged(), "model-judged"),
+    ];
+    marks.into_iter().filter_map(|(applies, mark)| applies.then_some(mark)).collect()
+}
 
-    text += &format!("\n{}\n", paint(DIM, &cost(&report.stats)));
-    if let Some(folder) = folder {
-        text += &format!(
-            "{}\n",
-            paint(DIM, &format!("Report: {}", folder.join("report.json").display()))
-        );
-    }
-
-    let verdict = report.verdict();
-    let style = match verdict {
+fn style(verdict: Verdict) -> Style {
+    match verdict {
         Verdict::Passed => GOOD,
         Verdict::Undecided => UNSURE,
         Verdict::Failed => BAD,
-    };
-    text += &paint(style, &verdict.to_string().to_uppercase());
-    let notes = report.findings.iter().filter(|finding| finding.kind == Kind::ModelNote).count();
-    if notes > 0 {
-        text += &paint(NOTE, &format!(" with {}", count(notes, "unconfirmed bug note")));
     }
-    if let Some(case) = report.cases.iter().find(|case| case.status == verdict) {
-        text += &format!(": {}", paint(PLAIN, &case.reason));
-    } else if let Some(finding) = report.findings.iter().find(|it| it.fails(report.fail_on)) {
-        text += &format!(": {}", paint(PLAIN, &finding.title));
-    }
-
-    // A reader that has gone away, as `head` does, is no reason to change the exit status.
-    let _ = writeln!(anstream::stdout(), "{text}");
-}
-
-fn finding(finding: &Finding, folder: Option<&Path>) -> String {
-    let (style, mark) = if finding.kind == Kind::ModelNote { (NOTE, "!!!") } else { (BAD, "BUG") };
-    let standing = if finding.confirmed { "confirmed by a replay" } else { "unconfirmed" };
-    // The control that was last used is a lead, and must not read as the culprit.
-    let at = if matches!(finding.kind, Kind::Hang | Kind::FailedCheck | Kind::ModelNote) {
-        "last control used:"
-    } else {
-        "at"
-    };
-    let place = finding.source.as_ref().map(|it| format!(", {at} {it}")).unwrap_or_default();
-    let facts = format!("{}, {}, {standing}{place}", finding.kind, finding.severity);
-
-    let (mark, title) = (paint(style.invert(), mark), paint(style, &finding.title));
-    let mut text = format!("\n {mark} {title}\n{INDENT}{}\n", paint(PLAIN, &facts));
-    if let Some(length) = finding.shrunk_from {
-        let line = format!("shrunk from {} to {}:", count(length, "step"), finding.steps.len());
-        text += &format!("{INDENT}{}\n", paint(PLAIN, &line));
-    }
-    if finding.steps.is_empty() {
-        text += &format!("{INDENT}{}\n", paint(DIM, "on the first screen"));
-    }
-    for run in finding.steps.chunk_by(PartialEq::eq).take(MOST_STEPS) {
-        let times = if run.len() > 1 { format!("  ({} times)", run.len()) } else { String::new() };
-        text += &format!("{INDENT}{}\n", paint(DIM, &format!("› {}{times}", run[0])));
-    }
-    if finding.steps.chunk_by(PartialEq::eq).count() > MOST_STEPS {
-        text += &format!(
-            "{INDENT}{}\n",
-            paint(DIM, &format!("… {} steps in all", finding.steps.len()))
-        );
-    }
-    if let Some((folder, trace)) = folder.zip(finding.trace.as_ref()) {
-        text += &format!("{INDENT}{}\n", paint(DIM, &folder.join(trace).display().to_string()));
-    }
-    text
-}
-
-fn coverage(Coverage { screens, controls, unmatched_avoids }: &Coverage) -> String {
-    let (unused, all) = (controls.iter().filter(|control| control.uses == 0), controls.len());
-    let used = all - unused.clone().count();
-    let mut text = format!(
-        "\nSaw {}, and used {used} of {}\n",
-        count(*screens, "screen"),
-        count(all, "control")
-    );
-
-    for Control { example, source, .. } in unused {
-        let source = source.as_deref().unwrap_or("a third-party widget");
-        text +=
-            &format!("{INDENT}{}\n", paint(DIM, &format!("never used: {example}, at {source}")));
-    }
-    for name in unmatched_avoids {
-        text += &format!(
-            "{}\n",
-            paint(
-                UNSURE,
-                &format!("--avoid {name} matched nothing; is it spelt as on the screen?")
-            )
-        );
-    }
-    text
-}
-
-fn cost(stats: &Stats) -> String {
-    let time = format!("{} in {:.1} s", count(stats.steps, "step"), stats.seconds);
-    let Some(model) = &stats.model else {
-        return format!("{time}; no model was used");
-    };
-    let (calls, tokens) = (count(stats.model_calls, "call"), stats.tokens);
-    format!(
-        "{time}; {calls} to {model}; {} tokens in ({} cached), {} out",
-        tokens.input, tokens.cached, tokens.output
-    )
 }
 
 fn count(count: usize, noun: &str) -> String {

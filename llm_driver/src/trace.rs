@@ -1,4 +1,4 @@
-//! The steps to a finding, as a text file that reads well in a diff.
+//! The steps to a finding or through a scenario, as a text file that reads well in a diff.
 //!
 //! ```text
 //! llm-driver trace 1
@@ -10,19 +10,24 @@
 //! click #undo
 //! ```
 
+mod aim;
+mod parse;
+
+pub(crate) use aim::Aim;
+
 use std::fmt;
 use std::path::Path;
 
-use llm_schema::{Action, quote};
+use llm_schema::Action;
 
-use crate::hunt::Error;
 use crate::report::{Finding, Kind};
-use crate::text_file;
+use crate::setting::Setting;
+use crate::{App, FileError, text_file};
 
 const OPENING: &str = "llm-driver trace";
 const FORMAT: u32 = 1;
 
-/// Action strings to run on a fresh app, and the bug that they showed, if any.
+/// Action strings to run on a fresh app, and the bug that they showed or the scenario that they pass.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub(crate) struct Trace {
     pub kind: Option<Kind>,
@@ -30,128 +35,104 @@ pub(crate) struct Trace {
     pub source: Option<String>,
     /// The iced preset that the app booted from.
     pub preset: Option<String>,
-    /// Each action, with its line in the file.
-    pub steps: Vec<(usize, Action)>,
+    pub setting: Option<Setting>,
+    /// The digest of the scenario, as it read when this was recorded.
+    pub scenario: Option<String>,
+    /// The model that worked out the steps.
+    pub model: Option<String>,
+    pub passages: Vec<Passage>,
+}
+
+/// The steps for one bullet of a scenario, or all those of a finding.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(crate) struct Passage {
+    pub bullet: Option<String>,
+    pub steps: Vec<Step>,
+    /// The digest of the screen on which a model judged the bullet true.
+    pub judged: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Step {
+    /// Its line in the file, if it was read from one.
+    pub line: usize,
+    pub action: Action,
+    pub aim: Option<Aim>,
 }
 
 impl Trace {
-    pub fn of(finding: &Finding, preset: Option<&str>) -> Self {
+    /// The trace of `actions` on a launch of `app`.
+    pub fn new(app: &App, actions: impl IntoIterator<Item = Action>) -> Self {
+        let steps = actions.into_iter().map(|action| Step { line: 0, action, aim: None }).collect();
+
+        Self {
+            preset: app.launch.preset.clone(),
+            setting: Some(app.launch.setting.clone()).filter(|it| *it != Setting::default()),
+            passages: vec![Passage { steps, ..Passage::default() }],
+            ..Self::default()
+        }
+    }
+
+    pub fn of(finding: &Finding, app: &App) -> Self {
         Self {
             kind: Some(finding.kind),
             title: Some(finding.title.lines().next().unwrap_or_default().to_owned()),
             source: finding.source.clone(),
-            preset: preset.map(String::from),
-            steps: finding.steps.iter().filter_map(|step| Some((0, step.parse().ok()?))).collect(),
+            ..Self::new(app, finding.steps.iter().filter_map(|step| step.parse().ok()))
         }
     }
 
-    pub fn read(path: &Path) -> Result<Self, Error> {
-        let text = text_file::read(path)
-            .map_err(|cause| Error::Unreadable { path: path.into(), cause })?;
-        Self::parse(&text).map_err(|(line, reason)| Error::Malformed {
-            path: path.into(),
-            line,
-            reason,
-        })
+    pub fn read(path: &Path) -> Result<Self, FileError> {
+        text_file::parse(path, Self::parse)
     }
 
-    fn parse(text: &str) -> Result<Self, (usize, String)> {
-        let lines = (1..).zip(text.lines().map(str::trim));
-        let mut lines = lines.filter(|(_, line)| !line.is_empty() && !line.starts_with('#'));
-
-        let (number, opening) = lines.next().unwrap_or((1, ""));
-        match opening.strip_prefix(OPENING).map(|format| format.trim().parse()) {
-            Some(Ok(FORMAT)) => {}
-            Some(Ok(format)) if format > FORMAT => {
-                return Err((
-                    number,
-                    format!("this trace has format {format}; update llm-driver to read it"),
-                ));
-            }
-            _ => {
-                return Err((number, format!("a trace starts with the line `{OPENING} {FORMAT}`")));
-            }
-        }
-
-        let mut trace = Self::default();
-        for (number, line) in lines {
-            trace.add(number, line).map_err(|reason| (number, reason))?;
-        }
-        Ok(trace)
+    pub fn steps(&self) -> impl Iterator<Item = &Step> {
+        self.passages.iter().flat_map(|passage| &passage.steps)
     }
 
-    fn add(&mut self, number: usize, line: &str) -> Result<(), String> {
-        let field =
-            line.split_once(':').filter(|(key, _)| key.trim_end().chars().all(char::is_alphabetic));
-        let Some((key, value)) =
-            field.map(|(key, value)| (key.trim_end().to_lowercase(), value.trim().to_owned()))
-        else {
-            let action: Action = line.parse().map_err(|refusal| format!("{refusal}"))?;
-            if action.is_ending() {
-                return Err(format!("`{action}` has no place in a trace; remove it"));
-            }
-            self.steps.push((number, action));
-            return Ok(());
-        };
+    /// `app`, launched as it was for this trace. A preset that the user has chosen stays.
+    pub fn launch(&self, app: &App) -> App {
+        let preset = self.preset.iter().filter(|_| app.launch.preset.is_none());
+        self.setting.iter().fold(preset.fold(app.clone(), App::preset), App::under)
+    }
+}
 
-        let is_repeated = match key.as_str() {
-            "kind" => self.kind.replace(value.parse()?).is_some(),
-            "title" => self.title.replace(value).is_some(),
-            "source" => self.source.replace(value).is_some(),
-            "preset" => self.preset.replace(value).is_some(),
-            _ => {
-                return Err(format!(
-                    "a trace has no field {}, only kind, title, source and preset",
-                    quote(&key)
-                ));
-            }
-        };
-        if is_repeated { Err(format!("`{key}` is given twice; remove one")) } else { Ok(()) }
+impl Passage {
+    pub fn checks(&self) -> impl Iterator<Item = &Action> {
+        self.steps.iter().map(|step| &step.action).filter(|it| matches!(it, Action::Expect(_)))
     }
 }
 
 impl fmt::Display for Trace {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let kind = self.kind.map(|kind| kind.to_string());
+        let setting = self.setting.as_ref().and_then(|it| serde_json::to_string(it).ok());
         let fields = [
             ("kind", &kind),
             ("title", &self.title),
             ("source", &self.source),
             ("preset", &self.preset),
+            ("setting", &setting),
+            ("scenario", &self.scenario),
+            ("model", &self.model),
         ];
 
         writeln!(f, "{OPENING} {FORMAT}")?;
         for (key, value) in fields {
             value.iter().try_for_each(|value| writeln!(f, "{key}: {value}"))?;
         }
-        writeln!(f)?;
-        self.steps.iter().try_for_each(|(_, action)| writeln!(f, "{action}"))
+        self.passages.iter().try_for_each(|passage| write!(f, "\n{passage}"))
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+impl fmt::Display for Passage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.bullet.iter().try_for_each(|bullet| writeln!(f, "- {bullet}"))?;
 
-    const TRACE: &str = "llm-driver trace 1\nkind: crash\ntitle: it said \"no: never\"\npreset: Empty\n\ntype #a \"b: c\"\nclick #d\n";
-
-    #[test]
-    fn a_trace_is_written_as_it_was_read() {
-        assert_eq!(Trace::parse(TRACE).unwrap().to_string(), TRACE);
-    }
-
-    #[test]
-    fn a_mistake_is_told_with_its_line() {
-        for (wrong, right, line, cause) in [
-            ("trace 2", "trace 1", 1, "update llm-driver"),
-            ("", "llm-driver trace 1", 2, "starts with"),
-            ("kind: crush", "kind: crash", 2, "crash"),
-            ("prest:", "preset:", 4, "no field"),
-            ("title:", "preset:", 4, "twice"),
-            ("click d", "click #d", 7, "a target"),
-        ] {
-            let (number, reason) = Trace::parse(&TRACE.replace(right, wrong)).unwrap_err();
-            assert!(number == line && reason.contains(cause), "{wrong}: line {number}, {reason}");
+        for Step { action, aim, .. } in &self.steps {
+            writeln!(f, "{action}")?;
+            aim.iter().try_for_each(|aim| writeln!(f, "  aim: {aim}"))?;
         }
+        self.judged.iter().try_for_each(|screen| writeln!(f, "judged: {screen}"))
     }
 }

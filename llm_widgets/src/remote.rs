@@ -7,6 +7,7 @@
 mod activity;
 mod clipboard;
 pub(crate) mod clock;
+mod fonts;
 mod headless;
 mod journal;
 mod perform;
@@ -26,7 +27,6 @@ pub use llm_schema::{Action, Format, Outcome, Screen, Status, Target};
 
 use std::fmt::Debug;
 
-use iced_widget::graphics::text::{cosmic_text::fontdb, font_system};
 use native::Program;
 
 use crate::program::Offers;
@@ -43,29 +43,12 @@ where
 
     journal::watch_for_panics(offers.is_timed);
 
-    use_bundled_font();
+    fonts::prepare(settings.stretch);
 
     let app = stage::App { program, preset: settings.preset, state: offers.state };
     match settings.host {
-        Host::Headless => headless::run(app, settings.has_virtual_clock, &calls),
+        Host::Headless => headless::run(app, &settings, &calls),
         Host::Window => windowed::run(app, calls, settings.launcher.is_some()),
-    }
-}
-
-/// With one bundled font, text takes the same room on every machine and in both hosts.
-fn use_bundled_font() {
-    const FAMILY: &str = "Fira Sans";
-
-    let Ok(mut system) = font_system().write() else {
-        return;
-    };
-    let fonts = system.raw().db_mut();
-    fonts.set_sans_serif_family(FAMILY);
-
-    // With none installed, these would fall to whichever font came first, even one of icons.
-    if fonts.faces().all(|face| matches!(face.source, fontdb::Source::Binary(_))) {
-        fonts.set_monospace_family(FAMILY);
-        fonts.set_serif_family(FAMILY);
     }
 }
 

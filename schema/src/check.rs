@@ -1,5 +1,10 @@
 //! Statements about a screen that code can decide.
 
+mod region;
+mod words;
+
+pub(crate) use words::has_words;
+
 use std::fmt;
 
 use crate::text::excerpt;
@@ -17,6 +22,16 @@ pub enum Check {
     State(Target, State),
     /// `T = "value"`
     Value(Target, Text),
+    /// `text "…" in T`, where `T` is a dialog or the like, or a widget that stands for its row.
+    TextIn(Text, Target),
+    /// `no text "…" in T`
+    NoTextIn(Text, Target),
+    /// `count T = 3`
+    Count(Target, usize),
+    /// `count text "…" = 3`: that many widgets show these words.
+    TextCount(Text, usize),
+    /// `order "A", "B"`: each text is first shown before the next one is.
+    Order(Vec<Text>),
 }
 
 /// A state that a [`Check`] can ask for.
@@ -47,15 +62,44 @@ impl State {
 }
 
 impl Check {
+    /// Whether it would also hold on an empty screen, and so may hold by a mere slip of the pen.
+    pub fn is_negative(&self) -> bool {
+        matches!(
+            self,
+            Self::NoText(_)
+                | Self::State(_, State::Absent)
+                | Self::Count(_, 0)
+                | Self::TextCount(_, 0)
+        )
+    }
+
     /// Decides the check. The error is [`Status::Failed`] with what the screen shows instead, or
     /// [`Status::Refused`] where the check has no one meaning on this screen.
     pub fn evaluate(&self, screen: &Screen) -> Result<(), Status> {
         match self {
-            Self::Text(text) => match showing(screen, &text.shown()) {
+            Self::Text(text) => match showing(screen.nodes(), &text.shown()).next() {
                 Some(_) => Ok(()),
                 None => Err(Status::Failed(missing(screen, &text.shown()))),
             },
-            Self::NoText(text) => refute(showing(screen, &text.shown())),
+            Self::NoText(text) => refute(showing(screen.nodes(), &text.shown()).next()),
+            Self::TextIn(text, scope) => {
+                let region = region::of(screen, scope)?;
+                match showing(region, &text.shown()).next() {
+                    Some(_) => Ok(()),
+                    None => Err(Status::Failed(format!("{scope} has only {}", texts(region)))),
+                }
+            }
+            Self::NoTextIn(text, scope) => {
+                refute(showing(region::of(screen, scope)?, &text.shown()).next())
+            }
+            Self::Count(target, wanted) => {
+                let matches = target.matches(screen).into_iter();
+                count(matches.filter(|&index| screen[index].is_reachable()).count(), *wanted)
+            }
+            Self::TextCount(text, wanted) => {
+                count(showing(screen.nodes(), &text.shown()).count(), *wanted)
+            }
+            Self::Order(texts) => order(screen, texts),
             Self::State(target, State::Absent) => {
                 refute(target.matches(screen).first().map(|&index| &screen[index]))
             }
@@ -129,9 +173,36 @@ fn subject<'a>(
     }
 }
 
-fn showing<'a>(screen: &'a Screen, words: &str) -> Option<&'a Node> {
-    let mut nodes = screen.nodes().iter().filter(|node| node.is_reachable());
-    nodes.find(|node| node.shown().any(|text| has_words(text, words)))
+fn shows(node: &Node, words: &str) -> bool {
+    node.is_reachable() && node.shown().any(|text| has_words(text, words))
+}
+
+fn showing<'a>(nodes: &'a [Node], words: &str) -> impl Iterator<Item = &'a Node> {
+    nodes.iter().filter(move |node| shows(node, words))
+}
+
+/// The first few texts of `nodes`.
+fn texts(nodes: &[Node]) -> String {
+    let texts = nodes.iter().filter(|node| node.is_reachable()).flat_map(Node::shown);
+    texts.take(12).map(|text| excerpt(text, 60).to_string()).collect::<Vec<_>>().join(", ")
+}
+
+fn count(actual: usize, wanted: usize) -> Result<(), Status> {
+    if actual == wanted { Ok(()) } else { Err(Status::Failed(format!("the screen has {actual}"))) }
+}
+
+fn order(screen: &Screen, texts: &[Text]) -> Result<(), Status> {
+    let first_place = |text: &Text| {
+        let words = text.shown();
+        let place = screen.nodes().iter().position(|node| shows(node, &words));
+        place.ok_or_else(|| Status::Failed(missing(screen, &words)))
+    };
+    let places = texts.iter().map(first_place).collect::<Result<Vec<_>, _>>()?;
+
+    match places.windows(2).position(|pair| pair[0] >= pair[1]) {
+        Some(at) => Err(Status::Failed(format!("{} is not before {}", texts[at], texts[at + 1]))),
+        None => Ok(()),
+    }
 }
 
 /// Says that `words` are not shown, and what is shown that comes nearest.
@@ -155,50 +226,6 @@ fn missing(screen: &Screen, words: &str) -> String {
     }
 }
 
-/// Whether `text` holds `words` whole, however they are spaced. A number is whole only with its
-/// sign and all its digits, so `5` is not in `15`, `-5`, `5.5` or `5:30`.
-pub(crate) fn has_words(text: &str, words: &str) -> bool {
-    let Some(first) = words.split_whitespace().next().filter(|first| text.contains(first)) else {
-        return false;
-    };
-    let spaced = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
-    let (text, words) = (spaced(text), spaced(words));
-    let (first, last) = (first.chars().next(), words.chars().next_back());
-
-    let starts = text.char_indices().map(|(start, _)| start);
-    starts.filter(|&start| text[start..].starts_with(&words)).any(|start| {
-        let (before, after) = (&text[..start], &text[start + words.len()..]);
-        !joins(first, before.chars().rev())
-            && !is_signed(before, &words)
-            && !joins(last, after.chars())
-    })
-}
-
-/// Whether the word that ends in `edge` goes on into the characters `beyond` it.
-fn joins(edge: Option<char>, mut beyond: impl Iterator<Item = char>) -> bool {
-    // These scripts put no spaces between words, so any character may start or end one.
-    let is_letter = |c: char| {
-        c.is_alphanumeric() && !matches!(c, '\u{e00}'..='\u{eff}' | '\u{3040}'..='\u{9fff}')
-    };
-    let (Some(edge), Some(next)) = (edge, beyond.next()) else {
-        return false;
-    };
-
-    is_letter(edge) && is_letter(next)
-        || edge.is_numeric() && ".,:".contains(next) && beyond.next().is_some_and(char::is_numeric)
-}
-
-/// Whether `before` ends in a minus or a bare decimal point that belongs to the number in `words`.
-fn is_signed(before: &str, words: &str) -> bool {
-    const CURRENCIES: [char; 4] = ['$', '€', '£', '¥'];
-
-    let is_number = words.trim_start_matches(CURRENCIES).starts_with(char::is_numeric);
-    let ahead = before.trim_end_matches(CURRENCIES).strip_suffix(['-', '−', '.']);
-
-    is_number
-        && ahead.is_some_and(|ahead| !ahead.ends_with(|c: char| c.is_alphanumeric() || c == '.'))
-}
-
 impl fmt::Display for Check {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -206,6 +233,14 @@ impl fmt::Display for Check {
             Self::NoText(text) => write!(f, "no text {text}"),
             Self::State(target, state) => write!(f, "{target} {}", state.as_str()),
             Self::Value(target, value) => write!(f, "{target} = {value}"),
+            Self::TextIn(text, scope) => write!(f, "text {text} in {scope}"),
+            Self::NoTextIn(text, scope) => write!(f, "no text {text} in {scope}"),
+            Self::Count(target, count) => write!(f, "count {target} = {count}"),
+            Self::TextCount(text, count) => write!(f, "count text {text} = {count}"),
+            Self::Order(texts) => {
+                let texts: Vec<_> = texts.iter().map(Text::to_string).collect();
+                write!(f, "order {}", texts.join(", "))
+            }
         }
     }
 }

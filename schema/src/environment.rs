@@ -20,5 +20,17 @@ pub const CLOCK: &str = "LLM_WIDGETS_CLOCK";
 /// The name of the iced `Preset` to boot from.
 pub const PRESET: &str = "LLM_WIDGETS_PRESET";
 
+/// `light` (the default) or `dark`: what a headless app takes the system's theme to be.
+pub const THEME: &str = "LLM_WIDGETS_THEME";
+
+/// The scale factor of the headless monitor, from 0.5 to 4. The larger, the less room it has.
+pub const SCALE: &str = "LLM_WIDGETS_SCALE";
+
+/// The largest size at which a headless window opens, such as `640x480`.
+pub const SIZE: &str = "LLM_WIDGETS_SIZE";
+
+/// How many times wider a headless app's letters are drawn, from 1 to 3.
+pub const STRETCH: &str = "LLM_WIDGETS_STRETCH";
+
 /// The exit status of an app that was asked to be driven but was built without `remote`.
 pub const EXIT_NOT_REMOTE: i32 = 78;

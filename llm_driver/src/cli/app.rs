@@ -1,9 +1,10 @@
 //! The flags that name an app and shape its launch.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use crate::config::Config;
 use crate::{Action, App, Error};
 
 // Set on each flag, because `next_help_heading` would spill onto those of the enclosing command.
@@ -13,7 +14,7 @@ const HEADING: &str = "App";
 #[derive(Debug, Clone, clap::Args)]
 #[group(skip)]
 pub struct AppArgs {
-    /// The program to run and its arguments; after -p, only the arguments
+    /// The program to run and its arguments; after -p or with an llm-driver.toml, only the arguments
     #[arg(last = true, value_name = "PROGRAM", help_heading = HEADING)]
     command: Vec<OsString>,
 
@@ -36,7 +37,7 @@ pub struct AppArgs {
     /// Drive the app that already listens on this loopback address
     #[arg(long, value_name = "ADDRESS", help_heading = HEADING, conflicts_with_all = [
         "command", "package", "bin", "features", "manifest_path", "window", "preset", "clock",
-        "fixture", "real_home", "desktop", "start_timeout",
+        "fixture", "real_home", "desktop", "start_timeout", "setting",
     ])]
     attach: Option<String>,
 
@@ -47,6 +48,10 @@ pub struct AppArgs {
     /// Boot from this iced Preset
     #[arg(long, value_name = "NAME", help_heading = HEADING)]
     preset: Option<String>,
+
+    /// Launch under this setting: light, dark, large, small, long, or one from llm-driver.toml
+    #[arg(long, value_name = "NAME", value_delimiter = ',', help_heading = HEADING)]
+    setting: Vec<String>,
 
     /// Whether time passes only on `wait`, or by itself [default: virtual when headless]
     #[arg(long, help_heading = HEADING)]
@@ -88,20 +93,29 @@ enum Clock {
 }
 
 impl AppArgs {
-    /// The app that the flags describe. If it is a package, this builds it.
+    /// The app that the flags describe, or else the one in the nearest `llm-driver.toml`. If it is
+    /// a package, this builds it.
     pub fn app(&self) -> Result<App, Error> {
+        self.app_from(None)
+    }
+
+    /// As [`app`](Self::app), where the user may have chosen a `config` file.
+    pub(crate) fn app_from(&self, config: Option<&Path>) -> Result<App, Error> {
+        let config = || Config::load(config);
+        let settings = self.setting.iter().map(|name| config()?.setting(name));
+        let settings = settings.collect::<Result<Vec<_>, _>>()?;
+        let is_flag = |word: &OsString| word.as_encoded_bytes().starts_with(b"-");
+
         let app = match (&self.attach, &self.package, &self.command[..]) {
             (Some(address), ..) => App::attach(address),
             (_, Some(package), args) => self.build(package)?.args(args),
-            (.., [program, args @ ..]) => App::program(program).args(args),
-            (.., []) => return Err(Error::NoApp),
+            (.., [program, args @ ..]) if !is_flag(program) => App::program(program).args(args),
+            (.., args) => config()?.app()?.args(args),
         };
 
-        let app = app
-            .window(self.window)
-            .real_clock(self.clock == Some(Clock::Real))
-            .real_home(self.real_home)
-            .desktop(self.desktop);
+        let app = app.window(self.window).real_home(self.real_home).desktop(self.desktop);
+        let app = settings.iter().fold(app, App::under);
+        let app = self.clock.iter().fold(app, |app, &clock| app.real_clock(clock == Clock::Real));
         let app = self.preset.iter().fold(app, App::preset);
         let app = self.fixture.iter().fold(app, App::fixture);
         let app = self.secret.iter().fold(app, App::secret);

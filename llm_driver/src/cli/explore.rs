@@ -18,7 +18,7 @@ pub(super) struct Args {
 
 pub(super) fn run(Args { options, app }: &Args) -> Result<Verdict, Failure> {
     let explorer = Explorer::new(options)?;
-    let app = app.app()?;
+    let app = app.app_from(options.rules.config.as_deref())?;
 
     let stop = explorer.stopper();
     // Without the handler the app still quits with its driver, so this is no reason to give up.

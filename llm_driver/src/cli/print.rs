@@ -106,7 +106,7 @@ pub(super) fn aside(text: impl Display) {
     let _ = writeln!(io::stderr(), "{}", inert(&text.to_string()));
 }
 
-fn text(text: impl Display) {
+pub(super) fn text(text: impl Display) {
     result(&inert(&text.to_string()));
 }
 

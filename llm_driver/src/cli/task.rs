@@ -9,8 +9,9 @@ use crate::task::{Options, Prompts, Task};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
-    /// What to do. With no model, literal steps, as in "click Add twice, expect 2"
-    goal: String,
+    /// What to do. With no model, literal steps, as in "click Add twice, expect 2". Left out,
+    /// the model tries the app as its --persona would
+    goal: Option<String>,
 
     /// How to write the screen: outline, classic or json
     #[arg(long, default_value_t)]
@@ -25,8 +26,11 @@ pub(super) struct Args {
 
 pub(super) fn run(Args { goal, format, options, app }: &Args) -> Result<Verdict, Failure> {
     super::clean_up_on_interrupt();
-    let task = Task::new(goal, options)?.format(*format);
-    Ok(task.run(&app.app()?)?.verdict())
+    let task = match goal {
+        Some(goal) => Task::new(goal, options)?,
+        None => Task::exploratory(options)?,
+    };
+    Ok(task.format(*format).run(&app.app_from(options.rules.config.as_deref())?)?.verdict())
 }
 
 #[derive(Debug, clap::Args)]

@@ -11,12 +11,13 @@ use super::choices::Choices;
 use super::policy::Policy;
 use super::tally::Tally;
 use crate::hunt::{Docket, Error, Watch};
+use crate::trace::Step;
 use crate::{App, Session};
 
 /// How many steps a launch lasts. Short ones keep the ways to bugs short, and long ones build state.
 const LAUNCHES: [usize; 4] = [40, 120, 400, 120];
 /// How many times longer launches may become.
-const MOST_STRETCH: usize = 16;
+const MOST_STRETCH: usize = 4;
 /// After this many steps with no control on the screen, the app is stuck.
 const MOST_IDLE_STEPS: usize = 12;
 
@@ -81,7 +82,7 @@ impl<'a> Worker<'a> {
     fn open(&mut self, session: &mut Session, watch: &mut Watch<'_>) -> Result<(), Error> {
         let Explorer { opening, options, .. } = self.explorer;
 
-        for (line, action) in &opening.steps {
+        for Step { line, action, .. } in opening.steps() {
             if watch.has_ended() {
                 break;
             }

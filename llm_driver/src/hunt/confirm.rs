@@ -1,7 +1,5 @@
 //! Tries each suspect: replays it in a fresh process, shrinks it, and replays it once more.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::thread;
 use std::time::Duration;
 
 use llm_schema::{Action, Screen, Status};
@@ -13,12 +11,16 @@ use crate::config::Config;
 use crate::report::{Finding, Folder, Kind};
 use crate::rules::{Rules, Suspicion};
 use crate::trace::Trace;
-use crate::{App, Session};
+use crate::{App, Session, parallel};
 
 /// How long an animation gets to end before what it shows is taken to last.
 const ANIMATION: Duration = Duration::from_secs(2);
 /// The longest that a finding's waits may add up to, for it to be replayed on the real clock too.
 const REAL_WAITING: Duration = Duration::from_secs(10);
+
+/// How many steps the shrinking of one finding may replay. Where each step of a long way matters,
+/// the work grows with the square of its length.
+const MOST_EFFORT: usize = 30_000;
 
 /// All that it takes to turn suspects into findings.
 pub(crate) struct Court<'a> {
@@ -46,27 +48,18 @@ impl Court<'_> {
         jobs: usize,
         progress: &(dyn Fn(usize) + Sync),
     ) -> Result<Vec<Finding>, Error> {
-        let (suspects, next) = (docket.suspects(), AtomicUsize::new(0));
-        let work = || {
-            let mut judged = Vec::new();
-            loop {
-                let place = next.fetch_add(1, Ordering::Relaxed);
-                let Some(dossier) = suspects.get(place) else { return Ok(judged) };
-                progress(suspects.len() - place);
-                judged.push((place, self.try_one(dossier)?));
-            }
-        };
+        let suspects = docket.suspects();
+        let judged = parallel::map(&suspects, jobs, |place, dossier| {
+            progress(suspects.len() - place);
+            self.try_one(dossier)
+        })?;
+        Ok(judged.into_iter().flatten().collect())
+    }
 
-        let mut judged = thread::scope(|scope| {
-            let workers: Vec<_> = (0..jobs).map(|_| scope.spawn(work)).collect();
-            let results =
-                workers.into_iter().map(|worker| worker.join().expect("a trial does not panic"));
-            results.collect::<Result<Vec<Vec<_>>, Error>>()
-        })?
-        .concat();
-
-        judged.sort_by_key(|(place, _)| *place);
-        Ok(judged.into_iter().filter_map(|(_, finding)| finding).collect())
+    /// Tries the one suspect with this `cause`.
+    pub fn try_cause(&self, docket: &Docket, cause: u64) -> Result<Option<Finding>, Error> {
+        let dossier = docket.suspects().into_iter().find(|it| it.suspicion.cause == cause);
+        dossier.map_or(Ok(None), |dossier| self.try_one(dossier))
     }
 
     /// The finding, confirmed or not, unless the trial shows that there is no bug.
@@ -85,7 +78,12 @@ impl Court<'_> {
         let mut shrunk = None;
         for way in ways {
             if let Some((moves, _)) = quick.replay(&way.moves[..way.length])? {
+                let mut effort = 0;
                 shrunk = Some(shrink(moves, &mut |moves| {
+                    effort += moves.len();
+                    if effort > MOST_EFFORT {
+                        return Ok(None);
+                    }
                     Ok(quick.replay(moves)?.map(|(moves, _)| moves))
                 })?);
                 break;
@@ -147,7 +145,7 @@ impl Court<'_> {
         finding.silenced = self.config.excuse(&finding);
 
         if let Some(folder) = self.folder {
-            let trace = Trace::of(&finding, self.app.launch.preset.as_deref()).to_string();
+            let trace = Trace::of(&finding, self.app).to_string();
             finding.trace = Some(folder.keep(&format!("{}.trace", finding.id), trace.as_bytes())?);
 
             let picture = proof.and_then(|proof| proof.picture);

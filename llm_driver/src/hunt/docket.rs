@@ -78,6 +78,11 @@ impl Docket {
         self.dossiers.retain(|_, dossier| !kinds.contains(&dossier.suspicion.kind));
     }
 
+    /// The cause of each suspect.
+    pub fn causes(&self) -> Vec<u64> {
+        self.suspects().iter().map(|dossier| dossier.suspicion.cause).collect()
+    }
+
     /// How many suspects there are so far.
     pub fn count(&self) -> usize {
         self.dossiers.values().filter(|dossier| self.stands(dossier)).count()

@@ -1,18 +1,14 @@
-use std::io;
 use std::path::PathBuf;
 
-use crate::report;
+use crate::{FileError, report};
 
 /// Why a hunt or a replay came to no verdict. Each message names the cause and a remedy.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each variant's message is its description")]
 pub enum Error {
-    #[error("cannot read {}: {cause}", path.display())]
-    Unreadable { path: PathBuf, cause: io::Error },
-
-    #[error("{}:{line}: {reason}", path.display())]
-    Malformed { path: PathBuf, line: usize, reason: String },
+    #[error(transparent)]
+    File(#[from] FileError),
 
     #[error(
         "{}:{line}: the trace no longer fits the app, so edit it or record it again\n{step}: {reason}",

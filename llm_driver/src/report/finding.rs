@@ -6,6 +6,9 @@ use clap::ValueEnum;
 use llm_schema::{Ending, Outcome, Source, Status};
 use serde::{Deserialize, Serialize};
 
+use super::{Cause, Review};
+use crate::digest;
+
 /// One bug, and the way to it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -18,7 +21,8 @@ pub struct Finding {
     pub title: String,
     /// How much it matters.
     pub severity: Severity,
-    /// Whether code saw it again, on replaying the steps in a fresh process.
+    /// Whether it showed again on a replay in a fresh process, and, if it rests on a model's word,
+    /// whether the `review` agrees.
     pub confirmed: bool,
     /// The action strings that lead to it, which run under `llm-driver do`.
     pub steps: Vec<String>,
@@ -26,6 +30,12 @@ pub struct Finding {
     pub source: Option<String>,
     /// How often it was seen.
     pub count: usize,
+    /// The names of the cases that showed it, if the run has several.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub cases: Vec<String>,
+    /// A model's second opinion.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub review: Option<Review>,
     /// How many steps had led to it before they were shrunk, if that made them fewer.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shrunk_from: Option<usize>,
@@ -98,7 +108,7 @@ impl Finding {
         };
         let title = title.into();
         Self {
-            id: id(kind, &title, ""),
+            id: id(kind, &title, "", &steps),
             kind,
             title,
             severity,
@@ -106,6 +116,8 @@ impl Finding {
             steps,
             source: None,
             count: 1,
+            cases: Vec::new(),
+            review: None,
             shrunk_from: None,
             silenced: None,
             trace: None,
@@ -133,7 +145,7 @@ impl Finding {
     /// Points at `source`, unless it points somewhere already.
     pub fn at(mut self, source: Option<&Source>) -> Self {
         if let Some(source) = source.filter(|_| self.source.is_none()) {
-            self.id = id(self.kind, &self.title, &source.file);
+            self.id = id(self.kind, &self.title, &source.file, &self.steps);
             self.source = Some(source.to_string());
         }
         self
@@ -144,33 +156,41 @@ impl Finding {
         self.confirmed && self.silenced.is_none() && self.severity >= fail_on
     }
 
-    pub(super) fn is_same(&self, other: &Self) -> bool {
+    /// Whether its review has kept it from being confirmed.
+    pub fn is_rejected(&self) -> bool {
+        !self.confirmed && self.review.as_ref().is_some_and(|it| it.cause != Cause::AppBug)
+    }
+
+    pub(crate) fn is_same(&self, other: &Self) -> bool {
         fn words(title: &str) -> impl Iterator<Item = String> {
             title.trim_end_matches(['.', '!', ' ']).split_whitespace().map(str::to_lowercase)
         }
-        self.kind == other.kind && words(&self.title).eq(words(&other.title))
+        let is_same_check = self.kind == Kind::FailedCheck && self.id == other.id;
+        is_same_check || self.kind == other.kind && words(&self.title).eq(words(&other.title))
     }
 
     /// Takes in another sighting, keeping the better evidence of the two.
-    pub(super) fn absorb(&mut self, other: Self) {
-        let count = self.count + other.count;
+    pub(super) fn absorb(&mut self, mut other: Self) {
+        let (count, mut cases) = (self.count + other.count, std::mem::take(&mut self.cases));
+        other.cases.retain(|case| !cases.contains(case));
+        cases.append(&mut other.cases);
+
         if other.confirmed && !self.confirmed {
             *self = other;
         }
-        self.count = count;
+        (self.count, self.cases) = (count, cases);
     }
 }
 
 /// The kind, and a digest of the title and the file that leaves out numbers, as they come and go.
-fn id(kind: Kind, title: &str, file: &str) -> String {
-    // FNV-1a, since ids are stored in config files and must not change with a library's hash.
-    let step = |hash: u32, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193);
-    let bytes = title
-        .bytes()
-        .chain(file.bytes())
-        .filter(|byte| byte.is_ascii_alphabetic() || !byte.is_ascii());
-
-    format!("{kind}-{:06x}", bytes.fold(0x811c_9dc5, step) >> 8)
+/// A check is often about a number, so a failed one goes by its steps instead.
+fn id(kind: Kind, title: &str, file: &str, steps: &[String]) -> String {
+    let is_lasting = |byte: &u8| byte.is_ascii_alphabetic() || !byte.is_ascii();
+    let digest = match kind {
+        Kind::FailedCheck => digest::stable(steps.concat().bytes()),
+        _ => digest::stable(title.bytes().chain(file.bytes()).filter(is_lasting)),
+    };
+    format!("{kind}-{:06x}", digest >> 8)
 }
 
 impl std::str::FromStr for Kind {

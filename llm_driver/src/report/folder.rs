@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::Report;
+use crate::text_file::replace;
 
 const REPORT: &str = "report.json";
 const FINDINGS: &str = "findings";
@@ -53,17 +54,15 @@ impl Folder {
     pub fn write(&self, report: &Report) -> Result<(), Error> {
         let path = self.report_path();
         let json = serde_json::to_string_pretty(report).map_err(io::Error::from);
-        json.and_then(|json| replace(&path, (json + "\n").as_bytes())).map_err(Error::at(&path))
+        json.and_then(|json| replace(&path, json + "\n")).map_err(Error::at(&path))
     }
 
     /// Saves a finding's trace or picture, and returns its path from this folder.
     pub(crate) fn keep(&self, name: &str, contents: &[u8]) -> Result<String, Error> {
-        let (folder, relative) = (self.path.join(FINDINGS), format!("{FINDINGS}/{name}"));
+        let relative = format!("{FINDINGS}/{name}");
         let path = self.path.join(&relative);
 
-        fs::create_dir_all(folder)
-            .and_then(|()| replace(&path, contents))
-            .map_err(Error::at(&path))?;
+        replace(&path, contents).map_err(Error::at(&path))?;
         Ok(relative)
     }
 
@@ -74,11 +73,6 @@ impl Folder {
         let written = (&self.transcript).write_all(section.as_bytes());
         written.map_err(Error::at(&self.path.join(TRANSCRIPT)))
     }
-}
-
-fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
-    let draft = path.with_extension(format!("{:x}.tmp", fastrand::u32(..)));
-    fs::write(&draft, contents).and_then(|()| fs::rename(&draft, path))
 }
 
 impl Error {

@@ -62,7 +62,7 @@ fn asks_for_change(action: &Action, node: &Node) -> bool {
 }
 
 /// Whether a change is more than the focus moving, or a region scrolling the control into view.
-fn is_effect(change: &Change) -> bool {
+pub(crate) fn is_effect(change: &Change) -> bool {
     let Change::Edited { before, after } = change else {
         return true;
     };

@@ -83,6 +83,7 @@ fn command(program: &Path, launch: &Launch, home: Option<&Home>) -> Command {
 
     // Left over in the user's shell, these would make one launch differ from the next.
     command.env_remove(LISTEN).env_remove(CLOCK).env_remove(PRESET);
+    launch.setting.apply(&mut command);
     command.envs(launch.env.iter().map(|(name, value)| (name, value)));
 
     command.env(HOST, if launch.window { "window" } else { "headless" });

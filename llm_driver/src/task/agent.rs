@@ -7,14 +7,14 @@ use std::collections::VecDeque;
 use std::ops::ControlFlow;
 
 use llm_schema::{Format, Outcome, Refusal, Status};
-use minijinja::context;
+use minijinja::{Value, context};
 use serde::Serialize;
 
 use self::loops::Loops;
 use super::step::{Choice, Situation, Stop, Tester};
-use super::{Error, Options, Prompts};
+use super::{Counsel, Error, Standing};
 use crate::Session;
-use crate::model::{Model, Request};
+use crate::model::Request;
 
 /// How many steps and bug notes a prompt recalls.
 const MEMORY: usize = 12;
@@ -24,17 +24,26 @@ const SHORT: usize = 400;
 /// How many steps in a row may come to nothing.
 const MOST_MISSES: usize = 4;
 
-pub(super) struct Agent {
-    model: Box<dyn Model>,
-    prompts: Prompts,
+pub(crate) struct Agent<'a> {
+    counsel: &'a Counsel,
     system: String,
     goal: String,
+    /// The scenario that the goal is a bullet of, if it is one.
+    scenario: Value,
     format: Format,
-    vision: bool,
+    /// The rest of the actions of the last reply. Only in a scenario may a reply have several.
+    plan: VecDeque<String>,
     history: VecDeque<Memory>,
     bugs: VecDeque<String>,
     loops: Loops,
     misses: usize,
+}
+
+/// What an agent is told once.
+pub(crate) struct Briefing<'a> {
+    pub format: Format,
+    pub persona: Option<&'a str>,
+    pub is_scenario: bool,
 }
 
 /// One step, as later prompts recall it.
@@ -47,27 +56,25 @@ struct Memory {
     outcome: String,
 }
 
-impl Agent {
+impl<'a> Agent<'a> {
     pub fn new(
-        model: Box<dyn Model>,
-        prompts: Prompts,
-        goal: String,
-        format: Format,
-        options: &Options,
+        counsel: &'a Counsel,
+        Briefing { format, persona, is_scenario }: Briefing<'_>,
         session: &Session,
     ) -> Result<Self, Error> {
-        let vision = options.vision;
-        let persona = options.persona.as_deref().map(|who| prompts.persona(who)).transpose()?;
+        let Counsel { prompts, vision, .. } = counsel;
+        let persona = persona.map(|who| prompts.persona(who)).transpose()?;
         let secrets: Vec<_> = session.secret_names().iter().map(|it| format!("${it}")).collect();
-        let context = context! { persona, secrets, vision, format => format.to_string() };
+        let context =
+            context! { persona, secrets, vision, is_scenario, format => format.to_string() };
 
         Ok(Self {
-            system: session.redact(&prompts.render("system.md", context)?),
-            model,
-            prompts,
-            goal,
+            counsel,
+            system: prompts.render("system.md", context)?,
+            goal: String::new(),
+            scenario: Value::from(()),
             format,
-            vision,
+            plan: VecDeque::new(),
             history: VecDeque::new(),
             bugs: VecDeque::new(),
             loops: Loops::default(),
@@ -75,33 +82,40 @@ impl Agent {
         })
     }
 
-    fn request(&self, situation: &mut Situation<'_>) -> Result<Request, Error> {
+    /// Turns to a goal, which may be one bullet of a `scenario`. The steps so far stay in mind.
+    pub fn aim(&mut self, goal: &str, scenario: Option<Value>) {
+        (self.goal, self.scenario) = (goal.to_owned(), scenario.into());
+        (self.plan, self.loops, self.misses) = Default::default();
+    }
+
+    fn request(&self, situation: &Situation<'_, '_>) -> Result<Request, Error> {
         let context = context! {
             goal => self.goal,
+            scenario => self.scenario,
             bugs => self.bugs,
             history => self.history,
             looping => self.loops.deserves_warning(),
             steps_left => situation.steps_left,
             screen => situation.screen.text(self.format),
         };
-        let prompt = situation.session.redact(&self.prompts.render("step.md", context)?);
+        let prompt = self.counsel.prompts.render("step.md", context)?;
 
         let mut request = Request::new(&self.system, prompt);
-        request.schema = Some(reply::schema());
+        request.schema = Some(reply::schema(self.takes_plans()));
         request.deadline = situation.deadline;
-        request.image = match self.vision.then(|| situation.session.screenshot()) {
-            // The next action will meet the same ending, and make a finding of it.
-            Some(Err(crate::Error::Ended { .. })) => None,
-            image => image.transpose()?,
-        };
         Ok(request)
     }
 
+    fn takes_plans(&self) -> bool {
+        !self.scenario.is_none()
+    }
+
     fn remember(&mut self, Choice { thought, .. }: Choice, outcome: &Outcome) {
-        let last = self.history.back_mut().map_or(0, |last| {
-            last.outcome = clip(&last.outcome, SHORT);
-            last.number
-        });
+        let last = self.history.back().map_or(0, |last| last.number);
+        // A check adds no news, so what the action before it did stays whole.
+        if outcome.status != Status::Held {
+            self.history.iter_mut().for_each(|step| step.outcome = clip(&step.outcome, SHORT));
+        }
         self.history.push_back(Memory {
             number: last + 1,
             action: clip(&outcome.action, SHORT),
@@ -120,29 +134,33 @@ impl Agent {
     }
 }
 
-impl Tester for Agent {
-    fn choose(&mut self, mut situation: Situation<'_>) -> Result<Choice, Error> {
-        let request = self.request(&mut situation)?;
-        let Situation { session, journal, .. } = situation;
-
-        journal.asking(&request)?;
-        match self.model.ask(&request) {
-            Ok(reply) => {
-                journal.answered(&session.redact(&reply.text), reply.usage)?;
-                Ok(reply::parse(&reply.text))
-            }
-            Err(error) => {
-                journal.answered(&session.redact(&format!("(none: {error})")), error.usage())?;
-                match error.is_bad_reply() {
-                    true => Ok(Choice::from(Err(Refusal::new(error.to_string())))),
-                    false => Err(error.into()),
-                }
-            }
+impl Tester for Agent<'_> {
+    fn choose(&mut self, situation: Situation<'_, '_>) -> Result<Choice, Error> {
+        if let Some(action) = self.plan.pop_front() {
+            return Ok(Ok(action).into());
         }
+
+        let request = self.request(&situation)?;
+        Ok(match self.counsel.ask(request, situation.session, situation.journal)? {
+            Ok(reply) if self.takes_plans() => {
+                let (choice, rest) = reply::parse_plan(&reply);
+                self.plan = rest.into();
+                choice
+            }
+            Ok(reply) => reply::parse(&reply),
+            Err(error) => Err(Refusal::new(error.to_string())).into(),
+        })
+    }
+
+    fn standing(&self) -> Standing {
+        Standing::Proposed
     }
 
     fn review(&mut self, choice: Choice, outcome: &Outcome) -> ControlFlow<Stop> {
         self.remember(choice, outcome);
+        if !matches!(outcome.status, Status::Done | Status::Held) {
+            self.plan.clear();
+        }
 
         let stop = |reason| ControlFlow::Break(Stop::Short(reason));
         match &outcome.status {

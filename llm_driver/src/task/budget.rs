@@ -2,24 +2,25 @@
 
 use std::time::{Duration, Instant};
 
-use super::Options;
+use super::{Counsel, Options};
 use crate::report::Stats;
 
 const STEPS: u32 = 40;
 const TOKENS: u64 = 300_000;
 const SECONDS: u32 = 900;
 
-pub(super) struct Budget {
+pub(crate) struct Budget {
     steps: Option<usize>,
     tokens: u64,
     pub deadline: Option<Instant>,
 }
 
 impl Budget {
-    /// Starts the clock. Literal steps end by themselves, and a person may take their time.
-    pub fn start(options: &Options, model: Option<&str>) -> Self {
-        let steps = options.max_steps.or(model.map(|_| STEPS));
-        let seconds = options.max_seconds.or(model.filter(|&it| it != "manual").map(|_| SECONDS));
+    /// Starts the clock for this many `goals`. Literal steps end by themselves, and a person may
+    /// take their time.
+    pub fn start(options: &Options, counsel: Option<&Counsel>, goals: u32) -> Self {
+        let steps = options.max_steps.or(counsel.map(|_| STEPS * goals));
+        let seconds = options.max_seconds.or(counsel.filter(|it| !it.is_manual()).map(|_| SECONDS));
 
         Self {
             steps: steps.map(|steps| steps as usize),

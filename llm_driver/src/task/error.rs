@@ -14,7 +14,10 @@ use crate::{hunt, model, report};
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each variant's message is its description")]
 pub enum Error {
-    #[error("the goal is empty; say what to do, as in \"click Save, expect 'Saved'\"")]
+    #[error(
+        "the goal is empty; say what to do, as in \"click Save, expect 'Saved'\", or name a model \
+         to test with no goal"
+    )]
     NoGoal,
 
     #[error(

@@ -3,11 +3,10 @@
 use llm_schema::{Action, Check, Outcome, Screen, Source, Status};
 
 use super::step::Stop;
-use crate::Session;
 use crate::report::{Finding, Kind, Verdict};
 
 #[derive(Default)]
-pub(super) struct Evidence {
+pub(crate) struct Evidence {
     /// The actions that were carried out and the checks that were decided.
     pub steps: Vec<String>,
     /// The actions alone, which lead from a fresh app to this point.
@@ -18,8 +17,8 @@ pub(super) struct Evidence {
     moves: usize,
     held: Vec<Held>,
     faults: Vec<Fault>,
-    /// What the model and the rules have found, beside the goal.
-    pub notes: Vec<Finding>,
+    /// What the model has noted, beside the goal.
+    notes: Vec<Candidate>,
 }
 
 struct Held {
@@ -28,21 +27,42 @@ struct Held {
     after: usize,
 }
 
-/// A failed check, a crash or a hang.
+/// What keeps the goal from being reached: a failed check, a crash, a hang or a refused step.
 struct Fault {
-    finding: Finding,
+    candidate: Candidate,
     moves: usize,
+}
+
+/// A finding that has yet to be verified.
+pub(super) struct Candidate {
+    pub finding: Finding,
+    pub standing: Standing,
     /// Whether a replay was tried, and did not show it.
-    is_elusive: bool,
+    pub is_elusive: bool,
+}
+
+/// How much a review has to say about a finding.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Standing {
+    /// Nothing: the app crashed, or broke a check that a person wrote or committed.
+    Firm,
+    /// It may reject it, since a model made up the check just now.
+    Proposed,
+    /// It must confirm it, since code cannot tell whether it is a bug.
+    Lead,
 }
 
 impl Evidence {
     pub fn note(&mut self, title: &str) {
-        let note = Finding::new(Kind::ModelNote, title, self.path.clone());
-        self.notes.push(note.at(self.source.as_ref()));
+        let note = self.claim(title);
+        match self.notes.iter_mut().find(|known| known.finding.is_same(&note.finding)) {
+            Some(known) => known.finding.count += 1,
+            None => self.notes.push(note),
+        }
     }
 
-    pub fn record(&mut self, outcome: &Outcome) {
+    /// Takes in an outcome. A check that fails in it has this `standing`.
+    pub fn record(&mut self, outcome: &Outcome, standing: Standing) {
         if matches!(outcome.status, Status::Refused(_) | Status::Invalid(_)) {
             return;
         }
@@ -60,24 +80,50 @@ impl Evidence {
             }
             (Status::Held, Ok(Action::Expect(check))) => {
                 // The very same check, after nothing but waiting, was only made too early.
-                self.faults.retain(|fault| {
-                    fault.moves != self.moves || fault.finding.steps.last() != step.as_ref()
+                self.faults.retain(|Fault { candidate, moves }| {
+                    *moves != self.moves || candidate.finding.steps.last() != step.as_ref()
                 });
                 self.held.push(Held { check, after: self.path.len() });
             }
-            _ => {
+            (status, _) => {
                 let steps: Vec<_> = self.path.iter().cloned().chain(step).collect();
-                self.faults.extend(Finding::of(outcome, &steps).map(|finding| Fault {
-                    finding: finding.at(self.source.as_ref()),
-                    moves: self.moves,
-                    is_elusive: false,
-                }));
+                let is_check = matches!(status, Status::Failed(_));
+                if let Some(finding) = Finding::of(outcome, &steps) {
+                    self.blame(finding, if is_check { standing } else { Standing::Firm });
+                }
             }
         }
     }
 
+    /// Takes in a step that had to be taken, and was refused.
+    pub fn obstruct(&mut self, Outcome { action, status, .. }: &Outcome, standing: Standing) {
+        let steps = self.path.iter().chain([action]).cloned().collect();
+        self.blame(Finding::new(Kind::FailedCheck, format!("{action} {status}"), steps), standing);
+    }
+
+    /// Takes in a model's judgement that the goal is not met.
+    pub fn condemn(&mut self, title: &str) {
+        self.faults.push(Fault { candidate: self.claim(title), moves: self.moves });
+    }
+
+    fn claim(&self, title: &str) -> Candidate {
+        let finding =
+            Finding::new(Kind::ModelNote, title, self.path.clone()).at(self.source.as_ref());
+        Candidate { finding, standing: Standing::Lead, is_elusive: false }
+    }
+
+    fn blame(&mut self, finding: Finding, standing: Standing) {
+        let finding = finding.at(self.source.as_ref());
+        let candidate = Candidate { finding, standing, is_elusive: false };
+        self.faults.push(Fault { candidate, moves: self.moves });
+    }
+
     pub fn has_fault(&self) -> bool {
         !self.faults.is_empty()
+    }
+
+    pub fn has_acted_and_checked(&self) -> bool {
+        self.moves > 0 && !self.held.is_empty()
     }
 
     /// Whether a check has held since the last action, and holds on `screen` still.
@@ -87,42 +133,34 @@ impl Evidence {
     }
 
     pub fn findings(&self) -> impl Iterator<Item = &Finding> {
-        self.faults.iter().map(|fault| &fault.finding).chain(&self.notes)
+        let faults = self.faults.iter().map(|fault| &fault.candidate);
+        faults.chain(&self.notes).map(|candidate| &candidate.finding)
     }
 
-    /// Replays the way to each fault in a fresh process.
-    pub fn confirm(&mut self, session: &mut Session) {
-        for fault in &mut self.faults {
-            // An app that cannot be started again says nothing about the fault either way.
-            if let Ok(recurs) = recurs(&fault.finding, session) {
-                fault.finding.confirmed = recurs;
-                fault.is_elusive = !recurs;
-            }
-        }
+    pub(super) fn candidates(&mut self) -> impl Iterator<Item = &mut Candidate> {
+        self.faults.iter_mut().map(|fault| &mut fault.candidate).chain(&mut self.notes)
     }
 
     /// The verdict, and the reason for it.
     pub fn verdict(&self, stop: Stop) -> (Verdict, String) {
-        // A check or a time limit can be a victim of timing. A crash is a bug however rare it is.
-        let stands = |fault: &&Fault| !fault.is_elusive || fault.finding.kind == Kind::Crash;
+        let faults = || self.faults.iter().map(|fault| &fault.candidate);
 
-        if let Some(fault) = self.faults.iter().find(stands) {
+        if let Some(fault) = faults().find(|fault| fault.stands()) {
             return (Verdict::Failed, fault.finding.title.clone());
         }
-        if let Some(Fault { finding, .. }) = self.faults.first() {
-            let reason = format!("this did not recur on a replay: {}", finding.title);
-            return (Verdict::Undecided, reason);
+        if let Some(fault) = faults().next() {
+            return (Verdict::Undecided, fault.doubt(stop));
         }
         match (stop, &self.held[..]) {
             (Stop::Short(reason), _) => (Verdict::Undecided, reason),
-            (Stop::Finished, []) => (
+            (_, []) => (
                 Verdict::Passed,
                 "every step was carried out, but nothing was checked; add one such as \
                  \"expect 'Saved'\""
                     .to_owned(),
             ),
-            (Stop::Finished, [only]) => (Verdict::Passed, format!("expect {} held", only.check)),
-            (Stop::Finished, all @ [.., last]) => {
+            (_, [only]) => (Verdict::Passed, format!("expect {} held", only.check)),
+            (_, all @ [.., last]) => {
                 let reason = format!("{} checks held, lastly expect {}", all.len(), last.check);
                 (Verdict::Passed, reason)
             }
@@ -130,15 +168,29 @@ impl Evidence {
     }
 }
 
-fn recurs(finding: &Finding, session: &mut Session) -> Result<bool, crate::Error> {
-    let mut outcome = session.restart()?;
-    for step in &finding.steps {
-        if outcome.status != Status::Done {
-            return Ok(false);
+impl Candidate {
+    fn stands(&self) -> bool {
+        match self.standing {
+            // A check or a time limit can be a victim of timing. A crash is a bug however rare it is.
+            _ if self.is_elusive => self.finding.kind == Kind::Crash,
+            Standing::Lead => self.finding.confirmed,
+            _ => !self.finding.is_rejected(),
         }
-        outcome = session.act(step)?;
     }
-    Ok(Finding::of(&outcome, &[]).is_some_and(|again| again.kind == finding.kind))
+
+    /// Why a fault that does not stand leaves its run undecided.
+    fn doubt(&self, stop: Stop) -> String {
+        let Finding { title, review, .. } = &self.finding;
+
+        match (review, stop) {
+            _ if self.is_elusive => format!("this did not recur on a replay: {title}"),
+            (Some(review), _) => {
+                format!("{title}\nreviewed as {}: {}", review.cause, review.reason)
+            }
+            (None, Stop::Short(reason)) => reason,
+            (None, _) => format!("no review has confirmed this: {title}"),
+        }
+    }
 }
 
 #[cfg(test)]
@@ -156,7 +208,7 @@ mod tests {
     fn after(steps: impl IntoIterator<Item = (&'static str, Status)>) -> Evidence {
         let mut evidence = Evidence::default();
         for (action, status) in steps {
-            evidence.record(&Outcome::new(action, status, Screen::default()));
+            evidence.record(&Outcome::new(action, status, Screen::default()), Standing::Proposed);
         }
         evidence
     }
@@ -189,7 +241,7 @@ mod tests {
     fn of_the_faults_that_do_not_recur_only_a_crash_fails_the_run() {
         let verdict = |step| {
             let mut evidence = after([step]);
-            evidence.faults[0].is_elusive = true;
+            evidence.faults[0].candidate.is_elusive = true;
             evidence.verdict(Stop::Finished).0
         };
         let crash = Ending::Crashed { message: "oops".into(), source: None };

@@ -15,6 +15,7 @@ use llm_schema::{
 
 use self::grammar::Grammar;
 use super::Error;
+use super::evidence::Standing;
 use super::step::{Choice, Situation, Stop, Tester};
 
 /// How to get past what this module cannot do.
@@ -142,9 +143,13 @@ fn subject(action: &Action) -> Option<&Target> {
 }
 
 impl Tester for Literal {
-    fn choose(&mut self, situation: Situation<'_>) -> Result<Choice, Error> {
+    fn choose(&mut self, situation: Situation<'_, '_>) -> Result<Choice, Error> {
         let step = self.steps.pop_front().expect("the review of the last step stops the loop");
         Ok(self.settle(step, situation.screen).map(|action| action.to_string()).into())
+    }
+
+    fn standing(&self) -> Standing {
+        Standing::Firm
     }
 
     fn review(&mut self, _: Choice, outcome: &Outcome) -> ControlFlow<Stop> {

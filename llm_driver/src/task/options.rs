@@ -8,14 +8,14 @@ use crate::report::Severity;
 use crate::{hunt, model};
 
 // Set on each flag, because `next_help_heading` would spill onto those of the enclosing command.
-const HEADING: &str = "Task";
+const HEADING: &str = "Run";
 
 /// How to pursue a goal, within what budget, and where to report. Flatten it into a command.
 #[derive(Debug, Clone, Default, clap::Args)]
 #[group(skip)]
 #[non_exhaustive]
 pub struct Options {
-    /// Write report.json and transcript.txt to this folder as the run goes
+    /// Write the report and transcript.txt to this folder as the run goes
     #[arg(long, value_name = "DIR", help_heading = HEADING)]
     pub out: Option<PathBuf>,
 
@@ -23,7 +23,7 @@ pub struct Options {
     #[arg(long, value_name = "SEVERITY", value_enum, default_value_t, help_heading = HEADING)]
     pub fail_on: Severity,
 
-    /// End undecided after this many steps [default with a model: 40]
+    /// End undecided after this many steps [default with a model: 40 a goal or bullet]
     #[arg(long, alias = "steps", value_name = "N", help_heading = HEADING)]
     #[arg(value_parser = value_parser!(u32).range(1..))]
     pub max_steps: Option<u32>,

@@ -12,15 +12,26 @@ macro_rules! built_in {
     ($($name:literal),*) => { &[$(($name, include_str!(concat!("../../prompts/", $name)))),*] };
 }
 
-const BUILT_IN: &[(&str, &str)] =
-    built_in!["system.md", "step.md", "newcomer.md", "impatient.md", "hostile.md"];
+const BUILT_IN: &[(&str, &str)] = built_in![
+    "system.md",
+    "step.md",
+    "roam.md",
+    "question.md",
+    "verify.md",
+    "locate.md",
+    "judge.md",
+    "newcomer.md",
+    "impatient.md",
+    "hostile.md"
+];
 const PERSONAS: [&str; 3] = ["newcomer", "impatient", "hostile"];
 
+#[derive(Clone)]
 pub(crate) struct Prompts(Environment<'static>);
 
 impl Prompts {
     /// The built-in templates, less those that `folder` replaces.
-    pub(super) fn load(folder: Option<&Path>) -> Result<Self, Error> {
+    pub(crate) fn load(folder: Option<&Path>) -> Result<Self, Error> {
         let mut templates = Environment::new();
         templates.set_trim_blocks(true);
         // A misspelt variable would otherwise drop the screen or the goal without a word.
@@ -57,12 +68,12 @@ impl Prompts {
         Ok(written)
     }
 
-    pub(super) fn render(&self, name: &str, context: Value) -> Result<String, Error> {
+    pub(crate) fn render(&self, name: &str, context: Value) -> Result<String, Error> {
         Ok(self.0.get_template(name)?.render(context)?)
     }
 
     /// The description of a built-in persona, or else `who` as it stands.
-    pub(super) fn persona(&self, who: &str) -> Result<String, Error> {
+    pub(crate) fn persona(&self, who: &str) -> Result<String, Error> {
         match PERSONAS.iter().find(|name| name.eq_ignore_ascii_case(who)) {
             Some(name) => self.render(&format!("{name}.md"), Value::UNDEFINED),
             None => Ok(who.to_owned()),
@@ -70,7 +81,7 @@ impl Prompts {
     }
 }
 
-pub(super) fn names() -> String {
+pub(crate) fn names() -> String {
     BUILT_IN.iter().map(|&(name, _)| name).collect::<Vec<_>>().join(", ")
 }
 

@@ -2,16 +2,17 @@
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use llm_schema::{Action, Format, Outcome, Refusal, Screen, Status};
+use llm_schema::{Action, Outcome, Refusal, Screen, Status};
 
-use super::Error;
 use super::budget::Budget;
-use super::evidence::Evidence;
+use super::evidence::{Evidence, Standing};
 use super::journal::Journal;
+use super::log::Log;
 use super::step::{Situation, Stop, Tester};
-use crate::config::Config;
-use crate::hunt::{Court, Docket, Watch};
-use crate::report::{Kind, Report, Verdict};
+use super::verify::Verifier;
+use super::{Counsel, Error};
+use crate::hunt::{Docket, Watch};
+use crate::report::{Case, Finding, Kind};
 use crate::rules::Rules;
 use crate::{App, Session};
 
@@ -19,102 +20,134 @@ const UNBACKED_PASS: &str = "no check holds since the last action; \
     first `expect` the result that the goal asks for";
 const UNBACKED_FAIL: &str = "no check has failed; first `expect` what a correct app would show";
 
-pub(super) struct Run<'a> {
-    session: Session,
-    screen: Screen,
+/// One launch of an app, from the first look to the verdict.
+pub(crate) struct Run<'a, 'b> {
+    pub session: Session,
+    pub journal: &'a mut Journal<'b>,
+    pub evidence: Evidence,
+    /// The steps for the present bullet, where the run is a scenario's.
+    pub log: Option<Log>,
     budget: Budget,
-    evidence: Evidence,
-    journal: Journal,
-    rules: &'a Rules,
-    /// The rules' view of the run, from the first look on.
-    watch: Option<Watch<'a>>,
+    watch: Watch<'a>,
     docket: Docket,
     /// Whether an ending was refused for want of a check, and none has been made since.
     owes_check: bool,
+    /// How many steps have found the app ended.
+    steps_since_ending: usize,
 }
 
-impl<'a> Run<'a> {
-    pub fn new(session: Session, budget: Budget, journal: Journal, rules: &'a Rules) -> Self {
-        let (screen, evidence, docket) = Default::default();
-        Self {
+/// How a run has ended.
+pub(crate) struct Conclusion {
+    /// Its verdict and its steps.
+    pub case: Case,
+    pub findings: Vec<Finding>,
+    /// What the rules suspect, which has yet to be tried.
+    pub docket: Docket,
+}
+
+impl<'a, 'b> Run<'a, 'b> {
+    pub fn begin(
+        mut session: Session,
+        budget: Budget,
+        journal: &'a mut Journal<'b>,
+        rules: &'a Rules,
+    ) -> Result<Self, Error> {
+        let (mut evidence, mut docket) = (Evidence::default(), Docket::default());
+        let (watch, remarks) = Watch::begin(rules, session.look()?);
+        docket.file(remarks, &watch);
+        if watch.has_ended() {
+            evidence.record(&watch.last, Standing::Firm);
+        }
+
+        let steps_since_ending = usize::from(watch.has_ended());
+        Ok(Self {
             session,
-            screen,
-            budget,
-            evidence,
             journal,
-            rules,
-            watch: None,
+            evidence,
+            log: None,
+            budget,
+            watch,
             docket,
             owes_check: false,
-        }
+            steps_since_ending,
+        })
     }
 
-    pub fn complete(
-        mut self,
-        tester: &mut dyn Tester,
-        format: Format,
-        app: &App,
-        config: &Config,
-    ) -> Result<Report, Error> {
-        let stop = self.pursue(tester).unwrap_or_else(|error| Stop::Short(error.to_string()));
-
-        if self.evidence.findings().any(|found| matches!(found.kind, Kind::Crash | Kind::Hang)) {
-            self.journal.last_words(&self.session.output());
-        }
-        if app.can_replay() && self.evidence.has_fault() {
-            self.journal.replaying();
-            self.evidence.confirm(&mut self.session);
-        }
-        let (verdict, reason) = self.evidence.verdict(stop);
-        let reason = self.session.redact(&reason);
-        // The app may hold a lock or a port that its replays need.
-        drop(self.session);
-
-        self.watch.iter().for_each(|watch| self.docket.close_launch(watch));
-        // The evidence has these already.
-        self.docket.dismiss(&[Kind::Crash, Kind::Hang]);
-        let court = Court { app, rules: self.rules, config, folder: self.journal.folder() };
-        let (verdict, reason) = match court.try_all(&self.docket, 1, &|_| {}) {
-            Ok(findings) => {
-                self.evidence.notes.extend(findings);
-                (verdict, reason)
-            }
-            Err(error) if verdict == Verdict::Passed => {
-                (Verdict::Undecided, format!("what the rules saw could not be replayed: {error}"))
-            }
-            Err(_) => (verdict, reason),
-        };
-        self.journal.close(&self.evidence, verdict, reason, &self.screen.text(format))
+    pub fn screen(&self) -> &Screen {
+        &self.watch.last.screen
     }
 
-    fn pursue(&mut self, tester: &mut dyn Tester) -> Result<Stop, Error> {
-        let first = self.session.look()?;
-        self.screen = first.screen.clone();
-        if let Status::Ended(ending) = &first.status {
-            self.evidence.record(&first);
-            return Ok(Stop::Short(format!("{ending} before the first step")));
+    /// Lets `tester` pick actions until it stops. Losing the model or the app is one way to stop.
+    pub fn pursue(&mut self, tester: &mut dyn Tester) -> Stop {
+        if let Status::Ended(ending) = &self.watch.last.status {
+            return Stop::Short(format!("{ending} before the first step"));
         }
-
-        let (watch, remarks) = Watch::begin(self.rules, first);
-        self.docket.file(remarks, self.watch.insert(watch));
+        self.owes_check = false;
 
         loop {
-            if let Some(reason) = self.budget.spent(self.journal.stats()) {
-                return Ok(Stop::Short(reason.to_owned()));
+            if let Some(reason) = self.budget.spent(&self.journal.stats()) {
+                return Stop::Short(reason.to_owned());
             }
-            if let Break(stop) = self.step(tester)? {
-                return Ok(stop);
+            match self.step(tester) {
+                Ok(Continue(())) => {}
+                Ok(Break(stop)) => return stop,
+                Err(error) => return Stop::Short(error.to_string()),
             }
         }
+    }
+
+    pub fn has_taken_all_steps(&self) -> bool {
+        self.budget.steps_left(&self.journal.stats()) == Some(0)
+    }
+
+    /// Whether it was the last step that ended the app, and not one before it.
+    pub fn has_just_quit(&self) -> bool {
+        self.steps_since_ending == 1 && !self.watch.last.action.starts_with("expect")
+    }
+
+    /// Takes a step that a person has written or committed.
+    pub fn take(&mut self, action: &str) -> Result<Outcome, Error> {
+        let outcome = self.act(action, Standing::Firm)?;
+        self.journal.stepped(&outcome, &self.evidence)?;
+        Ok(outcome)
+    }
+
+    /// Verifies what was found on the way to `goal`, and gives the verdict.
+    pub fn conclude(
+        self,
+        stop: Stop,
+        goal: &str,
+        app: &App,
+        counsel: Option<&Counsel>,
+    ) -> Conclusion {
+        let Self { mut session, journal, mut evidence, watch, mut docket, .. } = self;
+
+        if evidence.findings().any(|found| matches!(found.kind, Kind::Crash | Kind::Hang)) {
+            journal.last_words(&session.output());
+        }
+        if app.can_replay() && evidence.findings().next().is_some() {
+            journal.remark("Replaying the steps in a fresh process, to confirm…");
+            let mut verifier = Verifier { goal, counsel, session: &mut session, journal };
+            evidence.candidates().for_each(|candidate| verifier.verify(candidate));
+        }
+
+        docket.close_launch(&watch);
+        // The evidence has these already.
+        docket.dismiss(&[Kind::Crash, Kind::Hang]);
+
+        let (verdict, reason) = evidence.verdict(stop);
+        let findings = evidence.findings().cloned().collect();
+        let case = Case::new(session.redact(goal), verdict, session.redact(&reason));
+        Conclusion { case: Case { steps: evidence.steps, ..case }, findings, docket }
     }
 
     fn step(&mut self, tester: &mut dyn Tester) -> Result<ControlFlow<Stop>, Error> {
         let mut choice = tester.choose(Situation {
-            steps_left: self.budget.steps_left(self.journal.stats()),
+            steps_left: self.budget.steps_left(&self.journal.stats()),
             deadline: self.budget.deadline,
             session: &mut self.session,
-            screen: &self.screen,
-            journal: &mut self.journal,
+            screen: &self.watch.last.screen,
+            journal: self.journal,
         })?;
 
         // Saved before the action, which may hang until somebody presses Ctrl-C.
@@ -123,37 +156,49 @@ impl<'a> Run<'a> {
         self.journal.thought(&choice.thought, &self.evidence)?;
 
         let (outcome, flow) = match &choice.action {
-            Ok(text) => match Action::interpret(text, &self.screen) {
+            Ok(text) if self.log.is_some() && text.split(' ').next() == Some("judge") => {
+                let has_failed = self.evidence.has_fault();
+                return Ok(Break(if has_failed { Stop::Finished } else { Stop::ForJudgement }));
+            }
+            Ok(text) => match Action::interpret(text, self.screen()) {
                 Ok(ending) if ending.is_ending() => self.end(&ending)?,
-                _ => (self.act(text)?, Continue(())),
+                _ => (self.act(text, tester.standing())?, Continue(())),
             },
             Err(refusal) => {
                 let refusal = Refusal::new(self.session.redact(&refusal.reason))
                     .with_choices(refusal.choices.iter().map(|it| self.session.redact(it)));
-                (Outcome::new("", Status::Refused(refusal), self.screen.clone()), Continue(()))
+                (Outcome::new("", Status::Refused(refusal), self.screen().clone()), Continue(()))
             }
         };
-        self.screen = outcome.screen.clone();
         self.journal.stepped(&outcome, &self.evidence)?;
 
         Ok(if flow.is_break() { flow } else { tester.review(choice, &outcome) })
     }
 
-    fn act(&mut self, action: &str) -> Result<Outcome, Error> {
+    fn act(&mut self, action: &str, standing: Standing) -> Result<Outcome, Error> {
         let outcome = self.session.act(action)?;
-        self.evidence.record(&outcome);
-        if let (Some(watch), Ok(action)) = (&mut self.watch, outcome.action.parse()) {
-            self.docket.file(watch.see(&action, outcome.clone()), watch);
-        }
+        self.evidence.record(&outcome, standing);
+        self.steps_since_ending += usize::from(matches!(outcome.status, Status::Ended(_)));
         self.owes_check &= !matches!(outcome.status, Status::Held | Status::Failed(_));
+
+        match outcome.action.parse() {
+            Ok(action) => {
+                if let Some(log) = &mut self.log {
+                    log.add(&self.watch.last.screen, &action, &outcome);
+                }
+                self.docket.file(self.watch.see(&action, outcome.clone()), &self.watch);
+            }
+            Err(_) => self.watch.last = outcome.clone(),
+        }
         Ok(outcome)
     }
 
     /// Accepts an ending that the evidence bears out. For any other, asks for a check, once.
     fn end(&mut self, ending: &Action) -> Result<(Outcome, ControlFlow<Stop>), Error> {
         let mut outcome = self.session.look()?;
+        self.watch.last = outcome.clone();
         if matches!(outcome.status, Status::Ended(_)) {
-            self.evidence.record(&outcome);
+            self.evidence.record(&outcome, Standing::Firm);
             return Ok((outcome, Continue(())));
         }
         outcome.action = self.session.redact(&ending.to_string());
@@ -166,8 +211,8 @@ impl<'a> Run<'a> {
                 }
                 Some(UNBACKED_FAIL)
             }
-            _ if self.evidence.supports_pass(&outcome.screen) => None,
-            _ => Some(UNBACKED_PASS),
+            _ if !self.evidence.supports_pass(&outcome.screen) => Some(UNBACKED_PASS),
+            _ => self.log.as_ref().and_then(Log::objection),
         };
         let Some(objection) = objection else {
             return Ok((outcome, Break(Stop::Finished)));

@@ -6,37 +6,41 @@ use std::time::Instant;
 use llm_schema::{Outcome, Refusal, Screen};
 
 use super::Error;
+use super::evidence::Standing;
 use super::journal::Journal;
 use crate::Session;
 
 /// Who picks the next action: a model, or the goal's own words.
-pub(super) trait Tester {
+pub(crate) trait Tester {
     /// Picks the next action.
-    fn choose(&mut self, situation: Situation<'_>) -> Result<Choice, Error>;
+    fn choose(&mut self, situation: Situation<'_, '_>) -> Result<Choice, Error>;
 
     /// Learns what came of it, and says whether to go on.
     fn review(&mut self, choice: Choice, outcome: &Outcome) -> ControlFlow<Stop>;
+
+    /// How far its checks are trusted.
+    fn standing(&self) -> Standing;
 }
 
 /// What a [`Tester`] has to go by.
-pub(super) struct Situation<'a> {
+pub(crate) struct Situation<'a, 'b> {
     pub session: &'a mut Session,
     pub screen: &'a Screen,
-    pub journal: &'a mut Journal,
+    pub journal: &'a mut Journal<'b>,
     pub steps_left: Option<usize>,
     pub deadline: Option<Instant>,
 }
 
 /// An action string, or why there is none, and the thought behind it.
 #[derive(Debug)]
-pub(super) struct Choice {
+pub(crate) struct Choice {
     pub thought: Thought,
     pub action: Result<String, Refusal>,
 }
 
 /// What a model says beside its action. Any part may be empty.
 #[derive(Debug, Default, PartialEq)]
-pub(super) struct Thought {
+pub(crate) struct Thought {
     pub perception: String,
     pub bugs: Vec<String>,
     pub tasking: String,
@@ -45,9 +49,11 @@ pub(super) struct Thought {
 
 /// Why the loop ended. A failed check or a crash outranks either reason.
 #[derive(Debug)]
-pub(super) enum Stop {
+pub(crate) enum Stop {
     /// The tester got to the end of the goal.
     Finished,
+    /// It got to a screen on which only judgement can tell whether the goal is met.
+    ForJudgement,
     /// It did not, for this reason.
     Short(String),
 }

@@ -15,7 +15,6 @@ use iced_core::window::{Id, Screenshot};
 use iced_core::{Event, Rectangle, Size, mouse};
 use iced_futures::subscription;
 use iced_runtime::Action;
-use iced_widget::graphics::text::font_system;
 use llm_schema::Ending;
 use native::Program;
 
@@ -23,9 +22,10 @@ use super::clipboard::Clipboard;
 use super::clock::Clock;
 use super::perform::Performer;
 use super::server::Calls;
+use super::settings::{Desktop, Settings};
 use super::stage::{App, Detail, Flow, Lag, Stage};
 use super::surface::{self, Frame, Surface};
-use super::{activity, journal};
+use super::{activity, fonts, journal};
 use crate::read::Sight;
 use crate::wrapper::probe;
 use interfaces::Interfaces;
@@ -43,19 +43,18 @@ const MOST_SLICES: u32 = 600;
 /// How often a real wait looks at the virtual runtime's sockets, which wake nobody by themselves.
 const GLANCE: Duration = Duration::from_millis(2);
 
-pub(super) fn run<P>(app: App<P>, has_virtual_clock: bool, calls: &Calls) -> native::Result
+pub(super) fn run<P>(app: App<P>, settings: &Settings, calls: &Calls) -> native::Result
 where
     P: Program<Message: Debug> + 'static,
 {
-    let clock = has_virtual_clock.then(Clock::start).transpose();
+    let clock = settings.has_virtual_clock.then(Clock::start).transpose();
     let work = clock.and_then(Work::new).map_err(native::Error::ExecutorCreationFailed)?;
 
-    for font in app.program.settings().fonts {
-        load_font(font);
-    }
+    app.program.settings().fonts.into_iter().for_each(fonts::load);
 
     let stage = Headless {
         app,
+        desktop: settings.desktop,
         work,
         interfaces: None,
         windows: Vec::new(),
@@ -69,14 +68,9 @@ where
     Ok(())
 }
 
-fn load_font(font: std::borrow::Cow<'static, [u8]>) {
-    if let Ok(mut fonts) = font_system().write() {
-        fonts.load_font(font);
-    }
-}
-
 struct Headless<P: Program + 'static> {
     app: App<P>,
+    desktop: Desktop,
     /// The state and its views. They are gone while `update` runs, and once it has panicked.
     interfaces: Option<Interfaces<P>>,
     work: Work<P::Executor, P::Message>,
@@ -272,7 +266,7 @@ impl<P: Program<Message: Debug> + 'static> Stage for Headless<P> {
         };
 
         for window in &mut self.windows {
-            let look = interfaces.look(&self.app.program, window.id);
+            let look = interfaces.look(&self.app.program, window.id, self.desktop);
             let (size, frame): (Size, Frame) = (window.size(), window.frame);
 
             let sight = interfaces.with_view(window, &mut self.clipboard, |view| {
@@ -295,8 +289,10 @@ impl<P: Program<Message: Debug> + 'static> Stage for Headless<P> {
 
     fn digest(&mut self, id: Id) -> Flow<Option<u64>> {
         self.frame()?;
-        let look =
-            self.interfaces.as_ref().map(|interfaces| interfaces.look(&self.app.program, id));
+        let look = self
+            .interfaces
+            .as_ref()
+            .map(|interfaces| interfaces.look(&self.app.program, id, self.desktop));
 
         Ok(look.and_then(|look| {
             self.with_view(id, |view| {
@@ -356,8 +352,10 @@ impl<P: Program<Message: Debug> + 'static> Stage for Headless<P> {
     }
 
     fn screenshot(&mut self, id: Id) -> Flow<Option<Screenshot>> {
-        let Some(look) =
-            self.interfaces.as_ref().map(|interfaces| interfaces.look(&self.app.program, id))
+        let Some(look) = self
+            .interfaces
+            .as_ref()
+            .map(|interfaces| interfaces.look(&self.app.program, id, self.desktop))
         else {
             return Ok(None);
         };

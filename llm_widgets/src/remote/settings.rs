@@ -1,9 +1,11 @@
 //! What the environment asks of a driven app.
 
 use std::net::{Ipv4Addr, SocketAddr};
+use std::ops::RangeInclusive;
 
-use llm_schema::environment::{CLOCK, HOST, LAUNCHER, LISTEN, PRESET};
-use llm_schema::{Refusal, quote};
+use iced_core::{Size, theme};
+use llm_schema::environment::{CLOCK, HOST, LAUNCHER, LISTEN, PRESET, SCALE, SIZE, STRETCH, THEME};
+use llm_schema::{Action, Refusal, quote};
 use native::Program;
 
 pub(super) struct Settings {
@@ -13,6 +15,18 @@ pub(super) struct Settings {
     pub has_virtual_clock: bool,
     /// An index into the program's presets.
     pub preset: Option<usize>,
+    pub desktop: Desktop,
+    /// How many times wider letters are drawn.
+    pub stretch: Option<f32>,
+}
+
+/// The system that a headless app finds itself on.
+#[derive(Clone, Copy)]
+pub(super) struct Desktop {
+    pub theme: theme::Mode,
+    pub scale: f32,
+    /// The largest size at which a window opens.
+    pub opening_size: Size,
 }
 
 #[derive(Clone, Copy)]
@@ -26,13 +40,26 @@ impl Settings {
         let presets =
             program.presets().iter().enumerate().map(|(index, preset)| (preset.name(), index));
 
+        let host = choice(HOST, [("headless", Host::Headless), ("window", Host::Window)])?
+            .unwrap_or(Host::Headless);
+        let asked = [THEME, SCALE, SIZE].into_iter().find(|name| variable(name).is_some());
+        if let (Host::Window, Some(name)) = (host, asked) {
+            return Err(format!("{name} is for headless runs, as a window is on your own desktop"));
+        }
+
         Ok(Self {
-            host: choice(HOST, [("headless", Host::Headless), ("window", Host::Window)])?
-                .unwrap_or(Host::Headless),
+            host,
             listen: loopback(LISTEN)?.unwrap_or((Ipv4Addr::LOCALHOST, 0).into()),
             launcher: loopback(LAUNCHER)?,
             has_virtual_clock: choice(CLOCK, [("virtual", true), ("real", false)])?.unwrap_or(true),
             preset: choice(PRESET, presets)?,
+            desktop: Desktop {
+                theme: choice(THEME, [("light", theme::Mode::Light), ("dark", theme::Mode::Dark)])?
+                    .unwrap_or(theme::Mode::Light),
+                scale: factor(SCALE, 0.5..=4.0)?.unwrap_or(1.0),
+                opening_size: size(SIZE)?.unwrap_or(Size::INFINITE),
+            },
+            stretch: factor(STRETCH, 1.0..=3.0)?,
         })
     }
 }
@@ -62,16 +89,29 @@ fn choice<'a, T>(
     }
 }
 
+fn parsed<T>(
+    name: &str,
+    form: &str,
+    parse: impl FnOnce(&str) -> Option<T>,
+) -> Result<Option<T>, String> {
+    let error = |value: &str| format!("{name} is {}, but must be {form}", quote(value));
+    variable(name).map(|value| parse(&value).ok_or_else(|| error(&value))).transpose()
+}
+
 fn loopback(name: &str) -> Result<Option<SocketAddr>, String> {
-    let parse = |value: String| {
-        value.parse().ok().filter(|address: &SocketAddr| address.ip().is_loopback()).ok_or_else(
-            || {
-                format!(
-                    "{name} is {}, but must be a loopback address such as 127.0.0.1:7000",
-                    quote(&value)
-                )
-            },
-        )
-    };
-    variable(name).map(parse).transpose()
+    parsed(name, "a loopback address such as 127.0.0.1:7000", |value| {
+        value.parse().ok().filter(|address: &SocketAddr| address.ip().is_loopback())
+    })
+}
+
+fn factor(name: &str, range: RangeInclusive<f32>) -> Result<Option<f32>, String> {
+    let form = format!("a number from {} to {}", range.start(), range.end());
+    parsed(name, &form, |value| value.parse().ok().filter(|number| range.contains(number)))
+}
+
+fn size(name: &str) -> Result<Option<Size>, String> {
+    parsed(name, "a size such as 640x480", |value| match format!("resize {value}").parse() {
+        Ok(Action::Resize(width, height)) => Some(Size::new(width as f32, height as f32)),
+        _ => None,
+    })
 }

@@ -16,7 +16,7 @@ const LARGEST_WINDOW: f64 = 16_384.0;
 const MOST_QUALIFIERS: usize = 8;
 
 /// Every form, each starting with its verb.
-const FORMS: [&str; 25] = [
+const FORMS: [&str; 28] = [
     "click #id",
     "double-click #id",
     "right-click #id",
@@ -37,8 +37,11 @@ const FORMS: [&str; 25] = [
     "close",
     r#"expect text "…""#,
     r#"expect no text "…""#,
+    r#"expect text "…" in "row""#,
     "expect #id enabled|disabled|checked|unchecked|absent",
     r#"expect #id = "value""#,
+    r#"expect count "name" = 3"#,
+    r#"expect order "first", "second""#,
     r#"pass "why""#,
     r#"fail "why""#,
     "END",
@@ -153,13 +156,26 @@ impl Scanner<'_> {
 
     fn check(&mut self) -> Result<Check, Refusal> {
         if self.keyword("text") {
-            return self.sought().map(Check::Text);
+            return self.scoped(Check::Text, Check::TextIn);
         }
         if self.keyword("no") {
             return match self.keyword("text") {
-                true => self.sought().map(Check::NoText),
+                true => self.scoped(Check::NoText, Check::NoTextIn),
                 false => Err(self.expected("the word `text`")),
             };
+        }
+        if self.keyword("count") {
+            return Ok(match self.keyword("text") {
+                true => Check::TextCount(self.sought()?, self.count()?),
+                false => Check::Count(self.target()?, self.count()?),
+            });
+        }
+        if self.keyword("order") {
+            let mut texts = vec![self.sought()?];
+            while self.symbol(',') || texts.len() < 2 || self.at_string() {
+                texts.push(self.sought()?);
+            }
+            return Ok(Check::Order(texts));
         }
 
         let target = self.target()?;
@@ -175,6 +191,21 @@ impl Scanner<'_> {
         state
             .map(|state| Check::State(target, state))
             .ok_or_else(|| self.expected("a state or `=`"))
+    }
+
+    fn scoped(
+        &mut self,
+        anywhere: fn(Text) -> Check,
+        within: fn(Text, Target) -> Check,
+    ) -> Result<Check, Refusal> {
+        let text = self.sought()?;
+        Ok(if self.keyword("in") { within(text, self.target()?) } else { anywhere(text) })
+    }
+
+    fn count(&mut self) -> Result<usize, Refusal> {
+        let error = self.expected("`=` and a whole number");
+        let digits = if self.symbol('=') { self.word() } else { "" };
+        digits.parse().or(Err(error))
     }
 
     /// Text to look for. Blank text is everywhere and nowhere, so such a check would say nothing.

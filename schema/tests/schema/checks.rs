@@ -69,3 +69,40 @@ fn a_check_with_no_one_meaning_is_refused_rather_than_passed_or_failed() {
         assert!(matches!(verdict(check, &screen), Err(Status::Refused(_))), "{check}");
     }
 }
+
+const CART: &str = "
+window Cart
+  row
+    group
+      text Milk
+      text Fresh
+    text $2
+    button Remove #remove-milk
+  row
+    text Eggs
+    text $3
+    button Remove #remove-eggs
+  text Total $5
+";
+
+#[test]
+fn counts_order_and_rows_hold_only_as_the_screen_has_them() {
+    let screen = screen(CART);
+
+    for (holds, fails) in [
+        (r#"count "Remove" = 2"#, r#"count "Remove" = 1"#),
+        (r#"count text "Eggs" = 1"#, r#"count text "Eggs" = 0"#),
+        (r#"order "Milk", "Eggs", "Total""#, r#"order "Milk", "Total", "Eggs""#),
+        (r#"order "$2", "$3""#, r#"order "$2", "$4""#),
+        (r#"text "$2" in "Milk""#, r#"text "$3" in "Milk""#),
+        (r#"text "$3" in #remove-eggs"#, r#"text "$5" in #remove-eggs"#),
+        (r#"no text "$3" in "Milk""#, r#"no text "$3" in "Bread""#),
+    ] {
+        assert_eq!(verdict(holds, &screen), Ok(()), "{holds}");
+        assert!(matches!(verdict(fails, &screen), Err(Status::Failed(_))), "{fails}");
+
+        let action = format!("expect {holds}");
+        assert_eq!(action.parse::<Action>().unwrap().to_string(), action);
+    }
+    assert!(matches!(verdict(r#"text "$2" in "Remove""#, &screen), Err(Status::Refused(_))));
+}

@@ -6,7 +6,7 @@ use crate::model::Error;
 
 const FENCE: &str = "```";
 const BUG_NOTE: &str = "!!!";
-const ACTION: &str = "action";
+const ACTION: [&str; 2] = ["action", "actions"];
 /// The sections that lead up to the action.
 const PREAMBLE: [&str; 2] = ["perception", "tasking"];
 /// The sections that may come on either side of it.
@@ -58,7 +58,7 @@ fn is_whole(lines: &[String]) -> bool {
         last.is_empty() || json.map_or_else(|it| !it.is_eof() && first.ends_with('}'), |_| true)
     } else if first.starts_with(BUG_NOTE) || is_heading(first) || opens_section(first, &ASIDES) {
         // Pasted sections often have an empty line between them, so there it takes two.
-        let awaits_action = has_section(lines, &PREAMBLE) && !has_section(lines, &[ACTION]);
+        let awaits_action = has_section(lines, &PREAMBLE) && !has_section(lines, &ACTION);
         let empty_lines = lines.iter().rev().take_while(|it| it.is_empty()).count();
         empty_lines > usize::from(awaits_action)
     } else {
@@ -68,7 +68,7 @@ fn is_whole(lines: &[String]) -> bool {
 
 /// A reply has one action, so a file of replies needs no empty line before the next one's start.
 fn opens_next(lines: &[String], line: &str) -> bool {
-    has_section(lines, &[ACTION])
+    has_section(lines, &ACTION)
         && !lines[0].starts_with(FENCE)
         && (is_heading(line) || line.starts_with('{'))
 }
@@ -78,7 +78,7 @@ fn has_section(lines: &[String], names: &[&str]) -> bool {
 }
 
 fn is_heading(line: &str) -> bool {
-    opens_section(line, &PREAMBLE) || opens_section(line, &[ACTION])
+    opens_section(line, &PREAMBLE) || opens_section(line, &ACTION)
 }
 
 fn opens_section(line: &str, names: &[&str]) -> bool {

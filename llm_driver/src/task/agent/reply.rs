@@ -13,18 +13,20 @@ const NO_BUG: [&str; 8] =
     ["", "none", "n/a", "null", "no bugs", "no bugs found", "none found", "none so far"];
 
 /// The shape that a reply is held to. The expectation comes last, as it is about the action.
-pub(super) fn schema() -> Schema {
+pub(super) fn schema(takes_plan: bool) -> Schema {
     let text = json!({ "type": "string" });
+    let texts = json!({ "type": "array", "items": text });
+    let (action, shape) = if takes_plan { ("actions", &texts) } else { ("action", &text) };
     let json = json!({
         "type": "object",
         "properties": {
             "perception": text,
-            "bugs": { "type": "array", "items": text },
+            "bugs": texts,
             "tasking": text,
-            "action": text,
+            action: shape,
             "expectation": text,
         },
-        "required": ["perception", "bugs", "tasking", "action", "expectation"],
+        "required": ["perception", "bugs", "tasking", action, "expectation"],
         "additionalProperties": false,
     });
     Schema { name: "step", json }
@@ -32,6 +34,22 @@ pub(super) fn schema() -> Schema {
 
 /// Reads a reply in any of its forms. Its notes are kept even where it has no usable action.
 pub(super) fn parse(reply: &str) -> Choice {
+    read(reply).finish()
+}
+
+/// As [`parse`], where the first action may be followed by more.
+pub(super) fn parse_plan(reply: &str) -> (Choice, Vec<String>) {
+    let mut draft = read(reply);
+    let lines = if draft.actions.is_empty() { &mut draft.loose } else { &mut draft.actions };
+
+    // Words around the actions are skipped, but a slip among them is refused in its turn.
+    let first = lines.iter().position(|line| Action::unmistakable(line).is_some());
+    let first = first.filter(|_| !lines[0].starts_with(char::is_lowercase)).unwrap_or(0);
+    let rest = lines.split_off(lines.len().min(first + 1));
+    (draft.finish(), rest)
+}
+
+fn read(reply: &str) -> Draft {
     // Some servers leave a model's reasoning in the text, where it may try out other actions.
     let reasoning = reply.trim_start().strip_prefix("<think>");
     let reply = reasoning.and_then(|rest| rest.split_once("</think>")).map_or(reply, |it| it.1);
@@ -49,7 +67,7 @@ pub(super) fn parse(reply: &str) -> Choice {
         }
         None => draft.add_sections(reply),
     }
-    draft.finish()
+    draft
 }
 
 #[derive(Clone, Copy)]
@@ -67,7 +85,7 @@ impl Field {
             "perception" => Some(Self::Perception),
             "bugs" | "bug" => Some(Self::Bugs),
             "tasking" => Some(Self::Tasking),
-            "action" => Some(Self::Action),
+            "action" | "actions" => Some(Self::Action),
             "expectation" => Some(Self::Expectation),
             _ => None,
         }
@@ -249,6 +267,19 @@ mod tests {
             let choice = parse(reply);
             assert_eq!(choice.thought.bugs, ["It fell."], "{reply}");
             assert!(choice.action.is_err(), "{reply}");
+        }
+    }
+
+    #[test]
+    fn a_plan_keeps_its_actions_in_order() {
+        for reply in [
+            r#"{"actions": ["click #up", "clack #up", "END"]}"#,
+            "Actions:\n- click #up\n- clack #up\n- END",
+            "I will go up.\nclick #up\nclack #up\nEND",
+        ] {
+            let (choice, rest) = parse_plan(reply);
+            assert_eq!(choice.action.as_deref(), Ok("click #up"), "{reply}");
+            assert_eq!(rest, ["clack #up", "END"], "{reply}");
         }
     }
 

@@ -11,9 +11,8 @@ use iced_runtime::{Action, clipboard, image, system};
 use llm_schema::Ending;
 use native::Program;
 
-use super::interfaces::SYSTEM_THEME;
-use super::window::{MONITOR, Window};
-use super::{Headless, load_font};
+use super::window::Window;
+use super::{Headless, fonts};
 use crate::remote::journal::journal;
 use crate::remote::stage::{Flow, Stage};
 use crate::remote::surface::Surface;
@@ -28,7 +27,7 @@ impl<P: Program<Message: Debug> + 'static> Headless<P> {
             Action::Exit => return Err(Ending::Exited { code: 0 }),
             Action::Reload => self.rebuild(|_, _| ())?,
             Action::LoadFont { bytes, channel } => {
-                self.rebuild(|_, _| load_font(bytes))?;
+                self.rebuild(|_, _| fonts::load(bytes))?;
                 let _ = channel.send(Ok(()));
             }
             Action::Clipboard(clipboard::Action::Read { target, channel }) => {
@@ -45,7 +44,7 @@ impl<P: Program<Message: Debug> + 'static> Headless<P> {
                 }
             }
             Action::System(system::Action::GetTheme(channel)) => {
-                let _ = channel.send(SYSTEM_THEME);
+                let _ = channel.send(self.desktop.theme);
             }
             Action::System(system::Action::NotifyTheme(mode)) => {
                 self.work.broadcast(subscription::Event::SystemThemeChanged(mode));
@@ -99,12 +98,14 @@ impl<P: Program<Message: Debug> + 'static> Headless<P> {
             }
             Request::GetPosition(id, channel) => tell!(channel, id, |window| Some(window.position)),
             Request::GetMode(id, channel) => tell!(channel, id, |window| window.mode),
-            Request::GetScaleFactor(id, channel) => tell!(channel, id, |_| 1.0),
+            Request::GetScaleFactor(id, channel) => {
+                tell!(channel, id, |window| window.desktop.scale)
+            }
             Request::GetRawId(id, channel) => {
                 tell!(channel, id, |_| id.to_string().parse().unwrap_or(0))
             }
             Request::GetMonitorSize(id, channel) => {
-                tell!(channel, id, |window| Some(MONITOR * window.scale.recip()))
+                tell!(channel, id, |window| Some(window.monitor() * window.scale.recip()))
             }
             Request::Screenshot(id, channel) => {
                 if let Some(screenshot) = self.screenshot(id)? {
@@ -163,8 +164,13 @@ impl<P: Program<Message: Debug> + 'static> Headless<P> {
     pub(super) fn open(&mut self, id: Id, settings: &window::Settings) -> Flow<()> {
         let opened = self.rebuild(|this, state| {
             let program = &this.app.program;
-            let window =
-                Window::new(id, settings, program.scale_factor(state, id), &program.settings())?;
+            let window = Window::new(
+                id,
+                settings,
+                program.scale_factor(state, id),
+                &program.settings(),
+                this.desktop,
+            )?;
             let opened = (window.position, window.size());
             this.windows.push(window);
             Some(opened)

@@ -11,10 +11,8 @@ use native::Program;
 
 use super::window::Window;
 use crate::remote::clipboard::Clipboard;
+use crate::remote::settings::Desktop;
 use crate::remote::surface::Surface;
-
-/// What the app takes the system's theme to be.
-pub(super) const SYSTEM_THEME: theme::Mode = theme::Mode::Light;
 
 /// A caret asks for its next frame within this time.
 const BLINK: std::time::Duration = std::time::Duration::from_millis(500);
@@ -75,9 +73,9 @@ impl<P: Program + 'static> Interfaces<P> {
         self.0.borrow_state()
     }
 
-    pub fn look(&self, program: &P, window: Id) -> Look<P::Theme> {
+    pub fn look(&self, program: &P, window: Id, desktop: Desktop) -> Look<P::Theme> {
         let state = self.state();
-        let theme = program.theme(state, window).unwrap_or_else(|| Base::default(SYSTEM_THEME));
+        let theme = program.theme(state, window).unwrap_or_else(|| Base::default(desktop.theme));
 
         Look { title: program.title(state, window), style: program.style(state, &theme), theme }
     }

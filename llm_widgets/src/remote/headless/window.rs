@@ -5,10 +5,11 @@ use iced_core::window::{self, Id, Mode, Screenshot};
 use iced_core::{Color, Point, Size, mouse};
 use iced_runtime::user_interface::Cache;
 
+use crate::remote::settings::Desktop;
 use crate::remote::surface::Frame;
 
 /// The size of the monitor that headless windows are on.
-pub(super) const MONITOR: Size = Size::new(1920.0, 1080.0);
+const MONITOR: Size = Size::new(1920.0, 1080.0);
 
 /// What a window system would know of a window.
 pub(super) struct Window<Renderer> {
@@ -17,11 +18,12 @@ pub(super) struct Window<Renderer> {
     /// The widgets' state, while their view is being built again.
     pub cache: Cache,
     pub frame: Frame,
-    /// Its size in the monitor's pixels, unless it fills the monitor.
+    /// Its size in the desktop's units, unless it fills the monitor.
     pub normal_size: Size,
     pub min_size: Option<Size>,
     pub max_size: Option<Size>,
-    /// The app's own scale factor. The monitor's is one.
+    pub desktop: Desktop,
+    /// The app's own scale factor, which comes on top of the desktop's.
     pub scale: f32,
     pub position: Point,
     pub mode: Mode,
@@ -38,9 +40,11 @@ impl<Renderer: Headless> Window<Renderer> {
         settings: &window::Settings,
         scale: f32,
         app: &native::Settings,
+        desktop: Desktop,
     ) -> Option<Self> {
         let renderer = Renderer::new(app.default_font, app.default_text_size, Some("tiny-skia"));
-        let normal_size = settings.size * scale;
+        let monitor = MONITOR * desktop.scale.recip();
+        let normal_size = (settings.size * scale).min(desktop.opening_size).min(monitor);
 
         Some(Self {
             id,
@@ -50,13 +54,14 @@ impl<Renderer: Headless> Window<Renderer> {
             normal_size,
             min_size: settings.min_size,
             max_size: settings.max_size,
+            desktop,
             scale,
             position: match settings.position {
                 window::Position::Specific(position) => position,
-                window::Position::SpecificWith(place) => place(normal_size, MONITOR),
+                window::Position::SpecificWith(place) => place(normal_size, monitor),
                 window::Position::Centered | window::Position::Default => Point::new(
-                    (MONITOR.width - normal_size.width) / 2.0,
-                    (MONITOR.height - normal_size.height) / 2.0,
+                    (monitor.width - normal_size.width) / 2.0,
+                    (monitor.height - normal_size.height) / 2.0,
                 ),
             },
             mode: match (settings.visible, settings.fullscreen) {
@@ -73,19 +78,24 @@ impl<Renderer: Headless> Window<Renderer> {
 
     /// The room that its view has.
     pub fn size(&self) -> Size {
-        self.pixels() * self.scale.recip()
+        self.outer_size() * self.scale.recip()
+    }
+
+    pub fn monitor(&self) -> Size {
+        MONITOR * self.desktop.scale.recip()
     }
 
     pub fn screenshot(&mut self, background: Color) -> Screenshot {
-        let Size { width, height } = self.pixels();
+        let Size { width, height } = self.outer_size() * self.desktop.scale;
+        let scale = self.scale * self.desktop.scale;
         let size = Size::new(width.round() as u32, height.round() as u32);
 
-        Screenshot::new(self.renderer.screenshot(size, self.scale, background), size, self.scale)
+        Screenshot::new(self.renderer.screenshot(size, scale, background), size, scale)
     }
 
-    fn pixels(&self) -> Size {
+    fn outer_size(&self) -> Size {
         let size = if self.is_maximized || self.mode == Mode::Fullscreen {
-            MONITOR
+            self.monitor()
         } else {
             self.normal_size
         };

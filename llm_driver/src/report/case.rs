@@ -1,0 +1,97 @@
+//! One goal or scenario, and how it ended.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Stats, Verdict};
+
+/// One goal, or one scenario under one combination of settings, and how it ended.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Case {
+    /// The goal, or the scenario's title with its settings: `Paying [dark, small]`.
+    pub name: String,
+    /// How it ended.
+    pub status: Verdict,
+    /// Why it ended so.
+    pub reason: String,
+    /// The actions that were carried out and the checks that were decided, as action strings.
+    pub steps: Vec<String>,
+    /// Where the scenario is written: `scenarios/cart.md:12`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub source: Option<String>,
+    /// The scenario's tags.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tags: Vec<String>,
+    /// The names of the settings that it ran under.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub sweep: Vec<String>,
+    /// Where the scenario's steps came from.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub played: Option<Played>,
+    /// How each bullet of the scenario fared.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub bullets: Vec<Bullet>,
+    /// How a scenario would have ended without its `recoveries`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub first_attempt: Option<Verdict>,
+    /// Each step that was healed, and each attempt that was made again.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub recoveries: Vec<String>,
+    /// What this case alone cost, if the run has others.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stats: Option<Stats>,
+}
+
+/// Where a scenario's steps came from.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Played {
+    /// The scenario spells them out.
+    AsWritten,
+    /// A model worked them out in this run.
+    Recorded,
+    /// They were in a trace.
+    Replayed,
+    /// They were in a trace, and some had to be aimed anew.
+    Healed,
+}
+
+/// One bullet of a scenario.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Bullet {
+    /// What it says.
+    pub text: String,
+    /// Whether it held. One that was not reached is undecided.
+    pub status: Verdict,
+    /// The checks that held for it.
+    pub checks: Vec<String>,
+    /// Whether it rests on a model's judgement.
+    pub model_judged: bool,
+}
+
+impl Case {
+    /// A case with no steps.
+    pub fn new(name: impl Into<String>, status: Verdict, reason: impl Into<String>) -> Self {
+        Self {
+            name: name.into(),
+            status,
+            reason: reason.into(),
+            steps: Vec::new(),
+            source: None,
+            tags: Vec::new(),
+            sweep: Vec::new(),
+            played: None,
+            bullets: Vec::new(),
+            first_attempt: None,
+            recoveries: Vec::new(),
+            stats: None,
+        }
+    }
+
+    /// Whether any of its bullets rests on a model's judgement.
+    pub fn is_model_judged(&self) -> bool {
+        self.bullets.iter().any(|bullet| bullet.model_judged)
+    }
+}

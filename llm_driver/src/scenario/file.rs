@@ -1,0 +1,195 @@
+//! What a scenario file says.
+
+mod blocks;
+mod fields;
+#[cfg(test)]
+mod tests;
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use llm_schema::{Action, Check, State, quote};
+
+use self::blocks::Block;
+use super::locate::description;
+use crate::text_file::{self, Mistake};
+use crate::{FileError, digest};
+
+const LONGEST_FILE_NAME: usize = 60;
+
+/// A heading, and what stands under it.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(super) struct Scenario {
+    pub path: PathBuf,
+    pub line: usize,
+    pub title: String,
+    /// In lower case.
+    pub tags: Vec<String>,
+    /// More arguments for the app.
+    pub setup: Vec<String>,
+    pub preset: Option<String>,
+    pub persona: Option<String>,
+    pub always: Vec<Check>,
+    /// The prose that is no bullet.
+    pub notes: Vec<String>,
+    pub bullets: Vec<Bullet>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub(super) enum Bullet {
+    /// What must be true. A model works out the steps.
+    Prose(String),
+    /// An action string.
+    Code(String),
+}
+
+impl Scenario {
+    pub fn read_all(path: &Path) -> Result<Vec<Self>, FileError> {
+        let scenarios = text_file::parse(path, Self::parse_all)?;
+        Ok(scenarios.into_iter().map(|scenario| Self { path: path.into(), ..scenario }).collect())
+    }
+
+    pub fn parse_all(text: &str) -> Result<Vec<Self>, Mistake> {
+        // Fields above the first scenario hold for all.
+        let mut common = Self::default();
+        let mut sections: Vec<(usize, Self)> = Vec::new();
+
+        for (line, block) in blocks::read(text)? {
+            let open = sections.last_mut().filter(|(level, _)| *level > 1).map(|(_, it)| it);
+            let read = match (block, open) {
+                (Block::Heading(level, title), _) => {
+                    sections.push((level, Self { line, title, ..common.clone() }));
+                    Ok(())
+                }
+                (Block::Field(key, value), open) => open.unwrap_or(&mut common).set(key, &value),
+                (Block::Prose(text), open) => {
+                    open.into_iter().for_each(|scenario| scenario.notes.push(text.clone()));
+                    Ok(())
+                }
+                (Block::Bullet(bullet), Some(open)) => {
+                    bullet.checked().map(|it| open.bullets.push(it))
+                }
+                (Block::Bullet(_), None) => {
+                    Err("this bullet is in no scenario; put a `## Title` above it".to_owned())
+                }
+            };
+            read.map_err(|reason| (line, reason))?;
+        }
+        Self::finish(sections)
+    }
+
+    /// Leaves out the headings that only group others.
+    fn finish(sections: Vec<(usize, Self)>) -> Result<Vec<Self>, Mistake> {
+        let mut sections = sections.into_iter().filter(|(level, _)| *level > 1).peekable();
+        let mut scenarios: Vec<Self> = Vec::new();
+        let mut names = std::collections::HashMap::new();
+
+        while let Some((level, scenario)) = sections.next() {
+            let is_group = sections.peek().is_some_and(|(next, _)| *next > level);
+            let title = quote(&scenario.title);
+
+            let fault = match (is_group, scenario.bullets.is_empty()) {
+                (true, true) if !scenario.has_own_fields(sections.peek().map(|(_, it)| it)) => {
+                    continue;
+                }
+                (true, _) => format!(
+                    "{title} has bullets or fields of its own and scenarios below it; give those to \
+                     each scenario, or make the headings equal"
+                ),
+                (false, true) => format!("{title} has no bullets; add some, or remove its heading"),
+                _ => match names.insert(scenario.file_name(), scenario.line) {
+                    Some(line) => {
+                        format!("{title} is much like the title on line {line}; rename one")
+                    }
+                    None => {
+                        drop(title);
+                        scenarios.push(scenario);
+                        continue;
+                    }
+                },
+            };
+            return Err((scenario.line, fault));
+        }
+
+        match scenarios.is_empty() {
+            true => {
+                Err((1, "there is no scenario here; write a `## Title` with bullets below".into()))
+            }
+            false => Ok(scenarios),
+        }
+    }
+
+    /// Whether it has a field that the scenario `below` it lacks, and that would be lost.
+    fn has_own_fields(&self, below: Option<&Self>) -> bool {
+        below.is_some_and(|below| {
+            !(below.tags.starts_with(&self.tags)
+                && below.setup.starts_with(&self.setup)
+                && below.always.starts_with(&self.always)
+                && (self.preset.is_none() || below.preset.is_some())
+                && (self.persona.is_none() || below.persona.is_some()))
+        })
+    }
+
+    /// `cart.traces/removing-the-last-item.trace`, beside `cart.md`.
+    pub fn trace_path(&self) -> PathBuf {
+        self.path.with_extension("traces").join(self.file_name())
+    }
+
+    /// A digest of all that shapes its steps. Its tags and its place in the file do not.
+    pub fn digest(&self) -> String {
+        let bullets: Vec<_> = self.bullets.iter().map(Bullet::to_string).collect();
+        let parts = (&self.setup, &self.preset, &self.persona, &self.notes, bullets);
+        format!("{:08x}", digest::stable(serde_json::json!(parts).to_string().into_bytes()))
+    }
+
+    pub fn has_prose(&self) -> bool {
+        self.bullets.iter().any(|bullet| matches!(bullet, Bullet::Prose(_)))
+    }
+
+    fn file_name(&self) -> String {
+        let title = self.title.to_lowercase();
+        let words = title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+        let slug = words.collect::<Vec<_>>().join("-");
+
+        match slug.len() {
+            1..=LONGEST_FILE_NAME => format!("{slug}.trace"),
+            _ => {
+                let start = &slug[..slug.floor_char_boundary(LONGEST_FILE_NAME)];
+                format!("{start}-{:08x}.trace", digest::stable(title.bytes()))
+            }
+        }
+    }
+}
+
+impl Bullet {
+    /// The bullet with its action in the usual spelling, unless that action cannot be meant.
+    fn checked(self) -> Result<Self, String> {
+        let Self::Code(text) = &self else { return Ok(self) };
+
+        match text.parse::<Action>() {
+            Ok(action) if action.is_ending() => {
+                Err(format!("`{action}` has no place in a scenario; remove it"))
+            }
+            Ok(Action::Expect(Check::State(target, State::Absent) | Check::Count(target, 0)))
+                if description(&target).is_some() =>
+            {
+                Err(format!("{target} is no name, so this check cannot fail; say it in prose"))
+            }
+            Ok(action) => Ok(Self::Code(action.to_string())),
+            // A classic action means something only on a screen.
+            Err(_) if text.starts_with(char::is_uppercase) => Ok(self),
+            Err(refusal) => {
+                Err(format!("a bullet that is one code span is an action, and {refusal}"))
+            }
+        }
+    }
+}
+
+impl fmt::Display for Bullet {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Prose(text) => f.write_str(text),
+            Self::Code(action) => write!(f, "`{action}`"),
+        }
+    }
+}
