@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Prints the explorer's speed, its recall by kind and its false alarms. `--help` lists the flags.
+# Builds the example apps in release, and measures the product on them. `--help` lists the parts.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 

@@ -44,11 +44,12 @@ pub enum State {
     Checked,
     Unchecked,
     Absent,
+    Covered,
 }
 
 impl State {
-    pub(crate) const ALL: [Self; 5] =
-        [Self::Enabled, Self::Disabled, Self::Checked, Self::Unchecked, Self::Absent];
+    pub(crate) const ALL: [Self; 6] =
+        [Self::Enabled, Self::Disabled, Self::Checked, Self::Unchecked, Self::Absent, Self::Covered];
 
     pub(crate) fn as_str(self) -> &'static str {
         match self {
@@ -57,6 +58,7 @@ impl State {
             Self::Checked => "checked",
             Self::Unchecked => "unchecked",
             Self::Absent => "absent",
+            Self::Covered => "covered",
         }
     }
 }
@@ -102,6 +104,10 @@ impl Check {
             Self::Order(texts) => order(screen, texts),
             Self::State(target, State::Absent) => {
                 refute(target.matches(screen).first().map(|&index| &screen[index]))
+            }
+            Self::State(target, State::Covered) => {
+                let node = one(screen, target, |node| node.role.is_control())?;
+                refute(Some(node).filter(|node| !node.covered))
             }
             Self::State(target, state @ (State::Enabled | State::Disabled)) => {
                 let node = subject(screen, target, "is no control", |node| {

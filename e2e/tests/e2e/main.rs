@@ -10,5 +10,6 @@ mod literal;
 mod look_and_do;
 mod providers;
 mod quirks;
+mod scenarios;
 mod service;
 mod task;

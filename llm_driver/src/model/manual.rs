@@ -15,7 +15,7 @@ use tempfile::TempDir;
 use self::framing::Replies;
 use super::{Error, Model, Reply, Request, Usage};
 
-const HOW_TO_REPLY: &str = "You are the model. Reply with one action, with JSON, or with \
+const HOW_TO_REPLY: &str = "You are the model. In place of JSON you may give one action, or \
     Perception:, Tasking: and Action: lines\nand then an empty line. Among those, a line that \
     starts with !!! is a bug note.";
 

@@ -11,7 +11,7 @@ use crate::task::{Counsel, Error, Question, Run};
 pub(super) enum Judgement {
     True,
     False(String),
-    Unknown,
+    Unknown(String),
 }
 
 #[derive(Deserialize)]
@@ -44,18 +44,19 @@ pub(super) fn ask(
     let Some(Answer { reason, quote, answer }) =
         counsel.answer(question, &mut run.session, run.journal)?
     else {
-        return Ok(Judgement::Unknown);
+        return Ok(Judgement::Unknown("its reply was not the JSON asked for".into()));
     };
 
     // A model that agrees without reading cannot quote the screen.
     let quote = quote.trim().trim_matches('"');
-    let mut texts = screen.nodes().iter().filter(|node| node.is_reachable()).flat_map(Node::shown);
+    let mut texts = screen.nodes().iter().flat_map(Node::shown);
     let is_grounded = !quote.is_empty() && texts.any(|text| text.contains(quote));
 
     Ok(match answer.to_string().trim_matches('"') {
         "true" if is_grounded => Judgement::True,
         "false" => Judgement::False(reason),
-        _ => Judgement::Unknown,
+        "true" => Judgement::Unknown("what it quoted is not on the screen".into()),
+        _ => Judgement::Unknown(reason),
     })
 }
 

@@ -1,6 +1,7 @@
 //! Plays one case: by its trace if it has one that fits, and else with the model.
 
 mod attempt;
+mod steps;
 
 use self::attempt::{Attempt, Cast};
 use super::file::{Bullet, Scenario};

@@ -38,7 +38,7 @@ const FORMS: [&str; 28] = [
     r#"expect text "…""#,
     r#"expect no text "…""#,
     r#"expect text "…" in "row""#,
-    "expect #id enabled|disabled|checked|unchecked|absent",
+    "expect #id enabled|disabled|checked|unchecked|absent|covered",
     r#"expect #id = "value""#,
     r#"expect count "name" = 3"#,
     r#"expect order "first", "second""#,

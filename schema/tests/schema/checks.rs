@@ -45,7 +45,7 @@ fn states_and_values_hold_only_as_the_screen_has_them() {
     );
 
     for check in
-        ["#pay disabled", "#milk unchecked", "#milk enabled", r#"#name = "Zoë""#, "#gone absent"]
+        ["#pay disabled", "#milk unchecked", "#milk enabled", r#"#name = "Zoë""#, "#gone absent", "#back covered"]
     {
         assert_eq!(verdict(check, &screen), Ok(()), "{check}");
     }
@@ -56,6 +56,7 @@ fn states_and_values_hold_only_as_the_screen_has_them() {
         "#pay absent",
         "#gone disabled",
         "#back enabled",
+        "#pay covered",
     ] {
         assert!(matches!(verdict(check, &screen), Err(Status::Failed(_))), "{check}");
     }
