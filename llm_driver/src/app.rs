@@ -1,5 +1,6 @@
 //! How to get an app: run a program, build a package, or attach to one that runs.
 
+mod flags;
 mod package;
 
 pub use package::Package;
@@ -22,6 +23,8 @@ use crate::{Error, Session};
 #[must_use]
 pub struct App {
     pub(crate) origin: Origin,
+    /// The package that the program was built from, if it was.
+    package: Option<Package>,
     pub(crate) launch: Launch,
     pub(crate) secrets: Vec<String>,
     pub(crate) options: wire::Options,
@@ -74,6 +77,7 @@ impl App {
     fn new(origin: Origin) -> Self {
         Self {
             origin,
+            package: None,
             launch: Launch::default(),
             secrets: Vec::new(),
             options: wire::Options::default(),
@@ -182,6 +186,11 @@ impl App {
         app.options.patience /= 200;
         app.options.hang_after /= Self::HURRY;
         app
+    }
+
+    /// The same app, for a replay of a hang that is known.
+    pub(crate) fn impatient_with_hangs(&self) -> Self {
+        self.hurried().patience(self.options.patience)
     }
 
     /// Launches the app, or attaches to it.

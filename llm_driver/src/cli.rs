@@ -5,6 +5,7 @@ mod app;
 mod explore;
 mod look;
 mod print;
+mod report;
 mod task;
 mod test;
 
@@ -44,6 +45,8 @@ enum Command {
     Test(Box<test::Args>),
     /// Run a trace again; exit 1 while its bug is there
     Replay(explore::Replay),
+    /// Merge runs, such as the shards of one, into one report
+    Report(report::Args),
     /// Write out the built-in prompt templates, to edit for --prompts
     Prompts(task::Export),
 }
@@ -57,6 +60,7 @@ pub fn main() -> ExitCode {
         Command::Explore(args) => explore::run(&args),
         Command::Test(args) => test::run(&args),
         Command::Replay(args) => explore::replay(&args),
+        Command::Report(args) => report::run(&args),
         Command::Prompts(args) => task::export(&args),
     };
     verdict.unwrap_or_else(give_up).into()

@@ -150,27 +150,25 @@ fn one_of(choices: &[String]) -> String {
 }
 
 /// The end of an app's output, set off so that it cannot pass for the driver's own words.
-pub(crate) fn last_output(output: &str) -> impl fmt::Display {
+pub(crate) fn last_output(output: &str) -> String {
+    let lines: String = last_lines(output).lines().map(|line| format!("\n  | {line}")).collect();
+    if lines.is_empty() { lines } else { format!("\nits last output:{lines}") }
+}
+
+/// The end of an app's output, where a long backtrace cannot push out the panic that it belongs to.
+pub(crate) fn last_lines(output: &str) -> String {
     const MOST_LINES: usize = 30;
     const BEFORE_PANIC: usize = 15;
 
-    fmt::from_fn(move |f| {
-        let lines: Vec<&str> = output.trim_matches('\n').lines().collect();
-        if !lines.is_empty() {
-            f.write_str("\nits last output:")?;
-        }
+    let lines: Vec<&str> = output.trim_matches('\n').lines().collect();
+    let backtrace = lines.iter().rposition(|&line| line == "stack backtrace:");
+    let start = backtrace.map_or(usize::MAX, |line| line.saturating_sub(BEFORE_PANIC));
+    let last = &lines[start.min(lines.len().saturating_sub(MOST_LINES))..];
 
-        // A long backtrace must not push out the panic that it belongs to.
-        let backtrace = lines.iter().rposition(|&line| line == "stack backtrace:");
-        let start = backtrace.map_or(usize::MAX, |line| line.saturating_sub(BEFORE_PANIC));
-        let last = &lines[start.min(lines.len().saturating_sub(MOST_LINES))..];
-
-        last.iter().take(MOST_LINES).try_for_each(|line| write!(f, "\n  | {line}"))?;
-        match last.len().saturating_sub(MOST_LINES) {
-            0 => Ok(()),
-            more => write!(f, "\n  … and {more} more"),
-        }
-    })
+    match last.split_at(last.len().min(MOST_LINES)) {
+        (shown, []) => shown.join("\n"),
+        (shown, more) => format!("{}\n… and {} more", shown.join("\n"), more.len()),
+    }
 }
 
 #[cfg(test)]
@@ -180,10 +178,10 @@ mod tests {
     #[test]
     fn the_last_output_is_bounded_but_keeps_a_panic_in_view() {
         let chatter = "chatter\n".repeat(100);
-        let shown = last_output(&format!("{chatter}the end\n")).to_string();
+        let shown = last_output(&format!("{chatter}the end\n"));
         assert!(shown.ends_with("  | the end") && shown.matches('|').count() == 30, "{shown}");
 
-        let shown = last_output(&format!("oh no\nstack backtrace:\n{chatter}")).to_string();
+        let shown = last_output(&format!("oh no\nstack backtrace:\n{chatter}"));
         assert!(shown.contains("  | oh no") && shown.ends_with("… and 72 more"), "{shown}");
     }
 }

@@ -67,9 +67,13 @@ pub struct Options {
     #[arg(long, help_heading = HEADING)]
     pub uniform: bool,
 
-    /// Write report.json, and a trace and a screenshot of each finding, to this folder
+    /// Write the reports, and a trace and a screenshot of each finding, to this folder
     #[arg(long, value_name = "DIR", default_value = "target/llm-driver", help_heading = HEADING)]
     pub out: Option<PathBuf>,
+
+    /// Compare with the run whose reports are in this folder
+    #[arg(long, value_name = "DIR", help_heading = HEADING)]
+    pub compare: Option<PathBuf>,
 
     /// The least severity at which a confirmed finding fails the run
     #[arg(long, value_name = "SEVERITY", value_enum, default_value_t, help_heading = HEADING)]
@@ -102,7 +106,7 @@ impl Explorer {
             rules,
             config,
             opening: options.from.as_deref().map(Trace::read).transpose()?.unwrap_or_default(),
-            folder: options.out.as_ref().map(Folder::create).transpose()?,
+            folder: Folder::open(options.out.as_deref(), options.compare.as_deref())?,
             is_stopped: Arc::default(),
             progress: ProgressBar::hidden(),
         })
@@ -133,12 +137,14 @@ impl Explorer {
         report.stats.steps = tally.steps;
         report.stats.exploring_seconds = Some(started.elapsed().as_secs_f64());
 
-        let court = Court {
-            app: &app,
-            rules: &self.rules,
-            config: &self.config,
-            folder: self.folder.as_ref(),
-        };
+        report.coverage = Some(tally.coverage(&self.options.avoid));
+        let name = format!("explore --seed {} --jobs {jobs}", self.options.seed);
+        if let Some(folder) = &self.folder {
+            let (cases, findings) = (vec![Case::unfinished(&name)], docket.unconfirmed());
+            folder.write(&Report { cases, findings, ..report.clone() })?;
+        }
+
+        let court = Court { app: &app, rules: &self.rules, config: &self.config };
         let progress =
             |left| self.progress.set_message(format!("{left} left to confirm and shrink"));
         let findings = court.try_all(&docket, jobs, &progress);
@@ -146,13 +152,13 @@ impl Explorer {
         findings?.into_iter().for_each(|finding| report.add(finding));
 
         report.partial = self.is_stopped.load(Ordering::Relaxed);
-        report.coverage = Some(tally.coverage(&self.options.avoid));
         report.stats.seconds = started.elapsed().as_secs_f64();
-        report
-            .cases
-            .push(case(format!("explore --seed {} --jobs {jobs}", self.options.seed), &report));
+        report.cases.push(case(name, &report));
 
-        self.folder.iter().try_for_each(|folder| folder.write(&report))?;
+        if let Some(folder) = &self.folder {
+            hunt::document(&mut report, folder, jobs, |_| &app)?;
+            folder.finish(&mut report)?;
+        }
         Ok(report)
     }
 

@@ -6,12 +6,14 @@
 mod confirm;
 mod docket;
 mod error;
+mod film;
 mod shrink;
 mod watch;
 
 pub(crate) use confirm::Court;
 pub(crate) use docket::Docket;
 pub use error::Error;
+pub(crate) use film::{document, keep_trace};
 pub(crate) use watch::{Move, Watch};
 
 use std::path::PathBuf;

@@ -25,6 +25,7 @@ mod replay;
 mod rules;
 mod session;
 mod setting;
+mod shell;
 mod terminal;
 mod text_file;
 mod trace;

@@ -56,6 +56,9 @@ pub fn replay(path: &Path, app: &App) -> Result<Report, Error> {
 
     let (verdict, reason) = match (&finding, trace.kind) {
         (Some(finding), _) => (Verdict::Failed, finding.title.clone()),
+        (None, Some(Kind::ModelNote)) => {
+            (Verdict::Undecided, "the steps ran, but code cannot tell if the note holds".to_owned())
+        }
         (None, Some(kind)) => (Verdict::Passed, format!("the {kind} finding no longer shows")),
         (None, None) => {
             (Verdict::Passed, "every step was carried out, and every check holds".to_owned())

@@ -15,9 +15,15 @@
 //! ```
 
 mod case;
+mod comparison;
 mod coverage;
+mod evidence;
 mod finding;
 mod folder;
+mod html;
+mod junit;
+mod kind;
+mod merge;
 mod review;
 mod shard;
 
@@ -28,9 +34,13 @@ use std::process::ExitCode;
 use serde::{Deserialize, Serialize};
 
 pub use case::{Bullet, Case, Played};
+pub use comparison::{Comparison, Gone};
 pub use coverage::{Control, Coverage};
-pub use finding::{Finding, Kind, Severity};
+pub use evidence::{Evidence, Frame};
+pub use finding::Finding;
 pub use folder::{Error, Folder};
+pub use kind::{Kind, Severity};
+pub use merge::merge;
 pub use review::{Cause, Review};
 pub use shard::Shard;
 
@@ -56,6 +66,9 @@ pub struct Report {
     /// What was reached, if the app was explored.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub coverage: Option<Coverage>,
+    /// How it differs from an earlier run, if it was compared with one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub comparison: Option<Comparison>,
     /// What it cost.
     pub stats: Stats,
 }
@@ -109,7 +122,7 @@ impl Report {
     /// The gist of why the run has its [`verdict`](Self::verdict).
     pub fn reason(&self) -> String {
         let worst = self.findings.iter().find(|finding| finding.fails(self.fail_on));
-        let count = |status| self.cases.iter().filter(|case| case.status == status).count();
+        let count = |status| self.count(status);
 
         match (&self.cases[..], worst) {
             ([only], _) if only.status == self.verdict() => only.reason.clone(),
@@ -127,11 +140,22 @@ impl Report {
     }
 
     /// Adds `finding`, or counts it towards the same one found earlier.
-    pub fn add(&mut self, finding: Finding) {
-        match self.findings.iter_mut().find(|known| known.is_same(&finding)) {
-            Some(known) => known.absorb(finding),
-            None => self.findings.push(finding),
+    pub fn add(&mut self, mut finding: Finding) {
+        if let Some(known) = self.findings.iter_mut().find(|known| known.is_same(&finding)) {
+            return known.absorb(finding);
         }
+
+        // Two titles from one file may differ only in a number, which an id leaves out.
+        let namesakes = self.findings.iter().filter(|known| known.id.starts_with(&finding.id));
+        if let count @ 1.. = namesakes.count() {
+            finding.id = format!("{}-{}", finding.id, count + 1);
+        }
+        self.findings.push(finding);
+    }
+
+    /// How many cases have this `status`.
+    pub fn count(&self, status: Verdict) -> usize {
+        self.cases.iter().filter(|case| case.status == status).count()
     }
 }
 
@@ -145,6 +169,7 @@ impl Default for Report {
             cases: Vec::new(),
             findings: Vec::new(),
             coverage: None,
+            comparison: None,
             stats: Stats::default(),
         }
     }

@@ -27,18 +27,20 @@ pub mod harness;
 pub use error::Error;
 pub use options::Options;
 
+use std::collections::HashMap;
 use std::num::NonZeroUsize;
-use std::sync::{Mutex, PoisonError};
+use std::sync::mpsc::{self, Receiver};
 use std::time::Instant;
+use std::{iter, thread};
 
 use self::plan::Entry;
 use self::player::Played;
 use crate::config::Config;
 use crate::model::Model;
-use crate::report::{Folder, Report};
+use crate::report::{Case, Finding, Folder, Report};
 use crate::rules::Rules;
 use crate::task::{self, Counsel, Prompts};
-use crate::{App, parallel, terminal};
+use crate::{App, hunt, parallel, terminal};
 
 const MOST_REQUESTS: NonZeroUsize = NonZeroUsize::new(4).unwrap();
 
@@ -60,7 +62,7 @@ pub struct Suite {
 impl Suite {
     /// Checks all that needs no app: the files, the filters, the output folder and the model.
     pub fn new(options: &Options) -> Result<Self, Error> {
-        let folder = options.run.out.as_ref().map(Folder::create).transpose()?;
+        let folder = options.run.folder()?;
         let mut rules = options.run.rules.clone();
         rules.config = options.config();
         let (rules, config) = rules.load()?;
@@ -121,36 +123,87 @@ impl Suite {
         let jobs = if is_manual { 1 } else { parallel::jobs(app, self.options.jobs) };
         let started = Instant::now();
 
-        let so_far = Mutex::new(self.report(&[], started));
-        let play = |_, entry: &Entry| -> Result<Played, Error> {
-            let played = self.play(entry, app, self.shows_progress && jobs == 1)?;
-            if self.shows_progress {
-                terminal::case(&played.case);
-            }
+        let mut played = thread::scope(|scope| {
+            let (sender, news) = mpsc::channel();
+            let saver = scope.spawn(move || self.save_as_it_goes(entries, &news, started));
 
-            let mut so_far = so_far.lock().unwrap_or_else(PoisonError::into_inner);
-            played.add_to(&mut so_far);
-            so_far.stats.seconds = started.elapsed().as_secs_f64();
-            self.folder.iter().try_for_each(|folder| folder.write(&so_far))?;
-            Ok(played)
-        };
+            let play = |_, entry: &Entry| -> Result<Played, Error> {
+                let played = self.play(entry, app, self.shows_progress && jobs == 1)?;
+                if self.shows_progress {
+                    terminal::case(&played.case);
+                }
+                // If the saver has given up, its error comes at the end.
+                let _ = sender.send((played.case.clone(), played.findings.clone()));
+                Ok(played)
+            };
+            // The plain cases come first, and record the traces that the swept ones replay.
+            let (plain, swept) =
+                entries.split_at(entries.partition_point(|it| it.sweep.is_empty()));
+            let mut played = parallel::map(plain, jobs, play)?;
+            played.extend(parallel::map(swept, jobs, play)?);
 
-        // The plain cases come first, and record the traces that the swept ones replay.
-        let (plain, swept) = entries.split_at(entries.partition_point(|it| it.sweep.is_empty()));
-        let mut played = parallel::map(plain, jobs, play)?;
-        played.extend(parallel::map(swept, jobs, play)?);
+            drop(sender);
+            saver.join().expect("saving does not panic").map(|()| played)
+        })?;
         self.try_sightings(&mut played, jobs)?;
 
-        let report = Report { partial: false, ..self.report(&played, started) };
-        self.folder.iter().try_for_each(|folder| folder.write(&report))?;
+        let ended = played.iter().map(|played| (&played.case, &played.findings[..]));
+        let mut report = Report { partial: false, ..self.report(ended, started) };
+        if let Some(folder) = &self.folder {
+            let app_of = |finding: &Finding| {
+                let first = played.iter().find(|it| finding.cases.first() == Some(&it.case.name));
+                first.map_or(app, |played| &played.app)
+            };
+            hunt::document(&mut report, folder, jobs, app_of)?;
+            folder.finish(&mut report)?;
+        }
         Ok(report)
     }
 
-    fn report(&self, played: &[Played], started: Instant) -> Report {
+    /// Keeps a partial report in the folder, so that an interrupted run leaves one.
+    fn save_as_it_goes(
+        &self,
+        entries: &[Entry],
+        news: &Receiver<(Case, Vec<Finding>)>,
+        started: Instant,
+    ) -> Result<(), Error> {
+        let Some(folder) = &self.folder else { return Ok(()) };
+        let unfinished: Vec<_> =
+            entries.iter().map(|entry| Case::unfinished(&entry.name)).collect();
+        let mut ended: HashMap<String, (Case, Vec<Finding>)> = HashMap::new();
+
+        loop {
+            let saving = Instant::now();
+            let cases = unfinished.iter().map(|case| match ended.get(&case.name) {
+                Some((case, findings)) => (case, &findings[..]),
+                None => (case, &[][..]),
+            });
+            folder.write(&self.report(cases, started))?;
+
+            // However many cases there are, saving takes a small share of the time.
+            let due = Instant::now() + saving.elapsed() * 10;
+            let Ok(first) = news.recv() else { return Ok(()) };
+            let more = || news.recv_timeout(due.saturating_duration_since(Instant::now())).ok();
+            let batch = iter::once(first).chain(iter::from_fn(more));
+            ended.extend(batch.map(|news| (news.0.name.clone(), news)));
+        }
+    }
+
+    fn report<'a>(
+        &self,
+        cases: impl Iterator<Item = (&'a Case, &'a [Finding])>,
+        started: Instant,
+    ) -> Report {
         let (fail_on, shard) = (self.options.run.fail_on, self.options.shard);
         let mut report = Report { fail_on, shard, ..Report::default() };
 
-        played.iter().for_each(|played| played.add_to(&mut report));
+        for (case, findings) in cases {
+            for finding in findings {
+                report.add(Finding { cases: vec![case.name.clone()], ..finding.clone() });
+            }
+            case.stats.iter().for_each(|stats| report.stats += stats);
+            report.cases.push(case.clone());
+        }
         report.stats.seconds = started.elapsed().as_secs_f64();
         report
     }

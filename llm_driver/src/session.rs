@@ -205,6 +205,13 @@ impl Session {
     }
 }
 
+impl App {
+    /// Replaces the value of each declared secret in `text` with its `$NAME`.
+    pub(crate) fn redact(&self, text: &str) -> String {
+        secrets::redact(text, &secrets::from_environment(&self.secrets).unwrap_or_default())
+    }
+}
+
 impl Link {
     async fn open(app: &App) -> Result<Self, Error> {
         let (connection, process) = match &app.origin {

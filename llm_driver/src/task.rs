@@ -40,7 +40,7 @@ pub(crate) use step::Stop;
 use self::literal::Literal;
 use self::step::Tester;
 use crate::config::Config;
-use crate::hunt::Court;
+use crate::hunt::{self, Court};
 use crate::model::Model;
 use crate::report::{Case, Folder, Report, Verdict};
 use crate::rules::Rules;
@@ -71,7 +71,7 @@ impl Task {
 
     /// A task with no goal, in which a model tries the app as its persona would.
     pub fn exploratory(options: &Options) -> Result<Self, Error> {
-        let folder = options.out.as_ref().map(Folder::create).transpose()?;
+        let folder = options.folder()?;
         let (rules, config) = options.rules.load()?;
         let model = config.model.unless_named(&options.model).connect()?;
         let prompts = Prompts::load(options.prompts.as_deref())?;
@@ -118,7 +118,7 @@ impl Task {
 
         let name = session.redact(&self.name());
         let mut report = Report { fail_on: self.options.fail_on, ..Report::default() };
-        report.cases.push(Case::new(&name, Verdict::Undecided, "the run did not finish"));
+        report.cases.push(Case::unfinished(&name));
         report.stats.model = counsel.map(|counsel| counsel.name().to_owned());
         let mut journal = Journal::alone(report.clone(), folder)?;
 
@@ -133,7 +133,7 @@ impl Task {
         let Conclusion { mut case, findings, docket } = run.conclude(stop, &goal, app, counsel);
         findings.into_iter().for_each(|finding| report.add(finding));
 
-        let court = Court { app, rules: &self.rules, config: &self.config, folder };
+        let court = Court { app, rules: &self.rules, config: &self.config };
         match court.try_all(&docket, 1, &|_| {}) {
             Ok(findings) => findings.into_iter().for_each(|finding| report.add(finding)),
             Err(error) if case.status == Verdict::Passed => {
@@ -143,10 +143,14 @@ impl Task {
             Err(_) => {}
         }
 
+        report.findings.iter().for_each(|finding| case.charge(finding, report.fail_on));
         let told = journal.transcribe("Verdict", &format!("{}: {}", case.status, case.reason));
         (report.cases, report.stats) = (vec![Case { name, ..case }], journal.stats());
         report.partial = false;
-        let saved = folder.map_or(Ok(()), |folder| folder.write(&report));
+        let saved = folder.map_or(Ok(()), |folder| {
+            hunt::document(&mut report, folder, 1, |_| app)?;
+            folder.finish(&mut report).map_err(hunt::Error::from)
+        });
 
         // What was found is shown even where the disk has filled up.
         terminal::summary(

@@ -109,7 +109,8 @@ pub(crate) fn inert(text: &str) -> String {
     let mut inert = String::with_capacity(text.len());
     for c in text.chars() {
         let reorders = matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-        if c != '\n' && c.is_control() || reorders {
+        let is_no_character = matches!(c, '\u{fffe}' | '\u{ffff}');
+        if c != '\n' && c.is_control() || reorders || is_no_character {
             inert.extend(c.escape_default());
         } else {
             inert.push(c);

@@ -48,8 +48,14 @@ pub enum State {
 }
 
 impl State {
-    pub(crate) const ALL: [Self; 6] =
-        [Self::Enabled, Self::Disabled, Self::Checked, Self::Unchecked, Self::Absent, Self::Covered];
+    pub(crate) const ALL: [Self; 6] = [
+        Self::Enabled,
+        Self::Disabled,
+        Self::Checked,
+        Self::Unchecked,
+        Self::Absent,
+        Self::Covered,
+    ];
 
     pub(crate) fn as_str(self) -> &'static str {
         match self {

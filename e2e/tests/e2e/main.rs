@@ -10,6 +10,7 @@ mod literal;
 mod look_and_do;
 mod providers;
 mod quirks;
+mod reports;
 mod scenarios;
 mod service;
 mod task;

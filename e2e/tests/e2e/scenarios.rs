@@ -57,7 +57,7 @@ impl Project {
         self.test().args(flags).app("fixtures").arg("till").args(changes).run()
     }
 
-    fn run_with(&self, model: &StandIn, changes: &[&str]) -> Run {
+    pub fn run_with(&self, model: &StandIn, changes: &[&str]) -> Run {
         self.run(&model.args().each_ref().map(String::as_str), changes)
     }
 

@@ -3,6 +3,7 @@
 mod apps;
 mod explorer;
 mod model;
+mod page;
 mod scenarios;
 
 use clap::Parser;
@@ -16,6 +17,8 @@ enum Command {
     Explorer(explorer::Args),
     /// How fast and how steadily the committed scenarios replay, and which bugs they catch
     Scenarios(scenarios::Args),
+    /// The size of report.html for 200 cases and 40 findings
+    Page,
     /// How well a model chooses targets and finds bugs, and at what cost
     Model(Box<model::Args>),
 }
@@ -24,6 +27,7 @@ fn main() -> Result<()> {
     match Command::parse() {
         Command::Explorer(args) => args.run(),
         Command::Scenarios(args) => args.run(),
+        Command::Page => page::run(),
         Command::Model(args) => args.run(),
     }
 }

@@ -20,10 +20,10 @@ const LIBRARY: &str = "llm_widgets";
 #[derive(Debug, Clone)]
 #[must_use]
 pub struct Package {
-    name: String,
-    bin: Option<String>,
-    features: Vec<String>,
-    manifest_path: Option<PathBuf>,
+    pub(super) name: String,
+    pub(super) bin: Option<String>,
+    pub(super) features: Vec<String>,
+    pub(super) manifest_path: Option<PathBuf>,
 }
 
 impl Package {
@@ -72,7 +72,9 @@ impl Package {
         });
 
         match (executables.last(), cargo.wait().map_err(Error::io("run cargo"))?) {
-            (Some(path), status) if status.success() => Ok(App::program(path)),
+            (Some(path), status) if status.success() => {
+                Ok(App { package: Some(self.clone()), ..App::program(path) })
+            }
             _ => Err(Error::BuildFailed { package: self.name.clone() }),
         }
     }

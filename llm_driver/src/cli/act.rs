@@ -7,6 +7,8 @@ use llm_schema::quote;
 
 use super::print::{self, Printer};
 use super::{AppArgs, Failure, give_up};
+use crate::error::last_lines;
+use crate::hunt;
 use crate::report::{Case, Finding, Folder, Report, Verdict};
 use crate::{Action, Ending, Error, Outcome, Refusal, Session, Status};
 
@@ -21,7 +23,7 @@ pub(super) struct Args {
     #[command(flatten)]
     printer: Printer,
 
-    /// Write report.json and a transcript to this folder
+    /// Write the reports and a transcript to this folder
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
 
@@ -34,7 +36,8 @@ pub(super) fn run(Args { actions, printer, out, app }: &Args) -> Result<Verdict,
     let folder = out.as_ref().map(Folder::create).transpose()?;
     check_syntax(actions)?;
 
-    let mut session = app.app()?.start()?;
+    let app = app.app()?;
+    let mut session = app.start()?;
     session.set_format(printer.format);
     let started = Instant::now();
 
@@ -64,7 +67,15 @@ pub(super) fn run(Args { actions, printer, out, app }: &Args) -> Result<Verdict,
     let shown = printer.screen(&last.screen).and_then(|()| Ok(printer.screenshot(&mut session)?));
 
     let name = session.redact(&actions.join("; "));
-    let saved = folder.map_or(Ok(()), |folder| folder.write(&report(name, steps, &last, started)));
+    let saved = folder.map_or(Ok(()), |folder| {
+        let mut report = report(name, steps, &last, started);
+        // There are no pictures, which would take the user's actions a second time.
+        for finding in &mut report.findings {
+            finding.evidence.output = last_lines(&session.output());
+            hunt::keep_trace(finding, &app, &folder)?;
+        }
+        folder.finish(&mut report).map_err(hunt::Error::from)
+    });
 
     // Trouble with the output must not hide a failure of the app, which outranks it.
     let troubles = [shown.err(), saved.err().map(Failure::from)];

@@ -37,7 +37,7 @@ pub struct AppArgs {
     /// Drive the app that already listens on this loopback address
     #[arg(long, value_name = "ADDRESS", help_heading = HEADING, conflicts_with_all = [
         "command", "package", "bin", "features", "manifest_path", "window", "preset", "clock",
-        "fixture", "real_home", "desktop", "start_timeout", "setting",
+        "fixture", "real_home", "desktop", "start_timeout", "setting", "env",
     ])]
     attach: Option<String>,
 
@@ -52,6 +52,10 @@ pub struct AppArgs {
     /// Launch under this setting: light, dark, large, small, long, or one from llm-driver.toml
     #[arg(long, value_name = "NAME", value_delimiter = ',', help_heading = HEADING)]
     setting: Vec<String>,
+
+    /// Set an environment variable for the app
+    #[arg(long, value_name = "NAME=VALUE", value_parser = variable, help_heading = HEADING)]
+    env: Vec<(String, String)>,
 
     /// Whether time passes only on `wait`, or by itself [default: virtual when headless]
     #[arg(long, help_heading = HEADING)]
@@ -114,6 +118,7 @@ impl AppArgs {
         };
 
         let app = app.window(self.window).real_home(self.real_home).desktop(self.desktop);
+        let app = self.env.iter().fold(app, |app, (name, value)| app.env(name, value));
         let app = settings.iter().fold(app, App::under);
         let app = self.clock.iter().fold(app, |app, &clock| app.real_clock(clock == Clock::Real));
         let app = self.preset.iter().fold(app, App::preset);
@@ -134,6 +139,11 @@ impl AppArgs {
         }
         package.build()
     }
+}
+
+fn variable(text: &str) -> Result<(String, String), &'static str> {
+    let (name, value) = text.split_once('=').ok_or("give a name, an equals sign and a value")?;
+    Ok((name.to_owned(), value.to_owned()))
 }
 
 /// Reads a time as `wait` does, so that there is one way to write it. A bare number is seconds.

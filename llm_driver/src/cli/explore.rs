@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use super::{AppArgs, Failure, print};
 use crate::explore::{Explorer, Options};
 use crate::report::{Folder, Verdict};
-use crate::terminal;
+use crate::trace::Trace;
+use crate::{hunt, terminal};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
@@ -39,7 +40,7 @@ pub(super) struct Replay {
     /// The trace file
     trace: PathBuf,
 
-    /// Write report.json to this folder
+    /// Write the reports to this folder
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
 
@@ -50,9 +51,14 @@ pub(super) struct Replay {
 pub(super) fn replay(Replay { trace, out, app }: &Replay) -> Result<Verdict, Failure> {
     super::clean_up_on_interrupt();
     let folder = out.as_ref().map(Folder::create).transpose()?;
-    let report = crate::replay(trace, &app.app()?)?;
+    let app = app.app()?;
+    let mut report = crate::replay(trace, &app)?;
 
+    if let Some(folder) = folder {
+        let app = Trace::read(trace)?.launch(&app);
+        hunt::document(&mut report, &folder, 1, |_| &app)?;
+        folder.finish(&mut report)?;
+    }
     terminal::summary(&report, None, out.as_deref());
-    folder.iter().try_for_each(|folder| folder.write(&report))?;
     Ok(report.verdict())
 }

@@ -96,7 +96,7 @@ pub(super) fn error(error: impl Display) {
 
 /// What the app wrote last, which often says why it ended.
 pub(super) fn output(session: &Session) {
-    let output = last_output(&session.output()).to_string();
+    let output = last_output(&session.output());
     if !output.is_empty() {
         aside(output.trim_start());
     }

@@ -8,9 +8,8 @@ use super::docket::{Dossier, Way};
 use super::shrink::shrink;
 use super::{Docket, Error, Move, Watch};
 use crate::config::Config;
-use crate::report::{Finding, Folder, Kind};
+use crate::report::{Finding, Kind};
 use crate::rules::{Rules, Suspicion};
-use crate::trace::Trace;
 use crate::{App, Session, parallel};
 
 /// How long an animation gets to end before what it shows is taken to last.
@@ -27,8 +26,6 @@ pub(crate) struct Court<'a> {
     pub app: &'a App,
     pub rules: &'a Rules,
     pub config: &'a Config,
-    /// Where traces and screenshots go.
-    pub folder: Option<&'a Folder>,
 }
 
 /// One suspect on trial.
@@ -67,7 +64,7 @@ impl Court<'_> {
         let Dossier { suspicion, ways, sightings } = dossier;
         let seen = &ways[0].moves[..ways[0].length];
         if !self.app.can_replay() {
-            return self.file(suspicion, *sightings, seen, None).map(Some);
+            return Ok(Some(self.file(suspicion, *sightings, seen, false)));
         }
 
         let mut quick = Case::open(&self.app.hurried(), self.rules, suspicion)?;
@@ -95,10 +92,9 @@ impl Court<'_> {
         let moves = shrunk.as_deref().unwrap_or(seen);
         let mut case = Case::open(self.app, self.rules, suspicion)?;
         let Some((moves, sighting)) = case.replay(moves)? else {
-            return self.file(suspicion, *sightings, moves, None).map(Some);
+            return Ok(Some(self.file(suspicion, *sightings, moves, false)));
         };
 
-        let picture = case.session.screenshot().ok();
         if !case.outlasts_animation(&sighting)? {
             return Ok(None);
         }
@@ -106,9 +102,8 @@ impl Court<'_> {
         drop(case);
 
         let holds = !is_blind && self.holds_in_real_time(suspicion, &moves)?;
-        let proof = holds.then_some(Proof { picture });
         let shrunk_from = Some(seen.len()).filter(|&length| length > moves.len());
-        Ok(Some(Finding { shrunk_from, ..self.file(&sighting, *sightings, &moves, proof)? }))
+        Ok(Some(Finding { shrunk_from, ..self.file(&sighting, *sightings, &moves, holds) }))
     }
 
     /// An app that also reads the real clock sees virtual time jump, which is no fault of its own.
@@ -131,34 +126,22 @@ impl Court<'_> {
         suspicion: &Suspicion,
         count: usize,
         moves: &[Move],
-        proof: Option<Proof>,
-    ) -> Result<Finding, Error> {
-        let actions = moves
-            .iter()
-            .map(|step| step.action.clone())
-            .chain(suspicion.check.clone().map(Action::Expect));
-        let steps = actions.map(|action| action.to_string()).collect();
-
-        let mut finding =
-            Finding::new(suspicion.kind, &suspicion.title, steps).at(suspicion.source.as_ref());
-        (finding.confirmed, finding.count) = (proof.is_some(), count);
-        finding.silenced = self.config.excuse(&finding);
-
-        if let Some(folder) = self.folder {
-            let trace = Trace::of(&finding, self.app).to_string();
-            finding.trace = Some(folder.keep(&format!("{}.trace", finding.id), trace.as_bytes())?);
-
-            let picture = proof.and_then(|proof| proof.picture);
-            finding.screenshot =
-                picture.map(|png| folder.keep(&format!("{}.png", finding.id), &png)).transpose()?;
-        }
-        Ok(finding)
+        confirmed: bool,
+    ) -> Finding {
+        let finding = Finding { confirmed, count, ..suspicion.finding(moves) };
+        Finding { silenced: self.config.excuse(&finding), ..finding }
     }
 }
 
-/// That a suspect has recurred. An app that has ended leaves no picture.
-struct Proof {
-    picture: Option<Vec<u8>>,
+impl Suspicion {
+    /// The unconfirmed finding that `moves` lead to.
+    pub(super) fn finding(&self, moves: &[Move]) -> Finding {
+        let actions = moves.iter().map(|step| step.action.clone());
+        let actions = actions.chain(self.check.clone().map(Action::Expect));
+        let steps = actions.map(|action| action.to_string()).collect();
+
+        Finding::new(self.kind, &self.title, steps).at(self.source.as_ref())
+    }
 }
 
 impl<'a> Case<'a> {

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use rustc_hash::FxHashSet;
 
 use super::{Move, Watch};
-use crate::report::Kind;
+use crate::report::{Finding, Kind};
 use crate::rules::{Remarks, Suspicion, digest};
 
 /// How many ways to each suspect are kept.
@@ -76,6 +76,14 @@ impl Docket {
     /// Forgets the kinds of bug that somebody else looks after.
     pub fn dismiss(&mut self, kinds: &[Kind]) {
         self.dossiers.retain(|_, dossier| !kinds.contains(&dossier.suspicion.kind));
+    }
+
+    /// Each suspect as it was seen, for a run that may not live to confirm them.
+    pub fn unconfirmed(&self) -> Vec<Finding> {
+        let finding = |Dossier { suspicion, ways, .. }: &Dossier| {
+            suspicion.finding(&ways[0].moves[..ways[0].length])
+        };
+        self.suspects().into_iter().map(finding).collect()
     }
 
     /// The cause of each suspect.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Stats, Verdict};
+use super::{Finding, Severity, Stats, Verdict};
 
 /// One goal, or one scenario under one combination of settings, and how it ended.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -87,6 +87,21 @@ impl Case {
             first_attempt: None,
             recoveries: Vec::new(),
             stats: None,
+        }
+    }
+
+    /// A case that has yet to end.
+    pub(crate) fn unfinished(name: impl Into<String>) -> Self {
+        Self::new(name, Verdict::Undecided, "the run did not finish")
+    }
+
+    /// Fails the case for a `finding` that it has shown, if that is severe enough.
+    pub(crate) fn charge(&mut self, finding: &Finding, fail_on: Severity) {
+        if finding.fails(fail_on) && self.status != Verdict::Failed {
+            (self.status, self.reason) = (Verdict::Failed, finding.title.clone());
+            if self.recoveries.is_empty() {
+                self.first_attempt = self.first_attempt.and(Some(Verdict::Failed));
+            }
         }
     }
 

@@ -25,3 +25,23 @@ pub struct Control {
     /// How often one of them was operated.
     pub uses: usize,
 }
+
+impl Coverage {
+    /// Takes in another exploration. Which screens both have seen is not known, so the greater
+    /// count stands.
+    pub(super) fn absorb(&mut self, other: Self) {
+        self.screens = self.screens.max(other.screens);
+        self.unmatched_avoids.extend(other.unmatched_avoids);
+
+        for theirs in other.controls {
+            let is_same = |ours: &&mut Control| {
+                ours.source == theirs.source
+                    && (ours.source.is_some() || ours.example == theirs.example)
+            };
+            match self.controls.iter_mut().find(is_same) {
+                Some(ours) => ours.uses += theirs.uses,
+                None => self.controls.push(theirs),
+            }
+        }
+    }
+}

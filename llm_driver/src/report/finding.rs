@@ -1,12 +1,9 @@
 //! One bug, and the way to it.
 
-use std::fmt;
-
-use clap::ValueEnum;
 use llm_schema::{Ending, Outcome, Source, Status};
 use serde::{Deserialize, Serialize};
 
-use super::{Cause, Review};
+use super::{Cause, Evidence, Kind, Review, Severity};
 use crate::digest;
 
 /// One bug, and the way to it.
@@ -48,70 +45,20 @@ pub struct Finding {
     /// The picture of the window after its steps, as a path from the report's folder.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub screenshot: Option<String>,
-}
-
-/// What sort of bug a [`Finding`] is.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum Kind {
-    /// The app panicked, was killed, or exited with an error status.
-    Crash,
-    /// The app stopped answering.
-    Hang,
-    /// An `expect` did not hold.
-    FailedCheck,
-    /// A control is enabled, yet had no effect in any state that was tried.
-    DeadControl,
-    /// A control under a dialog takes input.
-    ClickThrough,
-    /// A control lies where the pointer cannot get to.
-    Unreachable,
-    /// A widget has no room, or too little for its label.
-    Squeezed,
-    /// A part of a text is cut off.
-    Clipped,
-    /// Two texts are drawn over each other.
-    Overlap,
-    /// A text shows `NaN`, `Some(…)`, `{}` or an icon that no font has.
-    GarbledText,
-    /// A model says that something is wrong.
-    ModelNote,
-    /// Nothing says what a control is for.
-    Unlabelled,
-    /// A text can hardly be told from its background.
-    LowContrast,
-}
-
-/// How much a [`Finding`] matters.
-#[derive(
-    Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ValueEnum,
-)]
-#[serde(rename_all = "lowercase")]
-pub enum Severity {
-    /// A blemish
-    Minor,
-    /// Something does not work
-    #[default]
-    Major,
-    /// The app cannot be used any further
-    Blocker,
+    /// What a replay of its steps showed.
+    #[serde(default, skip_serializing_if = "Evidence::is_empty")]
+    pub evidence: Evidence,
 }
 
 impl Finding {
     /// An unconfirmed finding, as severe as its kind usually is.
     pub fn new(kind: Kind, title: impl Into<String>, steps: Vec<String>) -> Self {
-        let severity = match kind {
-            Kind::Crash | Kind::Hang => Severity::Blocker,
-            Kind::Unlabelled | Kind::LowContrast => Severity::Minor,
-            _ => Severity::Major,
-        };
         let title = title.into();
         Self {
             id: id(kind, &title, "", &steps),
             kind,
             title,
-            severity,
+            severity: kind.severity(),
             confirmed: false,
             steps,
             source: None,
@@ -122,6 +69,7 @@ impl Finding {
             silenced: None,
             trace: None,
             screenshot: None,
+            evidence: Evidence::default(),
         }
     }
 
@@ -156,6 +104,25 @@ impl Finding {
         self.confirmed && self.silenced.is_none() && self.severity >= fail_on
     }
 
+    /// What a correct app would have done, and what this one did.
+    pub fn expected_and_actual(&self) -> (String, &str) {
+        let last_step = self.steps.last().filter(|_| self.kind == Kind::FailedCheck);
+        let foreseen = self.evidence.frames.last().map(|frame| &frame.expectation);
+
+        match (last_step, foreseen.filter(|it| self.kind == Kind::ModelNote && !it.is_empty())) {
+            (Some(step), _) => (
+                step.clone(),
+                self.title
+                    .strip_prefix(step)
+                    .unwrap_or(&self.title)
+                    .trim()
+                    .trim_start_matches("failed: "),
+            ),
+            (_, Some(foreseen)) => (foreseen.clone(), &self.title),
+            _ => (self.kind.expectation().to_owned(), &self.title),
+        }
+    }
+
     /// Whether its review has kept it from being confirmed.
     pub fn is_rejected(&self) -> bool {
         !self.confirmed && self.review.as_ref().is_some_and(|it| it.cause != Cause::AppBug)
@@ -172,12 +139,15 @@ impl Finding {
     /// Takes in another sighting, keeping the better evidence of the two.
     pub(super) fn absorb(&mut self, mut other: Self) {
         let (count, mut cases) = (self.count + other.count, std::mem::take(&mut self.cases));
-        other.cases.retain(|case| !cases.contains(case));
-        cases.append(&mut other.cases);
+        let mut more = std::mem::take(&mut other.cases);
+        more.retain(|case| !cases.contains(case));
 
+        // The first case is the one that the steps are from.
         if other.confirmed && !self.confirmed {
-            *self = other;
+            *self = Self { id: std::mem::take(&mut self.id), ..other };
+            std::mem::swap(&mut cases, &mut more);
         }
+        cases.append(&mut more);
         (self.count, self.cases) = (count, cases);
     }
 }
@@ -191,24 +161,4 @@ fn id(kind: Kind, title: &str, file: &str, steps: &[String]) -> String {
         _ => digest::stable(title.bytes().chain(file.bytes()).filter(is_lasting)),
     };
     format!("{kind}-{:06x}", digest >> 8)
-}
-
-impl std::str::FromStr for Kind {
-    type Err = String;
-
-    fn from_str(name: &str) -> Result<Self, String> {
-        serde_json::from_value(name.to_lowercase().into()).map_err(|error| error.to_string())
-    }
-}
-
-impl fmt::Display for Kind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
-}
-
-impl fmt::Display for Severity {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
 }

@@ -8,7 +8,7 @@ use super::file::{Bullet, Scenario};
 use super::plan::Entry;
 use super::{Error, Suite};
 use crate::hunt::Docket;
-use crate::report::{self, Case, Cause, Finding, Report, Verdict};
+use crate::report::{self, Case, Cause, Finding, Verdict};
 use crate::rules::Rules;
 use crate::task::Journal;
 use crate::trace::{Passage, Trace};
@@ -21,16 +21,6 @@ pub(super) struct Played {
     pub docket: Docket,
     pub app: App,
     pub rules: Rules,
-}
-
-impl Played {
-    pub fn add_to(&self, report: &mut Report) {
-        for finding in &self.findings {
-            report.add(Finding { cases: vec![self.case.name.clone()], ..finding.clone() });
-        }
-        self.case.stats.iter().for_each(|stats| report.stats += stats);
-        report.cases.push(self.case.clone());
-    }
 }
 
 impl Suite {

@@ -6,7 +6,7 @@ use super::player::Played;
 use super::{Error, Suite};
 use crate::hunt::Court;
 use crate::parallel;
-use crate::report::{Finding, Verdict};
+use crate::report::Finding;
 
 impl Suite {
     /// Gives each case the findings that it showed, and fails it for those that are severe enough.
@@ -21,25 +21,16 @@ impl Suite {
         let witnesses: Vec<_> = witnesses.into_iter().collect();
         let findings = parallel::map(&witnesses, jobs, |_, (cause, places)| {
             let Played { app, rules, docket, .. } = &played[places[0]];
-            let court = Court { app, rules, config: &self.config, folder: self.folder.as_ref() };
+            let court = Court { app, rules, config: &self.config };
             court.try_cause(docket, *cause)
         })?;
 
         for ((_, places), finding) in witnesses.iter().zip(findings) {
             for (&place, finding) in places.iter().filter_map(|it| Some(it).zip(finding.as_ref())) {
-                self.charge(&mut played[place], finding);
+                played[place].case.charge(finding, self.options.run.fail_on);
+                played[place].findings.push(Finding { count: 1, ..finding.clone() });
             }
         }
         Ok(())
-    }
-
-    fn charge(&self, Played { case, findings, .. }: &mut Played, finding: &Finding) {
-        if finding.fails(self.options.run.fail_on) && case.status != Verdict::Failed {
-            (case.status, case.reason) = (Verdict::Failed, finding.title.clone());
-            if case.recoveries.is_empty() {
-                case.first_attempt = Some(Verdict::Failed);
-            }
-        }
-        findings.push(Finding { count: 1, ..finding.clone() });
     }
 }

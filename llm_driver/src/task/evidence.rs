@@ -1,9 +1,11 @@
 //! What code has seen in a run, and the verdict that follows from it.
 
+use std::collections::BTreeMap;
+
 use llm_schema::{Action, Check, Outcome, Screen, Source, Status};
 
-use super::step::Stop;
-use crate::report::{Finding, Kind, Verdict};
+use super::step::{Stop, Thought};
+use crate::report::{Finding, Frame, Kind, Verdict};
 
 #[derive(Default)]
 pub(crate) struct Evidence {
@@ -19,6 +21,8 @@ pub(crate) struct Evidence {
     faults: Vec<Fault>,
     /// What the model has noted, beside the goal.
     notes: Vec<Candidate>,
+    /// What the model said of the app after each count of actions.
+    pub thoughts: BTreeMap<usize, Frame>,
 }
 
 struct Held {
@@ -53,6 +57,23 @@ pub(crate) enum Standing {
 }
 
 impl Evidence {
+    /// Takes in what a model has said before its next action.
+    pub fn hear(&mut self, Thought { perception, bugs, expectation, .. }: &Thought) {
+        bugs.iter().for_each(|bug| self.note(bug));
+
+        let now = self.path.len();
+        if !perception.is_empty() {
+            self.frame(now).perception.clone_from(perception);
+        }
+        if !expectation.is_empty() {
+            self.frame(now + 1).expectation.clone_from(expectation);
+        }
+    }
+
+    fn frame(&mut self, step: usize) -> &mut Frame {
+        self.thoughts.entry(step).or_insert_with(|| Frame { step, ..Frame::default() })
+    }
+
     pub fn note(&mut self, title: &str) {
         let note = self.claim(title);
         match self.notes.iter_mut().find(|known| known.finding.is_same(&note.finding)) {

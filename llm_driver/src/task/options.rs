@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::value_parser;
 
-use crate::report::Severity;
+use crate::report::{self, Folder, Severity};
 use crate::{hunt, model};
 
 // Set on each flag, because `next_help_heading` would spill onto those of the enclosing command.
@@ -15,9 +15,13 @@ const HEADING: &str = "Run";
 #[group(skip)]
 #[non_exhaustive]
 pub struct Options {
-    /// Write the report and transcript.txt to this folder as the run goes
+    /// Write the reports and transcript.txt to this folder as the run goes
     #[arg(long, value_name = "DIR", help_heading = HEADING)]
     pub out: Option<PathBuf>,
+
+    /// Compare with the run whose reports are in this folder
+    #[arg(long, value_name = "DIR", requires = "out", help_heading = HEADING)]
+    pub compare: Option<PathBuf>,
 
     /// The least severity at which a confirmed finding fails the run
     #[arg(long, value_name = "SEVERITY", value_enum, default_value_t, help_heading = HEADING)]
@@ -60,6 +64,10 @@ pub struct Options {
 }
 
 impl Options {
+    pub(crate) fn folder(&self) -> Result<Option<Folder>, report::Error> {
+        Folder::open(self.out.as_deref(), self.compare.as_deref())
+    }
+
     /// Whether any of them would be ignored without a model.
     pub(super) fn needs_model(&self) -> bool {
         self.vision || self.persona.is_some() || self.prompts.is_some()

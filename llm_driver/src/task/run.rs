@@ -11,6 +11,7 @@ use super::log::Log;
 use super::step::{Situation, Stop, Tester};
 use super::verify::Verifier;
 use super::{Counsel, Error};
+use crate::error::last_lines;
 use crate::hunt::{Docket, Watch};
 use crate::report::{Case, Finding, Kind};
 use crate::rules::Rules;
@@ -122,8 +123,9 @@ impl<'a, 'b> Run<'a, 'b> {
     ) -> Conclusion {
         let Self { mut session, journal, mut evidence, watch, mut docket, .. } = self;
 
+        let output = evidence.findings().next().map(|_| session.output()).unwrap_or_default();
         if evidence.findings().any(|found| matches!(found.kind, Kind::Crash | Kind::Hang)) {
-            journal.last_words(&session.output());
+            journal.last_words(&output);
         }
         if app.can_replay() && evidence.findings().next().is_some() {
             journal.remark("Replaying the steps in a fresh process, to confirm…");
@@ -136,7 +138,12 @@ impl<'a, 'b> Run<'a, 'b> {
         docket.dismiss(&[Kind::Crash, Kind::Hang]);
 
         let (verdict, reason) = evidence.verdict(stop);
-        let findings = evidence.findings().cloned().collect();
+        let mut findings: Vec<_> = evidence.findings().cloned().collect();
+        for Finding { steps, evidence: own, .. } in &mut findings {
+            own.frames =
+                evidence.thoughts.range(..=steps.len()).map(|(_, it)| it.clone()).collect();
+            own.output = last_lines(&output);
+        }
         let case = Case::new(session.redact(goal), verdict, session.redact(&reason));
         Conclusion { case: Case { steps: evidence.steps, ..case }, findings, docket }
     }
@@ -152,7 +159,7 @@ impl<'a, 'b> Run<'a, 'b> {
 
         // Saved before the action, which may hang until somebody presses Ctrl-C.
         choice.thought.texts().for_each(|text| *text = self.session.redact(text));
-        choice.thought.bugs.iter().for_each(|bug| self.evidence.note(bug));
+        self.evidence.hear(&choice.thought);
         self.journal.thought(&choice.thought, &self.evidence)?;
 
         let (outcome, flow) = match &choice.action {

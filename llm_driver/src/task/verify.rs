@@ -120,7 +120,7 @@ impl Verifier<'_, '_> {
             steps => shown.iter().map(|it| format!("{}: {it}", it.action)).collect::<Vec<_>>(),
             before => last_change.and_then(|place| place.checked_sub(1)).map(|it| screen(&outcomes[it])),
             screen => outcomes.last().map(screen),
-            output => last_output(&self.session.output()).to_string().trim_start(),
+            output => last_output(&self.session.output()).trim_start(),
             known => known.iter().map(|it| &it.title).collect::<Vec<_>>(),
         };
         let fields = json!({

@@ -5,7 +5,8 @@ use std::path::Path;
 
 use super::{BAD, BOLD, DIM, INDENT, NOTE, PLAIN, UNSURE, count, marks, paint, style};
 use crate::report::{
-    Case, Control, Coverage, Finding, Kind, Played, Report, Review, Stats, Verdict,
+    Case, Comparison, Control, Coverage, Finding, Folder, Kind, Played, Report, Review, Stats,
+    Verdict,
 };
 
 /// How many of a finding's steps are shown. The report has them all.
@@ -25,15 +26,29 @@ pub(crate) fn summary(report: &Report, screen: Option<&str>, folder: Option<&Pat
 /// The findings and the verdict. `folder` is where the report is, if there is one.
 pub(crate) fn results(report: &Report, folder: Option<&Path>) -> String {
     let mut text = findings(&report.findings, folder);
-    text.extend(report.cases.iter().filter(|case| case.source.is_some()).map(scenario));
+    let is_one_of_many = |case: &&Case| case.source.is_some() || report.cases.len() > 1;
+    text.extend(report.cases.iter().filter(is_one_of_many).map(scenario));
     text.extend(report.coverage.iter().map(coverage));
+    text.extend(report.comparison.iter().map(|it| comparison(it, report)));
 
-    text += &format!("\n{}\n", paint(DIM, &cost(&report.stats)));
+    text += &format!("\n{}\n{}", paint(DIM, &cost(&report.stats)), verdict(report));
     if let Some(folder) = folder {
-        let path = folder.join("report.json");
-        text += &format!("{}\n", paint(DIM, &format!("Report: {}", path.display())));
+        text +=
+            &format!("\n{}", paint(PLAIN, &format!("Report: {}", Folder::page(folder).display())));
     }
-    text + &verdict(report)
+    text
+}
+
+fn comparison(comparison: &Comparison, report: &Report) -> String {
+    let Comparison { new, still_there, fixed, unproven, passed_before, cases_before } = comparison;
+    let (passed, cases) = (report.count(Verdict::Passed), report.cases.len());
+    let [new, fixed, still, unproven] = [new.len(), fixed.len(), still_there.len(), unproven.len()];
+    let rest = if unproven > 0 { format!(", {unproven} gone but unproven") } else { String::new() };
+
+    format!(
+        "\nSince the earlier run: {new} new, {fixed} fixed, {still} still there{rest}; \
+         {passed} of {cases} pass, where {passed_before} of {cases_before} did\n"
+    )
 }
 
 fn findings(findings: &[Finding], folder: Option<&Path>) -> String {

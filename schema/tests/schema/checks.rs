@@ -44,9 +44,14 @@ fn states_and_values_hold_only_as_the_screen_has_them() {
         "button Pay #pay disabled\ncheckbox Milk #milk\ntextbox Name #name =Zoë\nbutton Back #back covered",
     );
 
-    for check in
-        ["#pay disabled", "#milk unchecked", "#milk enabled", r#"#name = "Zoë""#, "#gone absent", "#back covered"]
-    {
+    for check in [
+        "#pay disabled",
+        "#milk unchecked",
+        "#milk enabled",
+        r#"#name = "Zoë""#,
+        "#gone absent",
+        "#back covered",
+    ] {
         assert_eq!(verdict(check, &screen), Ok(()), "{check}");
     }
     for check in [

@@ -20,6 +20,14 @@ type Blocks = Vec<(usize, Block)>;
 /// Each block of `text`, with its line.
 pub(super) fn read(text: &str) -> Result<Blocks, Mistake> {
     let mut lines: Vec<String> = text.lines().map(with_usual_marker).collect();
+    if let Some(place) =
+        lines.iter().position(|line| line.contains(|c: char| c.is_control() && c != '\t'))
+    {
+        return Err((
+            place + 1,
+            "this line has a control character, such as a colour code; remove it".into(),
+        ));
+    }
     let mut blocks = front_matter(&mut lines)?;
 
     let text = lines.join("\n");
@@ -67,6 +75,7 @@ pub(super) fn straight(text: &str) -> String {
 
 /// Text that is pasted from a document has bullets and spaces that Markdown does not know.
 fn with_usual_marker(line: &str) -> String {
+    let line = line.trim_start_matches(['\u{200b}', '\u{feff}']);
     let text = line.trim_start();
     let indent = line[..line.len() - text.len()].replace(|c| c != '\t', " ");
 

@@ -65,6 +65,7 @@ fn what_is_ambiguous_is_an_error_with_its_line() {
         ("## A\n- x\n\n##B\n- y", 4, "looks like"),
         ("## A\n\n-x\n- y", 3, "looks like"),
         ("## A\n\n    - x\n\n- y", 3, "looks like"),
+        ("## A\n\u{1b}[1m- x\n- y", 2, "control character"),
         ("## A\n- x\n-", 3, "empty"),
         ("## A\nallways: no text \"x\"\n- y", 2, "`always:`"),
         ("## A\nsetup: an empty cart\n- y", 2, "arguments"),

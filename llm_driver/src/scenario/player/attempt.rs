@@ -65,6 +65,7 @@ impl Cast<'_> {
         let stumbled = scenario.bullets.get(passages.len()).map(Bullet::unreached);
         case.bullets
             .extend(stumbled.map(|bullet| report::Bullet { status: case.status, ..bullet }));
+        findings.iter().for_each(|finding| case.charge(finding, self.suite.options.run.fail_on));
         if case.status == Verdict::Passed {
             self.qualify(&mut case);
         }

@@ -174,7 +174,9 @@ impl<'a, 'b> Player<'a, 'b> {
                 self.run.evidence.condemn(&title);
                 Err(Halt(format!("{title}\nno review has confirmed that")))
             }
-            Judgement::Unknown(why) => Err(Halt(format!("the model could not judge \"{text}\": {why}"))),
+            Judgement::Unknown(why) => {
+                Err(Halt(format!("the model could not judge \"{text}\": {why}")))
+            }
         }
     }
 

@@ -1,0 +1,168 @@
+//! What `--out` leaves, and `llm-driver report`. The page itself is tested in a browser.
+
+use std::fs;
+use std::path::Path;
+
+use e2e::{Run, binary, driver};
+use serde_json::{Value, json};
+
+use crate::scenarios::Project;
+
+const SCENARIOS: &str = r#"
+## Tea
+- `click #add-tea`
+- `expect text "Total: 3"`
+## Manners
+- `expect text "Welcome in"`
+"#;
+
+/// Runs the scenarios with their reports going to the folder `name`.
+fn run_into(project: &Project, name: &str, flags: &[&str], changes: &[&str]) -> Run {
+    let test = driver(["test"]).arg(project.path("till.md")).arg("--out").arg(project.path(name));
+    test.args(flags).app("fixtures").arg("till").args(changes).run()
+}
+
+fn merge(project: &Project, names: &[&str]) -> Run {
+    let folders = names.iter().map(|name| project.path(name));
+    driver(["report"]).args(folders).arg("--out").arg(project.path("out")).run()
+}
+
+fn titles(findings: &Value) -> Vec<&str> {
+    findings.as_array().unwrap().iter().map(|it| it["title"].as_str().unwrap()).collect()
+}
+
+#[test]
+fn every_command_with_out_writes_all_three_reports_and_ends_with_the_pages_path() {
+    let project = Project::new(SCENARIOS);
+    project.write("a.trace", "llm-driver trace 1\nclick #clear");
+    let (scenarios, trace) = (project.path("till.md"), project.path("a.trace"));
+
+    for command in [
+        &["do", "click #clear"][..],
+        &["task", "click Clear"],
+        &["explore", "--steps", "10"],
+        &["test", scenarios.to_str().unwrap()],
+        &["replay", trace.to_str().unwrap()],
+    ] {
+        let out = project.path(command[0]);
+        let run = driver(command).arg("--out").arg(&out).app("fixtures").arg("till").run();
+        run.assert_code(0);
+
+        let read = |name| fs::read_to_string(out.join(name)).unwrap();
+        assert!(read("report.html").contains("<h1>Passed"), "{command:?}");
+        assert!(read("junit.xml").contains(r#"errors="0""#), "{command:?}");
+        assert!(command[0] == "do" || run.stdout.ends_with("report.html\n"), "{run}");
+    }
+}
+
+#[test]
+fn a_findings_evidence_has_each_step_and_a_command_that_shows_it_again() {
+    let project = Project::new(SCENARIOS);
+    project.run(&[], &["overcharging", "a b; $(exit 9)"]).assert_code(1);
+
+    let finding = &project.report()["findings"][0];
+    let frames = finding["evidence"]["frames"].as_array().unwrap();
+    assert_eq!(frames.iter().map(|it| &it["step"]).collect::<Vec<_>>(), [0, 1, 2]);
+    assert_eq!(frames[1]["messages"], json!(["AddTea"]));
+    assert!(
+        frames.iter().all(|it| project.path("out").join(it["picture"].as_str().unwrap()).is_file())
+    );
+    assert!(frames[2]["outline"].is_array());
+
+    if cfg!(unix) {
+        let trace = project.path("out").join(finding["trace"].as_str().unwrap());
+        let (program, app) = (binary("llm-driver").display(), finding["evidence"]["app"].as_str());
+        let command = format!("{program} replay {} {}", trace.display(), app.unwrap());
+        let output = std::process::Command::new("sh").args(["-c", &command]).output().unwrap();
+        Run::from(output).assert_code(1).assert_stdout_has("Total: 4");
+    }
+}
+
+#[test]
+fn shards_merge_with_their_pictures_and_a_missing_one_is_never_green() {
+    let project = Project::new(SCENARIOS);
+    run_into(&project, "one", &["--shard", "1/2"], &[]).assert_code(0);
+    run_into(&project, "two", &["--shard", "2/2"], &[]).assert_code(0);
+
+    merge(&project, &["one", "two"]).assert_code(0).assert_stdout_has("2 of 2 cases passed");
+    merge(&project, &["one", "one"]).assert_code(2).assert_stderr_has("given twice");
+    merge(&project, &["one", "lost"]).assert_code(2).assert_stdout_has("cannot read");
+    merge(&project, &["one"]).assert_code(2).assert_stdout_has("shard 2/2 is missing");
+    assert!(project.read("out/junit.xml").contains(r#"errors="1""#));
+
+    run_into(&project, "two", &["--shard", "2/2"], &["rude"]).assert_code(1);
+    merge(&project, &["one", "two"]).assert_code(1);
+    assert!(project.read("out/report.html").contains("data:image/png"));
+}
+
+#[test]
+fn a_comparison_tells_new_from_fixed_and_from_still_there() {
+    let project = Project::new(SCENARIOS);
+    let out = project.path("out");
+    let compared = |changes| {
+        project
+            .run(&["--compare", out.to_str().unwrap()], changes)
+            .assert_stdout_has("earlier run");
+        project.report()
+    };
+    project.run(&[], &["overcharging"]).assert_code(1);
+
+    let report = compared(&["overcharging", "rude", "moved"]);
+    assert_eq!(report["comparison"]["still_there"], json!([report["findings"][0]["id"]]));
+    assert_eq!(report["comparison"]["new"], json!([report["findings"][1]["id"]]));
+    assert_eq!(report["comparison"]["passed_before"], 1);
+
+    let report = compared(&["rude"]);
+    assert!(matches!(titles(&report["comparison"]["fixed"])[..], [it] if it.contains("Total: 3")));
+}
+
+#[test]
+fn a_truncated_or_newer_report_is_refused_and_one_cannot_pull_in_other_files() {
+    let project = Project::new(SCENARIOS);
+    run_into(&project, "one", &[], &["rude"]).assert_code(1);
+    let json = project.read("one/report.json");
+
+    project.write("one/report.json", &json[..json.len() / 2]);
+    merge(&project, &["one"]).assert_code(2).assert_stderr_has("cannot read");
+    project.write("one/report.json", &json.replace(r#""format": 1"#, r#""format": 2"#));
+    merge(&project, &["one"]).assert_code(2).assert_stderr_has("update llm-driver");
+
+    let mut report: Value = serde_json::from_str(&json).unwrap();
+    report["findings"][0]["trace"] = json!("findings/../../till.md");
+    project.write("one/report.json", &report.to_string());
+    merge(&project, &["one"]).assert_code(1);
+    assert_eq!(project.report()["findings"][0]["trace"], Value::Null);
+}
+
+#[test]
+fn a_run_that_is_killed_leaves_a_partial_report_of_the_cases_that_had_ended() {
+    let project = Project::new(&format!("{SCENARIOS}## Waiting\n- A person takes their time"));
+    let test = project.test().args(["--model", "manual"]).app("fixtures").arg("till");
+    let mut driver = test.into_command().stdin(std::process::Stdio::piped()).spawn().unwrap();
+
+    let page = project.path("out/report.html");
+    let has_two =
+        |page: &Path| fs::read_to_string(page).is_ok_and(|it| it.contains("2 of 3 cases"));
+    e2e::eventually("two cases are saved", move || {
+        while !has_two(&page) {
+            std::thread::sleep(std::time::Duration::from_millis(20));
+        }
+    });
+    driver.kill().and_then(|()| driver.wait()).unwrap();
+
+    assert_eq!(project.report()["partial"], true);
+    assert!(project.read("out/report.html").contains("partial run"));
+    assert!(project.read("out/junit.xml").contains(r#"errors="1""#));
+}
+
+#[test]
+fn an_apps_text_stays_text_in_every_report() {
+    let project = Project::new("## Odd\n- `expect no text \"onerror\"`");
+    project.run(&[], &["hostile"]).assert_code(1).assert_stdout_has("<img").assert_lacks("\u{1b}");
+
+    for file in ["out/report.html", "out/junit.xml"] {
+        let text = project.read(file);
+        assert!(text.contains("&lt;img src=x") && !text.contains("<img src=x"), "{file}");
+        assert!(!text.contains('\u{1b}'), "{file}");
+    }
+}

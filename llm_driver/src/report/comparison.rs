@@ -1,0 +1,116 @@
+//! How a run differs from an earlier one.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Finding, Report, Verdict};
+
+/// How a run differs from an earlier one. Only confirmed findings that are not silenced count.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Comparison {
+    /// The ids of the findings that the earlier run lacked.
+    pub new: Vec<String>,
+    /// The ids of the findings that both runs have.
+    pub still_there: Vec<String>,
+    /// The findings that are gone, and whose cases now pass.
+    pub fixed: Vec<Gone>,
+    /// The findings that are gone, but whose cases did not run, or did not get through.
+    pub unproven: Vec<Gone>,
+    /// How many cases the earlier run passed.
+    pub passed_before: usize,
+    /// How many cases it had.
+    pub cases_before: usize,
+}
+
+/// A finding that only the earlier run has.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Gone {
+    /// Its id.
+    pub id: String,
+    /// What was wrong.
+    pub title: String,
+}
+
+impl Comparison {
+    pub(crate) fn between(before: &Report, now: &Report) -> Self {
+        let counts = |finding: &&Finding| finding.confirmed && finding.silenced.is_none();
+        let is_in = |report: &Report, id: &str, counts: &dyn Fn(&&Finding) -> bool| {
+            report.findings.iter().filter(counts).any(|finding| finding.id == id)
+        };
+
+        let ids = now.findings.iter().filter(counts).map(|finding| finding.id.clone());
+        let (still_there, new) = ids.partition(|id| is_in(before, id, &counts));
+
+        let gone = before.findings.iter().filter(counts).filter(|it| !is_in(now, &it.id, &counts));
+        let (fixed, unproven): (Vec<_>, Vec<_>) =
+            gone.partition(|it| !is_in(now, &it.id, &|_| true) && was_retried(it, before, now));
+        let brief = |findings: Vec<&Finding>| {
+            findings.iter().map(|it| Gone { id: it.id.clone(), title: it.title.clone() }).collect()
+        };
+
+        Self {
+            new,
+            still_there,
+            fixed: brief(fixed),
+            unproven: brief(unproven),
+            passed_before: before.count(Verdict::Passed),
+            cases_before: before.cases.len(),
+        }
+    }
+}
+
+/// Whether each case that showed `finding` has got through again. A scenario stops at its first
+/// failure, so one that still fails may never have come to the place.
+fn was_retried(finding: &Finding, before: &Report, now: &Report) -> bool {
+    let showed = |name: &String| finding.cases.is_empty() || finding.cases.contains(name);
+
+    before.cases.iter().filter(|case| showed(&case.name)).all(|old| {
+        now.cases.iter().filter(|case| case.name == old.name).any(|case| {
+            case.status == Verdict::Passed
+                || case.status == Verdict::Failed && case.steps.is_empty()
+        })
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::report::{Case, Kind};
+
+    /// A run in which each of these cases has passed, or else has failed for the crash named.
+    fn run(cases: &[(&str, Option<&str>)]) -> Report {
+        let mut report = Report::default();
+        for &(name, crash) in cases {
+            let status = if crash.is_some() { Verdict::Failed } else { Verdict::Passed };
+            report.cases.push(Case { steps: vec!["close".into()], ..Case::new(name, status, "") });
+            report.findings.extend(crash.map(|title| Finding {
+                confirmed: true,
+                cases: vec![name.into()],
+                ..Finding::new(Kind::Crash, title, Vec::new())
+            }));
+        }
+        report
+    }
+
+    #[test]
+    fn a_finding_is_fixed_only_if_its_case_has_got_through_again() {
+        let before = run(&[
+            ("a", Some("index 3")),
+            ("b", Some("mended")),
+            ("c", Some("masked")),
+            ("d", Some("skipped")),
+        ]);
+        let now = run(&[("a", Some("index 4")), ("b", None), ("c", Some("earlier"))]);
+        let Comparison { new, still_there, fixed, unproven, .. } =
+            Comparison::between(&before, &now);
+        let titles = |gone: Vec<Gone>| gone.into_iter().map(|it| it.title).collect::<Vec<_>>();
+
+        assert_eq!(
+            [still_there, new].concat(),
+            now.findings.iter().map(|it| &*it.id).collect::<Vec<_>>()
+        );
+        assert_eq!(titles(fixed), ["mended"]);
+        assert_eq!(titles(unproven), ["masked", "skipped"]);
+    }
+}

@@ -1,0 +1,46 @@
+//! What a replay of a finding's steps showed.
+
+use serde::{Deserialize, Serialize};
+
+/// What a replay of a finding's steps showed.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Evidence {
+    /// The flags that name the app and shape its launch, quoted for a shell.
+    pub app: String,
+    /// The app after each of the last steps.
+    pub frames: Vec<Frame>,
+    /// The end of what the app wrote.
+    pub output: String,
+}
+
+/// The app after one step.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Frame {
+    /// How many of the finding's steps have been taken.
+    pub step: usize,
+    /// How the last of them went.
+    pub status: String,
+    /// The messages that `update` received for it.
+    pub messages: Vec<String>,
+    /// The outline of the screen.
+    pub screen: String,
+    /// The picture of the window, as a path from the report's folder.
+    pub picture: Option<String>,
+    /// The control that the next step is on, or that is at fault: its left, top, width and height,
+    /// each as a share of the window's.
+    pub outline: Option<[f32; 4]>,
+    /// What the model had expected of the step.
+    pub expectation: String,
+    /// What the model made of the screen.
+    pub perception: String,
+}
+
+impl Evidence {
+    pub(super) fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+}

@@ -1,0 +1,135 @@
+//! One finding, as the page shows it.
+
+use std::path::Path;
+
+use minijinja::{Error, context};
+use serde::Serialize;
+use similar::{ChangeTag, TextDiff};
+
+use super::TEMPLATES;
+use super::gallery::Gallery;
+use crate::report::{Case, Finding, Frame, Kind, Report, Verdict};
+use crate::shell;
+
+#[derive(Serialize)]
+pub(super) struct Card<'a> {
+    finding: &'a Finding,
+    headline: String,
+    /// `confirmed`, `unconfirmed`, `rejected` or `silenced`.
+    standing: &'static str,
+    fails: bool,
+    expected: String,
+    actual: &'a str,
+    command: Option<String>,
+    slides: Vec<Slide<'a>>,
+    /// The settings that all the cases which showed it have in common.
+    only_with: Vec<&'a str>,
+    /// The cases of the same scenarios that did not show it.
+    spared: Vec<&'a str>,
+    /// The rest of the cases that did not.
+    others: Vec<&'a str>,
+    markdown: String,
+}
+
+#[derive(Serialize)]
+struct Slide<'a> {
+    frame: &'a Frame,
+    has_picture: bool,
+    /// Runs of the screen's lines, each `same`, `added` or `removed`.
+    lines: Vec<(&'static str, String)>,
+}
+
+impl<'a> Card<'a> {
+    pub fn new(
+        finding: &'a Finding,
+        report: &'a Report,
+        gallery: &Gallery<'_>,
+        folder: &Path,
+    ) -> Result<Self, Error> {
+        let (showing, rest): (Vec<&Case>, Vec<&Case>) = (report.cases.iter())
+            .partition(|case| finding.cases.is_empty() || finding.cases.contains(&case.name));
+        let is_sibling = |case: &&Case| {
+            case.source.is_some() && showing.iter().any(|other| other.source == case.source)
+        };
+        let (spared, others): (Vec<&Case>, Vec<&Case>) = rest.into_iter().partition(is_sibling);
+        let is_needed = |name: &&String| {
+            showing.iter().all(|case| case.sweep.contains(name))
+                && spared.iter().any(|case| !case.sweep.contains(name))
+        };
+        let only_with = showing.iter().take(1).flat_map(|case| &case.sweep).filter(is_needed);
+
+        let (expected, actual) = finding.expected_and_actual();
+        let names = |cases: &[&'a Case]| cases.iter().map(|case| case.name.as_str()).collect();
+        let mut card = Self {
+            finding,
+            headline: headline(finding, showing.first().copied()),
+            standing: standing(finding),
+            fails: finding.fails(report.fail_on),
+            expected,
+            actual,
+            command: command(finding, folder),
+            slides: slides(finding, gallery),
+            only_with: only_with.map(String::as_str).collect(),
+            spared: names(&spared),
+            others: names(&others),
+            markdown: String::new(),
+        };
+        card.markdown = TEMPLATES.get_template("finding.md")?.render(context! { card })?;
+        Ok(card)
+    }
+}
+
+/// A check says less to a reader than the bullet that it was made for.
+fn headline(finding: &Finding, case: Option<&Case>) -> String {
+    let case =
+        case.filter(|case| finding.kind == Kind::FailedCheck && case.reason == finding.title);
+    let bullet = case.and_then(|case| case.bullets.iter().find(|it| it.status == Verdict::Failed));
+
+    match bullet.filter(|bullet| !bullet.text.starts_with('`')) {
+        Some(bullet) => format!("Does not hold: {}", bullet.text),
+        None => finding.title.clone(),
+    }
+}
+
+fn standing(finding: &Finding) -> &'static str {
+    match finding {
+        Finding { silenced: Some(_), .. } => "silenced",
+        Finding { confirmed: true, .. } => "confirmed",
+        _ if finding.is_rejected() => "rejected",
+        _ => "unconfirmed",
+    }
+}
+
+fn command(finding: &Finding, folder: &Path) -> Option<String> {
+    let trace = folder.join(finding.trace.as_ref()?);
+    Some(format!("llm-driver replay {} {}", shell::quote(trace), finding.evidence.app))
+}
+
+fn slides<'a>(finding: &'a Finding, gallery: &Gallery<'_>) -> Vec<Slide<'a>> {
+    let frames = &finding.evidence.frames;
+    let slide = |(place, frame): (usize, &'a Frame)| Slide {
+        frame,
+        has_picture: frame.picture.as_deref().is_some_and(|it| gallery.pictures.contains_key(it)),
+        lines: match gallery.has_screen(finding, frame) {
+            true => marked(&frames[place.saturating_sub(1)].screen, &frame.screen),
+            false => Vec::new(),
+        },
+    };
+    frames.iter().enumerate().map(slide).collect()
+}
+
+fn marked(before: &str, after: &str) -> Vec<(&'static str, String)> {
+    let [before, after] = [before, after].map(|screen| screen.lines().collect::<Vec<_>>());
+    let diff = TextDiff::from_slices(&before, &after);
+    let changes: Vec<_> = diff.iter_all_changes().collect();
+
+    let runs = changes.chunk_by(|a, b| a.tag() == b.tag()).map(|run| {
+        let mark = match run[0].tag() {
+            ChangeTag::Equal => "same",
+            ChangeTag::Insert => "added",
+            ChangeTag::Delete => "removed",
+        };
+        (mark, run.iter().map(|change| change.value()).collect::<Vec<_>>().join("\n"))
+    });
+    runs.collect()
+}

@@ -1,0 +1,104 @@
+//! The sorts of finding, and how much each matters.
+
+use std::fmt;
+
+use clap::ValueEnum;
+use serde::{Deserialize, Serialize};
+
+/// What sort of bug a [`Finding`](super::Finding) is.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Kind {
+    /// The app panicked, was killed, or exited with an error status.
+    Crash,
+    /// The app stopped answering.
+    Hang,
+    /// An `expect` did not hold.
+    FailedCheck,
+    /// A control is enabled, yet had no effect in any state that was tried.
+    DeadControl,
+    /// A control under a dialog takes input.
+    ClickThrough,
+    /// A control lies where the pointer cannot get to.
+    Unreachable,
+    /// A widget has no room, or too little for its label.
+    Squeezed,
+    /// A part of a text is cut off.
+    Clipped,
+    /// Two texts are drawn over each other.
+    Overlap,
+    /// A text shows `NaN`, `Some(…)`, `{}` or an icon that no font has.
+    GarbledText,
+    /// A model says that something is wrong.
+    ModelNote,
+    /// Nothing says what a control is for.
+    Unlabelled,
+    /// A text can hardly be told from its background.
+    LowContrast,
+}
+
+/// How much a [`Finding`](super::Finding) matters.
+#[derive(
+    Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ValueEnum,
+)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    /// A blemish
+    Minor,
+    /// Something does not work
+    #[default]
+    Major,
+    /// The app cannot be used any further
+    Blocker,
+}
+
+impl Kind {
+    /// How much one of its kind usually matters.
+    pub(super) fn severity(self) -> Severity {
+        match self {
+            Self::Crash | Self::Hang => Severity::Blocker,
+            Self::Unlabelled | Self::LowContrast => Severity::Minor,
+            _ => Severity::Major,
+        }
+    }
+
+    /// What holds in an app that has no bug of its kind.
+    pub(super) fn expectation(self) -> &'static str {
+        match self {
+            Self::Crash => "The app keeps running.",
+            Self::Hang => "The app keeps answering.",
+            Self::FailedCheck => "Every check holds.",
+            Self::DeadControl => "A control that is enabled has an effect.",
+            Self::ClickThrough => "A dialog keeps input from what lies under it.",
+            Self::Unreachable => "The pointer can get to every control.",
+            Self::Squeezed => "Every widget has room for its text.",
+            Self::Clipped => "Every text can be read in full.",
+            Self::Overlap => "No text is drawn over another.",
+            Self::GarbledText => "Every text is one that a user was meant to read.",
+            Self::ModelNote => "The app does what its user would expect.",
+            Self::Unlabelled => "Every control says what it is for.",
+            Self::LowContrast => "Every text stands out from its background.",
+        }
+    }
+}
+
+impl std::str::FromStr for Kind {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        serde_json::from_value(name.to_lowercase().into()).map_err(|error| error.to_string())
+    }
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
