@@ -23,3 +23,20 @@ jobs:
         with:
           name: shard-${{ matrix.shard }}
           path: run
+
+  report:
+    needs: replay
+    if: always()
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          pattern: shard-*
+          path: shards
+      - run: cargo install --locked --git "$LLM_WIDGETS_REPOSITORY" llm_driver
+      - run: llm-driver report shards/* --out report
+      - uses: actions/upload-artifact@v4
+        if: always()
+        with:
+          name: report
+          path: report

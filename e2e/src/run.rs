@@ -2,6 +2,7 @@
 
 use std::ffi::OsStr;
 use std::io::{Seek, Write};
+use std::path::Path;
 use std::process::{Child, Command, Output, Stdio};
 use std::{env, fmt};
 
@@ -23,6 +24,8 @@ pub fn program(name: &str) -> Invocation {
     for (name, _) in env::vars_os().filter(|(name, _)| name.to_str().is_some_and(sways_a_test)) {
         command.env_remove(name);
     }
+    // An app that the user has left open must not stand in for a missing one.
+    command.env("XDG_RUNTIME_DIR", binary(name).with_file_name("runtime"));
     Invocation(command)
 }
 
@@ -79,6 +82,12 @@ impl Invocation {
     /// Sets an environment variable.
     pub fn env(mut self, name: impl AsRef<OsStr>, value: impl AsRef<OsStr>) -> Self {
         self.0.env(name, value);
+        self
+    }
+
+    /// Runs it in `folder`.
+    pub fn within(mut self, folder: impl AsRef<Path>) -> Self {
+        self.0.current_dir(folder);
         self
     }
 

@@ -1,5 +1,4 @@
 // @ts-check
-"use strict";
 
 /**
  * @template {Element} T
@@ -9,7 +8,7 @@
  * @returns {T[]}
  */
 function all(parent, selector, type) {
-  return [...parent.querySelectorAll(selector)].filter((element) => element instanceof type);
+  return [...parent.querySelectorAll(selector)].flatMap((it) => (it instanceof type ? [it] : []));
 }
 
 /** Each picture is in the file once, however many steps show it. */

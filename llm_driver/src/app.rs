@@ -163,7 +163,11 @@ impl App {
     /// A replay proves something only from a fresh start, and must not redo steps in the user's home.
     pub(crate) fn can_replay(&self) -> bool {
         let has_fresh_home = !self.launch.real_home || self.launch.fixture.is_some();
-        matches!(self.origin, Origin::Program(_)) && has_fresh_home
+        !self.is_attached() && has_fresh_home
+    }
+
+    pub(crate) fn is_attached(&self) -> bool {
+        matches!(self.origin, Origin::Address(_))
     }
 
     /// The same app under `setting` too.

@@ -3,17 +3,23 @@
 mod act;
 mod app;
 mod explore;
+mod init;
 mod look;
+#[cfg(feature = "mcp")]
+mod mcp;
 mod print;
+mod repl;
 mod report;
+mod shell;
 mod task;
 mod test;
 
 pub use app::AppArgs;
 
+use std::io::{self, Write};
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::report::Verdict;
 
@@ -31,6 +37,8 @@ struct Cli {
 
 #[derive(Debug, Subcommand)]
 enum Command {
+    /// Set up the iced project in this folder
+    Init(init::Args),
     /// Print the screen
     Look(look::Args),
     /// Run action strings; print each outcome, then the screen
@@ -47,6 +55,23 @@ enum Command {
     Replay(explore::Replay),
     /// Merge runs, such as the shards of one, into one report
     Report(report::Args),
+    /// Keep an app open, for look, do, screenshot, restart and save
+    Start(shell::Start),
+    /// End an app that was kept open
+    Stop(shell::Stop),
+    /// Build an open app again, and start it afresh
+    Restart(shell::Restart),
+    /// Save the window as a PNG file
+    Screenshot(shell::Screenshot),
+    /// Save what was done to an open app, as a scenario or a trace
+    Save(shell::Save),
+    /// Operate an app at a prompt, with history and completion
+    Repl(repl::Args),
+    /// Offer an app to a coding agent, as an MCP server on stdio
+    #[cfg(feature = "mcp")]
+    Mcp(mcp::Args),
+    /// Print the completions for a shell
+    Completions { shell: clap_complete::Shell },
     /// Write out the built-in prompt templates, to edit for --prompts
     Prompts(task::Export),
 }
@@ -61,9 +86,25 @@ pub fn main() -> ExitCode {
         Command::Test(args) => test::run(&args),
         Command::Replay(args) => explore::replay(&args),
         Command::Report(args) => report::run(&args),
+        Command::Init(args) => init::run(&args),
+        Command::Start(args) => shell::start(&args),
+        Command::Stop(args) => shell::stop(&args),
+        Command::Restart(args) => shell::restart(&args),
+        Command::Screenshot(args) => shell::screenshot(&args),
+        Command::Save(args) => shell::save(&args),
+        Command::Repl(args) => repl::run(&args),
+        #[cfg(feature = "mcp")]
+        Command::Mcp(args) => mcp::run(&args),
+        Command::Completions { shell } => completions(shell),
         Command::Prompts(args) => task::export(&args),
     };
     verdict.unwrap_or_else(give_up).into()
+}
+
+fn completions(shell: clap_complete::Shell) -> Result<Verdict, Failure> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "llm-driver", &mut script);
+    Ok(io::stdout().write_all(&script).map(|()| Verdict::Passed)?)
 }
 
 fn give_up(failure: Failure) -> Verdict {

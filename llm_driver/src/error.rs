@@ -59,7 +59,7 @@ pub enum Error {
     NoDependency { package: String },
 
     #[error("cargo could not build {package}; fix what it reports above")]
-    BuildFailed { package: String },
+    BuildFailed { package: String, errors: String },
 
     #[error("cannot run {program}: {source}; check the path, or build the app with `-p PACKAGE`")]
     CannotRun { program: PathBuf, source: io::Error },

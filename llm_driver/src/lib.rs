@@ -18,8 +18,10 @@
 
 mod app;
 mod config;
+mod desk;
 mod digest;
 mod error;
+mod markdown;
 mod parallel;
 mod replay;
 mod rules;
@@ -27,6 +29,7 @@ mod session;
 mod setting;
 mod shell;
 mod terminal;
+mod test_app;
 mod text_file;
 mod trace;
 
@@ -46,4 +49,5 @@ pub use llm_schema::{
 };
 pub use replay::replay;
 pub use session::{Session, exit};
+pub use test_app::TestApp;
 pub use text_file::FileError;

@@ -40,6 +40,7 @@ use crate::model::Model;
 use crate::report::{Case, Finding, Folder, Report};
 use crate::rules::Rules;
 use crate::task::{self, Counsel, Prompts};
+use crate::text_file::Mistake;
 use crate::{App, hunt, parallel, terminal};
 
 const MOST_REQUESTS: NonZeroUsize = NonZeroUsize::new(4).unwrap();
@@ -57,6 +58,11 @@ pub struct Suite {
     rules: Rules,
     config: Config,
     shows_progress: bool,
+}
+
+/// The first thing that keeps `text` from being read as scenarios.
+pub(crate) fn mistake(text: &str) -> Option<Mistake> {
+    file::Scenario::parse_all(text).err()
 }
 
 impl Suite {

@@ -5,6 +5,7 @@ mod explore;
 mod gallery;
 mod hosts;
 mod ids;
+mod init;
 mod launching;
 mod literal;
 mod look_and_do;
@@ -13,4 +14,6 @@ mod quirks;
 mod reports;
 mod scenarios;
 mod service;
+#[cfg(target_os = "linux")]
+mod shell;
 mod task;

@@ -1,10 +1,11 @@
 //! Builds an app from its cargo package, with `remote` on.
 
 use std::env;
-use std::io::BufReader;
+use std::io::{BufReader, Write};
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
+use cargo_metadata::diagnostic::DiagnosticLevel;
 use cargo_metadata::{DependencyKind, Message, MetadataCommand};
 
 use crate::{App, Error};
@@ -56,7 +57,7 @@ impl Package {
         let remote = remote_feature(&package)?;
 
         let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
-        cargo.args(["build", "--message-format", "json-render-diagnostics", "--bin", bin]);
+        cargo.args(["build", "--message-format", "json-diagnostic-rendered-ansi", "--bin", bin]);
         cargo.arg("--manifest-path").arg(&package.manifest_path);
         cargo.args(["--package", &package.id.repr]);
         for feature in self.features.iter().chain([&remote]) {
@@ -66,16 +67,28 @@ impl Package {
         let mut cargo = (cargo.stdin(Stdio::null()).stdout(Stdio::piped()).spawn())
             .map_err(Error::io("run cargo"))?;
         let messages = cargo.stdout.take().map(|out| Message::parse_stream(BufReader::new(out)));
-        let executables = messages.into_iter().flatten().filter_map(|message| match message {
-            Ok(Message::CompilerArtifact(built)) if built.target.is_bin() => built.executable,
-            _ => None,
-        });
+        let (mut executable, mut errors) = (None, String::new());
+        for message in messages.into_iter().flatten().flatten() {
+            match message {
+                Message::CompilerArtifact(built) if built.target.is_bin() => {
+                    executable = built.executable
+                }
+                Message::CompilerMessage(told) => {
+                    let text = told.message.rendered.unwrap_or_default();
+                    let _ = anstream::stderr().write_all(text.as_bytes());
+                    if told.message.level == DiagnosticLevel::Error {
+                        errors.extend(anstream::adapter::strip_str(&text));
+                    }
+                }
+                _ => {}
+            }
+        }
 
-        match (executables.last(), cargo.wait().map_err(Error::io("run cargo"))?) {
+        match (executable, cargo.wait().map_err(Error::io("run cargo"))?) {
             (Some(path), status) if status.success() => {
                 Ok(App { package: Some(self.clone()), ..App::program(path) })
             }
-            _ => Err(Error::BuildFailed { package: self.name.clone() }),
+            _ => Err(Error::BuildFailed { package: self.name.clone(), errors }),
         }
     }
 

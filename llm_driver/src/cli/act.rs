@@ -6,11 +6,13 @@ use std::time::Instant;
 use llm_schema::quote;
 
 use super::print::{self, Printer};
-use super::{AppArgs, Failure, give_up};
+use super::shell::AnyApp;
+use super::{Failure, give_up};
+use crate::desk::{Refused, Seat};
 use crate::error::last_lines;
 use crate::hunt;
 use crate::report::{Case, Finding, Folder, Report, Verdict};
-use crate::{Action, Ending, Error, Outcome, Refusal, Session, Status};
+use crate::{Action, Ending, Format, Outcome, Refusal, Status};
 
 const CLEAN_EXIT: Status = Status::Ended(Ending::Exited { code: 0 });
 
@@ -28,7 +30,7 @@ pub(super) struct Args {
     out: Option<PathBuf>,
 
     #[command(flatten)]
-    app: AppArgs,
+    app: AnyApp,
 }
 
 pub(super) fn run(Args { actions, printer, out, app }: &Args) -> Result<Verdict, Failure> {
@@ -36,12 +38,9 @@ pub(super) fn run(Args { actions, printer, out, app }: &Args) -> Result<Verdict,
     let folder = out.as_ref().map(Folder::create).transpose()?;
     check_syntax(actions)?;
 
-    let app = app.app()?;
-    let mut session = app.start()?;
-    session.set_format(printer.format);
+    let (mut seat, app) = app.seat()?;
+    let mut last = seat.look(printer.format)?;
     let started = Instant::now();
-
-    let mut last = session.look()?;
     if verdict(&last) != Verdict::Passed {
         printer.outcome(&last);
     }
@@ -52,8 +51,12 @@ pub(super) fn run(Args { actions, printer, out, app }: &Args) -> Result<Verdict,
         if verdict(&last) != Verdict::Passed || ending(&last.action).is_some() {
             break;
         }
-        last = step(&mut session, action, last)?;
-        printer.outcome(&last);
+        last = step(&mut seat, action, printer.format, last)?;
+        if seat.is_kept() {
+            printer.news(&last)
+        } else {
+            printer.outcome(&last)
+        }
         if let Some(folder) = &folder {
             folder.append(&last.action, &last.to_string())?;
         }
@@ -61,18 +64,23 @@ pub(super) fn run(Args { actions, printer, out, app }: &Args) -> Result<Verdict,
     }
 
     if matches!(last.status, Status::Ended(_)) && last.status != CLEAN_EXIT {
-        print::output(&session);
+        print::output(&mut seat);
     }
-    printer.gap();
-    let shown = printer.screen(&last.screen).and_then(|()| Ok(printer.screenshot(&mut session)?));
+    // Whoever keeps an app open has seen its screen, and has just been told what changed.
+    let mut shown = Ok(());
+    if !seat.is_kept() || printer.is_narrowed() {
+        printer.gap();
+        shown = printer.screen(&last.screen);
+    }
+    let shown = shown.and_then(|()| printer.screenshot(&mut seat));
 
-    let name = session.redact(&actions.join("; "));
+    let name = seat.redact(&actions.join("; "))?;
     let saved = folder.map_or(Ok(()), |folder| {
         let mut report = report(name, steps, &last, started);
         // There are no pictures, which would take the user's actions a second time.
         for finding in &mut report.findings {
-            finding.evidence.output = last_lines(&session.output());
-            hunt::keep_trace(finding, &app, &folder)?;
+            finding.evidence.output = last_lines(&seat.output());
+            app.iter().try_for_each(|app| hunt::keep_trace(finding, app, &folder))?;
         }
         folder.finish(&mut report).map_err(hunt::Error::from)
     });
@@ -95,16 +103,14 @@ fn check_syntax(actions: &[String]) -> Result<(), Failure> {
     Ok(())
 }
 
-fn step(session: &mut Session, action: &str, last: Outcome) -> Result<Outcome, Error> {
+fn step(seat: &mut Seat, action: &str, format: Format, last: Outcome) -> Result<Outcome, Refused> {
     let mut outcome = match ending(action) {
-        Some(ending) => {
-            Outcome::new(session.redact(&ending.to_string()), Status::Done, last.screen)
-        }
+        Some(ending) => Outcome::new(seat.redact(&ending.to_string())?, Status::Done, last.screen),
         None if last.status == CLEAN_EXIT => {
             let refusal = Status::Refused(Refusal::new("the app has exited"));
-            Outcome::new(session.redact(action.trim()), refusal, last.screen)
+            Outcome::new(seat.redact(action.trim())?, refusal, last.screen)
         }
-        None => session.act(action)?,
+        None => seat.act(action, format)?,
     };
 
     match ending(&outcome.action) {
@@ -119,7 +125,7 @@ fn ending(action: &str) -> Option<Action> {
     Action::unmistakable(action).filter(Action::is_ending)
 }
 
-fn verdict(outcome: &Outcome) -> Verdict {
+pub(super) fn verdict(outcome: &Outcome) -> Verdict {
     match outcome.status {
         Status::Done | Status::Held | CLEAN_EXIT => Verdict::Passed,
         Status::Invalid(_) => Verdict::Undecided,

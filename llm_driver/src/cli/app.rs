@@ -5,13 +5,14 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use crate::config::Config;
+use crate::desk::Source;
 use crate::{Action, App, Error};
 
 // Set on each flag, because `next_help_heading` would spill onto those of the enclosing command.
 const HEADING: &str = "App";
 
 /// Which app to drive, and how. Flatten it into a command.
-#[derive(Debug, Clone, clap::Args)]
+#[derive(Debug, Clone, Default, PartialEq, clap::Args)]
 #[group(skip)]
 pub struct AppArgs {
     /// The program to run and its arguments; after -p or with an llm-driver.toml, only the arguments
@@ -129,6 +130,12 @@ impl AppArgs {
         Ok(self.start_timeout.into_iter().fold(app, App::start_timeout))
     }
 
+    /// Builds the app anew each time it is called.
+    pub(super) fn source(&self) -> Source {
+        let flags = self.clone();
+        Box::new(move || flags.app())
+    }
+
     fn build(&self, name: &str) -> Result<App, Error> {
         let mut package = App::package(name).features(&self.features);
         if let Some(bin) = &self.bin {
@@ -155,7 +162,7 @@ fn time(text: &str) -> Result<Duration, &'static str> {
     }
 }
 
-fn time_limit(text: &str) -> Result<Duration, &'static str> {
+pub(super) fn time_limit(text: &str) -> Result<Duration, &'static str> {
     Some(time(text)?).filter(|limit| !limit.is_zero()).ok_or("give a time above zero")
 }
 

@@ -1,7 +1,9 @@
 //! `llm-driver look`
 
+use super::Failure;
 use super::print::{self, Printer};
-use super::{AppArgs, Failure};
+use super::shell::AnyApp;
+use crate::desk::Seat;
 use crate::report::Verdict;
 use crate::{Ending, Status};
 
@@ -15,18 +17,26 @@ pub(super) struct Args {
     state: bool,
 
     #[command(flatten)]
-    app: AppArgs,
+    app: AnyApp,
 }
 
 pub(super) fn run(Args { printer, state, app }: &Args) -> Result<Verdict, Failure> {
     super::clean_up_on_interrupt();
-    let mut session = app.app()?.start()?;
-    session.set_format(printer.format);
+    let (mut seat, _) = app.seat()?;
 
-    let outcome = session.look()?;
+    let verdict = show(&mut seat, printer)?;
+    if *state && verdict == Verdict::Passed {
+        printer.state(&seat.state()?);
+    }
+    Ok(verdict)
+}
+
+/// Prints the screen, or how the app has ended.
+pub(super) fn show(seat: &mut Seat, printer: &Printer) -> Result<Verdict, Failure> {
+    let outcome = seat.look(printer.format)?;
     if let Status::Ended(ending) = &outcome.status {
         print::error(ending);
-        print::output(&session);
+        print::output(seat);
         return Ok(match ending {
             Ending::Exited { code: 0 } => Verdict::Undecided,
             _ => Verdict::Failed,
@@ -36,9 +46,6 @@ pub(super) fn run(Args { printer, state, app }: &Args) -> Result<Verdict, Failur
     outcome.notes.iter().for_each(|note| print::aside(format_args!("note: {note}")));
     outcome.busy.iter().for_each(|work| print::aside(format_args!("still busy: {work}")));
     printer.screen(&outcome.screen)?;
-    printer.screenshot(&mut session)?;
-    if *state {
-        printer.state(&session.state()?);
-    }
+    printer.screenshot(seat)?;
     Ok(Verdict::Passed)
 }

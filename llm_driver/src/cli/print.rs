@@ -3,14 +3,15 @@
 use std::fmt::{Display, Write as _};
 use std::fs;
 use std::io::{self, Write as _};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
 use super::Failure;
+use crate::desk::{self, Seat};
 use crate::error::last_output;
 use crate::terminal::inert;
-use crate::{Error, Format, Outcome, Screen, Session, Target, View};
+use crate::{Error, Format, Outcome, Screen, Target, View};
 
 /// How to show the screen.
 #[derive(Debug, clap::Args)]
@@ -53,6 +54,19 @@ impl Printer {
         }
     }
 
+    /// An outcome for a reader who will not get the screen afterwards.
+    pub fn news(&self, outcome: &Outcome) {
+        match self.format {
+            Format::Outline if !self.is_narrowed() => text(desk::news(outcome)),
+            _ => self.outcome(outcome),
+        }
+    }
+
+    /// Whether a part of the screen was asked for.
+    pub fn is_narrowed(&self) -> bool {
+        self.find.is_some() || self.within.is_some()
+    }
+
     /// Sets the screen off from what comes before or after it.
     pub fn gap(&self) {
         if self.format != Format::Json {
@@ -83,11 +97,14 @@ impl Printer {
     }
 
     /// Saves a screenshot, if one was asked for.
-    pub fn screenshot(&self, session: &mut Session) -> Result<(), Error> {
-        let Some(path) = &self.screenshot else { return Ok(()) };
-        fs::write(path, session.screenshot()?)
-            .map_err(Error::io(format_args!("save the screenshot as {}", path.display())))
+    pub fn screenshot(&self, seat: &mut Seat) -> Result<(), Failure> {
+        self.screenshot.as_ref().map_or(Ok(()), |path| screenshot(seat, path))
     }
+}
+
+pub(super) fn screenshot(seat: &mut Seat, path: &Path) -> Result<(), Failure> {
+    let saved = fs::write(path, seat.screenshot()?);
+    Ok(saved.map_err(Error::io(format_args!("save the screenshot as {}", path.display())))?)
 }
 
 pub(super) fn error(error: impl Display) {
@@ -95,8 +112,8 @@ pub(super) fn error(error: impl Display) {
 }
 
 /// What the app wrote last, which often says why it ended.
-pub(super) fn output(session: &Session) {
-    let output = last_output(&session.output());
+pub(super) fn output(seat: &mut Seat) {
+    let output = last_output(&seat.output());
     if !output.is_empty() {
         aside(output.trim_start());
     }

@@ -12,6 +12,7 @@ use minijinja::{Environment, Error, UndefinedBehavior, Value, context};
 use self::card::Card;
 use self::gallery::Gallery;
 use super::{Finding, Report, Verdict};
+use crate::markdown::{fenced, span};
 use crate::terminal::inert;
 
 static TEMPLATES: LazyLock<Environment<'static>> = LazyLock::new(|| {
@@ -66,40 +67,4 @@ pub(super) fn render(report: &Report, folder: &Path) -> Result<String, Error> {
         style => Value::from_safe_string(include_str!("../../page/report.css").into()),
         script => Value::from_safe_string(include_str!("../../page/report.js").into()),
     })
-}
-
-/// A run of backticks that `text` cannot close.
-fn fence(text: &str, least: usize) -> String {
-    let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-    "`".repeat(least.max(longest + 1))
-}
-
-/// `text` as a Markdown code span, in which no markup, link or mention takes effect.
-fn span(text: &str) -> String {
-    let (fence, text) = (fence(text, 1), text.split_whitespace().collect::<Vec<_>>().join(" "));
-    let pad = if fence.len() > 1 || text.is_empty() { " " } else { "" };
-    format!("{fence}{pad}{text}{pad}{fence}")
-}
-
-/// `text` as a Markdown code block.
-fn fenced(text: &str) -> String {
-    format!("{0}text\n{1}\n{0}", fence(text, 3), text.trim_end())
-}
-
-#[cfg(test)]
-mod tests {
-    use pulldown_cmark::{Event, Parser};
-
-    use super::*;
-
-    #[test]
-    fn text_stays_text_in_markdown() {
-        let hostile = "`` <b>@ada</b> ```\n# [x](y) `";
-
-        let events: Vec<_> = Parser::new(&span(hostile)).map(Event::into_static).collect();
-        assert_eq!(events[1..events.len() - 1], [Event::Code(hostile.replace('\n', " ").into())]);
-
-        let events: Vec<_> = Parser::new(&fenced(hostile)).map(Event::into_static).collect();
-        assert_eq!(events[1..events.len() - 1], [Event::Text(format!("{hostile}\n").into())]);
-    }
 }
