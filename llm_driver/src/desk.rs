@@ -150,15 +150,17 @@ impl Desk {
 
 /// An outcome with what it changed, or with the new screen where nearly all of it has.
 pub(crate) fn news(outcome: &Outcome) -> String {
+    let mut told = outcome.clone();
+    told.notes.extend(outcome.source.iter().map(|source| format!("it is built at {source}")));
+
     let is_many =
         outcome.changes.len() > MOST_CHANGES || matches!(outcome.changes[..], [Change::Reordered]);
     if !is_many {
-        return format!("{}: {outcome}", outcome.action);
+        return format!("{}: {told}", outcome.action);
     }
 
-    let mut rest = outcome.clone();
-    rest.changes.clear();
-    let told = rest.to_string();
+    told.changes.clear();
+    let told = told.to_string();
     let details = told.find('\n').map_or("", |start| &told[start..]);
     let screen = outcome.screen.text(Format::Outline);
     format!("{}: {}{details}\nThe screen is now:\n{screen}", outcome.action, outcome.status)

@@ -86,6 +86,11 @@ fn film(finding: &mut Finding, app: &App, folder: &Folder) -> Result<(), Error> 
         }
     }
 
+    // An app that has ended is shown as it last was, with the control that ended it.
+    if let [.., before, last @ Frame { picture: None, .. }] = &mut frames[..] {
+        (last.picture, last.outline) = (before.picture.clone(), before.outline);
+    }
+
     let path = format!("{}/{}.png", Folder::FINDINGS, finding.id);
     finding.screenshot = last_picture.map(|png| folder.keep(path, &png)).transpose()?;
     finding.evidence.frames = frames;

@@ -146,7 +146,9 @@ impl Scanner<'_> {
             return self.string().map(Target::Name);
         }
         if !self.symbol('#') {
-            return Err(self.expected("a target (#id, or a name in quotes)"));
+            let error = self.expected("a target (#id, or a name in quotes)");
+            let name = self.take_while(|c| c.is_alphanumeric() || c == ' ').trim_end();
+            return Err(error.with_choices((!name.is_empty()).then(|| crate::quote(name))));
         }
         match self.take_while(Target::is_id_char) {
             "" => Err(self.expected("an id after #")),
