@@ -3,5 +3,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-cargo build --release -p benchmark -p ledger -p llm_driver -p planner -p shop
+# Features unify within one build, and this package must have `remote` off.
+[ "${1:-}" != speed ] || cargo build --release -p floor
+cargo build --release -p benchmark -p counter_app -p ledger -p llm_driver -p planner -p shop
 "${CARGO_TARGET_DIR:-target}/release/benchmark" "$@"

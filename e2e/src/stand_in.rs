@@ -35,7 +35,7 @@ pub const KEY: &str = "sk-stand-in-0123456789";
 /// The one model that a stand-in serves.
 pub const MODEL: &str = "stand-in";
 /// What each reply costs, refused, cut-off and empty ones included.
-pub const USAGE: Usage = Usage { input: 100, cached: 40, output: 10 };
+pub const USAGE: Usage = Usage::new(100, 40, 10);
 
 /// The service that a stand-in plays.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

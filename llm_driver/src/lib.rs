@@ -33,6 +33,10 @@ mod test_app;
 mod text_file;
 mod trace;
 
+#[cfg(any(test, feature = "fuzzing"))]
+#[doc(hidden)]
+pub mod fuzzing;
+
 pub mod cli;
 pub mod explore;
 pub mod hunt;

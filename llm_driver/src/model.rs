@@ -73,6 +73,7 @@ impl Request {
 /// To suit every provider, make the root an object, require every field, close every object with
 /// `"additionalProperties": false`, and use no `oneOf`, `allOf`, `$ref`, bounds or patterns.
 #[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Schema {
     /// A name made of letters, digits and underscores.
     pub name: &'static str,
@@ -82,6 +83,7 @@ pub struct Schema {
 
 /// A whole answer from a [`Model`].
 #[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Reply {
     /// What the model wrote, less any hidden reasoning.
     pub text: String,
@@ -91,6 +93,7 @@ pub struct Reply {
 
 /// Tokens spent, counted the same way for every provider.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Usage {
     /// Tokens read, the cached ones included.
     pub input: u64,
@@ -100,7 +103,26 @@ pub struct Usage {
     pub output: u64,
 }
 
+impl Schema {
+    /// A schema with this name.
+    pub fn new(name: &'static str, json: serde_json::Value) -> Self {
+        Self { name, json }
+    }
+}
+
+impl Reply {
+    /// A reply, as a [`Model`] of your own gives it.
+    pub fn new(text: impl Into<String>, usage: Usage) -> Self {
+        Self { text: text.into(), usage }
+    }
+}
+
 impl Usage {
+    /// Tokens read, those of them that were cached, and tokens written.
+    pub const fn new(input: u64, cached: u64, output: u64) -> Self {
+        Self { input, cached, output }
+    }
+
     /// Tokens read and written.
     pub fn total(&self) -> u64 {
         self.input.saturating_add(self.output)

@@ -10,7 +10,7 @@
 //! # Ok::<(), llm_driver::task::Error>(())
 //! ```
 
-mod agent;
+pub(crate) mod agent;
 mod budget;
 mod counsel;
 mod error;

@@ -5,6 +5,7 @@
 //! kind: crash
 //! title: the app crashed: "attempt to subtract with overflow"
 //! source: src/cart.rs:41
+//! steps: 2
 //!
 //! click #remove-milk
 //! click #undo
@@ -107,6 +108,7 @@ impl fmt::Display for Trace {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let kind = self.kind.map(|kind| kind.to_string());
         let setting = self.setting.as_ref().and_then(|it| serde_json::to_string(it).ok());
+        let steps = Some(self.steps().count().to_string());
         let fields = [
             ("kind", &kind),
             ("title", &self.title),
@@ -115,6 +117,7 @@ impl fmt::Display for Trace {
             ("setting", &setting),
             ("scenario", &self.scenario),
             ("model", &self.model),
+            ("steps", &steps),
         ];
 
         writeln!(f, "{OPENING} {FORMAT}")?;

@@ -2,6 +2,7 @@
 
 mod counter_driver;
 mod explore;
+mod faults;
 mod gallery;
 mod hosts;
 mod ids;

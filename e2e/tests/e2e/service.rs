@@ -1,5 +1,6 @@
 //! Every method of the Cap'n Proto service, called as a client in any language would.
 
+mod clients;
 mod counter;
 #[allow(dead_code, unused, clippy::all)]
 #[rustfmt::skip]

@@ -34,7 +34,7 @@ pub fn scenarios(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name(name).join("scenarios")
 }
 
-fn program(name: &str) -> Result<PathBuf> {
+pub fn program(name: &str) -> Result<PathBuf> {
     let file = format!("{name}{}", env::consts::EXE_SUFFIX);
     Ok(match env::var_os("BENCHMARK_APPS") {
         Some(folder) => Path::new(&folder).join(file),

@@ -49,7 +49,7 @@ impl Args {
 
     fn speed(&self) -> Result<f64> {
         let one_job = |options: &mut Options| options.jobs = NonZeroUsize::new(1);
-        let stats = self.explore(&apps::app("twenty_rows", None)?, one_job)?.stats;
+        let stats = self.explore(&apps::app("rows", None)?, one_job)?.stats;
         Ok(stats.steps as f64 / stats.exploring_seconds.ok_or("the run was not timed")?)
     }
 

@@ -5,6 +5,7 @@ mod explorer;
 mod model;
 mod page;
 mod scenarios;
+mod speed;
 
 use clap::Parser;
 
@@ -13,6 +14,8 @@ type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 /// Measures the product on the example apps and their seeded bugs
 #[derive(Parser)]
 enum Command {
+    /// Each speed and size beside its target
+    Speed(speed::Args),
     /// The explorer's speed, recall and false alarms, beside those of a uniformly random one
     Explorer(explorer::Args),
     /// How fast and how steadily the committed scenarios replay, and which bugs they catch
@@ -27,6 +30,7 @@ fn main() -> Result<()> {
     match Command::parse() {
         Command::Explorer(args) => args.run(),
         Command::Scenarios(args) => args.run(),
+        Command::Speed(args) => args.run(),
         Command::Page => page::run(),
         Command::Model(args) => args.run(),
     }

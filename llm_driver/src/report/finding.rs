@@ -74,7 +74,7 @@ impl Finding {
     }
 
     /// The crash, hang or failed check in `outcome`, if there is one. `steps` end with its action.
-    pub fn of(outcome: &Outcome, steps: &[String]) -> Option<Self> {
+    pub(crate) fn of(outcome: &Outcome, steps: &[String]) -> Option<Self> {
         let (kind, source) = match &outcome.status {
             Status::Failed(_) => (Kind::FailedCheck, None),
             Status::Ended(Ending::Exited { code: 0 }) => return None,
@@ -91,7 +91,7 @@ impl Finding {
     }
 
     /// Points at `source`, unless it points somewhere already.
-    pub fn at(mut self, source: Option<&Source>) -> Self {
+    pub(crate) fn at(mut self, source: Option<&Source>) -> Self {
         if let Some(source) = source.filter(|_| self.source.is_none()) {
             self.id = id(self.kind, &self.title, &source.file, &self.steps);
             self.source = Some(source.to_string());
@@ -105,7 +105,7 @@ impl Finding {
     }
 
     /// What a correct app would have done, and what this one did.
-    pub fn expected_and_actual(&self) -> (String, &str) {
+    pub(super) fn expected_and_actual(&self) -> (String, &str) {
         let last_step = self.steps.last().filter(|_| self.kind == Kind::FailedCheck);
         let foreseen = self.evidence.frames.last().map(|frame| &frame.expectation);
 

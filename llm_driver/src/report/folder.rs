@@ -17,7 +17,7 @@ const TRANSCRIPT: &str = "transcript.txt";
 
 /// Where a run leaves its reports, its transcript, and the traces and pictures of its findings.
 #[derive(Debug)]
-pub struct Folder {
+pub(crate) struct Folder {
     path: PathBuf,
     transcript: File,
     earlier: Option<Report>,

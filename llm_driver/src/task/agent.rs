@@ -1,7 +1,7 @@
 //! Lets a model pick the actions.
 
 mod loops;
-mod reply;
+pub(crate) mod reply;
 
 use std::collections::VecDeque;
 use std::ops::ControlFlow;

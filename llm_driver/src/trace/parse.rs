@@ -23,10 +23,25 @@ impl Trace {
         }
 
         let mut trace = Self::default();
+        let mut promised = None;
         for (number, line) in lines {
-            trace.add(number, line).map_err(|reason| (number, reason))?;
+            match line.strip_prefix("steps:") {
+                Some(count) => promised = Some((number, count.trim())),
+                None => trace.add(number, line).map_err(|reason| (number, reason))?,
+            }
         }
-        Ok(trace)
+
+        // Without its last steps a trace would pass where it should fail.
+        let count = trace.steps().count();
+        match promised.filter(|(_, promised)| promised.parse() != Ok(count)) {
+            Some((number, _)) => Err((
+                number,
+                format!(
+                    "the trace has {count} steps, so it is cut short; if you have edited it, correct this line"
+                ),
+            )),
+            None => Ok(trace),
+        }
     }
 
     fn add(&mut self, number: usize, line: &str) -> Result<(), String> {
@@ -68,7 +83,7 @@ impl Trace {
             _ => {
                 return Err(format!(
                     "a trace has no field {}, only kind, title, source, preset, setting, scenario, \
-                     model, aim and judged",
+                     model, steps, aim and judged",
                     quote(key)
                 ));
             }
@@ -93,6 +108,7 @@ kind: crash
 title: it said "no: never"
 preset: Empty
 setting: {"theme":"dark","args":["--few"]}
+steps: 2
 
 - Note: it works
 type #a "b: c"
@@ -115,8 +131,9 @@ judged: 0badf00d
             ("prest:", "preset:", 4, "no field"),
             ("title:", "preset:", 4, "twice"),
             ("dusk", "dark", 5, "light"),
-            ("click d", "click #d", 9, "a target"),
-            ("knob", "button", 10, "an aim reads"),
+            ("click d", "click #d", 10, "a target"),
+            ("", "type #a \"b: c\"", 6, "cut short"),
+            ("knob", "button", 11, "an aim reads"),
         ] {
             let (number, reason) = Trace::parse(&TRACE.replace(right, wrong)).unwrap_err();
             assert!(number == line && reason.contains(cause), "{wrong}: line {number}, {reason}");

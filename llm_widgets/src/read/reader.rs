@@ -9,6 +9,9 @@ use llm_schema::{Role, Visibility};
 
 use super::{Scroll, Sight, shape};
 
+/// How deeply widgets may nest. Much of what is done with a screen recurses, or climbs to its root.
+const DEEPEST: usize = 256;
+
 /// What wrappers say to a reader through [`Operation::custom`]. Other operations ignore it.
 struct Hello(Option<(Rectangle, Vector)>);
 struct Open(Option<Sight>);
@@ -165,6 +168,10 @@ impl Reader {
 impl Operation for Reader {
     fn traverse(&mut self, operate: &mut dyn FnMut(&mut dyn Operation)) {
         match self.announced.take() {
+            _ if self.outer.len() >= DEEPEST => {
+                let stump = format!("widgets that nest over {DEEPEST} deep, and are not read");
+                self.current.sight.children.push(Sight::new(Role::Group).named(&stump));
+            }
             None => operate(self),
             Some(frame) => {
                 self.enter(frame);

@@ -80,6 +80,8 @@ fn a_trace_that_is_damaged_or_has_lost_its_checks_passes_nothing_and_is_not_over
     let trace = project.read(TRACE);
 
     project.write(TRACE, &trace.replace(SIX, ""));
+    project.run(&[], &[]).assert_code(2).assert_stdout_has("cut short");
+    project.write(TRACE, &trace.replace(SIX, "").replace("steps: 3", ""));
     project.run(&[], &[]).assert_code(2);
 
     let newer = trace.replace("trace 1", "trace 2");

@@ -101,7 +101,7 @@ fn cases_run_side_by_side_within_the_limit_on_requests() {
             self.1.fetch_max(self.0.fetch_add(1, Ordering::SeqCst) + 1, Ordering::SeqCst);
             std::thread::sleep(std::time::Duration::from_millis(100));
             self.0.fetch_sub(1, Ordering::SeqCst);
-            Ok(Reply { text: plan(&[ADD, ADD, SIX, PASS]), usage: Usage::default() })
+            Ok(Reply::new(plan(&[ADD, ADD, SIX, PASS]), Usage::default()))
         }
     }
 

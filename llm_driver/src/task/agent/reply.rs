@@ -33,12 +33,12 @@ pub(super) fn schema(takes_plan: bool) -> Schema {
 }
 
 /// Reads a reply in any of its forms. Its notes are kept even where it has no usable action.
-pub(super) fn parse(reply: &str) -> Choice {
+pub(crate) fn parse(reply: &str) -> Choice {
     read(reply).finish()
 }
 
 /// As [`parse`], where the first action may be followed by more.
-pub(super) fn parse_plan(reply: &str) -> (Choice, Vec<String>) {
+pub(crate) fn parse_plan(reply: &str) -> (Choice, Vec<String>) {
     let mut draft = read(reply);
     let lines = if draft.actions.is_empty() { &mut draft.loose } else { &mut draft.actions };
 
