@@ -166,3 +166,19 @@ fn an_apps_text_stays_text_in_every_report() {
         assert!(!text.contains('\u{1b}'), "{file}");
     }
 }
+
+/// The files in `stored/` are never edited, as users have the like of them.
+#[test]
+fn what_was_stored_in_the_first_formats_still_opens_whole() {
+    let stored = e2e::workspace().join("e2e/tests/e2e/stored");
+    let json: Value =
+        serde_json::from_slice(&fs::read(stored.join("report.json")).unwrap()).unwrap();
+    let read = serde_json::to_string(&llm_driver::report::Report::read(&stored).unwrap()).unwrap();
+    assert_eq!(serde_json::from_str::<Value>(&read).unwrap(), json);
+
+    let run = |command, file, change| {
+        driver([command]).arg(stored.join(file)).app("fixtures").args(["till", change]).run()
+    };
+    run("test", "till.md", "renamed").assert_code(0).assert_stdout_has("2 of 2 cases passed");
+    run("replay", "failure.trace", "overcharging").assert_code(1);
+}

@@ -8,11 +8,12 @@
 #[cfg(test)]
 mod tests;
 
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 
 use iced_core::window;
 use llm_schema::{Naming, Node, Role, Screen, Source};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
 
 use super::Place;
 
@@ -34,6 +35,8 @@ pub(crate) struct Ids {
     splits: FxHashMap<String, usize>,
     /// For each id that several windows have shared, the one that keeps it.
     owners: FxHashMap<String, Option<window::Id>>,
+    /// The [`gist`] of the last screen, and its claims.
+    last: (u64, Vec<Claim>),
 }
 
 #[derive(Debug, PartialEq)]
@@ -43,6 +46,7 @@ struct Identity {
 }
 
 /// A node that needs an id.
+#[derive(Debug)]
 struct Claim {
     index: usize,
     id: String,
@@ -52,8 +56,21 @@ struct Claim {
 
 impl Ids {
     pub(super) fn assign(&mut self, screen: &mut Screen, places: &[Place]) {
+        // A step often only toggles, focuses or scrolls, and then every id stays.
+        let gist = gist(screen, places);
+        if self.last.0 != gist {
+            self.last = (gist, self.claims(screen, places));
+        }
+
+        let nodes = screen.nodes_mut();
+        for Claim { index, id, .. } in &self.last.1 {
+            nodes[*index].id.clone_from(id);
+        }
+    }
+
+    fn claims(&mut self, screen: &Screen, places: &[Place]) -> Vec<Claim> {
         if places.is_empty() {
-            return;
+            return Vec::new();
         }
         let claim =
             |index| Some(Claim { index, id: plain(&screen[index], &places[index])?, scope: 0..0 });
@@ -75,11 +92,7 @@ impl Ids {
                 claim.id += &format!("~{place}of{count}");
             }
         }
-
-        let nodes = screen.nodes_mut();
-        for Claim { index, id, .. } in claims {
-            nodes[index].id = id;
-        }
+        claims
     }
 
     /// Leaves an id to the first window that had it, and adds their titles to it in the others.
@@ -167,6 +180,20 @@ impl Ids {
             }
         }
     }
+}
+
+/// A digest of all that ids are derived from.
+fn gist(screen: &Screen, places: &[Place]) -> u64 {
+    let mut hasher = DefaultHasher::new();
+
+    for (node, place) in screen.nodes().iter().zip(places) {
+        let mut own = FxHasher::default();
+        (node.role, node.depth, node.naming, &node.name, &node.id, &node.tip).hash(&mut own);
+        (&node.source, place.is_item, &place.purpose, place.window).hash(&mut own);
+        node.shown().for_each(|text| text.hash(&mut own));
+        hasher.write_u64(own.finish());
+    }
+    hasher.finish()
 }
 
 /// The claims that share an id, each group in reading order.
