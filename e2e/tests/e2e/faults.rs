@@ -104,3 +104,10 @@ fn read_all(folder: &Path, texts: &mut Vec<String>) {
         }
     }
 }
+
+#[test]
+fn an_app_that_refuses_the_setup_of_one_scenario_still_runs_the_others() {
+    let project = Project::new("## Odd\nsetup: `--nonsense`\n- `wait 1s`\n## Fine\n- `wait 1s`");
+    project.test().app("shop").run().assert_code(2).assert_stdout_has("check its arguments");
+    assert_eq!(statuses(&project), ["undecided", "passed"]);
+}

@@ -10,6 +10,7 @@ use super::{Error, Suite};
 use crate::hunt::Docket;
 use crate::report::{self, Case, Cause, Finding, Verdict};
 use crate::rules::Rules;
+use crate::setting::Setting;
 use crate::task::Journal;
 use crate::trace::{Passage, Trace};
 use crate::{App, text_file};
@@ -30,14 +31,18 @@ impl Suite {
         let mut rules = self.rules.clone();
         rules.always.extend(scenario.always.iter().filter(|_| !setting.translated).cloned());
 
-        let (mut case, findings, docket) = match self.trace_for(entry) {
-            Ok(trace) => {
-                let cast = Cast { suite: self, entry, app: &app, rules: &rules };
-                self.attempts(cast, trace.as_ref(), is_aloud)?
-            }
-            Err(reason) => {
-                (Case::new("", Verdict::Undecided, reason), Vec::new(), Docket::default())
-            }
+        let cast = Cast { suite: self, entry, app: &app, rules: &rules };
+        let unplayed =
+            |reason| (Case::new("", Verdict::Undecided, reason), Vec::new(), Docket::default());
+        let has_own_launch = scenario.preset.is_some() || *setting != Setting::default();
+
+        let played =
+            self.trace_for(entry).map(|trace| self.attempts(cast, trace.as_ref(), is_aloud));
+        let (mut case, findings, docket) = match played {
+            // The app may object to the arguments of this case, and still start for the others.
+            Ok(Err(Error::App(error))) if has_own_launch => unplayed(error.to_string()),
+            Ok(played) => played?,
+            Err(reason) => unplayed(reason),
         };
 
         case.name.clone_from(name);
