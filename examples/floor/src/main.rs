@@ -1,8 +1,6 @@
 //! Prints, for the count of rows that it is given, the microseconds of stock iced's `view` and
 //! layout, of the wrappers', and of a click in `iced_test`'s emulator.
 
-mod rows;
-
 use std::time::{Duration, Instant};
 
 use iced::futures::StreamExt;
@@ -13,11 +11,10 @@ use iced_test::core::renderer::Headless;
 use iced_test::emulator::{Emulator, Event, Mode};
 use iced_test::instruction::{Instruction, Interaction, Mouse, Target};
 use iced_test::runtime::user_interface::{Cache, UserInterface};
+use seeded::rows::{self, Message, Rows};
 
-use self::rows::{Message, Rows};
-
-rows::view!(stock, iced::native::widget);
-rows::view!(wrapped, iced::widget);
+seeded::rows_view!(stock, iced::native::widget);
+seeded::rows_view!(wrapped, iced::widget);
 
 const WINDOW: Size = Size::new(1024.0, 768.0);
 const FONT: Font = Font::with_name("Fira Sans");

@@ -1,4 +1,5 @@
-//! What the benchmark apps share: a switch for their seeded bugs, and a few plain views.
+//! What the benchmark apps share: a switch for their seeded bugs, a few plain views, and the
+//! screen on which speed is measured.
 //!
 //! ```
 //! seeded::bugs! {
@@ -10,6 +11,7 @@
 //! ```
 
 mod label;
+pub mod rows;
 pub mod ui;
 
 use std::sync::OnceLock;
