@@ -4,7 +4,9 @@
 
 mod summary;
 
-pub(crate) use summary::{results, summary};
+#[cfg(any(feature = "harness", feature = "mcp"))]
+pub(crate) use summary::results;
+pub(crate) use summary::summary;
 
 use std::io::Write;
 
