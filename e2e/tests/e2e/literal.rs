@@ -36,7 +36,7 @@ fn a_goal_that_needs_thought_takes_no_step_and_leaves_no_old_pass_standing() {
         .assert_stderr_has("\"find bugs\"")
         .assert_stderr_has("--model PROVIDER:NAME");
     run.assert_lacks("IncrementPressed");
-    assert_eq!(out.report()["cases"], json!([]));
+    assert_eq!(out.report()["cases"][0]["status"], json!("undecided"));
 }
 
 #[test]
