@@ -59,7 +59,7 @@ fn spellings_that_people_use_are_understood() {
 fn a_mistake_is_told_with_the_form_that_was_probably_meant() {
     for (typed, cause, choice) in [
         ("clik #pay", "no action", "click #id"),
-        ("click Pay", "a name in quotes", "click #id"),
+        ("click Pay", "a name in quotes", "\"Pay\""),
         ("type #name \"open", "closing", "type #id \"text\""),
         ("click #a #b", "nothing more", "click #id"),
         ("wait 3", "unit", "wait 3s"),
