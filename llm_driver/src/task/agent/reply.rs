@@ -120,7 +120,7 @@ impl Draft {
             match field {
                 Some(field) => self.add(field, line),
                 None if bug_note(line).is_some() => self.add(Field::Bugs, line),
-                None if line.is_empty() => {}
+                None if unmarked(line).is_empty() => {}
                 None => self.loose.push(unmarked(line).to_owned()),
             }
         }
@@ -259,6 +259,7 @@ mod tests {
     fn notes_outlive_a_missing_or_doubled_action() {
         for reply in [
             "!!! It fell.",
+            "!!! It fell.\n``",
             "Perception: !!! It fell.\nAction:",
             "!!! It fell.\nAction: click #up\nAction: END",
             r#"{"bugs": "It fell.", "action": null}"#,
