@@ -1,5 +1,7 @@
 //! Fits a screen into a number of bytes, and owns up to what it leaves out.
 
+use std::ops::Range;
+
 use crate::{Screen, Visibility};
 
 /// How one format writes its entries.
@@ -9,6 +11,11 @@ pub(super) trait Style {
 
     /// Whether the node gets an entry of its own.
     fn shows(&self, screen: &Screen, index: usize) -> bool;
+
+    /// The nodes that the entry for the one at `index` tells, which starts with that one.
+    fn span(&self, _: &Screen, index: usize) -> Range<usize> {
+        index..index + 1
+    }
 
     /// The entry for a node that has `indent` shown ancestors, with no text longer than `longest`.
     fn entry(&self, screen: &Screen, index: usize, indent: usize, longest: usize) -> String;
@@ -54,8 +61,13 @@ struct Page<'a, S> {
 
 impl<'a, S: Style> Page<'a, S> {
     fn new(style: &'a S, screen: &'a Screen, wanted: &[usize]) -> Self {
-        let shown: Vec<usize> =
-            wanted.iter().copied().filter(|&index| style.shows(screen, index)).collect();
+        let (mut shown, mut told) = (Vec::new(), 0..0);
+        for &index in wanted {
+            if !told.contains(&index) && style.shows(screen, index) {
+                shown.push(index);
+                told = style.span(screen, index);
+            }
+        }
         let parents = shown
             .iter()
             .map(|&index| screen.ancestors(index).find_map(|up| shown.binary_search(&up).ok()))
@@ -102,10 +114,11 @@ impl<'a, S: Style> Page<'a, S> {
     }
 
     fn summary(&self, missing: &[usize]) -> String {
-        let nodes = || missing.iter().map(|&index| &self.screen[index]);
-        let rows = nodes().filter(|node| node.role.is_layout()).count();
+        let is_layout = |index: &usize| self.screen[*index].role.is_layout();
+        let told = missing.iter().flat_map(|&index| self.style.span(self.screen, index));
+        let rows = missing.iter().copied().filter(is_layout).count();
         let count = |n: usize, noun: &str| format!("{n} {noun}{}", if n == 1 { "" } else { "s" });
-        let widgets = count(missing.len() - rows, "widget");
+        let widgets = count(told.filter(|index| !is_layout(index)).count(), "widget");
         let place = if rows > 0 { format!(" in {}", count(rows, "row")) } else { String::new() };
 
         format!("{widgets}{place} left out; scroll or search to see more")

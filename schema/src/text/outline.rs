@@ -1,12 +1,15 @@
 //! The default format: a short indented tree.
 
 use std::fmt;
+use std::ops::Range;
 
 use super::budget::Style;
 use super::excerpt;
 use crate::{Node, Role, Screen, Visibility};
 
 const MOST_OPTIONS: usize = 12;
+/// The most nodes on one line, which is kept or left out whole.
+const LONGEST_SPAN: usize = 8;
 
 pub(super) struct Outline;
 
@@ -31,9 +34,34 @@ impl Style for Outline {
                 .is_some_and(is_group)
     }
 
+    /// A row's line holds the texts that it starts with. The first may be a stack of them, as a
+    /// title above its blurb is, unless that would hide where a table's cell ends.
+    fn span(&self, screen: &Screen, index: usize) -> Range<usize> {
+        let is_text = |node| is_bare(&screen[node], Role::Text) && screen.subtree(node).len() == 1;
+        let is_in_table = screen.parent(index).is_some_and(|up| screen[up].role == Role::Table);
+        let is_stack = |node| {
+            node == index + 1
+                && !is_in_table
+                && is_bare(&screen[node], Role::Group)
+                && screen.children(node).all(is_text)
+        };
+
+        let leading = (screen.children(index))
+            .take_while(|_| is_bare(&screen[index], Role::Row))
+            .take_while(|&child| is_text(child) || is_stack(child))
+            .map(|child| screen.subtree(child).end)
+            .take_while(|end| end - index <= LONGEST_SPAN);
+        index..leading.last().unwrap_or(index + 1)
+    }
+
     fn entry(&self, screen: &Screen, index: usize, indent: usize, longest: usize) -> String {
         let is_lone_window = screen.subtree(index).len() == screen.nodes().len();
-        let line = fmt::from_fn(|f| write_line(f, &screen[index], longest, is_lone_window));
+        let line = fmt::from_fn(|f| {
+            write_line(f, &screen[index], longest, is_lone_window)?;
+            (screen.nodes()[self.span(screen, index)].iter().skip(1))
+                .filter(|node| node.role == Role::Text)
+                .try_for_each(|text| write!(f, " {}", excerpt(&text.name, longest)))
+        });
 
         format!("{}{line}", "  ".repeat(indent))
     }
@@ -47,6 +75,14 @@ impl fmt::Display for Node {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write_line(f, self, 200, true)
     }
+}
+
+/// Whether `node` has this role, and its line would say nothing else but for a text's words.
+fn is_bare(node: &Node, role: Role) -> bool {
+    node.role == role
+        && (role == Role::Text || node.name.is_empty())
+        && (node.id.is_empty() && node.tip.is_empty() && node.value.is_none())
+        && states(node).next().is_none()
 }
 
 fn write_line(f: &mut fmt::Formatter<'_>, node: &Node, longest: usize, alone: bool) -> fmt::Result {

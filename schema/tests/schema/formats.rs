@@ -63,6 +63,43 @@ fn a_view_can_be_narrowed_to_one_widget() {
 }
 
 #[test]
+fn a_row_holds_on_its_line_the_plain_texts_that_start_it() {
+    let product = screen(
+        "row\n  group\n    text Tea\n    text Green\n  text $6\n  button Add #add\n  text New",
+    );
+    assert_eq!(
+        product.text(Format::Outline),
+        "row \"Tea\" \"Green\" \"$6\"\n  button \"Add\" #add\n  text \"New\""
+    );
+
+    let mut view = View::default();
+    view.within = Some(r#""Green""#.parse().unwrap());
+    assert_eq!(view.render(&product).unwrap(), r#"text "Green""#);
+
+    assert_eq!(
+        screen("row\n  text Tea\n  text $6 covered").text(Format::Outline),
+        "row \"Tea\"\n  text \"$6\" covered"
+    );
+}
+
+#[test]
+fn a_table_s_cell_of_two_texts_stays_one_cell() {
+    let table = screen("table\n  row\n    group\n      text Tea\n      text Green\n    text $6");
+    assert!(table.text(Format::Outline).starts_with("table\n  row\n    group\n"));
+}
+
+#[test]
+fn texts_that_are_left_out_with_their_rows_are_counted() {
+    let rows = "  row\n    text Tea\n    text $6\n".repeat(100);
+    let mut view = View::default();
+    view.limit = 200;
+
+    let text = view.render(&screen(&format!("window Shop\n{rows}"))).unwrap();
+    let left = 100 - text.matches("Tea").count();
+    assert!(text.contains(&format!("{} widgets in {left} rows left out", 2 * left)), "{text}");
+}
+
+#[test]
 fn changes_are_what_a_reader_would_notice() {
     let changes = |before, after| -> Vec<String> {
         screen(after).changes_since(&screen(before)).iter().map(ToString::to_string).collect()
