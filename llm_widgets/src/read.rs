@@ -1,7 +1,7 @@
 //! From the widget tree that is drawn to a [`Screen`].
 //!
 //! A [`Reader`] walks the widgets as an iced operation and builds a tree of [`Sight`]s, which
-//! [`shape`] tidies as it grows. [`Reading::new`] then works out what is covered, what each control
+//! [`shape`] tidies as it grows. [`Reading::renew`] then works out what is covered, what each control
 //! is called, and its id.
 
 #![cfg_attr(not(feature = "remote"), allow(dead_code, unused_imports))]
@@ -11,13 +11,17 @@ pub(crate) mod icon;
 mod ids;
 pub(crate) mod message;
 mod names;
+mod pool;
 mod reader;
 mod shape;
 mod sight;
 
 pub(crate) use ids::Ids;
+pub(crate) use pool::Sight;
 pub(crate) use reader::{Reader, close, is_reading, open};
-pub(crate) use sight::{Place, Scroll, Sight, rect, rectangle};
+pub(crate) use sight::{Place, Scroll, Seen, rect, rectangle};
+
+use std::mem;
 
 use iced_core::renderer::Headless;
 use iced_core::{Font, Pixels, Widget};
@@ -28,53 +32,57 @@ use llm_schema::{Format, Node, Screen};
 pub(crate) struct Reading {
     pub screen: Screen,
     pub places: Vec<Place>,
+    /// The screen before. By the next reading nobody else has it, and its memory can serve again.
+    former: Screen,
 }
 
 impl Reading {
-    pub fn new(roots: impl IntoIterator<Item = Sight>, ids: &mut Ids) -> Self {
-        let (mut nodes, mut places) = (Vec::new(), Vec::new());
+    /// Replaces what was read before with the trees of `roots`.
+    pub fn renew(&mut self, roots: impl IntoIterator<Item = Sight>, ids: &mut Ids) {
+        let mut nodes = mem::take(&mut self.former).into_unshared_nodes().unwrap_or_default();
+        self.places.clear();
 
-        for mut root in roots {
-            let mut count = 0;
-            root.visit(&mut |_| count += 1);
-            nodes.reserve(count);
-            places.reserve(count);
-
-            cover::mark(&mut root);
-            flatten(root, 0, &mut nodes, &mut places);
+        for root in roots {
+            flatten(root, 0, &mut nodes, &mut self.places);
         }
+        nodes.truncate(self.places.len());
 
-        let mut screen = Screen::new(nodes);
-        names::assign(&mut screen, &places);
-        ids.assign(&mut screen, &places);
-        Self { screen, places }
+        self.former = mem::replace(&mut self.screen, Screen::new(nodes));
+        cover::mark(&mut self.screen, &self.places);
+        names::assign(&mut self.screen, &self.places);
+        ids.assign(&mut self.screen, &self.places);
     }
 }
 
-fn flatten(sight: Sight, depth: u16, nodes: &mut Vec<Node>, places: &mut Vec<Place>) {
-    let Sight { mut node, mut place, message, children, key, .. } = sight;
+/// Adds a tree to `places`, and to `nodes` in place of any old ones there.
+fn flatten(mut sight: Sight, depth: u16, nodes: &mut Vec<Node>, places: &mut Vec<Place>) {
+    let Seen { node, place, message, children, key, .. } = &mut *sight;
 
     node.depth = depth;
     place.is_wrapped = key.is_some();
-    if let Some(message) = message {
+    if let Some(message) = message.take() {
         place.purpose = message::purpose(&message);
         if node.action.is_empty() {
             node.action = message::shorten(message);
         }
     }
 
-    nodes.push(*node);
-    places.push(place);
-    for child in children {
+    match nodes.get_mut(places.len()) {
+        Some(old) => mem::swap(old, node),
+        None => nodes.push(mem::take(node)),
+    }
+    places.push(mem::take(place));
+    for child in children.drain(..) {
         flatten(child, depth.saturating_add(1), nodes, places);
     }
+    sight.recycle();
 }
 
 /// One widget that is on no screen, in the classic format.
 pub(crate) fn alone(sight: Sight) -> String {
-    let mut shaped = Vec::new();
-    shape::finish(sight, &mut shaped);
-    Reading::new(shaped, &mut Ids::default()).screen.text(Format::Classic)
+    let mut reading = Reading::default();
+    reading.renew(shape::finish(sight), &mut Ids::default());
+    reading.screen.text(Format::Classic)
 }
 
 /// Adds to `sight` the content of a widget that is on no screen, laid out by a throwaway renderer.
@@ -93,7 +101,7 @@ where
         ))
     };
     if let Some(renderer) = create(Some("tiny-skia")).or_else(|| create(None)) {
-        sight.children = Reader::apart(widget, &renderer).children;
+        sight.children = mem::take(&mut Reader::apart(widget, &renderer).children);
     }
     sight
 }

@@ -57,6 +57,11 @@ impl Screen {
         Arc::make_mut(&mut self.nodes).as_mut_slice()
     }
 
+    /// Gives up its nodes, unless a clone still shares them.
+    pub fn into_unshared_nodes(self) -> Option<Vec<Node>> {
+        Arc::into_inner(self.nodes)
+    }
+
     /// The node with this id.
     pub fn get(&self, id: &str) -> Option<&Node> {
         self.nodes.iter().find(|node| !id.is_empty() && node.id == id)

@@ -8,6 +8,7 @@ use iced_core::{Layout, Rectangle, Size, Transformation, Vector, Widget, layout}
 use llm_schema::{Role, Visibility};
 
 use super::{Scroll, Sight, shape};
+use crate::wrapper::probe::Key;
 
 /// How deeply widgets may nest. Much of what is done with a screen recurses, or climbs to its root.
 const DEEPEST: usize = 256;
@@ -39,6 +40,8 @@ pub(crate) struct Reader {
     outer: Vec<Frame>,
     /// A container that was announced. Its content follows only if its widget traverses.
     announced: Option<Frame>,
+    /// The wrappers whose menus are open.
+    owners: Vec<Key>,
 }
 
 struct Frame {
@@ -74,6 +77,7 @@ impl Reader {
             current: Frame { sight, space, awaits_container: false },
             outer: Vec::new(),
             announced: None,
+            owners: Vec::new(),
         }
     }
 
@@ -103,7 +107,7 @@ impl Reader {
         while !self.outer.is_empty() {
             self.leave();
         }
-        shape::window(self.current.sight)
+        shape::window(self.current.sight, &self.owners)
     }
 
     fn window(&self) -> &Frame {
@@ -124,9 +128,11 @@ impl Reader {
             space = space.scrolled(&sight, list, Vector::ZERO);
         }
         for child in &mut sight.children {
-            space.locate(child, child.place.layout);
+            let layout = child.place.layout;
+            space.locate(child, layout);
         }
-        Frame { awaits_container: sight.node.role == Role::Grid, sight, space }
+        let awaits_container = matches!(sight.node.role, Role::Grid | Role::Button);
+        Frame { sight, space, awaits_container }
     }
 
     fn enter(&mut self, frame: Frame) {
@@ -136,7 +142,7 @@ impl Reader {
     fn leave(&mut self) {
         if let Some(parent) = self.outer.pop() {
             let finished = std::mem::replace(&mut self.current, parent);
-            shape::finish(finished.sight, &mut self.current.sight.children);
+            self.current.sight.children.extend(shape::finish(finished.sight));
         }
     }
 
@@ -240,6 +246,7 @@ impl Operation for Reader {
             let viewport = view.unwrap_or(self.window().sight.place.layout);
             hello.0 = Some((viewport, transformation.translation()));
         } else if let Some(sight) = state.downcast_mut::<Open>().and_then(|open| open.0.take()) {
+            self.owners.extend(sight.owner);
             self.enter(self.frame(sight, bounds));
         } else if state.is::<Close>() {
             self.leave();

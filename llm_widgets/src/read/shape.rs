@@ -9,17 +9,18 @@ mod parts;
 use std::mem;
 
 use iced_core::Rectangle;
-use llm_schema::{Naming, Role};
+use llm_schema::{Naming, Node, Role};
 
-use super::{Scroll, Sight, icon};
+use super::{Scroll, Seen, Sight, icon};
+use crate::wrapper::probe::Key;
 
-/// Tidies `sight`, whose children are all known, and adds what remains of it to `siblings`.
-pub(super) fn finish(mut sight: Sight, siblings: &mut Vec<Sight>) {
+/// Tidies `sight`, whose children are all known, and returns what remains of it.
+pub(super) fn finish(mut sight: Sight) -> Option<Sight> {
     tidy_texts(&mut sight.children);
     items::mark(&mut sight);
 
     match sight.node.role {
-        Role::Group => return group(sight, siblings),
+        Role::Group => return group(sight),
         Role::Text if sight.children.is_empty() => {}
         Role::Table => sight = parts::table(sight),
         Role::Grid => parts::grid(&mut sight),
@@ -35,19 +36,16 @@ pub(super) fn finish(mut sight: Sight, siblings: &mut Vec<Sight>) {
         _ => {}
     }
 
-    siblings.push(sight);
+    Some(sight)
 }
 
-/// Tidies a whole window.
-pub(super) fn window(mut sight: Sight) -> Sight {
+/// Tidies a whole window, in which the menus of these `owners` are open.
+pub(super) fn window(mut sight: Sight, owners: &[Key]) -> Sight {
     tidy_texts(&mut sight.children);
     items::mark(&mut sight);
 
-    // Menus are overlays, which come after all else.
-    let menus =
-        sight.children.iter().filter_map(|child| child.find(&|sight| sight.owner.is_some()));
-    for owner in menus.map(|menu| menu.owner).collect::<Vec<_>>() {
-        sight.visit(&mut |sight| sight.node.expanded |= sight.key == owner);
+    for &owner in owners {
+        sight.visit(&mut |sight| sight.node.expanded |= sight.key == Some(owner));
     }
     sight
 }
@@ -55,12 +53,12 @@ pub(super) fn window(mut sight: Sight) -> Sight {
 /// Drops blank text, and sets icons apart from words.
 fn tidy_texts(sights: &mut Vec<Sight>) {
     sights.retain_mut(|sight| {
-        let node = &mut sight.node;
+        let Seen { node, is_icon, .. } = &mut **sight;
         if node.role != Role::Text {
             return true;
         }
 
-        if sight.is_icon || icon::is_private(&node.name) {
+        if *is_icon || icon::is_private(&node.name) {
             node.role = Role::Image;
             if node.naming == Naming::Label {
                 node.value = Some(mem::take(&mut node.name));
@@ -74,25 +72,26 @@ fn is_picture(sight: &Sight) -> bool {
     sight.node.role == Role::Image
 }
 
-fn group(mut sight: Sight, siblings: &mut Vec<Sight>) {
+fn group(mut sight: Sight) -> Option<Sight> {
     if !sight.node.tip.is_empty() {
         hand_down_tip(&mut sight);
     }
 
     let is_named = !sight.node.id.is_empty() || !sight.node.name.is_empty();
-    match &mut sight.children[..] {
-        [] if !is_named => {}
-        [only] if !is_named && !sight.place.blocks => {
-            only.slot = sight.slot;
-            siblings.append(&mut sight.children);
+    match &sight.children[..] {
+        [] | [_] if !is_named && (sight.children.is_empty() || !sight.place.blocks) => {
+            let mut only = sight.children.pop();
+            only.iter_mut().for_each(|only| only.slot = sight.slot);
+            sight.recycle();
+            return only;
         }
         [first, second, ..] if is_beside(first.slot, second.slot) => {
             sight.node.role = Role::Row;
-            sight.children = mem::take(&mut sight.children).into_iter().fold(Vec::new(), join_row);
-            siblings.push(sight);
+            join_runs(&mut sight.children);
         }
-        _ => siblings.push(sight),
+        _ => {}
     }
+    Some(sight)
 }
 
 fn is_beside(first: Rectangle, second: Rectangle) -> bool {
@@ -100,17 +99,18 @@ fn is_beside(first: Rectangle, second: Rectangle) -> bool {
 }
 
 /// A run of buttons within a row belongs to that row.
-fn join_row(mut row: Vec<Sight>, child: Sight) -> Vec<Sight> {
-    let is_run = child.node.role == Role::Row
-        && child.node.id.is_empty()
-        && child.children.iter().all(|sight| sight.node.role == Role::Button);
+fn join_runs(row: &mut Vec<Sight>) {
+    let is_run = |child: &Sight| {
+        child.node.role == Role::Row
+            && child.node.id.is_empty()
+            && child.children.iter().all(|sight| sight.node.role == Role::Button)
+    };
 
-    if is_run {
-        row.extend(child.children)
-    } else {
-        row.push(child)
+    if row.iter().any(is_run) {
+        for mut child in mem::take(row) {
+            if is_run(&child) { row.append(&mut child.children) } else { row.push(child) }
+        }
     }
-    row
 }
 
 /// A tooltip is about the first control within it, or else about whatever comes first.
@@ -128,37 +128,40 @@ fn hand_down_tip(sight: &mut Sight) {
 
 /// Names a control by the text within it. Only what has a state of its own stays a child.
 fn absorb_label(sight: &mut Sight) {
-    fn gather(
-        children: Vec<Sight>,
-        words: &mut Vec<String>,
-        tip: &mut String,
-        kept: &mut Vec<Sight>,
-    ) {
-        for child in children {
-            if child.node.role.is_control() || child.node.role == Role::Progress {
+    fn gather(children: &mut Vec<Sight>, control: &mut Node, is_named: bool) -> Vec<Sight> {
+        let mut kept = Vec::new();
+
+        for mut child in children.drain(..) {
+            let Seen { node, children, .. } = &mut *child;
+            if node.role.is_control() || node.role == Role::Progress {
                 kept.push(child);
                 continue;
             }
-            if tip.is_empty() {
-                *tip = child.node.tip;
+            if control.tip.is_empty() {
+                control.tip = mem::take(&mut node.tip);
             }
-            words.extend(Some(child.node.name).filter(|name| !name.is_empty()));
-            gather(child.children, words, tip, kept);
+            if !is_named && !node.name.is_empty() {
+                control.name.extend([&node.name, " "]);
+            }
+            kept.append(&mut gather(children, control, is_named));
+            child.recycle();
         }
+        kept
     }
 
     if let Some(picture) = sight.find(&is_picture) {
         sight.place.purpose = picture.place.purpose.clone();
     }
 
-    let (mut words, content) = (Vec::new(), mem::take(&mut sight.children));
-    gather(content, &mut words, &mut sight.node.tip, &mut sight.children);
+    let Seen { node, children, .. } = &mut **sight;
+    let is_named = !node.name.is_empty();
+    let mut kept = gather(children, node, is_named);
+    children.append(&mut kept);
 
-    if sight.node.name.is_empty() {
-        let label = words.join(" ");
-        label
-            .trim_matches(|c: char| c.is_whitespace() || icon::is_private_char(c))
-            .clone_into(&mut sight.node.name);
+    if !is_named {
+        let is_blank = |c: char| c.is_whitespace() || icon::is_private_char(c);
+        node.name.truncate(node.name.trim_end_matches(is_blank).len());
+        node.name.drain(..node.name.len() - node.name.trim_start_matches(is_blank).len());
     }
 }
 

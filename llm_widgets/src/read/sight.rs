@@ -1,15 +1,17 @@
+use std::mem;
+
 use iced_core::widget::Id;
 use iced_core::{Layout, Rectangle, Size, Transformation, Vector};
 use llm_schema::{Node, Rect, Role, Target};
 
+use super::Sight;
 use crate::wrapper::Item;
 use crate::wrapper::probe::Key;
 
-/// A widget as the reader finds it: a [`Node`] in the making, with its children.
+/// What a [`Sight`] holds: a [`Node`] in the making, with its children.
 #[derive(Debug, Default)]
-pub(crate) struct Sight {
-    /// Boxed, because a sight is moved many times on its way into the tree.
-    pub node: Box<Node>,
+pub(crate) struct Seen {
+    pub node: Node,
     pub place: Place,
     pub children: Vec<Sight>,
     /// The wrapper that reported it.
@@ -67,13 +69,21 @@ pub(crate) struct Scroll {
     pub limit: Vector,
 }
 
-impl Sight {
-    pub fn new(role: Role) -> Self {
-        let mut sight = Self::default();
-        sight.node.role = role;
-        sight
-    }
+impl Seen {
+    /// Forgets all, but keeps the buffers that most sights need.
+    pub(super) fn clear(&mut self) {
+        let (mut name, mut id) = (mem::take(&mut self.node.name), mem::take(&mut self.node.id));
+        let mut children = mem::take(&mut self.children);
+        name.clear();
+        id.clear();
+        children.clear();
 
+        *self = Self::default();
+        (self.node.name, self.node.id, self.children) = (name, id, children);
+    }
+}
+
+impl Sight {
     /// An image, which goes by `name` for want of a tooltip, although it does not show that text.
     #[cfg(any(feature = "image-without-codecs", feature = "qr_code", feature = "svg"))]
     pub fn picture(name: impl Into<String>) -> Self {

@@ -133,7 +133,7 @@ impl<P: Program<Message: Debug> + 'static> Headless<P> {
     fn deliver(&mut self, window: Id, event: Event, cursor: mouse::Cursor) -> Flow<Vec<Rectangle>> {
         let sent = self.with_view(window, |view| {
             view.window.frame.cursor = cursor;
-            let (updated, reached) = probe::pointer(|| view.update(&event, cursor));
+            let (updated, reached) = probe::pointer(&event, || view.update(&event, cursor));
             (updated, reached, view.is_outdated)
         });
         let Some(((messages, status), reached, is_outdated)) = sent else {

@@ -21,6 +21,8 @@ pub(super) struct Journal {
     pub ending: Option<Ending>,
     /// The last screen that was given out.
     pub screen: Screen,
+    /// Counts the times that `screen` was set.
+    edition: u64,
     /// How many messages `update` has received.
     pub count: u64,
     /// Whether the app has done something since the last outcome that no text shows.
@@ -37,12 +39,21 @@ pub(super) struct Journal {
     panic: Option<Ending>,
 }
 
+/// An outcome, with all that a client lacks which has the screen of the edition before.
+pub(super) struct Bulletin {
+    pub outcome: Outcome,
+    pub edition: u64,
+    /// The nodes that have changed. They are found here, where both screens are in the CPU's cache.
+    pub updated: Option<Vec<u32>>,
+}
+
 pub(super) fn journal() -> MutexGuard<'static, Journal> {
     static JOURNAL: LazyLock<Mutex<Journal>> = LazyLock::new(|| {
         Mutex::new(Journal {
             redactor: Redactor::default(),
             ending: None,
             screen: Screen::default(),
+            edition: 0,
             count: 0,
             has_unseen_effect: false,
             progress: Instant::now(),
@@ -138,6 +149,7 @@ impl Journal {
     pub fn begin_with(&mut self, screen: &Screen) {
         if self.screen.nodes().is_empty() {
             self.screen.clone_from(screen);
+            self.edition += 1;
         }
     }
 
@@ -166,12 +178,12 @@ impl Journal {
     }
 
     /// The outcome of all that has happened since the last one. With no `screen`, the last stands.
-    pub fn outcome(
+    pub fn bulletin(
         &mut self,
         action: &str,
         mut status: Status,
         screen: Option<&Screen>,
-    ) -> Outcome {
+    ) -> Bulletin {
         if let Status::Ended(Ending::Crashed { message, .. }) = &mut status {
             *message = self.redactor.message(message);
         }
@@ -189,12 +201,13 @@ impl Journal {
         if count > MOST_MESSAGES {
             outcome.notes.push(format!("{count} messages arrived, of which the last are listed"));
         }
-        if self.screen != outcome.screen {
-            if !self.screen.nodes().is_empty() {
-                outcome.changes = outcome.screen.changes_since(&self.screen);
-            }
-            self.screen.clone_from(&outcome.screen);
+
+        let before = std::mem::replace(&mut self.screen, outcome.screen.clone());
+        let updated = outcome.screen.updated_since(&before);
+        if !before.nodes().is_empty() && updated.as_ref().is_none_or(|nodes| !nodes.is_empty()) {
+            outcome.changes = outcome.screen.changes_since(&before);
         }
-        outcome
+        self.edition += 1;
+        Bulletin { outcome, edition: self.edition, updated }
     }
 }

@@ -103,7 +103,7 @@ impl Performer {
             journal().redactor.window(window);
         }
 
-        self.reading = Reading::new(windows, &mut self.ids);
+        self.reading.renew(windows, &mut self.ids);
         self.detail = detail;
 
         let screen = &self.reading.screen;

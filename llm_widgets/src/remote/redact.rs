@@ -64,6 +64,9 @@ impl Redactor {
                 self.conceal(&value);
             }
         });
+        if self.is_idle() {
+            return;
+        }
         window.visit(&mut |sight| {
             if let Some(message) = &mut sight.message {
                 *message = self.message(message);
@@ -110,7 +113,7 @@ impl Redactor {
     /// Masks what `Debug` wrote. Typing and erasing send each beginning of a value in a message of
     /// its own, so a string that begins a hidden value is hidden too.
     pub fn message(&self, message: &str) -> String {
-        if self.secrets.is_empty() && self.concealed.is_empty() {
+        if self.is_idle() {
             return message.to_owned();
         }
 
@@ -155,6 +158,10 @@ impl Redactor {
             }
             Value::Null | Value::Bool(_) => {}
         }
+    }
+
+    fn is_idle(&self) -> bool {
+        self.secrets.is_empty() && self.concealed.is_empty()
     }
 
     fn begins_hidden(&self, string: &str) -> bool {

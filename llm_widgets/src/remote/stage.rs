@@ -19,8 +19,8 @@ pub(super) trait Stage {
     /// Boots the app, in place of any that ran before.
     fn boot(&mut self) -> Flow<()>;
 
-    /// Gives one event to a window and its subscriptions, and their messages to `update`. Returns
-    /// the layout bounds of the wrappers that the cursor reached.
+    /// Gives one event to a window and its subscriptions, and their messages to `update`. Of a move,
+    /// it returns the layout bounds of the wrappers that the cursor reached.
     fn send(&mut self, window: Id, event: Event, cursor: mouse::Cursor) -> Flow<Vec<Rectangle>>;
 
     /// Runs the app until it has nothing to do but wait. Tells whether its screen may differ from

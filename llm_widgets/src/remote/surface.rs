@@ -48,10 +48,11 @@ pub(super) fn survey<Message: Debug>(
     window.node.name = title;
 
     let mut asked = FxHashSet::default();
-    window.visit(&mut |Sight { node, key, .. }| {
-        let has_words = node.name.contains(char::is_alphanumeric) || !node.tip.is_empty();
-        if matches!(node.role, Role::Button | Role::Area) && (with_messages || !has_words) {
-            asked.extend(*key);
+    window.visit(&mut |sight| {
+        let node = &sight.node;
+        let has_words = || node.name.contains(char::is_alphanumeric) || !node.tip.is_empty();
+        if matches!(node.role, Role::Button | Role::Area) && (with_messages || !has_words()) {
+            asked.extend(sight.key);
         }
     });
 

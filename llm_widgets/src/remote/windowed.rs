@@ -225,7 +225,7 @@ impl<P: Program<Message: Debug> + 'static> Stage for Windowed<P> {
             (view.window == window).then(|| {
                 *view.clipboard = Clipboard::holding(pasted.clone());
                 *view.cursor = Some(cursor);
-                probe::pointer(|| Reaction::of(view, event.clone(), cursor))
+                probe::pointer(&event, || Reaction::of(view, event.clone(), cursor))
             })
         })?;
         let Some((reaction, reached)) = sent.pop() else {

@@ -155,7 +155,7 @@ where
 }
 
 delegate! {
-    |this| (&*this.native.borrow(), this.native.get_mut(), Element::new(this.native.into_inner()))
+    |this| (&*this.native.borrow(), this.native.get_mut(), Element::new(Native::from(this)))
     ['a, Message, Theme, Renderer] Button<'a, Message, Theme, Renderer>
     where Message: Clone + 'a, Theme: Catalog, Renderer: iced_core::Renderer + 'a
 }

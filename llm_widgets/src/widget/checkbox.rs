@@ -14,12 +14,14 @@
 #[doc(no_inline)]
 pub use iced_widget::checkbox::*;
 
+use std::mem;
+
 use iced_core::{Length, Pixels, text};
 use iced_widget::Checkbox as Native;
 use llm_schema::Role;
 
 use crate::read::Sight;
-use crate::wrapper::{About, Wrapper, conversions, delegate, forward, llm_methods};
+use crate::wrapper::{About, Wrapper, delegate, forward, llm_methods};
 
 /// A box that is checked or not. See [iced's](iced_widget::Checkbox).
 pub struct Checkbox<'a, Message, Theme = crate::Theme, Renderer = crate::Renderer>
@@ -35,6 +37,8 @@ where
 #[derive(Default)]
 struct Facts<'a> {
     label: text::Fragment<'a>,
+    /// The native checkbox gets the label last, so that without `remote` it is never copied.
+    owes_label: bool,
     is_checked: bool,
     is_enabled: bool,
 }
@@ -69,7 +73,7 @@ where
     /// Sets the text beside it, which is also its name.
     pub fn label(mut self, label: impl text::IntoFragment<'a>) -> Self {
         self.facts.label = label.into_fragment();
-        self.native = self.native.label(self.facts.label.clone());
+        self.facts.owes_label = true;
         self
     }
 
@@ -126,15 +130,40 @@ where
     fn describe(&self) -> Sight {
         self.facts.sight()
     }
+
+    fn prepare(&mut self) {
+        if mem::take(&mut self.facts.owes_label) {
+            let native = mem::replace(&mut self.native, Native::new(false));
+            self.native = native.label(self.facts.label.clone());
+        }
+    }
 }
 
 delegate! {
+    |this| (&this.native, &mut this.native, Element::new(Native::from(this)))
     ['a, Message, Theme, Renderer] Checkbox<'a, Message, Theme, Renderer>
     where Theme: Catalog, Renderer: text::Renderer
 }
 
-conversions! {
-    ['a, Message, Theme, Renderer]
-    Checkbox<'a, Message, Theme, Renderer>, Native<'a, Message, Theme, Renderer>
-    where Theme: Catalog, Renderer: text::Renderer
+impl<'a, Message, Theme, Renderer> From<Native<'a, Message, Theme, Renderer>>
+    for Checkbox<'a, Message, Theme, Renderer>
+where
+    Theme: Catalog,
+    Renderer: text::Renderer,
+{
+    #[track_caller]
+    fn from(native: Native<'a, Message, Theme, Renderer>) -> Self {
+        Self { native, facts: Facts::default(), about: About::converted() }
+    }
+}
+
+impl<'a, Message, Theme, Renderer> From<Checkbox<'a, Message, Theme, Renderer>>
+    for Native<'a, Message, Theme, Renderer>
+where
+    Theme: Catalog,
+    Renderer: text::Renderer,
+{
+    fn from(Checkbox { native, facts, .. }: Checkbox<'a, Message, Theme, Renderer>) -> Self {
+        if facts.owes_label { native.label(facts.label) } else { native }
+    }
 }

@@ -1,5 +1,5 @@
 use iced_core::Element;
-use llm_schema::{Node, Role};
+use llm_schema::Role;
 
 use crate::read::Sight;
 use crate::wrapper::{About, Wrapper, delegate, llm_methods};
@@ -81,12 +81,10 @@ impl<Message, Theme, Renderer> Described<'_, Message, Theme, Renderer> {
 
 impl Facts {
     fn sight(&self) -> Sight {
-        let mut node = Node::new(self.role, "");
-        node.value.clone_from(&self.value);
-        node.checked = self.checked;
-        node.disabled = self.disabled;
-
-        Sight { node: Box::new(node), ..Sight::default() }
+        let mut sight = Sight::new(self.role).enabled(!self.disabled);
+        sight.node.value.clone_from(&self.value);
+        sight.node.checked = self.checked;
+        sight
     }
 }
 

@@ -82,7 +82,9 @@ impl<Message, Theme: Catalog, Renderer> Wrapper<Message, Theme, Renderer>
     const HOLDS_WIDGETS: bool = true;
 
     fn describe(&self) -> Sight {
-        Sight { transformation: self.facts.transformation, ..Sight::new(Role::Group) }
+        let mut sight = Sight::new(Role::Group);
+        sight.transformation = self.facts.transformation;
+        sight
     }
 
     fn locate(&mut self, bounds: Rectangle, viewport: Rectangle, offset: Vector) {

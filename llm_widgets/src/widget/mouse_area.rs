@@ -149,6 +149,7 @@ where
 }
 
 delegate! {
+    |this| (&this.native, &mut this.native, Element::new(Native::from(this)))
     ['a, Message, Theme, Renderer] MouseArea<'a, Message, Theme, Renderer>
     where Message: Clone, Renderer: iced_core::Renderer
 }

@@ -107,8 +107,8 @@ macro_rules! conversions {
 /// Implements `Widget` and `Into<Element>` for a [`Wrapper`](super::Wrapper).
 ///
 /// The generics must include `'a`, `Message`, `Theme` and `Renderer`. The long form says how to
-/// borrow the native widget, borrow it mutably, and turn it into an element, and may add what to do
-/// before the wrapper itself becomes one.
+/// borrow the native widget, borrow it mutably, and turn it into an element with all that the
+/// builders held back, and may add what to do before the wrapper itself becomes one.
 macro_rules! delegate {
     ([$($generics:tt)*] $wrapper:ty where $($bounds:tt)*) => {
         $crate::wrapper::delegate!(
@@ -132,12 +132,11 @@ macro_rules! delegate {
                 $($bounds)*
             {
                 fn from(mut $this: $wrapper) -> Self {
-                    Wrapper::<Message, Theme, Renderer>::prepare(&mut $this);
-
                     // Where nothing can read the screen, iced gets its own widget and nothing else.
                     if !cfg!(feature = "remote") {
                         return $element;
                     }
+                    Wrapper::<Message, Theme, Renderer>::prepare(&mut $this);
                     $($enlist;)?
                     Element::new($this)
                 }
@@ -250,12 +249,9 @@ macro_rules! delegate {
                     viewport: &Rectangle,
                 ) {
                     let $this = self;
-                    if probe::lets_through::<_, Message, Theme, Renderer>($this, layout, cursor, shell) {
-                        let carrier = probe::carrier::<_, Message, Theme, Renderer>($this, event);
-                        let event = carrier.as_ref().unwrap_or(event);
-
+                    if let Some(event) = probe::pass::<_, Message, Theme, Renderer>($this, event, layout, cursor, shell) {
                         Widget::<Message, Theme, Renderer>::update(
-                            $unique, tree, event, layout, cursor, renderer, clipboard, shell, viewport,
+                            $unique, tree, &event, layout, cursor, renderer, clipboard, shell, viewport,
                         );
                     }
                 }

@@ -6,6 +6,7 @@
 
 #![cfg_attr(not(feature = "remote"), allow(dead_code))]
 
+use std::borrow::Cow;
 use std::cell::RefCell;
 
 use iced_core::{Event, Layout, Rectangle, Shell, mouse};
@@ -42,8 +43,12 @@ pub(crate) fn messages<T>(asked: FxHashSet<Key>, send: impl FnOnce() -> T) -> (T
     }
 }
 
-/// Lists the layout bounds of the wrappers that have the cursor over them during `send`.
-pub(crate) fn pointer<T>(send: impl FnOnce() -> T) -> (T, Vec<Rectangle>) {
+/// Lists the layout bounds of the wrappers that have the cursor over them during `send`, if
+/// the `event` that it sends is a move.
+pub(crate) fn pointer<T>(event: &Event, send: impl FnOnce() -> T) -> (T, Vec<Rectangle>) {
+    if !matches!(event, Event::Mouse(mouse::Event::CursorMoved { .. })) {
+        return (send(), Vec::new());
+    }
     match ask(Question::Pointer { reached: Vec::new() }, send) {
         (sent, Some(Question::Pointer { reached })) => (sent, reached),
         (sent, _) => (sent, Vec::new()),
@@ -65,32 +70,22 @@ fn ask<T>(question: Question, send: impl FnOnce() -> T) -> (T, Option<Question>)
     (send(), QUESTION.take())
 }
 
-/// The event that the native widget gets in place of `event`, if a probe needs another.
-pub(crate) fn carrier<W, Message, Theme, Renderer>(wrapper: &W, event: &Event) -> Option<Event>
-where
-    W: Wrapper<Message, Theme, Renderer>,
-{
-    QUESTION.with_borrow(|question| match question {
-        Some(Question::Messages { .. }) => wrapper.carrier(event),
-        _ => None,
-    })
-}
-
-/// Answers the current question, if any, and tells whether the native widget gets the event.
-pub(crate) fn lets_through<W, Message, Theme, Renderer>(
+/// Answers the current question, if any, and returns the event that the native widget is to get.
+pub(crate) fn pass<'e, W, Message, Theme, Renderer>(
     wrapper: &W,
+    event: &'e Event,
     layout: Layout<'_>,
     cursor: mouse::Cursor,
     shell: &mut Shell<'_, Message>,
-) -> bool
+) -> Option<Cow<'e, Event>>
 where
     W: Wrapper<Message, Theme, Renderer>,
 {
-    QUESTION.with_borrow_mut(|question| match question {
-        None => true,
+    let carries_probe = QUESTION.with_borrow_mut(|question| match question {
+        None => false,
         Some(Question::Pointer { reached }) => {
             reached.extend(Some(layout.bounds()).filter(|bounds| cursor.is_over(*bounds)));
-            true
+            false
         }
         Some(Question::Messages { asked, answered }) => {
             let key = Key::of(wrapper);
@@ -98,7 +93,12 @@ where
                 answered.push(key);
                 shell.publish(message);
             }
-            W::HOLDS_WIDGETS
+            true
         }
-    })
+    });
+
+    if !carries_probe {
+        return Some(Cow::Borrowed(event));
+    }
+    W::HOLDS_WIDGETS.then(|| wrapper.carrier(event).map_or(Cow::Borrowed(event), Cow::Owned))
 }

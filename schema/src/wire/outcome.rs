@@ -4,13 +4,25 @@ use super::node::{self, read_source, write_source};
 use super::{string, strings};
 use crate::{Change, Ending, Format, Node, Outcome, Refusal, Screen, Status};
 
+impl Screen {
+    /// The indices of the nodes that differ from those of `known`, if its tree has the same shape.
+    pub fn updated_since(&self, known: &Self) -> Option<Vec<u32>> {
+        let (new, old) = (self.nodes(), known.nodes());
+        let pairs = (new.len() == old.len()).then(|| (0..).zip(new.iter().zip(old)))?;
+
+        (pairs.filter(|(_, (new, old))| new != old))
+            .map(|(index, (new, old))| (new.depth == old.depth).then_some(index))
+            .collect()
+    }
+}
+
 impl Outcome {
     /// Writes the wire form, with the screen also as text if a `format` is given. Where the client
-    /// has a `known` screen of the same shape, only the nodes that differ are written.
+    /// has an earlier screen, only the nodes [`updated`](Screen::updated_since) since are written.
     pub fn write(
         &self,
         format: Option<Format>,
-        known: Option<&Screen>,
+        updated: Option<&[u32]>,
         mut out: wire::outcome::Builder<'_>,
     ) -> capnp::Result<()> {
         out.set_action(&self.action);
@@ -32,7 +44,7 @@ impl Outcome {
             write_change(change, changes.reborrow().get(index));
         }
 
-        write_screen(&self.screen, known, out)
+        write_screen(&self.screen, updated, out)
     }
 
     /// Reads the wire form of a whole screen.
@@ -58,20 +70,17 @@ impl Outcome {
 
 fn write_screen(
     screen: &Screen,
-    known: Option<&Screen>,
+    updated: Option<&[u32]>,
     mut out: wire::outcome::Builder<'_>,
 ) -> capnp::Result<()> {
-    let depths = |screen| Screen::nodes(screen).iter().map(|node| node.depth);
-    let known = known.filter(|known| depths(known).eq(depths(screen)));
+    let nodes: Vec<&Node> = match updated {
+        Some(indices) => {
+            out.set_updated(indices)?;
+            indices.iter().map(|&index| &screen[index as usize]).collect()
+        }
+        None => screen.nodes().iter().collect(),
+    };
 
-    let indices = (0..).zip(screen.nodes());
-    let differs =
-        |&(index, node): &(u32, &Node)| known.is_none_or(|known| known[index as usize] != *node);
-    let (indices, nodes): (Vec<u32>, Vec<&Node>) = indices.filter(differs).unzip();
-
-    if known.is_some() {
-        out.set_updated(&indices[..])?;
-    }
     let mut list = out.init_nodes(nodes.len() as u32);
     (0..).zip(nodes).try_for_each(|(index, one)| node::write(one, list.reborrow().get(index)))
 }

@@ -2,11 +2,11 @@
 
 use llm_schema::Role;
 
-use super::{Sight, is_beside};
+use super::{Seen, Sight, is_beside};
 
 /// Counts a native container as part of the item that all its children belong to, or else marks
 /// those of its children that are whole items.
-pub(super) fn mark(parent: &mut Sight) {
+pub(super) fn mark(parent: &mut Seen) {
     if parent.key.is_none() && parent.node.role == Role::Group {
         // A plain string becomes a native text, which knows of no item. In a row it is a label.
         let is_row = matches!(&parent.children[..], [a, b, ..] if is_beside(a.slot, b.slot));

@@ -6,7 +6,7 @@ use std::mem;
 use iced_core::{Rectangle, Vector};
 use llm_schema::Role;
 
-use super::{Sight, join_row};
+use super::{Seen, Sight, join_runs};
 
 /// Gives a table one row of cells for each of its rows.
 pub(super) fn table(mut table: Sight) -> Sight {
@@ -17,12 +17,15 @@ pub(super) fn table(mut table: Sight) -> Sight {
     {
         table.children = mem::take(&mut region.children);
         let table = self::table(table);
-        let is_worth_telling = region.node.value.is_some();
-        return if is_worth_telling { Sight { children: vec![table], ..region } } else { table };
+        if region.node.value.is_none() {
+            return table;
+        }
+        region.children.push(table);
+        return region;
     }
 
     let mut loose = mem::take(&mut table.children).into_iter().peekable();
-    for row in table.parts.chunks(table.columns.max(1)) {
+    for row in mem::take(&mut table.parts).chunks(table.columns.max(1)) {
         let cells = row.iter().map(|cell| cell_of(take_within(*cell, &mut loose))).collect();
         table.children.push(item(enclose(cells, Role::Row)));
     }
@@ -31,7 +34,7 @@ pub(super) fn table(mut table: Sight) -> Sight {
 }
 
 /// Gives a grid one child for each cell that holds anything, or fills its panes.
-pub(super) fn grid(grid: &mut Sight) {
+pub(super) fn grid(grid: &mut Seen) {
     let mut loose = mem::take(&mut grid.children).into_iter().peekable();
     let is_frame = |sight: &Sight| matches!(sight.node.role, Role::Pane | Role::Splitter);
     grid.children.extend(iter::from_fn(|| loose.next_if(is_frame)));
@@ -41,11 +44,12 @@ pub(super) fn grid(grid: &mut Sight) {
         // iced reports a title bar's controls before its title.
         bar.sort_by(|a, b| a.slot.x.total_cmp(&b.slot.x));
         if bar.len() > 1 {
-            bar = vec![enclose(bar.into_iter().fold(Vec::new(), join_row), Role::Row)];
+            join_runs(&mut bar);
+            bar = vec![enclose(bar, Role::Row)];
         }
 
+        bar.extend(take_within(pane.place.layout, &mut loose));
         pane.children = bar;
-        pane.children.extend(take_within(pane.place.layout, &mut loose));
         pane.place.is_item = true;
     }
 
@@ -57,7 +61,8 @@ pub(super) fn grid(grid: &mut Sight) {
 /// Takes the next sights for as long as they start in `part`.
 fn take_within(part: Rectangle, loose: &mut Peekable<impl Iterator<Item = Sight>>) -> Vec<Sight> {
     // A corner may lie on the line between two parts, so a point just inside it decides.
-    let starts_within = |Sight { slot, .. }: &Sight| {
+    let starts_within = |sight: &Sight| {
+        let slot = sight.slot;
         let inset = Vector::new(slot.width.min(2.0), slot.height.min(2.0)) * 0.5;
         part.expand(0.25).contains(slot.position() + inset)
     };

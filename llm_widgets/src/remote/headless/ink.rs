@@ -8,7 +8,7 @@ use iced_widget::graphics::text::{Paragraph, Text};
 use llm_schema::{Ink, Node, Rect, Role, Visibility};
 use rustc_hash::FxHashMap;
 
-use crate::read::{Sight, icon, rect, rectangle};
+use crate::read::{Seen, Sight, icon, rect, rectangle};
 
 /// A widget that can have text of its own in view.
 struct Owner<'a> {
@@ -55,7 +55,7 @@ pub(super) fn add(window: &mut Sight, layers: &[Layer], background: Color) {
     }
 }
 
-fn gather<'a>(sight: &'a mut Sight, mut scrolling: Scrolling, owners: &mut Vec<Owner<'a>>) {
+fn gather<'a>(sight: &'a mut Seen, mut scrolling: Scrolling, owners: &mut Vec<Owner<'a>>) {
     if sight.node.visibility == Visibility::ScrolledAway {
         return;
     }

@@ -39,8 +39,9 @@ pub(super) fn add_drawn_text(window: &mut Sight, layers: &[Layer]) {
 
 /// Removes a text that a foreign widget has reported somewhere else than it draws it.
 fn take_misplaced(sight: &mut Sight, words: &str) -> Option<Sight> {
-    let is_misplaced = |Sight { node, key, .. }: &Sight| {
-        key.is_none()
+    let is_misplaced = |child: &Sight| {
+        let node = &child.node;
+        child.key.is_none()
             && node.role == Role::Text
             && node.visibility == Visibility::Hidden
             && node.name == words

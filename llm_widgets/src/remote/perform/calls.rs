@@ -5,12 +5,12 @@ use std::time::{Duration, Instant};
 
 use iced_core::mouse;
 use llm_schema::wire::Options;
-use llm_schema::{Action, Outcome, Status};
+use llm_schema::{Action, Status};
 
 use super::{Attempt, Performer, Stop};
 use crate::read::{Ids, Reading};
 use crate::remote::activity;
-use crate::remote::journal::{self, journal};
+use crate::remote::journal::{self, Bulletin, journal};
 use crate::remote::server::{Call, Calls, Request};
 use crate::remote::stage::{Detail, Flow, Stage};
 
@@ -72,7 +72,7 @@ impl Performer {
         fetched.unwrap_or_else(|ending| Err(journal().redactor.message(&ending.to_string())))
     }
 
-    fn step(&mut self, request: Request, options: Options) -> Outcome {
+    fn step(&mut self, request: Request, options: Options) -> Bulletin {
         self.options = options;
         self.source = None;
 
@@ -99,17 +99,17 @@ impl Performer {
             }
         });
 
-        let mut outcome = match status {
+        let mut news = match status {
             Ok(status) => {
-                let mut outcome = journal().outcome(&spelling, status, Some(&self.reading.screen));
-                outcome.busy = activity::pending();
-                outcome.busy.extend(self.stage.unrest().map(String::from));
-                outcome
+                let mut news = journal().bulletin(&spelling, status, Some(&self.reading.screen));
+                news.outcome.busy = activity::pending();
+                news.outcome.busy.extend(self.stage.unrest().map(String::from));
+                news
             }
-            Err(ending) => journal().outcome(&spelling, Status::Ended(ending), None),
+            Err(ending) => journal().bulletin(&spelling, Status::Ended(ending), None),
         };
-        outcome.source = self.source.take();
-        outcome
+        news.outcome.source = self.source.take();
+        news
     }
 
     fn reset(&mut self) -> Attempt<Status> {

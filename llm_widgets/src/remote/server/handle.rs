@@ -5,13 +5,13 @@ use llm_schema::wire::Options;
 use llm_schema::{Action, Ending, Outcome, Status};
 use tokio::sync::oneshot;
 
-use crate::remote::journal::journal;
+use crate::remote::journal::{Bulletin, journal};
 
 /// The calls for the performer. `None` says that the driver has gone for good.
 pub(in crate::remote) type Calls = mpsc::Receiver<Option<Call>>;
 
 pub(in crate::remote) enum Call {
-    Step(Request, Options, oneshot::Sender<Outcome>),
+    Step(Request, Options, oneshot::Sender<Bulletin>),
     Screenshot(oneshot::Sender<Result<Vec<u8>, String>>),
     State(oneshot::Sender<Result<String, String>>),
 }
@@ -37,22 +37,22 @@ impl Handle {
 
     /// Lets the app settle, and reads its screen with the message that each button sends.
     pub async fn look(&self) -> Outcome {
-        self.step(Request::Look, with_messages()).await
+        self.step(Request::Look, with_messages()).await.outcome
     }
 
     /// Carries out `action` with real input events, and returns once the app has settled.
     pub async fn act(&self, action: &Action) -> Outcome {
-        self.step(Request::Act(action.to_string()), with_messages()).await
+        self.step(Request::Act(action.to_string()), with_messages()).await.outcome
     }
 
-    pub(super) async fn step(&self, request: Request, options: Options) -> Outcome {
+    pub(super) async fn step(&self, request: Request, options: Options) -> Bulletin {
         let action =
             if let Request::Act(action) = &request { action.clone() } else { String::new() };
         journal().redactor.declare(&options.secrets);
 
         let called =
             self.call(options.hang_after, |reply| Call::Step(request, options, reply)).await;
-        called.unwrap_or_else(|ending| journal().outcome(&action, Status::Ended(ending), None))
+        called.unwrap_or_else(|ending| journal().bulletin(&action, Status::Ended(ending), None))
     }
 
     /// Makes a call that has no outcome in which to tell that the app has ended.

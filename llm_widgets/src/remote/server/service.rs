@@ -4,12 +4,11 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use capnp::private::capability::ClientHook;
-use llm_schema::Screen;
 use llm_schema::wire::app_capnp::{app, gate, options, outcome};
 use llm_schema::wire::{Options, Token};
 
 use super::{Call, Handle, Request};
-use crate::remote::journal::journal;
+use crate::remote::journal::{Bulletin, journal};
 
 /// Makes the app's own typed interface.
 pub(crate) type Service = Box<dyn Fn(Handle) -> Box<dyn ClientHook> + Send>;
@@ -26,8 +25,8 @@ struct Gate {
 
 /// One client's way in.
 struct App {
-    /// The last screen that this client was given.
-    known: Cell<Option<Screen>>,
+    /// The edition of the last screen that this client was given.
+    known: Cell<Option<u64>>,
     handle: Handle,
     service: Option<Rc<Service>>,
 }
@@ -62,10 +61,10 @@ impl App {
     ) -> capnp::Result<()> {
         let options = Options::read(options)?;
         let (format, allows_update) = (options.format, options.allows_update);
-        let outcome = self.handle.step(request, options).await;
+        let Bulletin { outcome, edition, updated } = self.handle.step(request, options).await;
 
-        let known = self.known.replace(Some(outcome.screen.clone())).filter(|_| allows_update);
-        outcome.write(format, known.as_ref(), out)
+        let has_the_last = self.known.replace(Some(edition)) == Some(edition - 1);
+        outcome.write(format, updated.as_deref().filter(|_| allows_update && has_the_last), out)
     }
 }
 

@@ -124,7 +124,9 @@ impl<Message, Theme, Renderer> Wrapper<Message, Theme, Renderer>
     const HOLDS_WIDGETS: bool = true;
 
     fn describe(&self) -> Sight {
-        Sight { columns: self.facts.columns, ..Sight::new(Role::Table) }
+        let mut table = Sight::new(Role::Table);
+        table.columns = self.facts.columns;
+        table
     }
 
     fn inspect(&mut self, sight: &mut Sight, _: &mut Tree, layout: Layout<'_>, _: &Renderer) {
