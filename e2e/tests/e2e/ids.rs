@@ -19,15 +19,12 @@ fn names_come_from_labels_neighbours_and_messages() {
     assert_eq!(
         list(LISTS[0], &["Milk"]).outline(),
         r#"window "Rows"
-  row
-    text "New item"
+  row "New item"
     textbox "New item" #new-item = "" focused
-  row
-    text "Milk"
+  row "Milk"
     button "Move up" #move-up-milk
     button "Remove" #remove-milk
-  row
-    text "1 in all"
+  row "1 in all"
     button "Clear" #clear"#
     );
 }
