@@ -1,18 +1,19 @@
 //! Each speed and size beside its target.
 
 mod raw;
+mod steps;
 #[cfg(target_os = "linux")]
 mod usage;
 
 use std::fmt::Display;
 use std::fs;
 use std::num::NonZeroUsize;
-use std::process::Command;
 use std::time::Instant;
 
+use clap::ValueEnum;
 use llm_driver::explore::{self, Explorer};
 use llm_driver::scenario::{self, Suite};
-use llm_driver::{App, Format};
+use llm_driver::{App, Format, Node, Role, Screen};
 
 use crate::{Result, apps};
 
@@ -21,22 +22,39 @@ pub struct Args {
     /// The explorer steps after which memory is measured
     #[arg(long, default_value = "1000000")]
     steps: NonZeroUsize,
+
+    /// Measure this part alone
+    #[arg(long)]
+    only: Option<Part>,
 }
 
-/// Microseconds, for one count of rows.
-struct Times {
-    stock: f64,
-    wrapped: f64,
-    emulator: f64,
-    empty_call: f64,
-    step: f64,
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Part {
+    Usage,
+    Steps,
+    Start,
+    Tokens,
+    Growth,
 }
 
 impl Args {
     pub fn run(&self) -> Result<()> {
         println!("| What | Measured | Target |\n|---|---|---|");
 
-        // First, while the only children have been its own.
+        let parts = Part::value_variants().iter();
+        parts.filter(|part| self.only.is_none_or(|only| only == **part)).try_for_each(|part| {
+            match part {
+                // First, while the only children have been its own.
+                Part::Usage => self.usage(),
+                Part::Steps => steps::run(),
+                Part::Start => start(),
+                Part::Tokens => tokens(),
+                Part::Growth => growth(),
+            }
+        })
+    }
+
+    fn usage(&self) -> Result<()> {
         #[cfg(target_os = "linux")]
         {
             explore("shop", self.steps, 2)?;
@@ -45,10 +63,7 @@ impl Args {
             row(format!("memory over {} explorer steps", self.steps), measured, "200 MB each");
             row("wake-ups in 3 s, with nobody connected", usage::idle_wake_ups()?, "0");
         }
-        steps()?;
-        start()?;
-        tokens()?;
-        growth()
+        Ok(())
     }
 }
 
@@ -63,59 +78,6 @@ fn ratio(ours: f64, theirs: f64, unit: &str) -> String {
 fn median(mut values: Vec<f64>) -> f64 {
     values.sort_by(f64::total_cmp);
     values[values.len() / 2]
-}
-
-fn steps() -> Result<()> {
-    let counts = [20, 100, 1000, 10_000];
-    let times = counts.map(Times::of).into_iter().collect::<Result<Vec<_>>>()?;
-    let all = || counts.iter().zip(&times);
-    let inside = |times: &Times| times.step - times.empty_call;
-
-    for (rows, times) in all().skip(1) {
-        let measured = ratio(inside(times), times.emulator, "µs");
-        row(
-            format!("a step in the host against an `Emulator` click, {rows} rows"),
-            measured,
-            "1.5×",
-        );
-    }
-    let measured = ratio(times[0].step, times[0].empty_call, "µs");
-    row("a step over RPC against an empty call, 20 rows", measured, "5×");
-
-    for (rows, times) in all() {
-        let measured = ratio(times.wrapped, times.stock, "µs");
-        row(
-            format!("`view` and layout with `remote` off against stock, {rows} rows"),
-            measured,
-            "1.05×",
-        );
-    }
-    for ((rows, fewer), more) in all().skip(1).zip(&times[2..]) {
-        let (ours, floor) = (inside(more) / inside(fewer), more.stock / fewer.stock);
-        row(
-            format!("a step on ten times {rows} rows"),
-            format!("{ours:.1}×"),
-            &format!("{floor:.1}×, as stock"),
-        );
-    }
-    Ok(())
-}
-
-impl Times {
-    fn of(rows: usize) -> Result<Self> {
-        let mut floor = Command::new(apps::program("floor")?);
-        // With this set, it can tell whether it was built with `remote` by mistake.
-        let output =
-            floor.arg(rows.to_string()).env(llm_schema::environment::HOST, "headless").output()?;
-        let times: Vec<f64> =
-            str::from_utf8(&output.stdout)?.lines().flat_map(str::parse).collect();
-        let [stock, wrapped, emulator] = times[..] else {
-            return Err(String::from_utf8_lossy(&output.stderr).into());
-        };
-
-        let [empty_call, step] = raw::times(rows)?;
-        Ok(Self { stock, wrapped, emulator, empty_call, step })
-    }
 }
 
 fn start() -> Result<()> {
@@ -143,8 +105,21 @@ fn tokens() -> Result<()> {
         let count = |format| tokenizer.encode_ordinary(&screen.text(format)).len() as f64;
         let measured = ratio(count(Format::Outline), count(Format::Classic), "tokens");
         row(format!("`outline` against `classic`, {name}"), measured, "0.5×");
+
+        let fixed = tokenizer.encode_ordinary(&unstructured(&screen)).len() as f64;
+        let measured = ratio(fixed, count(Format::Classic), "tokens");
+        row(format!("its quoted texts and its controls' lines alone, {name}"), measured, "");
     }
     Ok(())
+}
+
+/// What any outline must hold, on one line with no rows, groups or indents.
+fn unstructured(screen: &Screen) -> String {
+    let tell = |node: &Node| match node.role {
+        Role::Text => Some(llm_schema::quote(&node.name).to_string()),
+        role => role.is_control().then(|| node.to_string()),
+    };
+    screen.nodes().iter().filter_map(tell).collect::<Vec<_>>().join(" ")
 }
 
 fn growth() -> Result<()> {

@@ -30,7 +30,7 @@ fn main() {
 
     // They take turns, so that a busy moment of the machine slows them alike.
     let started = Instant::now();
-    while started.elapsed() < Duration::from_secs(2) || times[0].len() < 15 {
+    while started.elapsed() < Duration::from_secs(1) || times[0].len() < 7 {
         for (work, times) in works.iter_mut().zip(&mut times) {
             work();
             let started = Instant::now();

@@ -9,6 +9,7 @@
 mod tests;
 
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::mem;
 use std::ops::Range;
 
 use iced_core::window;
@@ -241,17 +242,24 @@ fn without_count(name: &str) -> &str {
 fn slug(text: &str) -> String {
     let mut slug = String::with_capacity(text.len());
 
-    for word in text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()) {
-        if !slug.is_empty() {
+    let mut is_apart = false;
+    for c in text.chars() {
+        if !c.is_alphanumeric() {
+            is_apart = !slug.is_empty();
+            continue;
+        }
+        if mem::take(&mut is_apart) {
             slug.push('-');
         }
-        match word.is_ascii() {
-            true => slug.push_str(word),
-            false => slug.extend(word.to_lowercase().chars().filter(|c| c.is_alphanumeric())),
-        }
+        slug.push(c);
     }
 
-    slug.make_ascii_lowercase();
+    if slug.is_ascii() {
+        slug.make_ascii_lowercase();
+    } else {
+        slug = slug.to_lowercase();
+        slug.retain(|c| c.is_alphanumeric() || c == '-');
+    }
 
     if slug.len() > LONGEST_PART {
         // FNV-1a, since ids are stored in traces and must not change with a library's hash.

@@ -40,8 +40,8 @@ impl Drop for Host {
     }
 }
 
-/// The microseconds of an empty call, and of a click on the first checkbox.
-pub fn times(rows: usize) -> Result<[f64; 2]> {
+/// The microseconds of an empty call, of a click on the first checkbox, and of one on its button.
+pub fn times(rows: usize) -> Result<[f64; 3]> {
     let host = Host::start(rows)?;
     let runtime = tokio::runtime::Builder::new_current_thread().enable_io().build()?;
 
@@ -55,27 +55,30 @@ pub fn times(rows: usize) -> Result<[f64; 2]> {
 
         // The app has had no message yet, so there is none to list.
         let empty =
-            time(async || Ok(app.messages_request().send().promise.await.map(drop)?)).await?;
-        let step = time(async || {
+            time(async |_| Ok(app.messages_request().send().promise.await.map(drop)?)).await?;
+        let click = async |id: String| {
             let mut request = app.act_request();
-            request.get().set_action("click #row-0-counted-0-times");
+            request.get().set_action(format!("click #{id}"));
             request.get().init_options().set_allows_update(true);
 
             match request.send().promise.await?.get()?.get_outcome()?.get_messages()?.len() {
                 1 => Ok(()),
                 _ => Err("the click did not arrive".into()),
             }
-        });
-        Ok([empty, step.await?])
+        };
+        let toggle = time(async |_| click("row-0-counted-0-times".into()).await).await?;
+        let relabel = time(async |n| click(format!("count-row-0-counted-{n}-times")).await).await?;
+        Ok([empty, toggle, relabel])
     })
 }
 
-async fn time(call: impl AsyncFn() -> Result<()>) -> Result<f64> {
+/// The median time of `call`, which is told how often it has been called.
+async fn time(call: impl AsyncFn(usize) -> Result<()>) -> Result<f64> {
     let (started, mut times) = (Instant::now(), Vec::new());
 
-    while started.elapsed() < Duration::from_secs(1) || times.len() < 15 {
+    while started.elapsed() < Duration::from_millis(500) || times.len() < 7 {
         let started = Instant::now();
-        call().await?;
+        call(times.len()).await?;
         times.push(started.elapsed().as_secs_f64() * 1e6);
     }
     Ok(median(times))
