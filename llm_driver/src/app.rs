@@ -3,6 +3,7 @@
 mod flags;
 mod package;
 
+pub(crate) use package::LIBRARY;
 pub use package::Package;
 
 use std::ffi::OsString;

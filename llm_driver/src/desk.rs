@@ -140,7 +140,7 @@ impl Desk {
 
         let steps: Vec<_> = self.steps.drain(..).chain(self.failure.take()).collect();
         for step in steps.iter().filter(|_| replay) {
-            if matches!(outcome.status, Status::Done | Status::Held) {
+            if outcome.status.is_ok() {
                 outcome = self.act(&step.to_string())?;
             }
         }

@@ -138,7 +138,7 @@ impl Explorer {
         report.stats.exploring_seconds = Some(started.elapsed().as_secs_f64());
 
         report.coverage = Some(tally.coverage(&self.options.avoid));
-        let name = format!("explore --seed {} --jobs {jobs}", self.options.seed);
+        let name = Case::exploration(self.options.seed, jobs);
         if let Some(folder) = &self.folder {
             let (cases, findings) = (vec![Case::unfinished(&name)], docket.unconfirmed());
             folder.write(&Report { cases, findings, ..report.clone() })?;
@@ -156,8 +156,7 @@ impl Explorer {
         report.cases.push(case(name, &report));
 
         if let Some(folder) = &self.folder {
-            hunt::document(&mut report, folder, jobs, |_| &app)?;
-            folder.finish(&mut report)?;
+            hunt::publish(&mut report, folder, jobs, |_| &app)?;
         }
         Ok(report)
     }

@@ -13,7 +13,7 @@ mod watch;
 pub(crate) use confirm::Court;
 pub(crate) use docket::Docket;
 pub use error::Error;
-pub(crate) use film::{document, keep_trace};
+pub(crate) use film::{keep_trace, publish};
 pub(crate) use watch::{Move, Watch};
 
 use std::path::PathBuf;

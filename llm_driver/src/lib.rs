@@ -47,6 +47,9 @@ pub mod task;
 
 pub use app::{App, Package};
 pub use error::Error;
+/// All the plain types, of which the most used are also here at the root.
+#[doc(no_inline)]
+pub use llm_schema as schema;
 pub use llm_schema::{
     Action, Change, Check, Ending, Format, Node, Outcome, Refusal, Role, Screen, Source, Status,
     Target, View,

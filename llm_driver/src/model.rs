@@ -28,6 +28,7 @@ use std::time::Instant;
 use serde::{Deserialize, Serialize};
 
 pub use error::Error;
+pub(crate) use manual::Manual;
 pub use options::Options;
 
 /// Something that answers prompts. It remembers nothing from one call to the next.

@@ -160,8 +160,7 @@ impl Suite {
                 let first = played.iter().find(|it| finding.cases.first() == Some(&it.case.name));
                 first.map_or(app, |played| &played.app)
             };
-            hunt::document(&mut report, folder, jobs, app_of)?;
-            folder.finish(&mut report)?;
+            hunt::publish(&mut report, folder, jobs, app_of)?;
         }
         Ok(report)
     }

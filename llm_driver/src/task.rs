@@ -147,10 +147,7 @@ impl Task {
         let told = journal.transcribe("Verdict", &format!("{}: {}", case.status, case.reason));
         (report.cases, report.stats) = (vec![Case { name, ..case }], journal.stats());
         report.partial = false;
-        let saved = folder.map_or(Ok(()), |folder| {
-            hunt::document(&mut report, folder, 1, |_| app)?;
-            folder.finish(&mut report).map_err(hunt::Error::from)
-        });
+        let saved = folder.map_or(Ok(()), |folder| hunt::publish(&mut report, folder, 1, |_| app));
 
         // What was found is shown even where the disk has filled up.
         terminal::summary(

@@ -68,7 +68,7 @@ impl TestApp {
             && was_running
             && !action.is_empty()
             && !action.starts_with("expect");
-        if !has_quit && !matches!(status, Status::Done | Status::Held) {
+        if !has_quit && !status.is_ok() {
             let step = if action.is_empty() { "starting" } else { action };
             let output = last_output(&self.session.output());
             panic!("{}", inert(&format!("{step}: {}\n\n{self}\n{output}", self.last)));

@@ -71,6 +71,7 @@ pub enum Action {
 
 /// A string in an action.
 #[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Text {
     /// The text itself.
     Literal(String),
@@ -130,6 +131,7 @@ impl Action {
 
 impl Text {
     /// How it reads on a screen, where a secret shows as its `$NAME`.
+    #[doc(hidden)]
     pub fn shown(&self) -> String {
         match self {
             Self::Literal(text) => text.clone(),

@@ -36,6 +36,7 @@ pub enum Change {
 impl Screen {
     /// Whether a reader would find no difference, which is quicker to tell than what the
     /// [changes](Self::changes_since) are.
+    #[doc(hidden)]
     pub fn reads_as(&self, other: &Self) -> bool {
         widgets(self).map(content).eq(widgets(other).map(content))
     }

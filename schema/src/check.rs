@@ -71,6 +71,7 @@ impl State {
 
 impl Check {
     /// Whether it would also hold on an empty screen, and so may hold by a mere slip of the pen.
+    #[doc(hidden)]
     pub fn is_negative(&self) -> bool {
         matches!(
             self,

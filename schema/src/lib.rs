@@ -2,7 +2,8 @@
 //! and an [`Outcome`] tells what it did.
 //!
 //! The types are plain data with text forms, and know nothing of iced. The `wire` feature adds the
-//! Cap'n Proto service that carries them.
+//! Cap'n Proto service that carries them. What these docs leave out serves llm_widgets and
+//! llm_driver of the same version, and is no part of the API.
 //!
 //! ```
 //! use llm_schema::{Action, Format, Node, Role, Screen};

@@ -91,6 +91,13 @@ impl Outcome {
     }
 }
 
+impl Status {
+    /// Whether the action was carried out or the check holds, and the app still runs.
+    pub fn is_ok(&self) -> bool {
+        matches!(self, Self::Done | Self::Held)
+    }
+}
+
 impl fmt::Display for Outcome {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.status {

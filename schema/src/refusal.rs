@@ -27,6 +27,7 @@ impl Refusal {
     }
 
     /// Offers the few `choices` whose keys look most like `wanted`.
+    #[doc(hidden)]
     pub fn with_nearest<'a, T: ToString>(
         self,
         wanted: &str,

@@ -58,6 +58,7 @@ impl Screen {
     }
 
     /// Gives up its nodes, unless a clone still shares them.
+    #[doc(hidden)]
     pub fn into_unshared_nodes(self) -> Option<Vec<Node>> {
         Arc::into_inner(self.nodes)
     }

@@ -24,6 +24,7 @@ pub enum Target {
 
 impl Target {
     /// Whether an id may hold this character.
+    #[doc(hidden)]
     pub fn is_id_char(c: char) -> bool {
         c.is_alphanumeric() || "-_.:/~".contains(c)
     }
@@ -34,6 +35,7 @@ impl Target {
     }
 
     /// As [`resolve`](Self::resolve), preferring the nodes that suit the action at hand.
+    #[doc(hidden)]
     pub fn resolve_among(
         &self,
         screen: &Screen,

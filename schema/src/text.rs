@@ -43,6 +43,7 @@ pub struct View {
 
 impl Format {
     /// Whether this format shows the message that each button sends.
+    #[doc(hidden)]
     pub fn shows_messages(self) -> bool {
         self != Self::Outline
     }

@@ -29,6 +29,7 @@ const LARGEST_REQUEST: usize = 8 << 20;
 const LARGEST_REPLY: usize = 256 << 20;
 
 /// The app's end of a connection, which offers `gate`. It works while it is polled.
+#[doc(hidden)]
 pub fn serve(stream: TcpStream, gate: app_capnp::gate::Client) -> RpcSystem<Side> {
     system(stream, Side::Server, LARGEST_REQUEST, Some(gate.client))
 }

@@ -10,7 +10,7 @@ use cargo_metadata::{DependencyKind, Message, MetadataCommand};
 
 use crate::{App, Error};
 
-const LIBRARY: &str = "llm_widgets";
+pub(crate) const LIBRARY: &str = "llm_widgets";
 
 /// A package of a cargo workspace, which becomes an [`App`] once it is built.
 ///

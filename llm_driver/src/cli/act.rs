@@ -74,7 +74,8 @@ pub(super) fn run(Args { actions, printer, out, app }: &Args) -> Result<Verdict,
     }
     let shown = shown.and_then(|()| printer.screenshot(&mut seat));
 
-    let name = seat.redact(&actions.join("; "))?;
+    // The steps are redacted already, should a kept app be gone by now.
+    let name = seat.redact(&actions.join("; ")).unwrap_or_else(|_| steps.join("; "));
     let saved = folder.map_or(Ok(()), |folder| {
         let mut report = report(name, steps, &last, started);
         // There are no pictures, which would take the user's actions a second time.

@@ -56,8 +56,7 @@ pub(super) fn replay(Replay { trace, out, app }: &Replay) -> Result<Verdict, Fai
 
     if let Some(folder) = folder {
         let app = Trace::read(trace)?.launch(&app);
-        hunt::document(&mut report, &folder, 1, |_| &app)?;
-        folder.finish(&mut report)?;
+        hunt::publish(&mut report, &folder, 1, |_| &app)?;
     }
     terminal::summary(&report, None, out.as_deref());
     Ok(report.verdict())

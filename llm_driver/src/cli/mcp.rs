@@ -128,7 +128,7 @@ impl Server {
             for action in &actions {
                 let outcome = seat.act(action, Format::Outline)?;
                 told.push(desk::news(&outcome));
-                if !goes_through(&outcome) {
+                if !outcome.status.is_ok() {
                     return Err(stumble(seat, &outcome, told.join("\n")));
                 }
             }
@@ -158,7 +158,7 @@ impl Server {
             let last = seat.restart(replay)?;
             let step = if last.action.is_empty() { "restart" } else { &last.action };
             let told = format!("{step}: {}\n{}", last.status, last.screen.text(Format::Outline));
-            if goes_through(&last) { Ok(told) } else { Err(stumble(seat, &last, told)) }
+            if last.status.is_ok() { Ok(told) } else { Err(stumble(seat, &last, told)) }
         })
         .await
     }
@@ -220,10 +220,6 @@ impl ServerHandler for Server {
             .with_server_info(Implementation::new("llm-driver", env!("CARGO_PKG_VERSION")))
             .with_instructions(include_str!("../../templates/mcp.md"))
     }
-}
-
-fn goes_through(outcome: &Outcome) -> bool {
-    matches!(outcome.status, Status::Done | Status::Held)
 }
 
 /// What was `told` of a step that did not go through, and, if the app has ended, the way on.

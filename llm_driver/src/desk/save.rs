@@ -7,6 +7,7 @@ use llm_schema::Action;
 
 use super::{Desk, Refused};
 use crate::markdown::span;
+use crate::setting::Setting;
 use crate::trace::Trace;
 use crate::{App, FileError, scenario, text_file};
 
@@ -41,7 +42,12 @@ impl Desk {
             None if steps.iter().any(|step| matches!(step, Action::Expect(_))) => "",
             None => "; none is a check, so add an `expect`",
         };
-        Ok(format!("saved {} steps in {shown}, for `llm-driver {command}`{caveat}", steps.len()))
+        // A trace holds its setting, but a scenario is meant to run under many.
+        let lacks_setting = command == "test" && app.launch.setting != Setting::default();
+        let flag = if lacks_setting { " with the same --setting" } else { "" };
+
+        let count = steps.len();
+        Ok(format!("saved {count} steps in {shown}, for `llm-driver {command}`{flag}{caveat}"))
     }
 }
 

@@ -15,8 +15,9 @@ const MOST_STEPS: usize = 12;
 const MOST_MESSAGES: usize = 8;
 const LONGEST_SCREEN: usize = 4000;
 
-/// Gives each finding of `report` its trace and its evidence, from the app that showed it.
-pub(crate) fn document<'a>(
+/// Gives each finding of `report` its trace and its evidence, from the app that showed it, and
+/// then writes the reports.
+pub(crate) fn publish<'a>(
     report: &mut Report,
     folder: &Folder,
     jobs: usize,
@@ -32,7 +33,7 @@ pub(crate) fn document<'a>(
             _ => Ok(finding),
         }
     })?;
-    Ok(())
+    Ok(folder.finish(report)?)
 }
 
 /// Saves the steps of `finding`, and notes how to run them.

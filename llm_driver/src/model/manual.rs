@@ -21,7 +21,7 @@ const HOW_TO_REPLY: &str = "You are the model. In place of JSON you may give one
 
 /// Prints each prompt on standard error and reads the reply from standard input.
 #[derive(Default)]
-pub(super) struct Manual {
+pub(crate) struct Manual {
     // There is one terminal, so parallel runs take turns at it.
     console: Mutex<Console>,
 }
@@ -37,7 +37,7 @@ struct Console {
 }
 
 impl Manual {
-    pub(super) const NAME: &str = "manual";
+    pub(crate) const NAME: &str = "manual";
 }
 
 impl Model for Manual {

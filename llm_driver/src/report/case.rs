@@ -4,6 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Finding, Severity, Stats, Verdict};
 
+const EXPLORE: &str = "explore --seed";
+
 /// One goal, or one scenario under one combination of settings, and how it ended.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -93,6 +95,15 @@ impl Case {
     /// A case that has yet to end.
     pub(crate) fn unfinished(name: impl Into<String>) -> Self {
         Self::new(name, Verdict::Undecided, "the run did not finish")
+    }
+
+    /// The name of the one case of an exploration.
+    pub(crate) fn exploration(seed: u64, jobs: usize) -> String {
+        format!("{EXPLORE} {seed} --jobs {jobs}")
+    }
+
+    pub(super) fn is_exploration(&self) -> bool {
+        self.name.starts_with(EXPLORE)
     }
 
     /// Fails the case for a `finding` that it has shown, if that is severe enough.

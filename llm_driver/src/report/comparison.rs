@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Finding, Report, Verdict};
+use super::{Case, Finding, Report, Verdict};
 
 /// How a run differs from an earlier one. Only confirmed findings that are not silenced count.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -67,23 +67,30 @@ fn was_retried(finding: &Finding, before: &Report, now: &Report) -> bool {
 
     before.cases.iter().filter(|case| showed(&case.name)).all(|old| {
         now.cases.iter().filter(|case| case.name == old.name).any(|case| {
-            case.status == Verdict::Passed
-                || case.status == Verdict::Failed && case.steps.is_empty()
+            match case.is_exploration() {
+                true => has_explored_as_far(case, before, now),
+                false => case.status == Verdict::Passed,
+            }
         })
     })
+}
+
+/// The explorer goes on past what it finds, but not if the app will not even start.
+fn has_explored_as_far(case: &Case, before: &Report, now: &Report) -> bool {
+    case.status != Verdict::Undecided && !now.partial && now.stats.steps >= before.stats.steps
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::report::{Case, Kind};
+    use crate::report::Kind;
 
     /// A run in which each of these cases has passed, or else has failed for the crash named.
     fn run(cases: &[(&str, Option<&str>)]) -> Report {
         let mut report = Report::default();
         for &(name, crash) in cases {
             let status = if crash.is_some() { Verdict::Failed } else { Verdict::Passed };
-            report.cases.push(Case { steps: vec!["close".into()], ..Case::new(name, status, "") });
+            report.cases.push(Case::new(name, status, ""));
             report.findings.extend(crash.map(|title| Finding {
                 confirmed: true,
                 cases: vec![name.into()],
@@ -112,5 +119,19 @@ mod tests {
         );
         assert_eq!(titles(fixed), ["mended"]);
         assert_eq!(titles(unproven), ["masked", "skipped"]);
+    }
+
+    #[test]
+    fn an_exploration_proves_a_fix_only_if_it_has_gone_as_far() {
+        let explore = |crash, steps, partial| {
+            let mut report = Report { partial, ..run(&[(&Case::exploration(0, 2), Some(crash))]) };
+            report.stats.steps = steps;
+            report
+        };
+        let fixed = |now| Comparison::between(&explore("old", 500, false), &now).fixed.len();
+
+        assert_eq!(fixed(explore("other", 500, false)), 1);
+        assert_eq!(fixed(explore("other", 10, false)), 0);
+        assert_eq!(fixed(explore("other", 500, true)), 0);
     }
 }

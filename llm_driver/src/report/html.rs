@@ -17,14 +17,14 @@ use crate::terminal::inert;
 
 static TEMPLATES: LazyLock<Environment<'static>> = LazyLock::new(|| {
     let mut templates = Environment::new();
+    templates.set_trim_blocks(true);
+    templates.set_lstrip_blocks(true);
     for (name, text) in [
         ("report.html", include_str!("../../page/report.html")),
         ("finding.html", include_str!("../../page/finding.html")),
         ("cases.html", include_str!("../../page/cases.html")),
         ("finding.md", include_str!("../../page/finding.md")),
     ] {
-        templates.set_trim_blocks(true);
-        templates.set_lstrip_blocks(true);
         templates.add_template(name, text).expect("the built-in templates are valid");
     }
 

@@ -18,7 +18,7 @@ fn widget(role: Role, name: &str, bounds: Rect, change: impl FnOnce(&mut Node)) 
 
     let mut node = Node::new(role, name);
     (node.depth, node.bounds, node.ink) = (1, bounds, vec![ink]);
-    node.source = Some(Source { file: "view.rs".into(), line: digest(name) as u32 });
+    node.source = Some(Source::new("view.rs", digest(name) as u32));
     change(&mut node);
     node
 }

@@ -43,6 +43,13 @@ pub(super) enum Bullet {
     Code(String),
 }
 
+/// A heading with all that stands under it. It is a scenario unless it only groups others.
+struct Section {
+    level: usize,
+    scenario: Scenario,
+    has_fields: bool,
+}
+
 impl Scenario {
     pub fn read_all(path: &Path) -> Result<Vec<Self>, FileError> {
         let scenarios = text_file::parse(path, Self::parse_all)?;
@@ -52,22 +59,27 @@ impl Scenario {
     pub fn parse_all(text: &str) -> Result<Vec<Self>, Mistake> {
         // Fields above the first scenario hold for all.
         let mut common = Self::default();
-        let mut sections: Vec<(usize, Self)> = Vec::new();
+        let mut sections: Vec<Section> = Vec::new();
 
         for (line, block) in blocks::read(text)? {
-            let open = sections.last_mut().filter(|(level, _)| *level > 1).map(|(_, it)| it);
+            let open = sections.last_mut().filter(|section| section.level > 1);
             let read = match (block, open) {
                 (Block::Heading(level, title), _) => {
-                    sections.push((level, Self { line, title, ..common.clone() }));
+                    let scenario = Self { line, title, ..common.clone() };
+                    sections.push(Section { level, scenario, has_fields: false });
                     Ok(())
                 }
-                (Block::Field(key, value), open) => open.unwrap_or(&mut common).set(key, &value),
+                (Block::Field(key, value), None) => common.set(key, &value),
+                (Block::Field(key, value), Some(open)) => {
+                    open.has_fields = true;
+                    open.scenario.set(key, &value)
+                }
                 (Block::Prose(text), open) => {
-                    open.into_iter().for_each(|scenario| scenario.notes.push(text.clone()));
+                    open.into_iter().for_each(|open| open.scenario.notes.push(text.clone()));
                     Ok(())
                 }
                 (Block::Bullet(bullet), Some(open)) => {
-                    bullet.checked().map(|it| open.bullets.push(it))
+                    bullet.checked().map(|it| open.scenario.bullets.push(it))
                 }
                 (Block::Bullet(_), None) => {
                     Err("this bullet is in no scenario; put a `## Title` above it".to_owned())
@@ -79,19 +91,17 @@ impl Scenario {
     }
 
     /// Leaves out the headings that only group others.
-    fn finish(sections: Vec<(usize, Self)>) -> Result<Vec<Self>, Mistake> {
-        let mut sections = sections.into_iter().filter(|(level, _)| *level > 1).peekable();
+    fn finish(sections: Vec<Section>) -> Result<Vec<Self>, Mistake> {
+        let mut sections = sections.into_iter().filter(|section| section.level > 1).peekable();
         let mut scenarios: Vec<Self> = Vec::new();
         let mut names = std::collections::HashMap::new();
 
-        while let Some((level, scenario)) = sections.next() {
-            let is_group = sections.peek().is_some_and(|(next, _)| *next > level);
+        while let Some(Section { level, scenario, has_fields }) = sections.next() {
+            let is_group = sections.peek().is_some_and(|next| next.level > level);
             let title = quote(&scenario.title);
 
             let fault = match (is_group, scenario.bullets.is_empty()) {
-                (true, true) if !scenario.has_own_fields(sections.peek().map(|(_, it)| it)) => {
-                    continue;
-                }
+                (true, true) if !has_fields => continue,
                 (true, _) => format!(
                     "{title} has bullets or fields of its own and scenarios below it; give those to \
                      each scenario, or make the headings equal"
@@ -117,17 +127,6 @@ impl Scenario {
             }
             false => Ok(scenarios),
         }
-    }
-
-    /// Whether it has a field that the scenario `below` it lacks, and that would be lost.
-    fn has_own_fields(&self, below: Option<&Self>) -> bool {
-        below.is_some_and(|below| {
-            !(below.tags.starts_with(&self.tags)
-                && below.setup.starts_with(&self.setup)
-                && below.always.starts_with(&self.always)
-                && (self.preset.is_none() || below.preset.is_some())
-                && (self.persona.is_none() || below.persona.is_some()))
-        })
     }
 
     /// `cart.traces/removing-the-last-item.trace`, beside `cart.md`.

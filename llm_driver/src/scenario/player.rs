@@ -100,7 +100,7 @@ impl Suite {
         }
 
         let Attempt { mut case, findings, docket, passages, has_news } = attempt;
-        let is_due = if trace.is_none() { has_news } else { self.options.update };
+        let is_due = has_news && (trace.is_none() || self.options.update);
         if case.status == Verdict::Passed && sweep.is_empty() && is_due {
             let model = trace.map_or(journal.stats().model, |trace| trace.model.clone());
             save(cast, model, passages)?;

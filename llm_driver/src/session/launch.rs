@@ -40,7 +40,7 @@ pub(super) async fn launch(program: &Path, app: &App) -> Result<(Connection, Pro
     command.env(TOKEN, token.expose()).env(LAUNCHER, launcher.to_string());
 
     let mut secrets = app.options.secrets.clone();
-    secrets.push(Secret { name: TOKEN.into(), value: token.expose().into() });
+    secrets.push(Secret::new(TOKEN, token.expose()));
     let mut process = Process::spawn(command, home, secrets, launch.window)?;
 
     let is_cargo = program.file_stem().is_some_and(|name| name == "cargo");

@@ -103,7 +103,7 @@ mod tests {
     use super::*;
 
     fn captured(written: &[u8]) -> String {
-        let secret = Secret { name: "PIN".into(), value: "hunter2".into() };
+        let secret = Secret::new("PIN", "hunter2");
         let output = Output::capture(&mut Command::new("unused"), vec![secret]).unwrap();
         (&output.pipe).write_all(written).unwrap();
         output.text()

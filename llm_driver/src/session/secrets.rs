@@ -16,7 +16,7 @@ pub(super) fn from_environment(names: &[String]) -> Result<Vec<Secret>, Error> {
             return Err(Error::SecretName);
         }
         match env::var(name) {
-            Ok(value) if !value.is_empty() => Ok(Secret { name: name.clone(), value }),
+            Ok(value) if !value.is_empty() => Ok(Secret::new(name, value)),
             _ => Err(Error::MissingSecret { name: name.clone() }),
         }
     };
@@ -75,13 +75,9 @@ fn spellings(value: &str) -> [String; 3] {
 mod tests {
     use super::*;
 
-    fn secret(name: &str, value: &str) -> Secret {
-        Secret { name: name.into(), value: value.into() }
-    }
-
     #[test]
     fn the_longest_secret_wins_and_a_name_is_not_redacted_again() {
-        let secrets = [secret("A", "abc"), secret("B", "abcdef"), secret("C", "A")];
+        let secrets = [Secret::new("A", "abc"), Secret::new("B", "abcdef"), Secret::new("C", "A")];
         assert_eq!(redact("abcdef abc é", &secrets), "$B $A é");
     }
 
@@ -89,12 +85,12 @@ mod tests {
     fn an_escaped_secret_is_found() {
         let value = "a\"b\\c\u{1}";
         let text = format!("{value:?} {}", llm_schema::quote(value));
-        assert_eq!(redact(&text, &[secret("KEY", value)]), r#""$KEY" "$KEY""#);
+        assert_eq!(redact(&text, &[Secret::new("KEY", value)]), r#""$KEY" "$KEY""#);
     }
 
     #[test]
     fn the_start_of_a_secret_is_redacted_only_where_typing_may_show() {
-        let secrets = [secret("KEY", "passé123")];
+        let secrets = [Secret::new("KEY", "passé123")];
         assert_eq!(redact_typing("pas pass passè passé1", &secrets), "pas $KEY $KEYè $KEY");
         assert_eq!(redact("pass passé123", &secrets), "pass $KEY");
     }

@@ -158,7 +158,7 @@ impl Tester for Agent<'_> {
 
     fn review(&mut self, choice: Choice, outcome: &Outcome) -> ControlFlow<Stop> {
         self.remember(choice, outcome);
-        if !matches!(outcome.status, Status::Done | Status::Held) {
+        if !outcome.status.is_ok() {
             self.plan.clear();
         }
 

@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::{Error, Journal, Options, Prompts};
 use crate::Session;
-use crate::model::{self, Model, Request, Schema};
+use crate::model::{self, Manual, Model, Request, Schema};
 use crate::report::Finding;
 
 /// A model with its prompts, which all the cases of a run share.
@@ -55,7 +55,7 @@ impl Counsel {
 
     /// Whether a person is playing the model, who can attend to only one case at a time.
     pub fn is_manual(&self) -> bool {
-        self.name() == "manual"
+        self.name() == Manual::NAME
     }
 
     /// Sends `request` without its secrets, and with a screenshot if the user has asked for those.

@@ -1,6 +1,6 @@
 //! The steps that were taken for one bullet of a scenario, and whether their checks prove anything.
 
-use llm_schema::{Action, Check, Outcome, Screen, Status};
+use llm_schema::{Action, Check, Outcome, Screen};
 
 use crate::rules::is_effect;
 use crate::trace::{Aim, Step};
@@ -20,7 +20,7 @@ impl Log {
             self.has_effect |= outcome.changes.iter().any(is_effect);
             self.past.push(before.clone());
         }
-        if matches!(outcome.status, Status::Done | Status::Held) {
+        if outcome.status.is_ok() {
             let index = action.target().and_then(|target| target.resolve(before).ok());
             let aim = index.filter(|&it| !before[it].id.is_empty()).map(|it| Aim::at(before, it));
             self.steps.push(Step { line: 0, action: action.clone(), aim });

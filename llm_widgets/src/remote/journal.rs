@@ -84,9 +84,7 @@ pub(super) fn watch_for_panics(is_timed: bool) {
     std::panic::set_hook(Box::new(move |info| {
         journal().panic = Some(Ending::Crashed {
             message: info.payload_as_str().unwrap_or("a panic with no message").to_owned(),
-            source: info
-                .location()
-                .map(|at| Source { file: at.file().to_owned().into(), line: at.line() }),
+            source: info.location().map(|at| Source::new(at.file().to_owned(), at.line())),
         });
         print(info);
     }));

@@ -46,6 +46,7 @@ impl Redactor {
         let name = match text {
             Text::Literal(text) => return Ok(text.clone()),
             Text::Secret(name) => name,
+            _ => return Err(Refusal::new(format!("{text} cannot be typed"))),
         };
 
         let secret = self.secrets.iter().find(|secret| secret.name == *name);
@@ -98,7 +99,7 @@ impl Redactor {
     pub fn text(&self, text: &str) -> String {
         let secrets = || self.secrets.iter().filter(|secret| !secret.value.is_empty());
 
-        let named = secrets().fold(text.to_owned(), |text, Secret { name, value }| {
+        let named = secrets().fold(text.to_owned(), |text, Secret { name, value, .. }| {
             let name = format!("${name}");
             match escaped(value) {
                 escaped if escaped != *value => text.replace(&escaped, &name).replace(value, &name),
@@ -206,7 +207,7 @@ mod tests {
 
     fn redactor() -> Redactor {
         let mut redactor = Redactor::default();
-        redactor.declare(&[Secret { name: "KEY".into(), value: "sk\"42".into() }]);
+        redactor.declare(&[Secret::new("KEY", "sk\"42")]);
         redactor.conceal("hunter2");
         redactor
     }
@@ -231,7 +232,7 @@ mod tests {
     #[test]
     fn most_of_a_secret_is_masked_but_its_first_few_letters_are_not() {
         let mut redactor = Redactor::default();
-        redactor.declare(&[Secret { name: "KEY".into(), value: "password1é".into() }]);
+        redactor.declare(&[Secret::new("KEY", "password1é")]);
 
         assert_eq!(redactor.text("pass password1 password1é"), "pass •••• $KEY");
     }

@@ -167,3 +167,17 @@ where
         if facts.owes_label { native.label(facts.label) } else { native }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::widget::{Button, button};
+
+    #[test]
+    fn a_checkbox_that_becomes_a_native_one_keeps_its_label() {
+        let native = Native::from(checkbox(true).label(String::from("Milk")));
+        let around: Button<'_, ()> = button(native);
+
+        assert!(around.as_llm_text().starts_with(r#"[Button: "Milk""#));
+    }
+}

@@ -79,7 +79,12 @@ mod tests {
     use super::*;
 
     fn read<T: Copy + Into<f64>>(min: T, max: T, value: T) -> String {
-        Scale { min, max, step: max, value }.sight(Role::Slider).node.value.unwrap_or_default()
+        Scale { min, max, step: max, value }
+            .sight(Role::Slider)
+            .node
+            .value
+            .take()
+            .unwrap_or_default()
     }
 
     #[test]

@@ -93,8 +93,7 @@ impl About {
         // Passed as a function, as in `.map(text)`, a constructor is called by the standard library.
         let file = self.location.file();
         let is_library = file.starts_with("/rustc/") || file.contains("/library/core/src/");
-        sight.node.source =
-            (!is_library).then(|| Source { file: file.into(), line: self.location.line() });
+        sight.node.source = (!is_library).then(|| Source::new(file, self.location.line()));
         sight
     }
 }

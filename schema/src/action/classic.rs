@@ -32,6 +32,7 @@ impl Action {
 
     /// The action, where `text` means the same on any screen. `Close` does not: it may be a
     /// button's message rather than the verb.
+    #[doc(hidden)]
     pub fn unmistakable(text: &str) -> Option<Self> {
         let text = text.trim();
         text.parse().ok().filter(|_| text == "END" || text.starts_with(char::is_lowercase))

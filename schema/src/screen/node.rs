@@ -117,6 +117,7 @@ pub struct Range {
 /// A place in an app's code.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
 pub struct Source {
     /// The path, as the compiler saw it.
     pub file: Cow<'static, str>,
@@ -147,6 +148,13 @@ impl Node {
     /// Whether a person could read it or use it, after scrolling if need be.
     pub fn is_reachable(&self) -> bool {
         !self.covered && self.visibility != Visibility::Hidden
+    }
+}
+
+impl Source {
+    /// A line of a file.
+    pub fn new(file: impl Into<Cow<'static, str>>, line: u32) -> Self {
+        Self { file: file.into(), line }
     }
 }
 

@@ -25,6 +25,7 @@ pub struct Options {
 
 /// A value that is typed as `$NAME`. `Debug` shows only the name.
 #[derive(Clone, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Secret {
     /// The name, without its `$`.
     pub name: String,
@@ -34,6 +35,7 @@ pub struct Secret {
 
 impl Options {
     /// Reads the wire form.
+    #[doc(hidden)]
     pub fn read(options: app_capnp::options::Reader<'_>) -> capnp::Result<Self> {
         let format = match options.get_format()?.to_str()? {
             "" => None,
@@ -88,6 +90,13 @@ impl Default for Options {
             patience: Duration::from_secs(2),
             hang_after: Duration::from_secs(10),
         }
+    }
+}
+
+impl Secret {
+    /// The `value` that `$name` stands for.
+    pub fn new(name: impl Into<String>, value: impl Into<String>) -> Self {
+        Self { name: name.into(), value: value.into() }
     }
 }
 

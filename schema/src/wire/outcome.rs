@@ -6,6 +6,7 @@ use crate::{Change, Ending, Format, Node, Outcome, Refusal, Screen, Status};
 
 impl Screen {
     /// The indices of the nodes that differ from those of `known`, if its tree has the same shape.
+    #[doc(hidden)]
     pub fn updated_since(&self, known: &Self) -> Option<Vec<u32>> {
         let (new, old) = (self.nodes(), known.nodes());
         let pairs = (new.len() == old.len()).then(|| (0..).zip(new.iter().zip(old)))?;
@@ -19,6 +20,7 @@ impl Screen {
 impl Outcome {
     /// Writes the wire form, with the screen also as text if a `format` is given. Where the client
     /// has an earlier screen, only the nodes [`updated`](Screen::updated_since) since are written.
+    #[doc(hidden)]
     pub fn write(
         &self,
         format: Option<Format>,

@@ -25,6 +25,7 @@ impl Token {
     }
 
     /// Saves the token where [`load`](Self::load) finds it and no other user can.
+    #[doc(hidden)]
     pub fn save(&self, port: u16) -> io::Result<PathBuf> {
         let path = Self::path(port)?;
         path.parent().map_or(Ok(()), fs::create_dir_all)?;
@@ -45,6 +46,7 @@ impl Token {
     }
 
     /// Compares in a time that does not tell how much of `offered` was right.
+    #[doc(hidden)]
     pub fn accepts(&self, offered: &str) -> bool {
         let differences =
             self.0.bytes().zip(offered.bytes()).fold(0, |bits, (a, b)| bits | (a ^ b));

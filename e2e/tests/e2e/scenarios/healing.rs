@@ -23,6 +23,16 @@ fn a_renamed_button_is_healed_by_code_and_written_back_only_on_request() {
 }
 
 #[test]
+fn an_update_leaves_a_trace_that_needed_no_healing() {
+    let project = Project::recorded();
+    let annotated = project.read(TRACE).replace("\n\n", "\n\n\n");
+    project.write(TRACE, &annotated);
+
+    project.run(&["--update"], &[]).assert_code(0);
+    assert_eq!(project.read(TRACE), annotated);
+}
+
+#[test]
 fn a_moved_button_is_still_found() {
     Project::recorded().run(&[], &["moved"]).assert_code(0);
 }

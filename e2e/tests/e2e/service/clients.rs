@@ -5,7 +5,7 @@ use std::net::TcpStream;
 
 use e2e::{Standalone, eventually, program};
 use llm_schema::wire::app_capnp::app;
-use llm_schema::{Status, wire};
+use llm_schema::{Outcome, Screen, Status, wire};
 use tokio::task::{self, JoinHandle, LocalSet};
 
 use super::{act, open, screen};
@@ -84,6 +84,29 @@ fn two_clients_at_once_take_turns_and_lose_no_step() {
         }
 
         assert!(screen(&clients[1], "outline").await?.contains(r#"text "20""#));
+        Ok(())
+    });
+}
+
+#[test]
+fn a_client_that_takes_updates_misses_nothing_that_another_did() {
+    with_counter(async |counter| {
+        let (watcher, other) = (connect(counter).await?.0, connect(counter).await?.0);
+        let mut known = Screen::default();
+        let mut look = async || -> capnp::Result<_> {
+            let mut request = watcher.screen_request();
+            request.get().init_options().set_allows_update(true);
+            let reply = request.send().promise.await?;
+
+            let outcome = reply.get()?.get_outcome()?;
+            known = Outcome::read_after(&known, outcome)?.screen;
+            Ok((outcome.has_updated(), known.clone()))
+        };
+
+        let (_, first) = look().await?;
+        assert_eq!(look().await?, (true, first));
+        let counted = act(&other, UP).await?.screen;
+        assert_eq!(look().await?.1, counted);
         Ok(())
     });
 }

@@ -8,9 +8,8 @@ use cargo_metadata::{MetadataCommand, Package};
 use toml_edit::{DocumentMut, InlineTable, Item, TableLike, Value};
 
 use super::Edit;
+use crate::app::LIBRARY;
 use crate::cli::Failure;
-
-const LIBRARY: &str = "llm_widgets";
 
 /// Where llm_widgets comes from.
 pub(super) enum Origin {

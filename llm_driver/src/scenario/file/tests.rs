@@ -59,6 +59,7 @@ fn what_is_ambiguous_is_an_error_with_its_line() {
         ("# Title\n- it works", 2, "in no scenario"),
         ("## A\n\n## B\n- it works", 1, "no bullets"),
         ("## A\ntags: x\n### B\n- it works", 1, "of its own"),
+        ("## A\ntags: x\n### B\ntags: x\n- y\n### C\n- z", 1, "of its own"),
         ("## A b\n- x\n## a, B\n- y", 3, "line 1"),
         ("## A\n- x\n  - y", 3, "hold another"),
         ("## A\n- x\ntags: y", 3, "line of its own"),

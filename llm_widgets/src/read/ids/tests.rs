@@ -16,9 +16,16 @@ enum Edit {
     Swap(Index, Index),
 }
 
+fn screen(windows: impl IntoIterator<Item = Sight>, ids: &mut Ids) -> Screen {
+    let mut reading = Reading::default();
+    reading.renew(windows, ids);
+    reading.screen
+}
+
 fn widget(role: Role, name: &str, line: u32, children: Vec<Sight>) -> Sight {
-    let mut sight = Sight { children, ..Sight::new(role).named(name) };
-    sight.node.source = Some(Source { file: "list.rs".into(), line });
+    let mut sight = Sight::new(role).named(name);
+    sight.children = children;
+    sight.node.source = Some(Source::new("list.rs", line));
     sight
 }
 
@@ -44,7 +51,7 @@ fn read(titles: &[String], is_marked: bool, ids: &mut Ids) -> Screen {
         widget(Role::Row, "", 7, footer),
     ];
 
-    Reading::new([widget(Role::Window, "List", 8, content)], ids).screen
+    screen([widget(Role::Window, "List", 8, content)], ids)
 }
 
 /// The id of each button, by the text before it.
@@ -85,7 +92,7 @@ fn a_second_window_keeps_its_ids_when_the_first_one_closes() {
             window.place.window = Some(id);
             window
         });
-        buttons(&Reading::new(windows, &mut ids).screen).into_values().collect()
+        buttons(&screen(windows, &mut ids)).into_values().collect()
     };
 
     assert_eq!(saves(&[("Main", first), ("Notes", second)]), ["save", "save-notes"]);
