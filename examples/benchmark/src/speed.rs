@@ -124,10 +124,16 @@ fn unstructured(screen: &Screen) -> String {
 
 fn growth() -> Result<()> {
     let steps = |count| explore("rows", NonZeroUsize::new(count).ok_or("no steps")?, 1);
-    row("ten times 5000 explorer steps", format!("{:.1}×", steps(50_000)? / steps(5000)?), "10×");
+    tenfold(5000, "explorer steps", steps)?;
 
     let app = apps::app("rows", None)?;
-    row("ten times 100 scenarios", format!("{:.1}×", test(&app, 1000)? / test(&app, 100)?), "10×");
+    tenfold(100, "scenarios", |count| test(&app, count))
+}
+
+fn tenfold(count: usize, what: &str, time: impl Fn(usize) -> Result<f64>) -> Result<()> {
+    let growth = |_| Ok(time(10 * count)? / time(count)?);
+    let growth = median((0..5).map(growth).collect::<Result<_>>()?);
+    row(format!("ten times {count} {what}"), format!("{growth:.1}×"), "10×");
     Ok(())
 }
 

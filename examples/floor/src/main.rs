@@ -24,13 +24,17 @@ fn main() {
     let count = std::env::args().nth(1).and_then(|it| it.parse().ok()).expect("a count of rows");
     let rows = vec![(false, 0); count];
 
-    let mut works: [Box<dyn FnMut()>; 3] =
-        [Box::new(build(stock, &rows)), Box::new(build(wrapped, &rows)), Box::new(click(count))];
-    let mut times = [const { Vec::new() }; 3];
+    time([build(stock, &rows), build(wrapped, &rows)]);
+    // Apart, as whatever comes right after a click in the emulator takes up to twice as long.
+    time([click(count)]);
+}
 
-    // They take turns, so that a busy moment of the machine slows them alike.
+/// Prints the median time of each work. They take turns, so that a busy moment slows them alike.
+fn time<const N: usize>(mut works: [impl FnMut(); N]) {
+    let mut times = [const { Vec::new() }; N];
+
     let started = Instant::now();
-    while started.elapsed() < Duration::from_secs(1) || times[0].len() < 7 {
+    while started.elapsed() < Duration::from_millis(500) || times[0].len() < 7 {
         for (work, times) in works.iter_mut().zip(&mut times) {
             work();
             let started = Instant::now();
