@@ -3,6 +3,7 @@
 use std::collections::{HashMap, VecDeque};
 use std::fmt;
 
+use crate::screen::filled;
 use crate::{Node, Role, Screen, Visibility};
 
 const MOST_CHANGES: usize = 40;
@@ -103,8 +104,9 @@ fn content(node: &Node) -> (impl Eq + std::hash::Hash, bool) {
     let focused = node.focused && node.role != Role::Window;
     let hidden = node.visibility == Visibility::Hidden;
     let state = (node.checked, node.disabled, focused, node.expanded, node.secure, hidden);
+    let texts = [&node.name, &node.id, &node.tip].map(filled);
 
-    ((node.role, &node.name, &node.id, &node.value, &node.options, &node.tip, state), node.covered)
+    ((node.role, texts, node.value.as_ref().map(filled), &node.options, state), node.covered)
 }
 
 type Paired<'a> = Vec<(Option<&'a Node>, &'a Node)>;

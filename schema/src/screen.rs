@@ -6,6 +6,7 @@ mod rect;
 mod role;
 
 pub use ink::Ink;
+pub(crate) use node::filled;
 pub use node::{Naming, Node, Range, Source, Visibility};
 pub use rect::Rect;
 pub use role::Role;

@@ -6,7 +6,7 @@ use crate::{Ink, Rect, Role};
 /// One widget on a [`Screen`](crate::Screen).
 ///
 /// It displays as its line of the outline. A string that does not apply is empty.
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, Default)]
 #[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize), serde(default))]
 #[non_exhaustive]
 pub struct Node {
@@ -149,6 +149,33 @@ impl Node {
     pub fn is_reachable(&self) -> bool {
         !self.covered && self.visibility != Visibility::Hidden
     }
+
+    /// All that it holds, in a form that is quick to compare.
+    fn fields(&self) -> impl PartialEq {
+        #[rustfmt::skip]
+        let Self {
+            role, depth, name, naming, id, value, placeholder, tip, options, range, checked,
+            disabled, focused, expanded, secure, multiline, covered, visibility, action, on_input,
+            on_submit, bounds, ink, source,
+        } = self;
+
+        let texts = [name, id, placeholder, tip, action, on_input, on_submit].map(filled);
+        let flags = [disabled, focused, expanded, secure, multiline, covered];
+        let content = (texts, value.as_ref().map(filled), options, range, checked);
+        (role, depth, naming, visibility, bounds, flags, content, ink, source)
+    }
+}
+
+impl PartialEq for Node {
+    fn eq(&self, other: &Self) -> bool {
+        self.fields() == other.fields()
+    }
+}
+
+/// `text`, unless it is empty. Empty strings point nowhere, which with AVX-512 makes glibc's `memcmp`
+/// so slow that comparing them would take a third of a step.
+pub(crate) fn filled(text: &String) -> Option<&String> {
+    (!text.is_empty()).then_some(text)
 }
 
 impl Source {
