@@ -33,6 +33,7 @@ pub(crate) struct Notes {
 }
 
 impl About {
+    #[inline]
     #[track_caller]
     pub fn here() -> Self {
         let location = Location::caller();

@@ -17,6 +17,7 @@ thread_local! {
 
 impl Item {
     /// The item that is being built, if any.
+    #[inline]
     pub fn current() -> Option<Self> {
         if cfg!(feature = "remote") { CURRENT.get() } else { None }
     }

@@ -16,6 +16,7 @@ macro_rules! forward {
     ) => {$(
         #[doc = concat!("As [`", stringify!($name), "`](", stringify!($native), "::", stringify!($name), ") in iced.")]
         $(#[$attribute])*
+        #[inline]
         pub fn $name $(<$($generics)*>)? (self, $($arg: $type),*) -> Self $(where $($bounds)*)? {
             let mut $this = self;
             $this.native = $put($take.$name($($arg),*));
@@ -131,6 +132,7 @@ macro_rules! delegate {
                 $wrapper: 'a,
                 $($bounds)*
             {
+                #[inline]
                 fn from(mut $this: $wrapper) -> Self {
                     // Where nothing can read the screen, iced gets its own widget and nothing else.
                     if !cfg!(feature = "remote") {
