@@ -228,3 +228,11 @@ fn the_rules_also_watch_a_task() {
         .assert_code(1)
         .assert_stdout_has("garbled-text, major, confirmed by a replay");
 }
+
+#[test]
+fn a_scrolled_text_is_not_blamed_for_the_same_words_in_a_field_above_it() {
+    let typed = "again and ".repeat(6);
+    let task = format!("scroll #scrollable bottom, type '{typed}' into Search, expect 'again'");
+
+    on(&["task", &task], "fixtures search").assert_code(0).assert_lacks("clipped");
+}

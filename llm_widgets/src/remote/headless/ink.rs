@@ -19,7 +19,7 @@ struct Owner<'a> {
 
 #[derive(Clone, Copy, Default)]
 struct Scrolling {
-    view: Rectangle,
+    view: Option<Rectangle>,
     sideways: bool,
     upright: bool,
 }
@@ -60,7 +60,7 @@ fn gather<'a>(sight: &'a mut Seen, mut scrolling: Scrolling, owners: &mut Vec<Ow
         return;
     }
     if let Some((scroll, view)) = sight.place.scroll.zip(sight.place.visible) {
-        scrolling.view = view;
+        scrolling.view = Some(view);
         scrolling.sideways |= scroll.limit.x > 0.0;
         scrolling.upright |= scroll.limit.y > 0.0;
     }
@@ -95,9 +95,14 @@ fn owner<'o, 'a>(
             && bounds.x < own.right() + 1.0
     };
 
-    (owners.iter_mut()).filter(|Owner { node, .. }| is_at(node.bounds) && says(node)).min_by_key(
-        |Owner { node, .. }| (node.role.takes_text(), node.ink.len(), node.bounds.area() as u32),
-    )
+    // What is scrolled out of a view lies behind other widgets, and draws nothing there.
+    let can_draw = |it: Scrolling| it.view.is_none_or(|view| view.intersects(&bounds));
+
+    (owners.iter_mut())
+        .filter(|it| is_at(it.node.bounds) && can_draw(it.scrolling) && says(it.node))
+        .min_by_key(|Owner { node, .. }| {
+            (node.role.takes_text(), node.ink.len(), node.bounds.area() as u32)
+        })
 }
 
 /// What a paragraph needs and loses. Its lines are `set` in a place, of which a part is `drawn`.
@@ -120,6 +125,7 @@ fn measure(paragraph: &Paragraph, set: Rectangle, drawn: Rectangle, scrolling: S
         cuts.into_iter().filter(|(edge, _)| !is_scrolled(*edge)).map(|(_, cut)| cut).sum::<f32>()
     };
     let Scrolling { view, sideways, upright } = scrolling;
+    let view = view.unwrap_or_default();
 
     let mut ink = Ink::default();
     ink.bounds = rect(Rectangle::new(set.position(), Size::new(set.width, set.height + dropped)));
