@@ -12,6 +12,9 @@ use crate::Session;
 use crate::model::{self, Manual, Model, Request, Schema};
 use crate::report::Finding;
 
+/// How often a question is asked, while its reply cannot be used.
+const MOST_TRIES: usize = 2;
+
 /// A model with its prompts, which all the cases of a run share.
 pub(crate) struct Counsel {
     model: Box<dyn Model>,
@@ -87,7 +90,7 @@ impl Counsel {
         }
     }
 
-    /// The answer to `question`, unless the reply is something else.
+    /// The answer to `question`, unless the reply is something else each time that it is asked.
     pub fn answer<T: DeserializeOwned>(
         &self,
         Question { name, context, fields }: Question,
@@ -95,8 +98,8 @@ impl Counsel {
         journal: &mut Journal<'_>,
     ) -> Result<Option<T>, Error> {
         let system = self.prompts.render("question.md", context! { vision => self.vision })?;
-        let mut request =
-            Request::new(system, self.prompts.render(&format!("{name}.md"), context)?);
+        let prompt = self.prompts.render(&format!("{name}.md"), context)?;
+        let mut request = Request::new(system, &prompt);
 
         let required: Vec<_> = fields.as_object().into_iter().flat_map(|it| it.keys()).collect();
         let json = json!({
@@ -107,8 +110,18 @@ impl Counsel {
         });
         request.schema = Some(Schema { name, json });
 
-        let reply = self.ask(request, session, journal)?.ok();
-        Ok(reply.and_then(|reply| first_object(&session.redact(&reply))))
+        for _ in 0..MOST_TRIES {
+            let reason = match self.ask(request.clone(), session, journal)? {
+                Ok(reply) => match first_object(&session.redact(&reply)) {
+                    Ok(answer) => return Ok(Some(answer)),
+                    Err(reason) => reason,
+                },
+                Err(error) => session.redact(&error.to_string()),
+            };
+            journal.remark(&format!("The reply cannot be used: {reason}"));
+            request.prompt = self.prompts.render("again.md", context! { prompt, reason })?;
+        }
+        Ok(None)
     }
 
     fn in_turn<T>(&self, ask: impl FnOnce() -> T) -> T {
@@ -124,7 +137,9 @@ impl Counsel {
 }
 
 /// The JSON object that a reply holds, whatever reasoning or code fences stand around it.
-fn first_object<T: DeserializeOwned>(reply: &str) -> Option<T> {
+fn first_object<T: DeserializeOwned>(reply: &str) -> Result<T, String> {
     let reply = reply.rsplit_once("</think>").map_or(reply, |(_, answer)| answer);
-    serde_json::Deserializer::from_str(&reply[reply.find('{')?..]).into_iter().next()?.ok()
+    let start = reply.find('{').ok_or("it holds no JSON object")?;
+    T::deserialize(&mut serde_json::Deserializer::from_str(&reply[start..]))
+        .map_err(|error| error.to_string())
 }

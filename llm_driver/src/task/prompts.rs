@@ -20,6 +20,7 @@ const BUILT_IN: &[(&str, &str)] = built_in![
     "verify.md",
     "locate.md",
     "judge.md",
+    "again.md",
     "newcomer.md",
     "impatient.md",
     "hostile.md"

@@ -49,8 +49,10 @@ impl Verifier<'_, '_> {
         }
 
         // Without a second opinion, what code has seen stands and a model's word does not.
-        if let Some(counsel) = self.counsel {
-            let _ = self.review(counsel, finding, &outcomes);
+        if let Some(counsel) = self.counsel
+            && let Err(error) = self.review(counsel, finding, &outcomes)
+        {
+            self.journal.remark(&self.session.redact(&format!("There is no review: {error}")));
         }
         let cause = finding.review.as_ref().map(|review| review.cause);
         finding.confirmed = match standing {

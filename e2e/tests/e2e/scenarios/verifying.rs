@@ -54,6 +54,23 @@ fn notes_are_confirmed_merged_or_kept_apart() {
 }
 
 #[test]
+fn a_review_that_is_not_the_json_asked_for_is_asked_for_once_more() {
+    let run = |reviews: &[&str]| {
+        let notes = noting(&["Tea is too dear."], &[ADD, ADD, SIX, PASS]);
+        let model = StandIn::saying([notes.as_str()].iter().chain(reviews));
+        (Project::new(TWO_TEAS).run_with(&model, &[]), model.requests())
+    };
+
+    let (mended, requests) = run(&[r#"{"reason": "It is."}"#, &review("app-bug")]);
+    mended.assert_code(1);
+    assert!(requests[2].prompt.contains("missing field `cause`"), "{}", requests[2].prompt);
+
+    let (given_up, requests) = run(&["Yes.", "Yes!", &review("app-bug")]);
+    given_up.assert_code(0).assert_stdout_has("with 1 unconfirmed bug note");
+    assert_eq!(requests.len(), 3);
+}
+
+#[test]
 fn a_task_with_no_goal_tests_as_its_persona_and_has_its_notes_reviewed() {
     let run = |replies: &[String], out: &Out| {
         let model = StandIn::saying(replies);

@@ -79,6 +79,7 @@ fn a_bug_note_outlives_its_refused_action_and_raises_no_alarm() {
     let model = StandIn::saying(["!!! Too blue.\nAction: (2) Click", UP, ONE, PASS]);
     let run = task(&model).args(["--fail-on", "minor"]).counter().run();
     run.assert_code(0).assert_stdout_has("PASSED with 1 unconfirmed bug note");
+    run.assert_stderr_has("There is no review:");
 }
 
 #[test]
