@@ -147,9 +147,10 @@ impl Report {
         }
 
         // Two titles from one file may differ only in a number, which an id leaves out.
-        let namesakes = self.findings.iter().filter(|known| known.id.starts_with(&finding.id));
-        if let count @ 1.. = namesakes.count() {
-            finding.id = format!("{}-{}", finding.id, count + 1);
+        let (stem, mut number) = (finding.id.clone(), 1);
+        while self.findings.iter().any(|known| known.id == finding.id) {
+            number += 1;
+            finding.id = format!("{stem}-{number}");
         }
         self.findings.push(finding);
     }

@@ -95,6 +95,44 @@ fn shards_merge_with_their_pictures_and_a_missing_one_is_never_green() {
     assert!(project.read("out/report.html").contains("data:image/png"));
 }
 
+/// Merges two runs of one failure, once each `edit` has changed that in one of them.
+fn merge_edited(project: &Project, edits: [Value; 2]) -> Run {
+    for (name, edit) in ["one", "two"].into_iter().zip(edits) {
+        run_into(project, name, &[], &["rude"]).assert_code(1);
+        let file = format!("{name}/report.json");
+        let mut report: Value = serde_json::from_str(&project.read(&file)).unwrap();
+        report["cases"][1]["status"] = json!("passed");
+
+        let finding = report["findings"][0].as_object_mut().unwrap();
+        finding.extend(edit.as_object().unwrap().clone());
+        project.write(&format!("{name}/{}", finding["trace"].as_str().unwrap()), name);
+        project.write(&file, &report.to_string());
+    }
+    merge(project, &["one", "two"])
+}
+
+#[test]
+fn findings_that_share_only_an_id_stay_apart_with_their_own_files() {
+    let project = Project::new(SCENARIOS);
+    let note = |title| json!({ "kind": "model-note", "title": title });
+    let crash = |title, source| json!({ "kind": "crash", "title": title, "source": source });
+    let traces = |edits| {
+        merge_edited(&project, edits).assert_code(1);
+        let read = |it: &Value| project.read(&format!("out/{}", it["trace"].as_str().unwrap()));
+        project.report()["findings"].as_array().unwrap().iter().map(read).collect::<Vec<_>>()
+    };
+
+    assert_eq!(traces([note("Line 1 is wrong"), note("Line 2 is wrong")]), ["one", "two"]);
+    assert_eq!(traces([crash("index 3", "a.rs:1"), crash("index 4", "a.rs:9")]), ["one", "two"]);
+    assert_eq!(traces([crash("index 3", "a.rs:1"), crash("index 4", "a.rs:1")]), ["one"]);
+}
+
+#[test]
+fn a_merged_finding_is_as_severe_as_its_worst_sighting() {
+    let note = |severity| json!({ "kind": "model-note", "severity": severity });
+    merge_edited(&Project::new(SCENARIOS), [note("minor"), note("major")]).assert_code(1);
+}
+
 #[test]
 fn a_comparison_tells_new_from_fixed_and_from_still_there() {
     let project = Project::new(SCENARIOS);
@@ -117,7 +155,7 @@ fn a_comparison_tells_new_from_fixed_and_from_still_there() {
 }
 
 #[test]
-fn a_truncated_or_newer_report_is_refused_and_one_cannot_pull_in_other_files() {
+fn a_truncated_or_newer_report_is_refused_and_one_cannot_reach_other_files() {
     let project = Project::new(SCENARIOS);
     run_into(&project, "one", &[], &["rude"]).assert_code(1);
     let json = project.read("one/report.json");
@@ -129,9 +167,11 @@ fn a_truncated_or_newer_report_is_refused_and_one_cannot_pull_in_other_files() {
 
     let mut report: Value = serde_json::from_str(&json).unwrap();
     report["findings"][0]["trace"] = json!("findings/../../till.md");
+    report["findings"][0]["id"] = json!("../../till");
     project.write("one/report.json", &report.to_string());
     merge(&project, &["one"]).assert_code(1);
     assert_eq!(project.report()["findings"][0]["trace"], Value::Null);
+    assert_eq!(project.report()["findings"][0]["screenshot"], "findings/------till.png");
 }
 
 #[test]

@@ -39,9 +39,8 @@ pub(crate) fn publish<'a>(
 /// Saves the steps of `finding`, and notes how to run them.
 pub(crate) fn keep_trace(finding: &mut Finding, app: &App, folder: &Folder) -> Result<(), Error> {
     let trace = app.redact(&Trace::of(finding, app).to_string());
-    let path = format!("{}/{}.trace", Folder::FINDINGS, finding.id);
 
-    finding.trace = Some(folder.keep(path, trace.as_bytes())?);
+    finding.trace = Some(folder.keep(finding.file("trace"), trace.as_bytes())?);
     finding.evidence.app = app.flags();
     Ok(())
 }
@@ -92,8 +91,8 @@ fn film(finding: &mut Finding, app: &App, folder: &Folder) -> Result<(), Error> 
         (last.picture, last.outline) = (before.picture.clone(), before.outline);
     }
 
-    let path = format!("{}/{}.png", Folder::FINDINGS, finding.id);
-    finding.screenshot = last_picture.map(|png| folder.keep(path, &png)).transpose()?;
+    finding.screenshot =
+        last_picture.map(|png| folder.keep(finding.file("png"), &png)).transpose()?;
     finding.evidence.frames = frames;
     if finding.evidence.output.is_empty() {
         finding.evidence.output = last_lines(&session.output());

@@ -3,7 +3,7 @@
 use llm_schema::{Ending, Outcome, Source, Status};
 use serde::{Deserialize, Serialize};
 
-use super::{Cause, Evidence, Kind, Review, Severity};
+use super::{Cause, Evidence, Folder, Kind, Review, Severity};
 use crate::digest;
 
 /// One bug, and the way to it.
@@ -136,14 +136,27 @@ impl Finding {
         is_same_check || self.kind == other.kind && words(&self.title).eq(words(&other.title))
     }
 
-    /// Takes in another sighting, keeping the better evidence of the two.
+    /// Whether code has said the same of the same place but for its numbers, as another seed will.
+    pub(super) fn is_like(&self, other: &Self) -> bool {
+        let gist = |it: &Self| id(it.kind, &it.title, "", &it.steps);
+        self.kind != Kind::ModelNote && self.source == other.source && gist(self) == gist(other)
+    }
+
+    /// Where its file with this `extension` belongs, as a path from the report's folder.
+    pub(crate) fn file(&self, extension: &str) -> String {
+        // The id may be from a report that anybody wrote.
+        let name = self.id.replace(|c: char| !c.is_ascii_alphanumeric(), "-");
+        format!("{}/{name}.{extension}", Folder::FINDINGS)
+    }
+
+    /// Takes in another sighting, keeping the evidence of the surer or else the graver of the two.
     pub(super) fn absorb(&mut self, mut other: Self) {
         let (count, mut cases) = (self.count + other.count, std::mem::take(&mut self.cases));
         let mut more = std::mem::take(&mut other.cases);
         more.retain(|case| !cases.contains(case));
 
         // The first case is the one that the steps are from.
-        if other.confirmed && !self.confirmed {
+        if (other.confirmed, other.severity) > (self.confirmed, self.severity) {
             *self = Self { id: std::mem::take(&mut self.id), ..other };
             std::mem::swap(&mut cases, &mut more);
         }

@@ -65,7 +65,7 @@ impl Report {
 }
 
 impl Folder {
-    pub(crate) const FINDINGS: &str = "findings";
+    pub(super) const FINDINGS: &str = "findings";
     pub(crate) const PICTURES: &str = "findings/steps";
 
     /// Creates the folder and replaces the reports of an earlier run, so that a run that never gets

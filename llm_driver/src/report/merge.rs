@@ -56,11 +56,15 @@ impl Report {
         self.fail_on = self.fail_on.min(part.fail_on);
         self.stats += &part.stats;
 
+        // What one run has kept apart stays apart.
+        let earlier = self.findings.len();
         for mut finding in part.findings {
             if finding.cases.is_empty() {
                 finding.cases = part.cases.iter().map(|case| case.name.clone()).collect();
             }
-            match self.findings.iter_mut().find(|known| known.id == finding.id) {
+            let is_new = !self.findings.iter().any(|known| known.is_same(&finding));
+            let like = self.findings[..earlier].iter_mut().find(|known| known.is_like(&finding));
+            match like.filter(|_| is_new) {
                 Some(known) => known.absorb(finding),
                 None => self.add(finding),
             }
@@ -73,23 +77,27 @@ impl Report {
     }
 }
 
-/// The files of `finding`, from the run whose evidence it has kept.
+/// The files of `finding`, from the run whose evidence it has kept, under the id that it has now.
 fn gather(finding: &mut Finding, sources: &[(&PathBuf, Vec<Finding>)]) -> Vec<(String, Vec<u8>)> {
-    let is_origin =
-        |own: &Finding| (&own.trace, &own.evidence) == (&finding.trace, &finding.evidence);
+    let is_origin = |own: &Finding| {
+        (&own.title, &own.trace, &own.evidence)
+            == (&finding.title, &finding.trace, &finding.evidence)
+    };
     let Some((folder, _)) = sources.iter().find(|(_, findings)| findings.iter().any(is_origin))
     else {
         return Vec::new();
     };
 
-    let pictures = finding.evidence.frames.iter_mut().map(|frame| &mut frame.picture);
-    let paths = pictures.chain([&mut finding.trace, &mut finding.screenshot]);
-    let read = |path: &mut Option<String>| {
-        let file = path.take().and_then(|path| Folder::kept(folder, &path).map(|it| (path, it)))?;
-        *path = Some(file.0.clone());
-        Some(file)
+    let (trace, screenshot) = (finding.file("trace"), finding.file("png"));
+    let own = [(&mut finding.trace, Some(trace)), (&mut finding.screenshot, Some(screenshot))];
+    let pictures = finding.evidence.frames.iter_mut().map(|frame| (&mut frame.picture, None));
+
+    let read = |(path, new): (&mut Option<String>, Option<String>)| {
+        let old = path.take()?;
+        let contents = Folder::kept(folder, &old)?;
+        Some((path.insert(new.unwrap_or(old)).clone(), contents))
     };
-    paths.filter_map(read).collect()
+    pictures.chain(own).filter_map(read).collect()
 }
 
 /// The name of each shard that came up less often than its fellows, and what to say of it.
