@@ -125,6 +125,15 @@ fn a_hang_is_found_with_the_message_that_it_is_stuck_on() {
 }
 
 #[test]
+fn a_crash_that_is_slow_enough_to_seem_a_hang_is_confirmed_as_a_crash() {
+    let found = explore(&["--steps", "2"], "fixtures laboured");
+    let finding = found.only_finding();
+
+    found.run.assert_code(1).assert_stdout_has("the work was in vain");
+    assert_eq!((&finding["kind"], &finding["confirmed"]), (&"crash".into(), &true.into()));
+}
+
+#[test]
 fn a_seed_repeats_its_run_and_another_does_not() {
     let coverage =
         |seed| explore(&["--steps", "100", "--seed", seed], "planner").report["coverage"].take();

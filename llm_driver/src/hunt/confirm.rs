@@ -35,6 +35,8 @@ struct Case<'a> {
     session: Session,
     /// Whether the session's app is still as it was launched.
     is_fresh: bool,
+    /// The cause of a crash or a hang that a replay has met in place of the suspect.
+    mishap: Option<u64>,
 }
 
 impl Court<'_> {
@@ -91,17 +93,17 @@ impl Court<'_> {
         // The last word is that of a replay with all the patience that the user has asked for.
         let moves = shrunk.as_deref().unwrap_or(seen);
         let mut case = Case::open(self.app, self.rules, suspicion)?;
-        let Some((moves, sighting)) = case.replay(moves)? else {
+        let Some((moves, sighting)) = case.replay_to_the_end(moves)? else {
             return Ok(Some(self.file(suspicion, *sightings, moves, false)));
         };
 
         if !case.outlasts_animation(&sighting)? {
             return Ok(None);
         }
-        let is_blind = suspicion.kind == Kind::DeadControl && case.may_need_real_time()?;
+        let is_blind = sighting.kind == Kind::DeadControl && case.may_need_real_time()?;
         drop(case);
 
-        let holds = !is_blind && self.holds_in_real_time(suspicion, &moves)?;
+        let holds = !is_blind && self.holds_in_real_time(&sighting, &moves)?;
         let shrunk_from = Some(seen.len()).filter(|&length| length > moves.len());
         Ok(Some(Finding { shrunk_from, ..self.file(&sighting, *sightings, &moves, holds) }))
     }
@@ -146,7 +148,8 @@ impl Suspicion {
 
 impl<'a> Case<'a> {
     fn open(app: &App, rules: &'a Rules, suspicion: &Suspicion) -> Result<Self, crate::Error> {
-        Ok(Self { rules, cause: suspicion.cause, session: app.watched().start()?, is_fresh: true })
+        let session = app.watched().start()?;
+        Ok(Self { rules, cause: suspicion.cause, session, is_fresh: true, mishap: None })
     }
 
     fn begin(&mut self) -> Result<(Watch<'a>, crate::rules::Remarks), crate::Error> {
@@ -164,6 +167,10 @@ impl<'a> Case<'a> {
         let mut moves = moves.iter();
 
         loop {
+            let mishap =
+                remarks.suspicions.iter().find(|it| matches!(it.kind, Kind::Crash | Kind::Hang));
+            self.mishap = mishap.map(|it| it.cause);
+
             if let Some(sighting) = remarks.suspicions.into_iter().find(|it| it.cause == self.cause)
             {
                 return Ok(Some((watch.path, sighting)));
@@ -174,6 +181,21 @@ impl<'a> Case<'a> {
                 }
                 _ => return Ok(None),
             }
+        }
+    }
+
+    /// As [`replay`](Self::replay), but a crash or a hang on the way becomes the suspect. What
+    /// seemed a hang to a hurried tester may be the slow way to a crash.
+    fn replay_to_the_end(
+        &mut self,
+        moves: &[Move],
+    ) -> Result<Option<(Vec<Move>, Suspicion)>, crate::Error> {
+        match (self.replay(moves)?, self.mishap) {
+            (None, Some(cause)) => {
+                self.cause = cause;
+                self.replay(moves)
+            }
+            (shown, _) => Ok(shown),
         }
     }
 
