@@ -2,6 +2,7 @@
 
 mod cleanup;
 mod connection;
+mod group;
 mod home;
 mod launch;
 mod output;

@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::Path;
 
-use e2e::driver;
 use e2e::stand_in::{KEY, Provider, StandIn, Turn};
+use e2e::{Host, driver};
 use serde_json::json;
 
 use crate::scenarios::{Project, review};
@@ -61,7 +61,8 @@ fn what_lies_past_a_limit_is_refused_and_says_so() {
     driver(["look"]).app("fixtures").arg("deep").run().assert_stdout_has("nest over 256 deep");
 
     let long = format!("type #info_input \"{}\"", "a".repeat(100_001));
-    driver(["do", &long]).counter().run().assert_code(1).assert_stdout_has("refused");
+    let refusal = Host::Headless.start("counter_app").refused(&long);
+    assert!(refusal.contains("100000"), "{refusal}");
 
     let project = Project::new(&"## A\n- `wait 1s`\n".repeat(300_000));
     project.run(&[], &[]).assert_code(2).assert_stderr_has("over 4 MiB");

@@ -149,13 +149,7 @@ fn spawn_keeper() -> Result<(), Failure> {
     let mut command = Command::new(env::current_exe()?);
     command.args(env::args_os().skip(1)).env(KEEPER, "1");
     command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null());
-    #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(&mut command, 0);
-    #[cfg(windows)]
-    {
-        const DETACHED_PROCESS: u32 = 0x8;
-        std::os::windows::process::CommandExt::creation_flags(&mut command, DETACHED_PROCESS);
-    }
+    detach(&mut command);
 
     let mut line = String::new();
     if let Some(news) = command.spawn()?.stdout {
@@ -164,6 +158,30 @@ fn spawn_keeper() -> Result<(), Failure> {
     let news: Result<(), Refused> =
         serde_json::from_str(&line).or(Err("the process that keeps the app open ended at once"))?;
     Ok(news?)
+}
+
+#[cfg(unix)]
+fn detach(command: &mut Command) {
+    std::os::unix::process::CommandExt::process_group(command, 0);
+}
+
+#[cfg(windows)]
+#[expect(unsafe_code, reason = "stable Rust cannot keep a child from inheriting a handle")]
+fn detach(command: &mut Command) {
+    use std::io::{stderr, stdin, stdout};
+    use std::os::windows::io::AsRawHandle;
+
+    use windows_sys::Win32::Foundation::{HANDLE_FLAG_INHERIT, SetHandleInformation};
+    use windows_sys::Win32::System::Threading::CREATE_NO_WINDOW;
+
+    // With no console at all, the app would open one on the desktop.
+    std::os::windows::process::CommandExt::creation_flags(command, CREATE_NO_WINDOW);
+
+    // Whoever reads this command's output would otherwise wait until the keeper ends.
+    for handle in [stdin().as_raw_handle(), stdout().as_raw_handle(), stderr().as_raw_handle()] {
+        // SAFETY: The call only changes a flag of the handle, and fails if there is no such handle.
+        unsafe { SetHandleInformation(handle, HANDLE_FLAG_INHERIT, 0) };
+    }
 }
 
 pub(super) fn stop(Stop { all, name }: &Stop) -> Result<Verdict, Failure> {

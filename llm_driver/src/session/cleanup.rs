@@ -1,21 +1,25 @@
 //! Keeps track of what launches leave on the machine, so that even Ctrl-C can clear it away.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::process::{self, Child, Command};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::{fs, io};
 
-static LIVE: Mutex<Live> = Mutex::new(Live { trees: BTreeSet::new(), folders: BTreeSet::new() });
+use super::group::Group;
+
+static LIVE: Mutex<Live> =
+    Mutex::new(Live { launches: 0, trees: BTreeMap::new(), folders: BTreeSet::new() });
 
 struct Live {
-    trees: BTreeSet<u32>,
+    launches: u64,
+    trees: BTreeMap<Tree, Group>,
     folders: BTreeSet<PathBuf>,
 }
 
-/// A process and its descendants.
-#[derive(Clone, Copy)]
-pub(super) struct Tree(u32);
+/// A process and its descendants, by the number of their launch: the system reuses process ids.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Tree(u64);
 
 /// A temporary folder that only this user can enter. Dropping it removes it.
 pub(super) struct Folder(PathBuf);
@@ -26,9 +30,9 @@ pub(super) struct Folder(PathBuf);
 /// [`Session`](crate::Session).
 pub fn exit(code: i32) -> ! {
     // Held to the end, so that no other thread launches an app or reports these as crashed.
-    let live = live();
+    let mut live = live();
 
-    live.trees.iter().copied().for_each(kill);
+    live.trees.clear();
     for folder in &live.folders {
         let _ = fs::remove_dir_all(folder);
     }
@@ -37,22 +41,18 @@ pub fn exit(code: i32) -> ! {
 
 impl Tree {
     pub fn spawn(command: &mut Command) -> io::Result<(Child, Self)> {
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(command, 0);
-
         let mut live = live();
-        let child = command.spawn()?;
-        let root = child.id();
-        live.trees.insert(root);
-        Ok((child, Self(root)))
+        let (child, group) = Group::spawn(command)?;
+
+        live.launches += 1;
+        let tree = Self(live.launches);
+        live.trees.insert(tree, group);
+        Ok((child, tree))
     }
 
-    /// Kills them all. Only the first call does anything, as the id may be reused afterwards.
+    /// Kills them all. Only the first call does anything.
     pub fn kill(self) {
-        let mut live = live();
-        if live.trees.remove(&self.0) {
-            kill(self.0);
-        }
+        live().trees.remove(&self);
     }
 }
 
@@ -83,18 +83,4 @@ impl Drop for Folder {
 
 fn live() -> MutexGuard<'static, Live> {
     LIVE.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-#[cfg(unix)]
-fn kill(root: u32) {
-    use nix::sys::signal::{Signal, killpg};
-
-    // It fails where nothing is left to kill.
-    let _ = killpg(nix::unistd::Pid::from_raw(root.cast_signed()), Signal::SIGKILL);
-}
-
-#[cfg(windows)]
-fn kill(root: u32) {
-    // It fails where nothing is left to kill.
-    let _ = Command::new("taskkill").args(["/F", "/T", "/PID", &root.to_string()]).output();
 }
