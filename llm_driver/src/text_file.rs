@@ -3,6 +3,8 @@
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::thread;
+use std::time::Duration;
 
 /// The most bytes in a scenario file, a trace or a config file.
 const LARGEST: u64 = 4 << 20;
@@ -41,8 +43,23 @@ pub(crate) fn replace(path: &Path, contents: impl AsRef<[u8]>) -> io::Result<()>
     path.parent().map_or(Ok(()), fs::create_dir_all)?;
 
     let draft = path.with_extension(format!("{:x}.tmp", fastrand::u32(..)));
-    let replaced = fs::write(&draft, contents).and_then(|()| fs::rename(&draft, path));
+    let replaced = fs::write(&draft, contents).and_then(|()| rename(&draft, path));
     replaced.inspect_err(|_| drop(fs::remove_file(&draft)))
+}
+
+/// Windows refuses while the old file is open, as it is for a moment in a browser or a virus scanner.
+fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    let mut pauses = (0..10).map(|power| Duration::from_millis(1 << power));
+    loop {
+        match (fs::rename(from, to), pauses.next()) {
+            (Err(error), Some(pause))
+                if cfg!(windows) && error.kind() == io::ErrorKind::PermissionDenied =>
+            {
+                thread::sleep(pause);
+            }
+            (renamed, _) => return renamed,
+        }
+    }
 }
 
 /// The text of a UTF-8 or UTF-16 file, with no byte order mark and with `\n` between its lines.
