@@ -64,6 +64,10 @@ fn what_lies_past_a_limit_is_refused_and_says_so() {
     let refusal = Host::Headless.start("counter_app").refused(&long);
     assert!(refusal.contains("100000"), "{refusal}");
 
+    // Windows takes no command line of this length.
+    #[cfg(unix)]
+    driver(["do", &long]).counter().run().assert_code(1).assert_stdout_has("refused");
+
     let project = Project::new(&"## A\n- `wait 1s`\n".repeat(300_000));
     project.run(&[], &[]).assert_code(2).assert_stderr_has("over 4 MiB");
 }
