@@ -167,21 +167,21 @@ impl<'a> Case<'a> {
         let mut moves = moves.iter();
 
         loop {
-            let mishap =
-                remarks.suspicions.iter().find(|it| matches!(it.kind, Kind::Crash | Kind::Hang));
-            self.mishap = mishap.map(|it| it.cause);
-
-            if let Some(sighting) = remarks.suspicions.into_iter().find(|it| it.cause == self.cause)
-            {
-                return Ok(Some((watch.path, sighting)));
+            if let Some(place) = remarks.suspicions.iter().position(|it| it.cause == self.cause) {
+                return Ok(Some((watch.path, remarks.suspicions.swap_remove(place))));
             }
             match moves.find_map(|step| step.adapted(&watch.last.screen)) {
                 Some(action) if !watch.has_ended() => {
                     remarks = watch.act(&mut self.session, &action)?
                 }
-                _ => return Ok(None),
+                _ => break,
             }
         }
+
+        let mishap =
+            remarks.suspicions.iter().find(|it| matches!(it.kind, Kind::Crash | Kind::Hang));
+        self.mishap = mishap.map(|it| it.cause);
+        Ok(None)
     }
 
     /// As [`replay`](Self::replay), but a crash or a hang on the way becomes the suspect. What
