@@ -47,7 +47,7 @@ struct Options {
   # Declares secrets, for the rest of the launch.
 
   patienceMillis @3 :UInt32 = 2000;
-  # The real time that unfinished tasks get before a check fails or a target counts as missing.
+  # The longest real time that a step waits for the app's work on threads, processes and sockets.
 
   hangMillis @4 :UInt32 = 10000;
   # How long the app may go without progress before it counts as hung.
@@ -57,6 +57,18 @@ struct Options {
 
   allowsUpdate @6 :Bool;
   # The client keeps the last screen that this `App` gave it, and can take `Outcome.updated`.
+
+  awaitsWork @7 :Bool;
+  # Makes `screen` wait for the app's work as a check does. Use it to end a test.
+
+  isQuick @8 :Bool;
+  # Waits only for work that can be seen, and not for real timers or for `slowTasks`.
+
+  slowTasks @9 :List(Text);
+  # `Outcome.slowTasks` of earlier launches.
+
+  avoid @10 :List(Text);
+  # Names or #ids of controls. Their messages are dropped before `update`, whoever sends them.
 }
 
 struct Secret {
@@ -92,6 +104,23 @@ struct Outcome {
   updated @17 :List(UInt32);
   # Unless it is null, the screen is the last one but for the nodes at these indices, and `nodes`
   # holds only those. It is always null without `Options.allowsUpdate`.
+
+  noteKinds @18 :List(NoteKind);  # One for each of `notes`.
+  busyKinds @19 :List(NoteKind);  # One for each of `busy`.
+
+  slowTasks @20 :List(Text);
+  # The kinds of message whose tasks have outlasted the patience in this launch.
+}
+
+enum NoteKind {
+  # Take an unknown kind as `other`.
+  other @0;
+  task @1;
+  blockedThread @2;
+  flood @3;
+  animation @4;
+  needsRealClock @5;
+  valueNotTaken @6;
 }
 
 struct Refusal {
@@ -117,10 +146,17 @@ struct Change {
     edited :group {
       before @2 :Text;
       after @3 :Text;
+      kind @6 :EditKind;
     }
     reordered @4 :Void;
     more @5 :UInt32;
   }
+}
+
+enum EditKind {
+  content @0;
+  focus @1;
+  scroll @2;
 }
 
 struct Node {
@@ -148,6 +184,7 @@ struct Node {
   source @21 :Source;
   bounds @22 :Rect;
   ink @23 :List(Ink);  # Empty unless `Options.withInk` is set.
+  unread @24 :Bool;  # It may show text that was not read.
 }
 
 struct Rect {

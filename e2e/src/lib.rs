@@ -24,6 +24,11 @@ use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
 
+/// The text of each note.
+pub fn texts(notes: &[llm_schema::Note]) -> Vec<&str> {
+    notes.iter().map(|note| note.text.as_str()).collect()
+}
+
 /// Waits for `work`, and fails the test rather than hang if `event` never comes.
 #[track_caller]
 pub fn eventually<T: Send + 'static>(event: &str, work: impl FnOnce() -> T + Send + 'static) -> T {

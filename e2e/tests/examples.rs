@@ -1,22 +1,20 @@
-//! Replays the committed scenarios of each example app, as one test each and with no model.
+//! Replays the shop's scenarios as a project does under `cargo test`: one test each, with no model.
 
 use std::process::ExitCode;
+use std::{env, fs};
 
 use e2e::{binary, workspace};
-use llm_driver::App;
-use llm_driver::report::Severity;
-use llm_driver::scenario::{Options, harness};
+use serde_json::json;
 
-fn main() -> ExitCode {
-    let trials = ["shop", "planner", "ledger"].map(|app| {
-        let mut options = Options::default();
-        options.paths.push(workspace().join("examples").join(app).join("scenarios"));
-        (options.no_sweeps, options.run.fail_on) = (true, Severity::Minor);
+fn main() -> std::io::Result<ExitCode> {
+    let project = tempfile::tempdir()?;
+    let (scenarios, app) =
+        (json!(workspace().join("examples/shop/scenarios")), json!(binary("shop")));
+    fs::write(
+        project.path().join("llm-driver.toml"),
+        format!("scenarios = [{scenarios}]\napp.command = [{app}]"),
+    )?;
+    env::set_current_dir(&project)?;
 
-        let trials = harness::trials(&options, move || Ok(App::program(binary(app))))?;
-        Ok(trials.into_iter().map(move |trial| trial.with_kind(app)))
-    });
-
-    let trials: Result<Vec<_>, _> = trials.into_iter().collect();
-    harness::run(trials.map(|trials| trials.into_iter().flatten().collect()))
+    Ok(llm_driver::scenario::harness::main())
 }

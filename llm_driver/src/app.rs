@@ -1,19 +1,35 @@
 //! How to get an app: run a program, build a package, or attach to one that runs.
 
+mod connection;
+#[cfg(test)]
+pub(crate) mod fake;
 mod flags;
+mod group;
+mod home;
+mod launch;
+mod link;
+mod output;
 mod package;
+mod process;
+mod session;
+mod setting;
+mod watchdog;
 
-pub(crate) use package::LIBRARY;
 pub use package::Package;
+pub(crate) use package::{LIBRARY, cargo};
+pub use session::Session;
+pub(crate) use setting::Setting;
 
+use std::collections::BTreeMap;
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::num::NonZeroUsize;
+use std::path::{self, PathBuf};
 use std::time::Duration;
+use std::{env, thread};
 
 use llm_schema::wire;
 
-use crate::setting::Setting;
-use crate::{Error, Session};
+use crate::error::Result;
 
 /// How to get an app. One `App` can [`start`](Self::start) any number of sessions, on any thread.
 ///
@@ -23,27 +39,27 @@ use crate::{Error, Session};
 #[derive(Debug, Clone)]
 #[must_use]
 pub struct App {
-    pub(crate) origin: Origin,
+    pub(crate) address: Address,
     /// The package that the program was built from, if it was.
     package: Option<Package>,
     pub(crate) launch: Launch,
     pub(crate) secrets: Vec<String>,
     pub(crate) options: wire::Options,
-    /// The user's patience, while `options` holds less.
-    pub(crate) unhurried_patience: Option<Duration>,
 }
 
 #[derive(Debug, Clone)]
-pub(crate) enum Origin {
+pub(crate) enum Address {
     Program(PathBuf),
-    Address(String),
+    Socket(String),
+    #[cfg(test)]
+    Fake(fake::Script),
 }
 
 /// The settings that matter only when the driver starts the process.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Launch {
     pub args: Vec<OsString>,
-    pub env: Vec<(OsString, OsString)>,
+    pub env: BTreeMap<OsString, OsString>,
     pub window: bool,
     pub preset: Option<String>,
     pub setting: Setting,
@@ -55,12 +71,9 @@ pub(crate) struct Launch {
 }
 
 impl App {
-    /// How many times sooner a hurried app counts as hung.
-    pub(crate) const HURRY: u32 = 10;
-
     /// A program that was built with llm_widgets' `remote` feature, or a command that runs one.
     pub fn program(path: impl Into<PathBuf>) -> Self {
-        Self::new(Origin::Program(path.into()))
+        Self::new(Address::Program(path.into()))
     }
 
     /// A package of a cargo workspace, to [`build`](Package::build) with `remote` on.
@@ -72,17 +85,16 @@ impl App {
     ///
     /// Its token comes from `LLM_WIDGETS_TOKEN`, or else from the file that the app saved.
     pub fn attach(address: impl ToString) -> Self {
-        Self::new(Origin::Address(address.to_string()))
+        Self::new(Address::Socket(address.to_string()))
     }
 
-    fn new(origin: Origin) -> Self {
+    fn new(address: Address) -> Self {
         Self {
-            origin,
+            address,
             package: None,
             launch: Launch::default(),
             secrets: Vec::new(),
             options: wire::Options::default(),
-            unhurried_patience: None,
         }
     }
 
@@ -92,9 +104,10 @@ impl App {
         self
     }
 
-    /// Sets an environment variable, beside those that the program inherits.
+    /// Sets an environment variable, beside those that the program inherits. It inherits no model
+    /// provider's key.
     pub fn env(mut self, name: impl Into<OsString>, value: impl Into<OsString>) -> Self {
-        self.launch.env.push((name.into(), value.into()));
+        self.launch.env.insert(name.into(), value.into());
         self
     }
 
@@ -128,7 +141,7 @@ impl App {
         self
     }
 
-    /// Lets a headless app reach the display, the session bus and the browser.
+    /// Lets a headless app reach the display, the session bus, the browser and the system's fonts.
     pub fn desktop(mut self, desktop: bool) -> Self {
         self.launch.desktop = desktop;
         self
@@ -140,8 +153,7 @@ impl App {
         self
     }
 
-    /// Sets the real time that unfinished tasks get before a check fails or a target counts as
-    /// missing. The default is 2 seconds.
+    /// Sets the longest real time that a step waits for the app's work. The default is 2 seconds.
     pub fn patience(mut self, patience: Duration) -> Self {
         self.options.patience = patience;
         self
@@ -161,14 +173,25 @@ impl App {
         self
     }
 
-    /// A replay proves something only from a fresh start, and must not redo steps in the user's home.
-    pub(crate) fn can_replay(&self) -> bool {
-        let has_fresh_home = !self.launch.real_home || self.launch.fixture.is_some();
-        !self.is_attached() && has_fresh_home
+    /// Launches the app, or attaches to it.
+    ///
+    /// # Errors
+    ///
+    /// If a declared secret has no value, or the app does not start or cannot be reached.
+    pub fn start(&self) -> Result<Session> {
+        Session::start(self.clone())
     }
 
-    pub(crate) fn is_attached(&self) -> bool {
-        matches!(self.origin, Origin::Address(_))
+    /// A replay proves something only from a fresh start, and must not redo steps in the user's home.
+    pub(crate) fn can_replay(&self) -> bool {
+        !matches!(self.address, Address::Socket(_)) && self.launch.has_fresh_home()
+    }
+
+    /// How many copies may run: as many as were `asked` for, or else one for each core. Copies that
+    /// share a home, a process or a screen would disturb each other.
+    pub(crate) fn jobs(&self, asked: Option<NonZeroUsize>) -> usize {
+        let jobs = asked.or_else(|| thread::available_parallelism().ok());
+        jobs.filter(|_| self.can_replay() && !self.launch.window).map_or(1, NonZeroUsize::get)
     }
 
     /// The same app under `setting` too.
@@ -177,29 +200,20 @@ impl App {
         self
     }
 
-    /// The same app, with all measured that the rules need.
-    pub(crate) fn watched(&self) -> Self {
-        let mut app = self.clone();
-        app.options.with_ink = true;
-        app
-    }
+    /// Finds a source file by the path that the compiler saw, which starts at its workspace.
+    pub(crate) fn source_file(&self, file: &str) -> Option<PathBuf> {
+        let program =
+            if let Address::Program(program) = &self.address { Some(program) } else { None };
+        let manifest = self.package.as_ref().and_then(|package| package.manifest_path.as_ref());
+        let near = manifest.into_iter().chain(program).cloned().chain(env::current_dir());
 
-    /// The same app with little patience, for the many runs that only lead up to a verdict.
-    pub(crate) fn hurried(&self) -> Self {
-        let mut app = self.clone();
-        app.unhurried_patience = Some(app.options.patience);
-        app.options.patience /= 200;
-        app.options.hang_after /= Self::HURRY;
-        app
+        near.flat_map(path::absolute)
+            .find_map(|start| start.ancestors().map(|root| root.join(file)).find(|it| it.is_file()))
     }
+}
 
-    /// The same app, for a replay of a hang that is known.
-    pub(crate) fn impatient_with_hangs(&self) -> Self {
-        self.hurried().patience(self.options.patience)
-    }
-
-    /// Launches the app, or attaches to it.
-    pub fn start(&self) -> Result<Session, Error> {
-        Session::start(self.clone())
+impl Launch {
+    fn has_fresh_home(&self) -> bool {
+        !self.real_home || self.fixture.is_some()
     }
 }

@@ -2,29 +2,25 @@
 
 mod act;
 mod app;
-mod explore;
 mod init;
-mod look;
 #[cfg(feature = "mcp")]
 mod mcp;
 mod print;
 mod repl;
-mod report;
+mod runs;
 mod shell;
-mod task;
-mod test;
 
 pub use app::AppArgs;
 
 use std::io::{self, Write};
-use std::process::ExitCode;
+use std::path::PathBuf;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
+use crate::agent::Prompts;
+use crate::cleanup;
+use crate::error::{Context, Result};
 use crate::report::Verdict;
-
-/// Why a command came to no verdict.
-type Failure = Box<dyn std::error::Error>;
 
 /// Tests an iced app through its text view, with a language model or without one
 #[derive(Debug, Parser)]
@@ -40,21 +36,21 @@ enum Command {
     /// Set up the iced project in this folder
     Init(init::Args),
     /// Print the screen
-    Look(look::Args),
+    Look(act::Look),
     /// Run action strings; print each outcome, then the screen
-    Do(act::Args),
+    Do(act::Do),
     /// Pursue a goal and note bugs with a model, or follow literal steps with none
-    Task(Box<task::Args>),
+    Task(Box<runs::Task>),
     /// Hunt for bugs with no model; confirm and shrink each one
     ///
     /// It clicks everything, and what the app then does to files, servers and devices is real.
-    Explore(Box<explore::Args>),
+    Explore(Box<runs::Explore>),
     /// Run Markdown scenarios: replay their traces, and have a model work out those with none
-    Test(Box<test::Args>),
+    Test(Box<runs::Test>),
     /// Run a trace again; exit 1 while its bug is there
-    Replay(explore::Replay),
+    Replay(runs::Replay),
     /// Merge runs, such as the shards of one, into one report
-    Report(report::Args),
+    Report(runs::Merge),
     /// Keep an app open, for look, do, screenshot, restart and save
     Start(shell::Start),
     /// End an app that was kept open
@@ -73,49 +69,58 @@ enum Command {
     /// Print the completions for a shell
     Completions { shell: clap_complete::Shell },
     /// Write out the built-in prompt templates, to edit for --prompts
-    Prompts(task::Export),
+    Prompts {
+        /// The folder to write to. A template that is there already is left alone
+        #[arg(value_name = "DIR")]
+        folder: PathBuf,
+    },
 }
 
 /// Runs `llm-driver` with the arguments of this process.
-pub fn main() -> ExitCode {
-    let verdict = match Cli::parse().command {
-        Command::Look(args) => look::run(&args),
-        Command::Do(args) => act::run(&args),
-        Command::Task(args) => task::run(&args),
-        Command::Explore(args) => explore::run(&args),
-        Command::Test(args) => test::run(&args),
-        Command::Replay(args) => explore::replay(&args),
-        Command::Report(args) => report::run(&args),
+#[doc(hidden)]
+pub fn main() -> ! {
+    let command = Cli::parse().command;
+    if !matches!(command, Command::Explore(_)) {
+        // Without the handler the app still quits with its driver, so this is no reason to stop.
+        let _ = ctrlc::set_handler(|| cleanup::exit(2));
+    }
+
+    let verdict = match command {
+        Command::Look(args) => args.run(),
+        Command::Do(args) => args.run(),
+        Command::Task(args) => args.run(),
+        Command::Explore(args) => args.run(),
+        Command::Test(args) => args.run(),
+        Command::Replay(args) => args.run(),
+        Command::Report(args) => args.run(),
         Command::Init(args) => init::run(&args),
-        Command::Start(args) => shell::start(&args),
-        Command::Stop(args) => shell::stop(&args),
-        Command::Restart(args) => shell::restart(&args),
-        Command::Screenshot(args) => shell::screenshot(&args),
-        Command::Save(args) => shell::save(&args),
+        Command::Start(args) => args.run(),
+        Command::Stop(args) => args.run(),
+        Command::Restart(args) => args.run(),
+        Command::Screenshot(args) => args.run(),
+        Command::Save(args) => args.run(),
         Command::Repl(args) => repl::run(&args),
         #[cfg(feature = "mcp")]
         Command::Mcp(args) => mcp::run(&args),
-        Command::Completions { shell } => completions(shell),
-        Command::Prompts(args) => task::export(&args),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "llm-driver", &mut script);
+            io::stdout().write_all(&script).cannot("write to stdout").map(|()| Verdict::Passed)
+        }
+        Command::Prompts { folder } => Prompts::export(&folder).map(|count| {
+            print::aside(format_args!(
+                "wrote {count} templates; use them with --prompts {}",
+                folder.display()
+            ));
+            Verdict::Passed
+        }),
     };
-    verdict.unwrap_or_else(give_up).into()
+    // An app may still be open on another thread.
+    cleanup::exit(or_undecided(verdict).exit_code().into())
 }
 
-fn completions(shell: clap_complete::Shell) -> Result<Verdict, Failure> {
-    let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Cli::command(), "llm-driver", &mut script);
-    Ok(io::stdout().write_all(&script).map(|()| Verdict::Passed)?)
-}
-
-fn give_up(failure: Failure) -> Verdict {
-    print::error(&failure);
-    Verdict::Undecided
-}
-
-/// Has Ctrl-C end the app and remove its home.
-fn clean_up_on_interrupt() {
-    // Without the handler the app still quits with its driver, so this is no reason to stop.
-    let _ = ctrlc::set_handler(|| crate::exit(2));
+fn or_undecided(verdict: Result<Verdict>) -> Verdict {
+    verdict.inspect_err(|error| print::error(error)).unwrap_or(Verdict::Undecided)
 }
 
 #[cfg(test)]

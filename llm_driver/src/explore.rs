@@ -1,21 +1,10 @@
 //! Hunts for bugs with no model.
-//!
-//! ```no_run
-//! use llm_driver::App;
-//! use llm_driver::explore::{Explorer, Options};
-//!
-//! let report = Explorer::new(&Options::default())?.run(&App::program("target/debug/shop"))?;
-//! for finding in report.findings.iter().filter(|finding| finding.confirmed) {
-//!     println!("{}: {:?}", finding.title, finding.steps);
-//! }
-//! # Ok::<(), llm_driver::hunt::Error>(())
-//! ```
 
 mod choices;
+mod coverage;
 mod form;
 mod map;
 mod policy;
-mod tally;
 mod values;
 mod worker;
 
@@ -27,27 +16,30 @@ use std::time::Instant;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use self::worker::{Haul, Worker};
-use crate::config::Config;
-use crate::hunt::{self, Court, Error};
-use crate::report::{Case, Folder, Kind, Report, Severity, Verdict};
+use self::coverage::Reached;
+use self::worker::Worker;
+use crate::app::App;
+use crate::engine::{self, Confirmer, RuleOptions, Run};
+use crate::error::Result;
+use crate::files::config::Config;
+use crate::files::trace::Trace;
+use crate::parallel;
+use crate::report::{Case, Folder, Report, Severity, Verdict};
 use crate::rules::Rules;
-use crate::trace::Trace;
-use crate::{App, parallel};
 
 const HEADING: &str = "Exploring";
 const STEPS: usize = 5_000;
+const MOST_WALKS: usize = 16;
 
-/// How far to explore, from where, and what to leave alone. Flatten it into a command.
+/// How far to explore, from where, and what to leave alone.
 #[derive(Debug, Clone, Default, clap::Args)]
 #[group(skip)]
-#[non_exhaustive]
 pub struct Options {
     /// How many steps to take, in all [default: 5000]
     #[arg(long, value_name = "N", help_heading = HEADING)]
     pub steps: Option<NonZeroUsize>,
 
-    /// With the same seed, steps and jobs, a run repeats itself
+    /// With the same seed and steps, a run repeats itself on any machine
     #[arg(long, value_name = "N", default_value_t, help_heading = HEADING)]
     pub seed: u64,
 
@@ -81,118 +73,114 @@ pub struct Options {
 
     /// What counts as a bug.
     #[command(flatten)]
-    pub rules: hunt::Options,
+    pub rules: RuleOptions,
 }
 
 /// An exploration, ready to run.
-#[must_use]
 pub struct Explorer {
+    pub config: Config,
+    /// Ends the exploring early. What was seen until then is still confirmed and reported.
+    pub is_stopped: Arc<AtomicBool>,
     options: Options,
     rules: Rules,
-    config: Config,
     opening: Trace,
-    folder: Option<Folder>,
-    is_stopped: Arc<AtomicBool>,
+    folder: Option<Arc<Folder>>,
     progress: ProgressBar,
 }
 
 impl Explorer {
     /// Checks all that needs no app: the output folder, the config file and the opening trace.
-    pub fn new(options: &Options) -> Result<Self, Error> {
-        let (rules, config) = options.rules.load()?;
+    pub fn new(options: &Options) -> Result<Self> {
+        let folder = Folder::open(options.out.as_deref(), options.compare.as_deref())?;
+        let config = Config::load(options.rules.config.as_deref())?;
+        let style = ProgressStyle::with_template("{bar:24} {human_pos}/{human_len} steps, {msg}");
 
         Ok(Self {
             options: options.clone(),
-            rules,
+            rules: Rules::all(&options.rules.always, &config.silences(), true),
             config,
             opening: options.from.as_deref().map(Trace::read).transpose()?.unwrap_or_default(),
-            folder: Folder::open(options.out.as_deref(), options.compare.as_deref())?,
+            folder,
             is_stopped: Arc::default(),
-            progress: ProgressBar::hidden(),
+            progress: ProgressBar::no_length().with_style(style.expect("the template is valid")),
         })
     }
 
-    /// Shows a progress bar on stderr, if that is a terminal.
-    pub fn with_progress(mut self) -> Self {
-        let style = ProgressStyle::with_template("{bar:24} {human_pos}/{human_len} steps, {msg}");
-        self.progress = ProgressBar::no_length().with_style(style.expect("the template is valid"));
-        self
-    }
+    /// Explores `app`, and then confirms and shrinks what the rules have seen. The second result
+    /// tells whether the report was saved.
+    pub fn run(&self, app: &App) -> Result<(Report, Result<()>)> {
+        let (started, fail_on) = (Instant::now(), self.options.fail_on);
+        let mut app = self.opening.launch(&self.opening.reading(app), &self.config)?;
+        app.options.avoid.extend_from_slice(&self.options.avoid);
+        let jobs = app.jobs(self.options.jobs);
 
-    /// A function that ends the exploring early, and tells whether it had been called before. What
-    /// was seen until then is still confirmed and reported.
-    pub fn stopper(&self) -> impl Fn() -> bool + Send + use<> {
-        let is_stopped = Arc::clone(&self.is_stopped);
-        move || is_stopped.swap(true, Ordering::Relaxed)
-    }
-
-    /// Explores `app`, and then confirms and shrinks what the rules have seen.
-    pub fn run(self, app: &App) -> Result<Report, Error> {
-        let started = Instant::now();
-        let app = self.opening.launch(app);
-        let jobs = parallel::jobs(&app, self.options.jobs);
-
-        let Haul { docket, tally } = self.explore(&app, jobs)?;
-        let mut report = Report { fail_on: self.options.fail_on, ..Report::default() };
-        report.stats.steps = tally.steps;
+        let (mut run, reached) = self.explore(&app, jobs)?;
+        let name = format!("explore --seed {}", self.options.seed);
+        let mut report =
+            Report { fail_on, cases: vec![Case::unfinished(&name)], ..Report::default() };
+        report.stats.steps = reached.steps;
         report.stats.exploring_seconds = Some(started.elapsed().as_secs_f64());
-
-        report.coverage = Some(tally.coverage(&self.options.avoid));
-        let name = Case::exploration(self.options.seed, jobs);
+        let coverage = report.coverage.insert(reached.coverage(&self.options.avoid));
+        if coverage.controls.iter().all(|control| control.uses == 0) {
+            run.doubt("the app showed no control to operate");
+        }
         if let Some(folder) = &self.folder {
-            let (cases, findings) = (vec![Case::unfinished(&name)], docket.unconfirmed());
-            folder.write(&Report { cases, findings, ..report.clone() })?;
+            let findings =
+                run.unconfirmed(&app, &self.rules).into_iter().map(|it| it.finding).collect();
+            folder.update(|draft| *draft = Report { findings, ..report.clone() });
         }
 
-        let court = Court { app: &app, rules: &self.rules, config: &self.config };
-        let progress =
-            |left| self.progress.set_message(format!("{left} left to confirm and shrink"));
-        let findings = court.try_all(&docket, jobs, &progress);
+        let (confirmer, suspects) =
+            (Confirmer { app: &app, rules: &self.rules }, run.suspects.list());
+        self.progress.set_message(format!("{} to confirm and shrink", suspects.len()));
+        let findings =
+            parallel::map(&suspects, jobs, |_, suspect| Ok(confirmer.confirm(suspect, |_, _| {})))?;
+        let findings: Vec<_> = findings.into_iter().flatten().collect();
         self.progress.finish_and_clear();
-        findings?.into_iter().for_each(|finding| report.add(finding));
 
         report.partial = self.is_stopped.load(Ordering::Relaxed);
-        report.stats.seconds = started.elapsed().as_secs_f64();
-        report.cases.push(case(name, &report));
-
-        if let Some(folder) = &self.folder {
-            hunt::publish(&mut report, folder, jobs, |_| &app)?;
+        if report.partial {
+            run.doubt("the run was interrupted");
         }
-        Ok(report)
+        let mut case = Case { steps: Vec::new(), ..run.case(&name, &findings, fail_on) };
+        match findings.iter().filter(|it| it.effect(fail_on) == Verdict::Failed).count() {
+            0 if case.status == Verdict::Passed => {
+                case.reason = format!("nothing {fail_on} or worse was found")
+            }
+            count @ 2.. => {
+                case.reason = format!("{count} bugs were found, among them: {}", case.reason)
+            }
+            _ => {}
+        }
+        report.cases = vec![case];
+        for verified in findings {
+            report.add(verified.finding);
+        }
+        report.stats.seconds = started.elapsed().as_secs_f64();
+
+        let saved = engine::publish(&mut report, self.folder.as_deref(), jobs, |_| &app);
+        Ok((report, saved))
     }
 
-    fn explore(&self, app: &App, jobs: usize) -> Result<Haul, Error> {
+    /// The steps are shared among walks whose count does not depend on `jobs`, so that one seed
+    /// gives one run on any machine.
+    fn explore(&self, app: &App, jobs: usize) -> Result<(Run, Reached)> {
         let steps = self.options.steps.map_or(STEPS, NonZeroUsize::get);
-        let (app, mut seeds) =
-            (app.hurried().watched(), fastrand::Rng::with_seed(self.options.seed));
+        let walks = (steps / STEPS).clamp(2, MOST_WALKS);
+        let mut seeds = fastrand::Rng::with_seed(self.options.seed);
         self.progress.set_length(steps as u64);
 
-        let shares = (0..jobs).map(|job| (steps + job) / jobs).filter(|&share| share > 0);
+        let shares = (0..walks).map(|walk| (steps + walk) / walks).filter(|&share| share > 0);
         let shares: Vec<_> = shares.map(|share| (share, seeds.fork())).collect();
-        let hauls = parallel::map(&shares, jobs, |_, (share, random)| {
-            Worker::new(self, random.clone()).run(&app, *share)
+        let walked = parallel::map(&shares, jobs, |_, (share, random)| {
+            Worker::new(self, random.clone()).run(app, *share)
         })?;
-        Ok(hauls.into_iter().fold(Haul::default(), Haul::merge))
-    }
-}
 
-fn case(name: String, report: &Report) -> Case {
-    // A crash is a bug however rarely it shows.
-    let fails = |finding: &&crate::report::Finding| {
-        finding.fails(report.fail_on) || finding.kind == Kind::Crash && finding.silenced.is_none()
-    };
-    let is_idle =
-        report.coverage.iter().flat_map(|it| &it.controls).all(|control| control.uses == 0);
-
-    match report.findings.iter().filter(fails).count() {
-        0 if report.partial => Case::new(name, Verdict::Undecided, "the run was interrupted"),
-        0 if is_idle => Case::new(name, Verdict::Undecided, "the app showed no control to operate"),
-        0 => Case::new(
-            name,
-            Verdict::Passed,
-            format!("nothing {} or worse was found", report.fail_on),
-        ),
-        1 => Case::new(name, Verdict::Failed, "1 bug was found"),
-        count => Case::new(name, Verdict::Failed, format!("{count} bugs were found")),
+        let (mut all, mut all_reached) = (Run::default(), Reached::default());
+        for (run, reached) in walked {
+            all.merge(run);
+            all_reached.merge(reached);
+        }
+        Ok((all, all_reached))
     }
 }

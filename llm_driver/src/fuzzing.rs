@@ -1,8 +1,10 @@
 //! What must hold of each parser for any text. `fuzz/` runs these at length, and the tests briefly.
 
-use crate::Action;
-use crate::task::agent::reply;
-use crate::trace::Trace;
+use llm_schema::Action;
+
+use crate::agent::reply;
+use crate::files::scenario::Scenario;
+use crate::files::trace::Trace;
 
 /// An action means the same in its usual spelling.
 pub fn action(text: &str) {
@@ -13,9 +15,8 @@ pub fn action(text: &str) {
 
 /// A reply gives no blank action and no blank note.
 pub fn reply(text: &str) {
-    let (first, rest) = reply::parse_plan(text);
-    for choice in [reply::parse(text), first] {
-        let mut lines = choice.action.iter().chain(&choice.thought.bugs).chain(&rest);
+    for reply in [true, false].map(|takes_plan| reply::parse(text, takes_plan)) {
+        let mut lines = reply.action.iter().chain(&reply.notes.bugs).chain(&reply.rest);
         assert!(lines.all(|line| !line.is_empty()));
     }
 }
@@ -32,7 +33,7 @@ pub fn trace(text: &str) {
 
 /// A mistake in a scenario is on a line that the file has.
 pub fn scenario(text: &str) {
-    if let Some((line, _)) = crate::scenario::mistake(text) {
+    if let Err((line, _)) = Scenario::parse_all(text) {
         assert!((1..=text.lines().count().max(1)).contains(&line));
     }
 }

@@ -16,45 +16,40 @@
 //!
 //! Every call blocks. From async code, drive a session on a thread of its own.
 
-mod app;
-mod config;
-mod desk;
-mod digest;
-mod error;
-mod markdown;
-mod parallel;
-mod replay;
+// Each group of modules uses only the groups below it.
+pub mod cli;
+
+mod explore;
+mod interactive;
+pub mod scenario;
+pub mod task;
+
+mod agent;
+
+mod engine;
+
+mod files;
 mod rules;
-mod session;
-mod setting;
-mod shell;
-mod terminal;
-mod test_app;
-mod text_file;
-mod trace;
+
+mod app;
+pub mod report;
+
+pub mod model;
+
+mod cleanup;
+mod disk;
+mod error;
+mod parallel;
+mod secrets;
+mod text;
 
 #[cfg(any(test, feature = "fuzzing"))]
 #[doc(hidden)]
 pub mod fuzzing;
 
-pub mod cli;
-pub mod explore;
-pub mod hunt;
-pub mod model;
-pub mod report;
-pub mod scenario;
-pub mod task;
-
-pub use app::{App, Package};
+pub use app::{App, Package, Session};
+pub use cleanup::exit;
 pub use error::Error;
-/// All the plain types, of which the most used are also here at the root.
+pub use interactive::TestApp;
 #[doc(no_inline)]
-pub use llm_schema as schema;
-pub use llm_schema::{
-    Action, Change, Check, Ending, Format, Node, Outcome, Refusal, Role, Screen, Source, Status,
-    Target, View,
-};
-pub use replay::replay;
-pub use session::{Session, exit};
-pub use test_app::TestApp;
-pub use text_file::FileError;
+pub use llm_schema::{Ending, Format, Outcome, Screen, Status};

@@ -1,5 +1,5 @@
 //! The `llm-driver` command.
 
-fn main() -> std::process::ExitCode {
+fn main() {
     llm_driver::cli::main()
 }

@@ -1,25 +1,12 @@
-//! Language models, each behind one blocking call.
-//!
-//! ```no_run
-//! use llm_driver::model::{Options, Request};
-//!
-//! let mut options = Options::default();
-//! options.model = Some("ollama:NAME".to_owned());
-//!
-//! if let Some(model) = options.connect()? {
-//!     let reply = model.ask(&Request::new("You test apps.", "What would you click?"))?;
-//!     println!("{} ({} tokens)", reply.text, reply.usage.total());
-//! }
-//! # Ok::<(), llm_driver::model::Error>(())
-//! ```
+//! Language models, each behind one blocking call. Implement [`Model`] to use one of your own.
 
 mod client;
 mod endpoint;
 mod error;
-mod fault;
 mod manual;
 mod options;
 mod provider;
+mod rejection;
 mod retry;
 
 use std::ops::AddAssign;
@@ -30,13 +17,18 @@ use serde::{Deserialize, Serialize};
 pub use error::Error;
 pub(crate) use manual::Manual;
 pub use options::Options;
+pub(crate) use provider::key_variables;
 
 /// Something that answers prompts. It remembers nothing from one call to the next.
 pub trait Model: Send + Sync {
     /// The name it was chosen by: `PROVIDER:NAME`, or `manual`.
     fn name(&self) -> &str;
 
-    /// Asks once and waits for the whole reply, riding out passing faults of the service.
+    /// Asks once and waits for the whole reply, retrying where the service has a passing fault.
+    ///
+    /// # Errors
+    ///
+    /// If the model cannot be reached, or its reply cannot be used.
     fn ask(&self, request: &Request) -> Result<Reply, Error>;
 }
 

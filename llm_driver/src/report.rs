@@ -2,17 +2,6 @@
 //!
 //! The verdict is never stored. It is computed from the cases and the findings, so that a summary
 //! cannot disagree with its details.
-//!
-//! ```
-//! use llm_driver::report::{Case, Report, Verdict};
-//!
-//! let mut report = Report::default();
-//! report.cases.push(Case::new("Paying empties the cart", Verdict::Passed, "its checks hold"));
-//! assert_eq!(report.verdict(), Verdict::Undecided);
-//!
-//! report.partial = false;
-//! assert_eq!(report.verdict(), Verdict::Passed);
-//! ```
 
 mod case;
 mod comparison;
@@ -24,8 +13,8 @@ mod html;
 mod junit;
 mod kind;
 mod merge;
-mod review;
 mod shard;
+pub(crate) mod terminal;
 
 use std::fmt;
 use std::ops::AddAssign;
@@ -36,16 +25,16 @@ use serde::{Deserialize, Serialize};
 pub use case::{Bullet, Case, Played};
 pub use comparison::{Comparison, Gone};
 pub use coverage::{Control, Coverage};
-pub use evidence::{Evidence, Frame};
+pub use evidence::{Cause, Evidence, Frame, Review};
 pub use finding::Finding;
-pub use folder::Error;
+pub(crate) use finding::Silence;
 pub(crate) use folder::Folder;
 pub use kind::{Kind, Severity};
-pub use merge::merge;
-pub use review::{Cause, Review};
+pub(crate) use merge::merge;
 pub use shard::Shard;
 
 use crate::model::Usage;
+use crate::secrets;
 
 /// The cases that a run tried, the bugs that it found, and what that cost.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -60,9 +49,12 @@ pub struct Report {
     /// The part of the cases that this run took on, if it was not all of them.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shard: Option<Shard>,
+    /// For a shard, a hash of all the cases of the run. Only shards that agree on it add up.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub plan: Option<String>,
     /// What was tried.
     pub cases: Vec<Case>,
-    /// What was found. Add to it with [`add`](Self::add).
+    /// What was found.
     pub findings: Vec<Finding>,
     /// What was reached, if the app was explored.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -75,12 +67,13 @@ pub struct Report {
 }
 
 /// How a case or a whole run ended. Of two verdicts, the greater one outranks the other.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Verdict {
     /// All held. The exit status is 0.
     Passed,
     /// Nothing was shown either way. The exit status is 2.
+    #[default]
     Undecided,
     /// Something did not hold. The exit status is 1.
     Failed,
@@ -120,7 +113,7 @@ impl Report {
         cases.chain(self.partial.then_some(Verdict::Undecided)).max().unwrap_or(of_nothing)
     }
 
-    /// The gist of why the run has its [`verdict`](Self::verdict).
+    /// Why the run has its [`verdict`](Self::verdict).
     pub fn reason(&self) -> String {
         let worst = self.findings.iter().find(|finding| finding.fails(self.fail_on));
         let count = |status| self.count(status);
@@ -135,13 +128,22 @@ impl Report {
                     [Verdict::Failed, Verdict::Undecided].into_iter().filter(|&it| count(it) > 0);
                 let others: String = others.map(|it| format!(", {} {it}", count(it))).collect();
                 let rest = if self.partial { ", and the run did not finish" } else { "" };
-                format!("{} of {} cases passed{others}{rest}", count(Verdict::Passed), cases.len())
+                let is_judged = |it: &&Case| it.status == Verdict::Passed && it.is_model_judged();
+                let judged = match cases.iter().filter(is_judged).count() {
+                    0 => String::new(),
+                    judged => format!(" ({judged} model-judged)"),
+                };
+                format!(
+                    "{} of {} cases passed{judged}{others}{rest}",
+                    count(Verdict::Passed),
+                    cases.len()
+                )
             }
         }
     }
 
     /// Adds `finding`, or counts it towards the same one found earlier.
-    pub fn add(&mut self, mut finding: Finding) {
+    pub(crate) fn add(&mut self, mut finding: Finding) {
         if let Some(known) = self.findings.iter_mut().find(|known| known.is_same(&finding)) {
             return known.absorb(finding);
         }
@@ -153,6 +155,29 @@ impl Report {
             finding.id = format!("{stem}-{number}");
         }
         self.findings.push(finding);
+    }
+
+    /// The same report with no secret in it.
+    pub(crate) fn masked(mut self) -> Self {
+        let mut texts: Vec<&mut String> = Vec::new();
+        for Case { name, reason, steps, bullets, recoveries, .. } in &mut self.cases {
+            texts.extend([name, reason].into_iter().chain(steps).chain(recoveries));
+            for Bullet { text, checks, .. } in bullets {
+                texts.extend(checks.iter_mut().chain([text]));
+            }
+        }
+        for Finding { title, steps, cases, review, evidence, .. } in &mut self.findings {
+            let Evidence { app, frames, output } = evidence;
+            texts.extend([title, app, output].into_iter().chain(steps).chain(cases));
+            texts.extend(review.iter_mut().flat_map(|it| [&mut it.reason, &mut it.next_step]));
+            for Frame { status, messages, screen, expectation, perception, .. } in frames {
+                texts.extend([status, screen, expectation, perception].into_iter().chain(messages));
+            }
+        }
+        for text in texts.into_iter().filter(|_| !secrets::is_empty()) {
+            *text = secrets::mask(text);
+        }
+        self
     }
 
     /// How many cases have this `status`.
@@ -168,6 +193,7 @@ impl Default for Report {
             partial: true,
             fail_on: Severity::default(),
             shard: None,
+            plan: None,
             cases: Vec::new(),
             findings: Vec::new(),
             coverage: None,
@@ -187,13 +213,19 @@ impl AddAssign<&Self> for Stats {
     }
 }
 
+impl Verdict {
+    pub(crate) fn exit_code(self) -> u8 {
+        match self {
+            Self::Passed => 0,
+            Self::Failed => 1,
+            Self::Undecided => 2,
+        }
+    }
+}
+
 impl From<Verdict> for ExitCode {
     fn from(verdict: Verdict) -> Self {
-        Self::from(match verdict {
-            Verdict::Passed => 0,
-            Verdict::Failed => 1,
-            Verdict::Undecided => 2,
-        })
+        verdict.exit_code().into()
     }
 }
 

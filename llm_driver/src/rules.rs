@@ -1,7 +1,7 @@
 //! What code can tell is a bug in any app.
 //!
-//! A rule looks at one [`Step`] and keeps no state. What it suspects is weighed, replayed and
-//! shrunk elsewhere. Each errs towards silence, since a false alarm costs more than a miss.
+//! A rule looks at one [`Transition`] and keeps no state. It reports a possible bug, or marks a
+//! control as working, which cancels all reports about it. Each errs towards silence, since a false alarm costs more than a miss.
 
 mod click_through;
 mod clipped;
@@ -18,45 +18,45 @@ mod unreachable;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use dead_control::is_effect;
-
 use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::hash::{Hash, Hasher};
 
-use llm_schema::{Action, Check, Ink, Node, Outcome, Rect, Role, Screen, Source, Status};
+use llm_schema::{Action, Check, DrawnText, Node, Outcome, Rect, Role, Screen, Source, Status};
 
-use crate::report::Kind;
+use crate::report::{Kind, Silence};
 
 /// The least width and height, in pixels, of a pane in which a layout is expected to work.
 const SMALLEST_PANE: f32 = 240.0;
 
-type Rule = fn(&Step<'_>, &mut Remarks);
+type Rule = fn(&Transition<'_>, &mut Observations);
 
 const RULES: [(Kind, Rule); 11] = [
-    (Kind::Crash, crash::watch),
-    (Kind::Hang, hang::watch),
-    (Kind::DeadControl, dead_control::watch),
-    (Kind::Squeezed, squeezed::watch),
-    (Kind::Clipped, clipped::watch),
-    (Kind::Overlap, overlap::watch),
-    (Kind::Unreachable, unreachable::watch),
-    (Kind::ClickThrough, click_through::watch),
-    (Kind::Unlabelled, unlabelled::watch),
-    (Kind::LowContrast, low_contrast::watch),
-    (Kind::GarbledText, garbled_text::watch),
+    (Kind::Crash, crash::check),
+    (Kind::Hang, hang::check),
+    (Kind::DeadControl, dead_control::check),
+    (Kind::Squeezed, squeezed::check),
+    (Kind::Clipped, clipped::check),
+    (Kind::Overlap, overlap::check),
+    (Kind::Unreachable, unreachable::check),
+    (Kind::ClickThrough, click_through::check),
+    (Kind::Unlabelled, unlabelled::check),
+    (Kind::LowContrast, low_contrast::check),
+    (Kind::GarbledText, garbled_text::check),
 ];
 
-/// Which rules watch a run.
+/// What is watched for in a run. A crash and a hang always are.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Rules {
-    pub silenced: Vec<Kind>,
+    /// The kinds of bug to look for.
+    pub kinds: Vec<Kind>,
     /// The user's own invariants.
     pub always: Vec<Check>,
+    pub silences: Vec<Silence>,
 }
 
 /// An action and what came of it. The first look at an app is a step with no action.
-pub(crate) struct Step<'a> {
+pub(crate) struct Transition<'a> {
     pub before: &'a Screen,
     pub action: Option<&'a Action>,
     /// The node of `before` that the action was aimed at.
@@ -68,49 +68,80 @@ pub(crate) struct Step<'a> {
 
 /// What the rules have to say about one step.
 #[derive(Debug)]
-pub(crate) struct Remarks {
+pub(crate) struct Observations {
     kind: Kind,
     pub suspicions: Vec<Suspicion>,
     /// Causes that this step has shown to be no bugs, whatever other steps suggest.
-    pub acquittals: Vec<u64>,
+    pub cleared: Vec<u64>,
 }
 
-/// A bug, unless it is acquitted or does not recur.
+/// A possible bug. It is dropped if its cause is cleared, and confirmed if a replay shows it again.
 #[derive(Debug, Clone)]
 pub(crate) struct Suspicion {
     pub kind: Kind,
+    pub origin: Origin,
     /// Equal for all sightings of the same fault, whichever row or visit shows it.
     pub cause: u64,
     pub title: String,
     pub source: Option<Source>,
+    /// Where the widget that it is about lies.
+    pub bounds: Option<Rect>,
     /// How many sightings it takes to count.
     pub needs: usize,
-    /// The check that failed, which is the last step of the way to it.
-    pub check: Option<Check>,
+    /// The step that did not go through, which ends the way to it.
+    pub last_step: Option<Action>,
+}
+
+/// Who says that something is a bug, which decides what it takes to fail a run.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Origin {
+    /// A rule. It must recur, and be severe enough.
+    Rule,
+    /// The app crashed, hung or broke an invariant.
+    Invariant,
+    /// A step that a person wrote or committed did not go through.
+    User,
+    /// A check that a model has just made up failed. A review may reject it.
+    ModelCheck,
+    /// The goal seems out of reach, but code cannot tell. A review must confirm it.
+    ModelClaim,
+    /// A model noted it beside the goal. A review must confirm it, and sets its severity.
+    ModelNote,
 }
 
 impl Rules {
-    pub fn apply(&self, step: &Step<'_>) -> Remarks {
-        let mut remarks =
-            Remarks { kind: Kind::FailedCheck, suspicions: Vec::new(), acquittals: Vec::new() };
+    /// Every rule that is not silenced. Only exploring tries a control in enough states to call it
+    /// dead, so a script goes without that rule.
+    pub fn all(always: &[Check], silences: &[Silence], is_exploring: bool) -> Self {
+        let is_on = |kind: &Kind| {
+            silences.iter().all(|it| it.rule != Some(*kind))
+                && (is_exploring || *kind != Kind::DeadControl)
+        };
+        let kinds = RULES.iter().map(|(kind, _)| *kind).filter(is_on).collect();
+        Self { kinds, always: always.to_vec(), silences: silences.to_vec() }
+    }
 
-        for check in self.always.iter().filter(|_| step.screen().is_some()) {
-            if let Err(Status::Failed(why)) = check.evaluate(&step.outcome.screen) {
-                let title = format_args!("`{check}` must always hold, but {why}");
-                let suspicion =
-                    remarks.suspect(check.to_string(), step.outcome.source.as_ref(), title);
-                suspicion.check = Some(check.clone());
+    pub fn apply(&self, step: &Transition<'_>) -> Observations {
+        let mut found =
+            Observations { kind: Kind::Crash, suspicions: Vec::new(), cleared: Vec::new() };
+        for (kind, rule) in RULES {
+            if self.kinds.contains(&kind) || matches!(kind, Kind::Crash | Kind::Hang) {
+                found.kind = kind;
+                rule(step, &mut found);
             }
         }
-        for (kind, rule) in RULES.into_iter().filter(|(kind, _)| !self.silenced.contains(kind)) {
-            remarks.kind = kind;
-            rule(step, &mut remarks);
-        }
-        remarks
+        found
     }
 }
 
-impl<'a> Step<'a> {
+impl Suspicion {
+    pub fn new(kind: Kind, origin: Origin, cause: impl Hash, title: impl Display) -> Self {
+        let (cause, title) = (hash((kind, cause)), title.to_string());
+        Self { kind, origin, cause, title, source: None, bounds: None, needs: 1, last_step: None }
+    }
+}
+
+impl<'a> Transition<'a> {
     /// The screen afterwards, unless the app has ended.
     fn screen(&self) -> Option<&'a Screen> {
         (!matches!(self.outcome.status, Status::Ended(_))).then_some(&self.outcome.screen)
@@ -137,11 +168,14 @@ impl<'a> Step<'a> {
     /// The labels and texts afterwards that nothing is drawn over. An input's text is left out, as
     /// it scrolls within the input. So is text with no source, which a foreign widget may magnify,
     /// fade or cut as it likes.
-    fn inks(&self) -> impl Iterator<Item = (usize, &'a Node, &'a Ink)> + use<'a> {
+    fn drawn_texts(&self) -> impl Iterator<Item = (usize, &'a Node, &'a DrawnText)> + use<'a> {
         let nodes =
             self.laid_out().filter(|(_, node)| !node.role.takes_text() && node.source.is_some());
         nodes.flat_map(|(index, node)| {
-            node.ink.iter().filter(|ink| ink.veil.is_none()).map(move |ink| (index, node, ink))
+            node.drawn_text
+                .iter()
+                .filter(|drawn| drawn.overlay.is_none())
+                .map(move |drawn| (index, node, drawn))
         })
     }
 
@@ -155,35 +189,40 @@ impl<'a> Step<'a> {
     }
 }
 
-impl Remarks {
-    fn suspect(
+impl Observations {
+    fn report(
         &mut self,
         cause: impl Hash,
         source: Option<&Source>,
         title: impl Display,
     ) -> &mut Suspicion {
-        self.suspicions.push_mut(Suspicion {
-            kind: self.kind,
-            cause: digest((self.kind, cause)),
-            title: title.to_string(),
-            source: source.cloned(),
-            needs: 1,
-            check: None,
-        })
+        let origin = if matches!(self.kind, Kind::Crash | Kind::Hang) {
+            Origin::Invariant
+        } else {
+            Origin::Rule
+        };
+        let suspicion = Suspicion::new(self.kind, origin, cause, title);
+        self.suspicions.push_mut(Suspicion { source: source.cloned(), ..suspicion })
     }
 
-    /// Suspects the code that built `node`.
-    fn blame(&mut self, node: &Node, fault: impl Display) {
-        self.suspect(site(node), node.source.as_ref(), format_args!("{} {fault}", brief(node)));
+    /// Reports a fault of `node`, whose cause is the code that built it.
+    fn report_node(&mut self, node: &Node, fault: impl Display) {
+        self.report_as(site(node), node, format_args!("{} {fault}", describe(node)));
     }
 
-    fn acquit(&mut self, cause: impl Hash) {
-        self.acquittals.push(digest((self.kind, cause)));
+    fn report_as(&mut self, cause: impl Hash, node: &Node, title: impl Display) -> &mut Suspicion {
+        let suspicion = self.report(cause, node.source.as_ref(), title);
+        suspicion.bounds = Some(node.bounds);
+        suspicion
+    }
+
+    fn clear(&mut self, cause: impl Hash) {
+        self.cleared.push(hash((self.kind, cause)));
     }
 }
 
 /// A hash that is the same in every run of one build.
-pub(crate) fn digest(value: impl Hash) -> u64 {
+pub(crate) fn hash(value: impl Hash) -> u64 {
     let mut hasher = rustc_hash::FxHasher::default();
     value.hash(&mut hasher);
     hasher.finish()
@@ -193,19 +232,19 @@ pub(crate) fn digest(value: impl Hash) -> u64 {
 /// node's words stand in for it.
 pub(crate) fn site(node: &Node) -> u64 {
     match &node.source {
-        Some(source) => digest((node.role, source)),
-        None => digest((node.role, letters(&node.name))),
+        Some(source) => hash((node.role, source)),
+        None => hash((node.role, text_hash(&node.name))),
     }
 }
 
 /// A hash of the start of a text, without the numbers that change from one visit to the next.
-pub(crate) fn letters(text: &str) -> u64 {
+pub(crate) fn text_hash(text: &str) -> u64 {
     let kept = text.bytes().filter(|byte| !byte.is_ascii_digit()).take(96);
-    kept.fold(0, |hash, byte| digest((hash, byte)))
+    kept.fold(0, |so_far, byte| hash((so_far, byte)))
 }
 
 /// A node's role and name, for a title.
-pub(crate) fn brief(node: &Node) -> String {
+pub(crate) fn describe(node: &Node) -> String {
     let name: String = node.name.chars().take(40).collect();
     let more = if name.len() < node.name.len() { "…" } else { "" };
 

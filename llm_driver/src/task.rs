@@ -7,85 +7,58 @@
 //! let task = Task::new("check Milk, expect Pay enabled", &Options::default())?;
 //! let report = task.run(&App::program("target/debug/shop"))?;
 //! assert_eq!(report.verdict(), Verdict::Passed);
-//! # Ok::<(), llm_driver::task::Error>(())
+//! # Ok::<(), llm_driver::Error>(())
 //! ```
 
-pub(crate) mod agent;
-mod budget;
-mod counsel;
-mod error;
-mod evidence;
-mod journal;
 mod literal;
-mod log;
-mod options;
-mod prompts;
-mod run;
-mod step;
-mod verify;
+#[cfg(test)]
+mod tests;
 
-pub use error::Error;
-pub use options::Options;
+pub use crate::agent::Options;
 
-pub(crate) use agent::{Agent, Briefing};
-pub(crate) use budget::Budget;
-pub(crate) use counsel::{Counsel, Question};
-pub(crate) use evidence::Standing;
-pub(crate) use journal::Journal;
-pub(crate) use log::Log;
-pub(crate) use prompts::Prompts;
-pub(crate) use run::{Conclusion, Run};
-pub(crate) use step::Stop;
+use std::collections::BTreeMap;
+use std::time::Instant;
 
-use self::literal::Literal;
-use self::step::Tester;
-use crate::config::Config;
-use crate::hunt::{self, Court};
+use llm_schema::{Format, quote};
+
+use self::literal::{Literal, NAME_A_MODEL};
+use crate::agent::{Agent, Budget, Ending, ModelClient, Setup, Subject, judge};
+use crate::app::App;
+use crate::engine::{self, Log, Player};
+use crate::error::{Result, bail};
 use crate::model::Model;
-use crate::report::{Case, Folder, Report, Verdict};
-use crate::rules::Rules;
-use crate::{App, Format, Session, terminal};
+use crate::report::{Bullet, Case, Frame, Report, Verdict, terminal};
+use crate::text::brief;
 
 /// A goal, ready to be pursued.
 #[must_use]
 pub struct Task {
+    /// With none, a model tries the app as its persona would.
     goal: Option<String>,
-    options: Options,
     format: Format,
-    counsel: Option<Counsel>,
-    prompts: Prompts,
-    folder: Option<Folder>,
-    rules: Rules,
-    config: Config,
+    pub(crate) setup: Setup,
 }
 
 impl Task {
-    /// Checks all that needs no app: the output folder, the model's name and key, and the prompts.
-    pub fn new(goal: &str, options: &Options) -> Result<Self, Error> {
-        let task = Self::exploratory(options)?;
-        match goal.trim() {
-            "" => Err(Error::NoGoal),
-            goal => Ok(Self { goal: Some(goal.to_owned()), ..task }),
-        }
+    /// A task with this goal.
+    ///
+    /// # Errors
+    ///
+    /// If the goal is empty, or the output folder, the config, the prompts or the model's name or
+    /// key will not do. No app is needed to find that out.
+    pub fn new(goal: &str, options: &Options) -> Result<Self> {
+        Self::with_goal(Some(goal), options)
     }
 
-    /// A task with no goal, in which a model tries the app as its persona would.
-    pub fn exploratory(options: &Options) -> Result<Self, Error> {
-        let folder = options.folder()?;
-        let (rules, config) = options.rules.load()?;
-        let model = config.model.unless_named(&options.model).connect()?;
-        let prompts = Prompts::load(options.prompts.as_deref())?;
-
-        Ok(Self {
-            goal: None,
-            options: options.clone(),
-            format: Format::default(),
-            counsel: model.map(|model| Counsel::new(model, prompts.clone(), options)),
-            prompts,
-            folder,
-            rules,
-            config,
-        })
+    pub(crate) fn with_goal(goal: Option<&str>, options: &Options) -> Result<Self> {
+        let mut setup = Setup::new(options)?;
+        setup.connect(None)?;
+        if goal.map_or(setup.client.is_none(), |goal| goal.trim().is_empty()) {
+            bail!(
+                "the goal is empty; say what to do, as in \"click Save, expect 'Saved'\", or name a model to test with no goal"
+            );
+        }
+        Ok(Self { goal: goal.map(|goal| goal.trim().to_owned()), format: Format::default(), setup })
     }
 
     /// Sets the form in which the model and the terminal get the screen.
@@ -96,90 +69,154 @@ impl Task {
 
     /// Uses a model of your own, instead of any that the options name.
     pub fn model(mut self, model: impl Model + 'static) -> Self {
-        self.counsel = Some(Counsel::new(Box::new(model), self.prompts.clone(), &self.options));
+        self.setup.use_model(Box::new(model), None);
         self
     }
 
     /// Starts `app` and pursues the goal, with each step on stderr and a summary on stdout.
     ///
-    /// Once the steps have begun, losing the model or the app is no error: the report says so, and
-    /// keeps what was found.
-    pub fn run(self, app: &App) -> Result<Report, Error> {
-        let (counsel, folder) = (self.counsel.as_ref(), self.folder.as_ref());
-        let goal = match &self.goal {
-            Some(goal) => goal.clone(),
-            None if counsel.is_some() => self.prompts.render("roam.md", ().into())?,
-            None => return Err(Error::NoGoal),
+    /// # Errors
+    ///
+    /// If the app does not start, a goal needs a model and has none, or the reports of a run that
+    /// did not fail cannot be written. Losing the model or the app on the way is no error: the
+    /// report says so, and keeps what was found.
+    pub fn run(self, app: &App) -> Result<Report> {
+        let (report, screen, saved) = self.play(app, true)?;
+        terminal::conclude(report, Some(&screen), self.setup.options.out.as_deref(), saved)
+    }
+
+    /// The report, the last screen, and whether the report was saved.
+    pub(crate) fn play(&self, app: &App, is_verbose: bool) -> Result<(Report, String, Result<()>)> {
+        let Setup { options, rules, folder, client, prompts, .. } = &self.setup;
+        let goal = self.goal.clone().map_or_else(|| prompts.render("roam.md", ().into()), Ok)?;
+        let mut app = app.clone();
+        app.options.with_messages = self.format.shows_messages();
+
+        let log = Log { folder: folder.clone(), is_verbose, ..Log::with_history() };
+        let (mut player, started) = (Player::start(&app, rules, log)?, Instant::now());
+        let budget = Budget::start(options, client.as_ref(), 1);
+        let (mut frames, mut is_judged) = (BTreeMap::new(), false);
+
+        let (name, played) = if let Some(client) = client {
+            let name = self.name();
+            self.announce(&mut player, &name);
+            (
+                name,
+                self.pursue(client, &budget, &mut player, &goal, &mut frames)
+                    .map(|it| is_judged = it),
+            )
+        } else {
+            let mut literal = self.literal(&goal, &budget)?;
+            let name = literal.goal(player.screen());
+            self.announce(&mut player, &name);
+            let played = player.play(&mut literal).map(drop);
+            (literal.goal(player.screen()), played)
         };
-
-        let mut session = app.watched().start()?;
-        session.set_format(self.format);
-        let mut tester = self.tester(&goal, &session)?;
-
-        let name = session.redact(&self.name());
-        let mut report = Report { fail_on: self.options.fail_on, ..Report::default() };
-        report.cases.push(Case::unfinished(&name));
-        report.stats.model = counsel.map(|counsel| counsel.name().to_owned());
-        let mut journal = Journal::alone(report.clone(), folder)?;
-
-        let budget = Budget::start(&self.options, counsel, 1);
-        let mut run = Run::begin(session, budget, &mut journal, &self.rules)?;
-        let stop = run.pursue(&mut *tester);
-        // With no goal to reach, the steps are there to be used up.
-        let has_roamed = self.goal.is_none() && run.evidence.has_acted_and_checked();
-        let stop = if has_roamed && run.has_taken_all_steps() { Stop::Finished } else { stop };
-
-        let screen = run.screen().text(self.format);
-        let Conclusion { mut case, findings, docket } = run.conclude(stop, &goal, app, counsel);
-        findings.into_iter().for_each(|finding| report.add(finding));
-
-        let court = Court { app, rules: &self.rules, config: &self.config };
-        match court.try_all(&docket, 1, &|_| {}) {
-            Ok(findings) => findings.into_iter().for_each(|finding| report.add(finding)),
-            Err(error) if case.status == Verdict::Passed => {
-                case.status = Verdict::Undecided;
-                case.reason = format!("what the rules saw could not be replayed: {error}");
-            }
-            Err(_) => {}
+        if let Err(error) = played {
+            player.stop(error);
         }
 
-        report.findings.iter().for_each(|finding| case.charge(finding, report.fail_on));
-        let told = journal.transcribe("Verdict", &format!("{}: {}", case.status, case.reason));
-        (report.cases, report.stats) = (vec![Case { name, ..case }], journal.stats());
-        report.partial = false;
-        let saved = folder.map_or(Ok(()), |folder| hunt::publish(&mut report, folder, 1, |_| app));
+        let mut run = player.finish();
+        if !is_judged {
+            run.require_check();
+        }
+        let screen = player.screen().text(self.format);
+        let subject = Subject { app: &app, index: 0, goal: &goal, budget: &budget, frames };
+        let (findings, log) = self.setup.verify(player, &run, &subject);
 
-        // What was found is shown even where the disk has filled up.
-        terminal::summary(
-            &report,
-            Some(&screen),
-            folder.filter(|_| saved.is_ok()).map(Folder::path),
-        );
-        told.and(saved.map_err(Error::from)).map(|()| report)
+        let mut case = run.case(&brief(&name), &findings, options.fail_on);
+        if is_judged && case.status == Verdict::Passed {
+            "a model judged it true, and no check proves it".clone_into(&mut case.reason);
+            case.bullets.push(Bullet {
+                text: goal,
+                status: Verdict::Passed,
+                checks: Vec::new(),
+                model_judged: true,
+            });
+        }
+        log.transcribe("Verdict", &format!("{}: {}", case.status, case.reason));
+
+        let mut report = Report {
+            partial: false,
+            fail_on: options.fail_on,
+            cases: vec![case],
+            stats: log.stats,
+            ..Report::default()
+        };
+        report.stats.seconds = started.elapsed().as_secs_f64();
+        for verified in findings {
+            report.add(verified.finding);
+        }
+        let saved = engine::publish(&mut report, folder.as_deref(), 1, |_| &app);
+        Ok((report, screen, saved))
     }
 
     fn name(&self) -> String {
-        match (&self.goal, &self.options.persona) {
+        match (&self.goal, &self.setup.options.persona) {
             (Some(goal), _) => goal.clone(),
             (None, Some(persona)) => format!("Exploratory test as: {persona}"),
             (None, None) => "Exploratory test".to_owned(),
         }
     }
 
-    fn tester(&self, goal: &str, session: &Session) -> Result<Box<dyn Tester + '_>, Error> {
-        let Some(counsel) = &self.counsel else {
-            if self.options.needs_model() {
-                return Err(Error::NoModel);
-            }
-            let not_literal =
-                |clause: String| Error::NotLiteral { clause: session.redact(&clause) };
-            return Ok(Box::new(Literal::parse(goal).map_err(not_literal)?));
-        };
+    fn announce(&self, player: &mut Player, name: &str) {
+        let model = self.setup.client.as_ref().map(|client| client.model.name());
+        player.log.stats.model = model.map(String::from);
+        player.log.transcribe("Goal", name);
+        if player.log.is_verbose {
+            terminal::opening(name, model);
+        }
+        if let Some(folder) = &self.setup.folder {
+            folder.update(|report| {
+                report.fail_on = self.setup.options.fail_on;
+                report.cases = vec![Case::unfinished(brief(name))];
+            });
+        }
+    }
 
-        let persona = self.options.persona.as_deref();
-        let briefing = Briefing { format: self.format, persona, is_scenario: false };
-        let mut agent = Agent::new(counsel, briefing, session)?;
-        agent.aim(goal, None);
-        Ok(Box::new(agent))
+    fn literal<'a>(&self, goal: &str, budget: &'a Budget) -> Result<Literal<'a>> {
+        let Options { vision, persona, prompts, .. } = &self.setup.options;
+        if *vision || persona.is_some() || prompts.is_some() {
+            bail!(
+                "--vision, --persona and --prompts need a model; name one with --model PROVIDER:NAME"
+            );
+        }
+        Literal::parse(goal, budget).or_else(|clause| {
+            bail!(
+                "no model is named, and {} is not a literal step, so nothing was done.\n\
+                 Literal steps read like \"click Add twice, type 'milk' into Item, expect '2 items'\", \
+                 with exact labels and texts in quotes.\n{NAME_A_MODEL}",
+                quote(&brief(clause))
+            )
+        })
+    }
+
+    /// Lets the model pursue `goal`, and tells whether a judge has passed it.
+    fn pursue(
+        &self,
+        client: &ModelClient,
+        budget: &Budget,
+        player: &mut Player,
+        goal: &str,
+        frames: &mut BTreeMap<usize, Frame>,
+    ) -> Result<bool> {
+        let mut agent = Agent::new(
+            client,
+            budget,
+            player,
+            self.format,
+            self.setup.options.persona.as_deref(),
+            false,
+        )?;
+        agent.is_roaming = self.goal.is_none();
+        let ending = agent.pursue(player, goal, goal, None);
+        *frames = agent.frames;
+
+        match ending? {
+            Some(Ending::Unproven | Ending::ForJudge) => {
+                judge::ask(client, player, &self.name(), goal)
+            }
+            _ => Ok(false),
+        }
     }
 }

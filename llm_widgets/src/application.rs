@@ -6,13 +6,13 @@ pub use timed::timed;
 
 use native::{Application as Native, Program, Size, theme, window};
 
-use crate::program::{Offers, forward_program, runner};
+use crate::program::{Exposed, forward_program, runner};
 use crate::wrapper::forward;
 
 /// An iced application that a driver can also run. See [`native::Application`].
 pub struct Application<P: Program> {
     native: Native<P>,
-    offers: Offers<P::State>,
+    exposed: Exposed<P::State>,
 }
 
 /// Creates an [`Application`], as [`native::application()`] does.
@@ -58,7 +58,7 @@ pub mod timed {
     use native::time::Instant;
     use native::{Program, Subscription, Task, theme};
 
-    use super::{Application, BootFn, Offers, ViewFn};
+    use super::{Application, BootFn, Exposed, ViewFn};
 
     /// Creates an [`Application`] as [`native::application::timed()`] does. Under a driver's
     /// virtual clock, the time that `update` is told is the virtual one.
@@ -80,7 +80,7 @@ pub mod timed {
 
         Application {
             native: native::application::timed(boot, update, subscription, view),
-            offers: Offers::new(true),
+            exposed: Exposed::new(true),
         }
     }
 }

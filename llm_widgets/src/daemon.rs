@@ -6,12 +6,12 @@ pub use native::daemon::*;
 use native::application::{BootFn, UpdateFn};
 use native::{Daemon as Native, Program, theme, window};
 
-use crate::program::{Offers, forward_program, runner};
+use crate::program::{Exposed, forward_program, runner};
 
 /// An iced daemon that a driver can also run. See [`native::Daemon`].
 pub struct Daemon<P: Program> {
     native: Native<P>,
-    offers: Offers<P::State>,
+    exposed: Exposed<P::State>,
 }
 
 /// Creates a [`Daemon`], as [`native::daemon()`] does.

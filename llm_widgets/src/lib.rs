@@ -14,6 +14,7 @@
 
 mod program;
 mod read;
+mod tree;
 mod wrapper;
 
 #[cfg(feature = "advanced")]

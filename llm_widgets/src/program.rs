@@ -5,13 +5,10 @@ use std::marker::PhantomData;
 use llm_schema::environment;
 use native::Program;
 
-#[cfg(feature = "remote")]
-pub(crate) type ToJson<State> = fn(&State) -> serde_json::Result<serde_json::Value>;
-
 /// What an app has chosen to offer its driver, beyond its screen.
-pub(crate) struct Offers<State> {
+pub(crate) struct Exposed<State> {
     #[cfg(feature = "remote")]
-    pub state: Option<ToJson<State>>,
+    pub state: Option<crate::remote::ToJson<State>>,
     #[cfg(feature = "remote")]
     pub service: Option<crate::remote::Service>,
     /// Whether each message is paired with the time, which is noise in a log.
@@ -20,7 +17,7 @@ pub(crate) struct Offers<State> {
     _state: PhantomData<fn(&State)>,
 }
 
-impl<State> Offers<State> {
+impl<State> Exposed<State> {
     pub fn new(is_timed: bool) -> Self {
         Self {
             #[cfg(feature = "remote")]
@@ -39,16 +36,16 @@ pub(crate) fn is_asked_for() -> bool {
 }
 
 #[cfg(feature = "remote")]
-pub(crate) fn drive<P>(program: P, offers: Offers<P::State>) -> native::Result
+pub(crate) fn drive<P>(program: P, exposed: Exposed<P::State>) -> native::Result
 where
     P: Program<Message: std::fmt::Debug> + 'static,
 {
-    crate::remote::run(program, offers)
+    crate::remote::run(program, exposed.state, exposed.service, exposed.is_timed)
 }
 
 /// Opening a window instead would leave the driver waiting, and its user guessing.
 #[cfg(not(feature = "remote"))]
-pub(crate) fn drive<P: Program>(_program: P, _offers: Offers<P::State>) -> native::Result {
+pub(crate) fn drive<P: Program>(_program: P, _exposed: Exposed<P::State>) -> native::Result {
     eprintln!(
         "{} asks for this app to be driven, but it was built without the `remote` feature of \
          llm_widgets. Build it with `--features iced/remote`.",
@@ -65,7 +62,7 @@ macro_rules! forward_program {
             self,
             $($arg: $type)?
         ) -> $runner<impl Program<State = P::State, Message = P::Message, Theme = P::Theme>> {
-            $runner { native: self.native.$name $(::<$generic>)? ($($arg)?), offers: self.offers }
+            $runner { native: self.native.$name $(::<$generic>)? ($($arg)?), exposed: self.exposed }
         }
     )*};
 }
@@ -81,7 +78,7 @@ macro_rules! runner {
                 P::Message: std::fmt::Debug + native::message::MaybeClone,
             {
                 match $crate::program::is_asked_for() {
-                    true => $crate::program::drive(self.native, self.offers),
+                    true => $crate::program::drive(self.native, self.exposed),
                     false => self.native.run(),
                 }
             }
@@ -95,7 +92,7 @@ macro_rules! runner {
             {
                 #[cfg(feature = "remote")]
                 {
-                    self.offers.state = Some(|state| serde_json::to_value(state));
+                    self.exposed.state = Some(|state| serde_json::to_value(state));
                 }
                 self
             }
@@ -109,7 +106,7 @@ macro_rules! runner {
                 mut self,
                 service: impl Fn($crate::remote::Handle) -> Client + Send + 'static,
             ) -> Self {
-                self.offers.service = Some(Box::new(move |app| service(app).into_client_hook()));
+                self.exposed.service = Some(Box::new(move |app| service(app).into_client_hook()));
                 self
             }
 
@@ -141,7 +138,7 @@ macro_rules! runner {
 
         impl<P: Program> From<native::$runner<P>> for $runner<P> {
             fn from(native: native::$runner<P>) -> Self {
-                Self { native, offers: Offers::new(false) }
+                Self { native, exposed: Exposed::new(false) }
             }
         }
 

@@ -1,6 +1,6 @@
 //! From the widget tree that is drawn to a [`Screen`].
 //!
-//! A [`Reader`] walks the widgets as an iced operation and builds a tree of [`Sight`]s, which
+//! A [`Reader`] walks the widgets as an iced operation and builds a tree of [`WidgetNode`]s, which
 //! [`shape`] tidies as it grows. [`Reading::renew`] then works out what is covered, what each control
 //! is called, and its id.
 
@@ -11,21 +11,19 @@ pub(crate) mod icon;
 mod ids;
 pub(crate) mod message;
 mod names;
-mod pool;
 mod reader;
 mod shape;
-mod sight;
 
 pub(crate) use ids::Ids;
-pub(crate) use pool::Sight;
 pub(crate) use reader::{Reader, close, is_reading, open};
-pub(crate) use sight::{Place, Scroll, Seen, rect, rectangle};
 
 use std::mem;
 
 use iced_core::renderer::Headless;
 use iced_core::{Font, Pixels, Widget};
 use llm_schema::{Format, Node, Screen};
+
+use crate::tree::{Place, Scroll, WidgetData, WidgetNode};
 
 /// A screen, and for each of its nodes what a host needs in order to reach it.
 #[derive(Debug, Default)]
@@ -38,7 +36,7 @@ pub(crate) struct Reading {
 
 impl Reading {
     /// Replaces what was read before with the trees of `roots`.
-    pub fn renew(&mut self, roots: impl IntoIterator<Item = Sight>, ids: &mut Ids) {
+    pub fn renew(&mut self, roots: impl IntoIterator<Item = WidgetNode>, ids: &mut Ids) {
         let mut nodes = mem::take(&mut self.former).into_unshared_nodes().unwrap_or_default();
         self.places.clear();
 
@@ -55,16 +53,17 @@ impl Reading {
 }
 
 /// Adds a tree to `places`, and to `nodes` in place of any old ones there.
-fn flatten(mut sight: Sight, depth: u16, nodes: &mut Vec<Node>, places: &mut Vec<Place>) {
-    let Seen { node, place, message, children, key, .. } = &mut *sight;
+fn flatten(mut widget: WidgetNode, depth: u16, nodes: &mut Vec<Node>, places: &mut Vec<Place>) {
+    let WidgetData { node, place, message, children, key, .. } = &mut *widget;
 
     node.depth = depth;
     place.is_wrapped = key.is_some();
     if let Some(message) = message.take() {
         place.purpose = message::purpose(&message);
         if node.action.is_empty() {
-            node.action = message::shorten(message);
+            node.action = message::shorten(message.clone());
         }
+        place.message = message;
     }
 
     match nodes.get_mut(places.len()) {
@@ -75,21 +74,21 @@ fn flatten(mut sight: Sight, depth: u16, nodes: &mut Vec<Node>, places: &mut Vec
     for child in children.drain(..) {
         flatten(child, depth.saturating_add(1), nodes, places);
     }
-    sight.recycle();
+    widget.recycle();
 }
 
 /// One widget that is on no screen, in the classic format.
-pub(crate) fn alone(sight: Sight) -> String {
+pub(crate) fn alone(widget: WidgetNode) -> String {
     let mut reading = Reading::default();
-    reading.renew(shape::finish(sight), &mut Ids::default());
+    reading.renew(shape::finish(widget), &mut Ids::default());
     reading.screen.text(Format::Classic)
 }
 
-/// Adds to `sight` the content of a widget that is on no screen, laid out by a throwaway renderer.
+/// Adds to `node` the content of a widget that is on no screen, laid out by a throwaway renderer.
 pub(crate) fn detached<Message, Theme, Renderer>(
-    mut sight: Sight,
-    widget: &mut dyn Widget<Message, Theme, Renderer>,
-) -> Sight
+    mut widget: WidgetNode,
+    content: &mut dyn Widget<Message, Theme, Renderer>,
+) -> WidgetNode
 where
     Renderer: iced_core::Renderer + Headless,
 {
@@ -101,7 +100,7 @@ where
         ))
     };
     if let Some(renderer) = create(Some("tiny-skia")).or_else(|| create(None)) {
-        sight.children = mem::take(&mut Reader::apart(widget, &renderer).children);
+        widget.children = mem::take(&mut Reader::apart(content, &renderer).children);
     }
-    sight
+    widget
 }

@@ -1,26 +1,15 @@
 //! What lets a driver operate the app.
 //!
-//! A server thread speaks Cap'n Proto and passes each call to a performer, which turns actions
-//! into input events. The performer works on a stage: the headless one, which is the app's whole
-//! runtime, or the windowed one, which reaches into the real window.
+//! The `rpc` thread passes each call to `actions`, which turns it into input events for one of the
+//! two `hosts`. The `runtime` below them all watches what the app does.
 
-mod activity;
-mod clipboard;
-pub(crate) mod clock;
-mod fonts;
-mod headless;
-mod journal;
-mod perform;
-mod redact;
-mod server;
-mod settings;
-mod stage;
-mod surface;
-mod syscalls;
-mod windowed;
+mod actions;
+mod hosts;
+mod rpc;
+mod runtime;
 
-pub use server::Handle;
-pub(crate) use server::Service;
+pub use rpc::Handle;
+pub(crate) use runtime::clock;
 
 #[doc(no_inline)]
 pub use llm_schema::{Action, Format, Outcome, Screen, Status, Target};
@@ -29,26 +18,34 @@ use std::fmt::Debug;
 
 use native::Program;
 
-use crate::program::Offers;
-use settings::{Host, Settings};
+use actions::Performer;
+pub(crate) use rpc::Service;
+use runtime::app::App;
+pub(crate) use runtime::app::ToJson;
+use runtime::settings::{HostKind, Settings};
+use runtime::{fonts, log};
 
 /// Runs `program` for a driver, until the driver is done with it.
-pub(crate) fn run<P>(program: P, mut offers: Offers<P::State>) -> native::Result
+pub(crate) fn run<P>(
+    program: P,
+    state: Option<ToJson<P::State>>,
+    service: Option<Service>,
+    is_timed: bool,
+) -> native::Result
 where
     P: Program<Message: Debug> + 'static,
 {
     let settings = Settings::from_environment(&program).unwrap_or_else(|error| give_up(&error));
-    let calls =
-        server::start(&settings, offers.service.take()).unwrap_or_else(|error| give_up(&error));
+    let calls = rpc::start(&settings, service).unwrap_or_else(|error| give_up(&error));
 
-    journal::watch_for_panics(offers.is_timed);
+    log::watch_for_panics(is_timed);
+    fonts::prepare(&settings);
 
-    fonts::prepare(settings.stretch);
-
-    let app = stage::App { program, preset: settings.preset, state: offers.state };
+    let app = App { program, preset: settings.preset, state };
+    let serve = move |host| Performer::serve(host, &calls);
     match settings.host {
-        Host::Headless => headless::run(app, &settings, &calls),
-        Host::Window => windowed::run(app, calls, settings.launcher.is_some()),
+        HostKind::Headless => hosts::headless::run(app, &settings, serve),
+        HostKind::Window => hosts::windowed::run(app, &settings, serve),
     }
 }
 

@@ -4,22 +4,20 @@
 //! keeps private, and an [`About`]. It implements [`Wrapper`], and the macros write the rest.
 
 mod about;
-mod envelope;
-mod item;
+mod anonymous;
 mod macros;
+mod overlay;
 pub(crate) mod probe;
-mod relay;
 
 pub(crate) use about::About;
-pub(crate) use envelope::Envelope;
-pub(crate) use item::{Item, Items};
+pub(crate) use anonymous::Anonymous;
 pub(crate) use macros::{conversions, delegate, forward, llm_methods};
-pub(crate) use relay::{Menu, Relay};
+pub(crate) use overlay::{Menu, OverlayWrapper};
 
 use iced_core::widget::Tree;
 use iced_core::{Event, Layout, Rectangle, Vector};
 
-use crate::read::Sight;
+use crate::tree::WidgetNode;
 
 /// What is special about one kind of wrapper.
 pub(crate) trait Wrapper<Message, Theme, Renderer> {
@@ -28,10 +26,10 @@ pub(crate) trait Wrapper<Message, Theme, Renderer> {
     const HOLDS_WIDGETS: bool = false;
 
     /// What the widget is, as far as its builders tell.
-    fn describe(&self) -> Sight;
+    fn describe(&self) -> WidgetNode;
 
     /// Adds what only the live widget knows.
-    fn inspect(&mut self, _: &mut Sight, _: &mut Tree, _: Layout<'_>, _: &Renderer) {}
+    fn inspect(&mut self, _: &mut WidgetNode, _: &mut Tree, _: Layout<'_>, _: &Renderer) {}
 
     /// The message that a click sends, where it is known without running the app's code.
     fn message(&self) -> Option<Message> {
@@ -46,7 +44,7 @@ pub(crate) trait Wrapper<Message, Theme, Renderer> {
     /// Learns its bounds, the viewport and how far it has scrolled, just before it is described.
     fn locate(&mut self, _bounds: Rectangle, _viewport: Rectangle, _offset: Vector) {}
 
-    /// Describes its overlay, if that is a menu. See [`Relay::menu`].
+    /// Describes its overlay, if that is a menu. See [`OverlayWrapper::menu`].
     fn menu<'b>(&self, _: &Tree) -> Option<Menu<'b, Message, Theme, Renderer>>
     where
         Self: 'b,

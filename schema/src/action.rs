@@ -118,9 +118,42 @@ impl Action {
         target_of!(self)
     }
 
-    /// As [`target`](Self::target), to aim it at another widget.
-    pub fn target_mut(&mut self) -> Option<&mut Target> {
+    fn target_mut(&mut self) -> Option<&mut Target> {
         target_of!(self)
+    }
+
+    /// The check, if it is one.
+    pub fn check(&self) -> Option<&Check> {
+        if let Self::Expect(check) = self { Some(check) } else { None }
+    }
+
+    /// The text that it types, unless that is a secret.
+    pub fn typed(&self) -> Option<&str> {
+        match self {
+            Self::Type(_, Text::Literal(text)) | Self::Append(_, Text::Literal(text)) => Some(text),
+            _ => None,
+        }
+    }
+
+    /// The same action with a mask for what it types, which may turn out to be a password.
+    #[doc(hidden)]
+    pub fn without_input(&self) -> Self {
+        let mut action = self.clone();
+        if let Self::Type(_, Text::Literal(text)) | Self::Append(_, Text::Literal(text)) =
+            &mut action
+        {
+            "••••".clone_into(text);
+        }
+        action
+    }
+
+    /// The same action on another widget.
+    #[must_use]
+    pub fn aimed_at(mut self, target: Target) -> Self {
+        if let Some(own) = self.target_mut() {
+            *own = target;
+        }
+        self
     }
 
     /// Whether it ends a run instead of acting on the app.

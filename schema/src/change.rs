@@ -27,11 +27,37 @@ pub enum Change {
         before: String,
         /// What it says.
         after: String,
+        /// What differs.
+        kind: EditKind,
     },
     /// The same widgets stand in another order.
     Reordered,
     /// There are this many more changes than were listed.
     More(usize),
+}
+
+/// What differs in a [`Change::Edited`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(
+    feature = "json",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "kebab-case")
+)]
+#[non_exhaustive]
+pub enum EditKind {
+    /// Its text, value or state.
+    Content,
+    /// Only whether it has the keyboard focus.
+    Focus,
+    /// Only how far it has scrolled.
+    Scroll,
+}
+
+impl Change {
+    /// Whether it is more than the focus moving or a region scrolling, which any click may cause.
+    pub fn is_effect(&self) -> bool {
+        !matches!(self, Self::Edited { kind: EditKind::Focus | EditKind::Scroll, .. })
+    }
 }
 
 impl Screen {
@@ -96,7 +122,15 @@ fn edit(before: &Node, after: &Node) -> Change {
         true => Node { options: Vec::new(), ..node.clone() }.to_string(),
         false => node.to_string(),
     };
-    Change::Edited { before: line(before), after: line(after) }
+    let refocused = Node { focused: before.focused, ..after.clone() };
+    let kind = if after.role == Role::Scrollable {
+        EditKind::Scroll
+    } else if content(before) == content(&refocused) {
+        EditKind::Focus
+    } else {
+        EditKind::Content
+    };
+    Change::Edited { before: line(before), after: line(after), kind }
 }
 
 /// What a node says, and whether it is covered.
@@ -134,7 +168,7 @@ impl fmt::Display for Change {
         match self {
             Self::Added(line) => write!(f, "+ {line}"),
             Self::Removed(line) => write!(f, "- {line}"),
-            Self::Edited { before, after } => write!(f, "~ {before} → {after}"),
+            Self::Edited { before, after, .. } => write!(f, "~ {before} → {after}"),
             Self::Reordered => f.write_str("~ the same widgets, in another order"),
             Self::More(count) => write!(f, "… and {count} more changes"),
         }

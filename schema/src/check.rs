@@ -3,18 +3,18 @@
 mod region;
 mod words;
 
-pub(crate) use words::has_words;
+pub use words::has_words;
 
 use std::fmt;
 
 use crate::text::excerpt;
-use crate::{Node, Refusal, Role, Screen, Status, Target, Text, quote};
+use crate::{Node, Refusal, Role, Screen, Status, Target, Text};
 
 /// What follows `expect` in an action string.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub enum Check {
-    /// `text "…"`: one widget that a person can get to shows these whole words.
+    /// `text "…"`: one widget that a person can get to, and that is no input, shows these whole words.
     Text(Text),
     /// `no text "…"`
     NoText(Text),
@@ -32,6 +32,34 @@ pub enum Check {
     TextCount(Text, usize),
     /// `order "A", "B"`: each text is first shown before the next one is.
     Order(Vec<Text>),
+}
+
+/// The result of [`Check::evaluate`].
+#[derive(Debug, Clone, PartialEq)]
+pub enum Evaluation {
+    /// The check is true of the screen.
+    Holds,
+    /// The check is false. The text says what the screen shows instead.
+    Fails(String),
+    /// The screen does not settle the check, as when its target is ambiguous. This is never a pass.
+    Unknown(Refusal),
+}
+
+impl Evaluation {
+    /// Whether it is [`Holds`](Self::Holds).
+    pub fn holds(&self) -> bool {
+        *self == Self::Holds
+    }
+}
+
+impl From<Evaluation> for Status {
+    fn from(evaluation: Evaluation) -> Self {
+        match evaluation {
+            Evaluation::Holds => Self::Held,
+            Evaluation::Fails(why) => Self::Failed(why),
+            Evaluation::Unknown(refusal) => Self::Refused(refusal),
+        }
+    }
 }
 
 /// A state that a [`Check`] can ask for.
@@ -82,35 +110,72 @@ impl Check {
         )
     }
 
-    /// Decides the check. The error is [`Status::Failed`] with what the screen shows instead, or
-    /// [`Status::Refused`] where the check has no one meaning on this screen.
-    pub fn evaluate(&self, screen: &Screen) -> Result<(), Status> {
+    /// The widget that the check is about, if it names one.
+    #[doc(hidden)]
+    pub fn target(&self) -> Option<&Target> {
         match self {
-            Self::Text(text) => match showing(screen.nodes(), &text.shown()).next() {
+            Self::State(target, _)
+            | Self::Value(target, _)
+            | Self::Count(target, _)
+            | Self::TextIn(_, target)
+            | Self::NoTextIn(_, target) => Some(target),
+            _ => None,
+        }
+    }
+
+    /// The texts that the check looks for, or compares a value with.
+    #[doc(hidden)]
+    pub fn texts(&self) -> &[Text] {
+        match self {
+            Self::Text(text)
+            | Self::NoText(text)
+            | Self::Value(_, text)
+            | Self::TextIn(text, _)
+            | Self::NoTextIn(text, _)
+            | Self::TextCount(text, _) => std::slice::from_ref(text),
+            Self::Order(texts) => texts,
+            Self::State(..) | Self::Count(..) => &[],
+        }
+    }
+
+    /// Decides the check on `screen`.
+    pub fn evaluate(&self, screen: &Screen) -> Evaluation {
+        self.decide(screen).err().unwrap_or(Evaluation::Holds)
+    }
+
+    fn decide(&self, screen: &Screen) -> Result<(), Evaluation> {
+        let all = screen.nodes();
+        match self {
+            Self::Text(text) => match showing(all, &text.shown()).next() {
                 Some(_) => Ok(()),
-                None => Err(Status::Failed(missing(screen, &text.shown()))),
+                None => is_read(all).and(Err(Evaluation::Fails(missing(screen, &text.shown())))),
             },
-            Self::NoText(text) => refute(showing(screen.nodes(), &text.shown()).next()),
+            Self::NoText(text) => refute(showing(all, &text.shown()).next()).and(is_read(all)),
             Self::TextIn(text, scope) => {
                 let region = region::of(screen, scope)?;
                 match showing(region, &text.shown()).next() {
                     Some(_) => Ok(()),
-                    None => Err(Status::Failed(format!("{scope} has only {}", texts(region)))),
+                    None => is_read(region)
+                        .and(Err(Evaluation::Fails(format!("{scope} has {}", texts(region))))),
                 }
             }
             Self::NoTextIn(text, scope) => {
-                refute(showing(region::of(screen, scope)?, &text.shown()).next())
+                let region = region::of(screen, scope)?;
+                refute(showing(region, &text.shown()).next()).and(is_read(region))
             }
             Self::Count(target, wanted) => {
+                has_all_widgets(all)?;
                 let matches = target.matches(screen).into_iter();
                 count(matches.filter(|&index| screen[index].is_reachable()).count(), *wanted)
             }
             Self::TextCount(text, wanted) => {
-                count(showing(screen.nodes(), &text.shown()).count(), *wanted)
+                is_read(all)?;
+                count(showing(all, &text.shown()).count(), *wanted)
             }
             Self::Order(texts) => order(screen, texts),
             Self::State(target, State::Absent) => {
                 refute(target.matches(screen).first().map(|&index| &screen[index]))
+                    .and(has_all_widgets(all))
             }
             Self::State(target, State::Covered) => {
                 let node = one(screen, target, |node| node.role.is_control())?;
@@ -137,7 +202,7 @@ impl Check {
                 if node.secure && !(wanted.shown().is_empty() || node.value.as_deref() == Some(""))
                 {
                     let reason = format!("{target} is secure, so its value cannot be read");
-                    return Err(Status::Refused(Refusal::new(reason)));
+                    return Err(Evaluation::Unknown(Refusal::new(reason)));
                 }
 
                 let actual = match &node.value {
@@ -154,9 +219,24 @@ impl Check {
     }
 }
 
+/// That a text is nowhere cannot be said of `nodes` unless all of their text was read.
+fn is_read<'a>(nodes: impl IntoIterator<Item = &'a Node>) -> Result<(), Evaluation> {
+    match nodes.into_iter().find(|node| node.unread && node.is_reachable()) {
+        Some(node) => Err(Evaluation::Unknown(Refusal::new(format!(
+            "the text of {node} was not read, so confine the check to another part with `in`"
+        )))),
+        None => Ok(()),
+    }
+}
+
+/// As [`is_read`] for widgets, of which a canvas holds none.
+fn has_all_widgets(nodes: &[Node]) -> Result<(), Evaluation> {
+    is_read(nodes.iter().filter(|node| node.role.is_layout()))
+}
+
 /// Fails where there is a counterexample.
-fn refute(counterexample: Option<&Node>) -> Result<(), Status> {
-    counterexample.map_or(Ok(()), |node| Err(Status::Failed(format!("the screen has {node}"))))
+fn refute(counterexample: Option<&Node>) -> Result<(), Evaluation> {
+    counterexample.map_or(Ok(()), |node| Err(Evaluation::Fails(format!("the screen has {node}"))))
 }
 
 /// The one node that a check is about. Its absence fails the check; an ambiguity decides nothing.
@@ -164,13 +244,13 @@ fn one<'a>(
     screen: &'a Screen,
     target: &Target,
     suits: impl Fn(&Node) -> bool,
-) -> Result<&'a Node, Status> {
+) -> Result<&'a Node, Evaluation> {
     match target.resolve_among(screen, suits) {
         Ok(index) => Ok(&screen[index]),
         Err(refusal) if target.matches(screen).is_empty() => {
-            Err(Status::Failed(refusal.to_string()))
+            Err(Evaluation::Fails(refusal.to_string()))
         }
-        Err(refusal) => Err(Status::Refused(refusal)),
+        Err(refusal) => Err(Evaluation::Unknown(refusal)),
     }
 }
 
@@ -179,15 +259,15 @@ fn subject<'a>(
     target: &Target,
     otherwise: &str,
     suits: impl Fn(&Node) -> bool,
-) -> Result<&'a Node, Status> {
+) -> Result<&'a Node, Evaluation> {
     match one(screen, target, &suits)? {
         node if suits(node) => Ok(node),
-        node => Err(Status::Refused(Refusal::new(format!("{node} {otherwise}")))),
+        node => Err(Evaluation::Unknown(Refusal::new(format!("{node} {otherwise}")))),
     }
 }
 
 fn shows(node: &Node, words: &str) -> bool {
-    node.is_reachable() && node.shown().any(|text| has_words(text, words))
+    node.is_reachable() && node.output().any(|text| has_words(text, words))
 }
 
 fn showing<'a>(nodes: &'a [Node], words: &str) -> impl Iterator<Item = &'a Node> {
@@ -196,24 +276,31 @@ fn showing<'a>(nodes: &'a [Node], words: &str) -> impl Iterator<Item = &'a Node>
 
 /// The first few texts of `nodes`.
 fn texts(nodes: &[Node]) -> String {
-    let texts = nodes.iter().filter(|node| node.is_reachable()).flat_map(Node::shown);
-    texts.take(12).map(|text| excerpt(text, 60).to_string()).collect::<Vec<_>>().join(", ")
+    let texts = nodes.iter().filter(|node| node.is_reachable()).flat_map(Node::output);
+    let texts: Vec<_> = texts.take(12).map(|text| excerpt(text, 60).to_string()).collect();
+    if texts.is_empty() { "no text".to_owned() } else { format!("only {}", texts.join(", ")) }
 }
 
-fn count(actual: usize, wanted: usize) -> Result<(), Status> {
-    if actual == wanted { Ok(()) } else { Err(Status::Failed(format!("the screen has {actual}"))) }
+fn count(actual: usize, wanted: usize) -> Result<(), Evaluation> {
+    if actual == wanted {
+        Ok(())
+    } else {
+        Err(Evaluation::Fails(format!("the screen has {actual}")))
+    }
 }
 
-fn order(screen: &Screen, texts: &[Text]) -> Result<(), Status> {
+fn order(screen: &Screen, texts: &[Text]) -> Result<(), Evaluation> {
     let first_place = |text: &Text| {
         let words = text.shown();
         let place = screen.nodes().iter().position(|node| shows(node, &words));
-        place.ok_or_else(|| Status::Failed(missing(screen, &words)))
+        place.ok_or_else(|| Evaluation::Fails(missing(screen, &words)))
     };
     let places = texts.iter().map(first_place).collect::<Result<Vec<_>, _>>()?;
 
     match places.windows(2).position(|pair| pair[0] >= pair[1]) {
-        Some(at) => Err(Status::Failed(format!("{} is not before {}", texts[at], texts[at + 1]))),
+        Some(at) => {
+            Err(Evaluation::Fails(format!("{} is not before {}", texts[at], texts[at + 1])))
+        }
         None => Ok(()),
     }
 }
@@ -221,19 +308,27 @@ fn order(screen: &Screen, texts: &[Text]) -> Result<(), Status> {
 /// Says that `words` are not shown, and what is shown that comes nearest.
 fn missing(screen: &Screen, words: &str) -> String {
     let nodes = || screen.nodes().iter();
-    if let Some(node) = nodes().find(|node| node.shown().any(|text| has_words(text, words))) {
-        return format!("nobody can read {}: the screen has {node}", quote(words));
+    if let Some(node) = nodes().find(|node| node.output().any(|text| has_words(text, words))) {
+        return format!("nobody can read {}: the screen has {node}", excerpt(words, 200));
     }
 
-    let texts = nodes().filter(|node| node.is_reachable()).flat_map(Node::shown);
+    if let Some(node) = nodes().find(|node| node.shown().any(|text| has_words(text, words))) {
+        return format!(
+            "{} is only in an input, which `expect #{} = …` reads",
+            excerpt(words, 200),
+            node.id
+        );
+    }
+
+    let texts = nodes().filter(|node| node.is_reachable()).flat_map(Node::output);
     let nearest =
         Refusal::default().with_nearest(words, texts.map(|text| (text, excerpt(text, 60))));
 
     match &nearest.choices[..nearest.choices.len().min(4)] {
-        [] => format!("no widget shows {}, or any text", quote(words)),
+        [] => format!("no widget shows {}, or any text", excerpt(words, 200)),
         nearest => format!(
             "no widget shows {}; the nearest texts are {}",
-            quote(words),
+            excerpt(words, 200),
             nearest.join(", ")
         ),
     }

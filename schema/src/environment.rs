@@ -32,5 +32,8 @@ pub const SIZE: &str = "LLM_WIDGETS_SIZE";
 /// How many times wider a headless app's letters are drawn, from 1 to 3.
 pub const STRETCH: &str = "LLM_WIDGETS_STRETCH";
 
+/// `bundled` (the default when headless) or `system`: whether the fonts of the machine are used.
+pub const FONTS: &str = "LLM_WIDGETS_FONTS";
+
 /// The exit status of an app that was asked to be driven but was built without `remote`.
 pub const EXIT_NOT_REMOTE: i32 = 78;

@@ -16,13 +16,15 @@
 //! assert_eq!(screen.text(Format::Outline), r#"button "Pay" #pay disabled"#);
 //!
 //! let Action::Expect(check) = "expect #pay disabled".parse()? else { unreachable!() };
-//! assert!(check.evaluate(&screen).is_ok());
+//! assert!(check.evaluate(&screen).holds());
 //! # Ok::<(), llm_schema::Refusal>(())
 //! ```
 
 mod action;
 mod change;
 mod check;
+mod hash;
+mod note;
 mod outcome;
 mod refusal;
 mod screen;
@@ -30,14 +32,20 @@ mod target;
 mod text;
 
 pub mod environment;
+#[doc(hidden)]
+pub mod message;
 #[cfg(feature = "wire")]
 pub mod wire;
 
 pub use action::{Action, Chord, Direction, Text};
-pub use change::Change;
-pub use check::{Check, State};
+pub use change::{Change, EditKind};
+#[doc(hidden)]
+pub use check::has_words;
+pub use check::{Check, Evaluation, State};
+pub use hash::stable_hash;
+pub use note::{Note, NoteKind};
 pub use outcome::{Ending, Outcome, Status};
 pub use refusal::Refusal;
-pub use screen::{Ink, Naming, Node, Range, Rect, Role, Screen, Source, Visibility};
+pub use screen::{DrawnText, Naming, Node, Range, Rect, Role, Screen, Source, Visibility};
 pub use target::Target;
 pub use text::{Format, View, quote};

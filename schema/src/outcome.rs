@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::{Change, Refusal, Screen, Source, quote};
+use crate::{Change, Node, Note, Refusal, Screen, Source, message, quote};
 
 /// What an action did, once the app had settled.
 ///
@@ -22,11 +22,13 @@ pub struct Outcome {
     /// The messages that `update` received, as `Debug` writes them. Of a flood, the last ones.
     pub messages: Vec<String>,
     /// What happened that no screen shows, such as a copy to the clipboard.
-    pub notes: Vec<String>,
+    pub notes: Vec<Note>,
     /// What was still at work when the app was taken as settled.
-    pub busy: Vec<String>,
+    pub busy: Vec<Note>,
+    /// The kinds of message whose tasks have outlasted the patience in this launch.
+    pub slow_tasks: Vec<String>,
     /// Whether the app did something that no text shows: it started a task, copied or did I/O, or a
-    /// click changed pixels alone. It is complete only where ink was asked for.
+    /// click changed pixels alone. It is complete only where drawn text was asked for.
     pub has_unseen_effect: bool,
     /// The screen afterwards, or the last one if the app has ended.
     pub screen: Screen,
@@ -48,7 +50,7 @@ pub enum Status {
     Held,
     /// The check does not hold, for this reason.
     Failed(String),
-    /// The action cannot be done on this screen.
+    /// The action cannot be done on this screen, or the check cannot be evaluated on it.
     Refused(Refusal),
     /// The text is not an action.
     Invalid(Refusal),
@@ -89,6 +91,36 @@ impl Outcome {
     pub fn new(action: impl Into<String>, status: Status, screen: Screen) -> Self {
         Self { action: action.into(), status, screen, ..Self::default() }
     }
+
+    /// Each text in it, for masking secrets.
+    #[doc(hidden)]
+    pub fn texts_mut(&mut self) -> Vec<&mut String> {
+        let mut texts = vec![&mut self.action];
+        match &mut self.status {
+            Status::Done | Status::Held | Status::Ended(Ending::Exited { .. }) => {}
+            Status::Failed(text)
+            | Status::Ended(
+                Ending::Crashed { message: text, .. } | Ending::Hung { during: text },
+            ) => {
+                texts.push(text);
+            }
+            Status::Refused(refusal) | Status::Invalid(refusal) => {
+                texts.push(&mut refusal.reason);
+                texts.extend(&mut refusal.choices);
+            }
+        }
+        for change in &mut self.changes {
+            match change {
+                Change::Added(line) | Change::Removed(line) => texts.push(line),
+                Change::Edited { before, after, .. } => texts.extend([before, after]),
+                Change::Reordered | Change::More(_) => {}
+            }
+        }
+        texts.extend(&mut self.messages);
+        texts.extend(self.notes.iter_mut().map(|note| &mut note.text));
+        texts.extend(self.screen.nodes_mut().iter_mut().flat_map(Node::texts_mut));
+        texts
+    }
 }
 
 impl Status {
@@ -109,8 +141,9 @@ impl fmt::Display for Outcome {
 
         // Typing sends messages for each key, and of many that are alike the last says it all.
         for (index, message) in self.messages.iter().enumerate() {
+            let kind = message::kind(message);
             let alike = |others: &[String]| {
-                others.iter().filter(|other| head(other) == head(message)).count()
+                others.iter().filter(|other| message::kind(other) == kind).count()
             };
 
             match (alike(&self.messages[..index]), alike(&self.messages[index + 1..])) {
@@ -123,11 +156,6 @@ impl fmt::Display for Outcome {
         self.notes.iter().try_for_each(|note| write!(f, "\n  note: {note}"))?;
         self.busy.iter().try_for_each(|work| write!(f, "\n  still busy: {work}"))
     }
-}
-
-/// A message up to its data.
-fn head(message: &str) -> Option<&str> {
-    message.split(|c: char| "\"'{[".contains(c) || c.is_numeric()).next()
 }
 
 impl fmt::Display for Status {

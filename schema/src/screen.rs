@@ -1,11 +1,11 @@
 //! Everything that an app shows at one moment.
 
-mod ink;
+mod drawn_text;
 mod node;
 mod rect;
 mod role;
 
-pub use ink::Ink;
+pub use drawn_text::DrawnText;
 pub(crate) use node::filled;
 pub use node::{Naming, Node, Range, Source, Visibility};
 pub use rect::Rect;

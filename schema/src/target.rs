@@ -69,6 +69,16 @@ impl Target {
         self.candidates(screen, &|node| node.role.is_control())
     }
 
+    /// The ids and names that it is made of: `"Remove"` and `#cart` for `"Remove" in #cart`.
+    #[doc(hidden)]
+    pub fn parts(&self) -> Vec<&Self> {
+        match self {
+            Self::In(target, scope) => [target.parts(), scope.parts()].concat(),
+            Self::Nth(target, _) => target.parts(),
+            _ => vec![self],
+        }
+    }
+
     fn base(&self) -> &Self {
         match self {
             Self::In(target, _) | Self::Nth(target, _) => target.base(),

@@ -1,12 +1,15 @@
 //! The Cap'n Proto service in `app.capnp`, and how the plain types cross it.
 
-mod ink;
+mod drawn_text;
 mod node;
 mod options;
 mod outcome;
+mod redact;
 mod token;
 
 pub use options::{Options, Secret};
+#[doc(hidden)]
+pub use redact::{MASK, Redactor};
 pub use token::Token;
 
 /// The code generated from `app.capnp`.
@@ -61,4 +64,10 @@ fn string(text: capnp::Result<capnp::text::Reader<'_>>) -> capnp::Result<String>
 /// Reads a `List(Text)`.
 pub fn strings(list: capnp::Result<text_list::Reader<'_>>) -> capnp::Result<Vec<String>> {
     list?.iter().map(string).collect()
+}
+
+fn write_strings(strings: impl IntoIterator<Item: AsRef<str>>, mut list: text_list::Builder<'_>) {
+    for (index, string) in (0..).zip(strings) {
+        list.set(index, string.as_ref());
+    }
 }

@@ -67,6 +67,9 @@ fn a_crash_is_found_shrunk_and_replayed_until_it_is_fixed() {
 
     on(&["replay", trace.to_str().unwrap()], BUGGY).assert_code(1).assert_stdout_has("crashed");
     on(&["replay", trace.to_str().unwrap()], "shop")
+        .assert_code(1)
+        .assert_stderr_has("with the trace's arguments");
+    on(&["replay", trace.to_str().unwrap()], "shop --bug dead-remove")
         .assert_code(0)
         .assert_stdout_has("no longer shows");
 }
@@ -221,10 +224,10 @@ fn a_config_silences_a_finding_or_a_rule() {
 }
 
 #[test]
-fn what_cannot_be_replayed_is_listed_apart_and_fails_nothing() {
+fn what_cannot_be_replayed_is_listed_apart_and_leaves_the_run_undecided() {
     let found = explore(&["--steps", "5", "--real-home"], "planner --bug missing-icon");
 
-    found.run.assert_code(0).assert_stdout_has("Unconfirmed:");
+    found.run.assert_code(2).assert_stdout_has("Unconfirmed:");
     assert_eq!(found.only_finding()["confirmed"], false);
 }
 

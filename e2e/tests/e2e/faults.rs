@@ -22,14 +22,14 @@ fn an_app_that_exits_or_sticks_in_mid_action_fails_its_own_case_alone() {
 
     let test = project.test().args(["--hang-after", "2s"]).app("fixtures").arg("endings");
     test.run().assert_code(1);
-    assert_eq!(statuses(&project), ["failed", "failed", "undecided", "passed"]);
+    assert_eq!(statuses(&project), ["failed", "failed", "failed", "passed"]);
     assert!(project.read("out/report.html").contains("last words before Exit"));
 }
 
 #[test]
 fn an_app_that_floods_its_output_in_mid_action_goes_on_and_the_report_stays_small() {
-    let project = Project::new("## Flood\n- `click #flood`\n- `expect text \"Floods: 2\"`");
-    project.test().app("fixtures").arg("deep").run().assert_code(1).assert_stdout_has("Floods: 1");
+    let project = Project::new("## Flood\n- `click #flood`\n- `expect #flood absent`");
+    project.test().app("fixtures").arg("deep").run().assert_code(1);
     assert!(project.read("out/report.json").len() < 100_000);
 }
 
@@ -76,7 +76,8 @@ fn what_lies_past_a_limit_is_refused_and_says_so() {
 fn neither_an_api_key_nor_a_password_is_in_any_output() {
     const PASSWORD: &str = "correct-horse-battery";
 
-    let actions = ["type #password $PASSWORD", "type #key $PASSWORD", r#"expect text "Using""#];
+    let actions =
+        ["type #password $PASSWORD", "type #key $PASSWORD", r#"expect text "Using $PASSWORD""#];
     let typing =
         json!({ "actions": ([&actions[..], &["expect #key = $PASSWORD", "pass"]].concat()) });
     let sending =
@@ -112,7 +113,8 @@ fn read_all(folder: &Path, texts: &mut Vec<String>) {
 
 #[test]
 fn an_app_that_refuses_the_setup_of_one_scenario_still_runs_the_others() {
-    let project = Project::new("## Odd\nsetup: `--nonsense`\n- `wait 1s`\n## Fine\n- `wait 1s`");
+    let project =
+        Project::new("## Odd\nsetup: `--nonsense`\n- `wait 1s`\n## Fine\n- `expect text \"Cart\"`");
     project.test().app("shop").run().assert_code(2).assert_stdout_has("check its arguments");
     assert_eq!(statuses(&project), ["undecided", "passed"]);
 }

@@ -39,7 +39,12 @@ fn it_shows_its_changes_and_makes_them_only_on_consent_and_only_once() {
     init("y\n").assert_code(0);
     assert!(read(&folder, "Cargo.toml").ends_with("llm_widgets\", features = [\"tokio\"] }\n"));
     assert!(read(&folder, "AGENTS.md").starts_with("Be kind.\n\n## Trying the GUI"));
-    driver(["test"]).within(&folder).counter().run().assert_code(0);
+    driver(["test"])
+        .within(&folder)
+        .counter()
+        .run()
+        .assert_code(2)
+        .assert_stdout_has("nothing was checked");
     init("").assert_code(0).assert_stdout_has("already");
 }
 
@@ -70,4 +75,21 @@ fn a_project_without_iced_0_14_is_left_alone() {
         let folder = project(&[("Cargo.toml", &format!("{APP}{dependency}")), ("src/main.rs", "")]);
         driver(["init", "--yes"]).within(&folder).run().assert_code(2).assert_stderr_has(cause);
     }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_stays_a_link_and_a_file_keeps_its_mode() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    let manifest = format!("{APP}iced = \"0.14\"\n");
+    let folder =
+        project(&[("Cargo.toml", &manifest), ("src/main.rs", ""), ("RULES.md", "Be kind.\n")]);
+    let [manifest, agents] = ["Cargo.toml", "AGENTS.md"].map(|name| folder.path().join(name));
+    symlink("RULES.md", &agents).unwrap();
+    fs::set_permissions(&manifest, fs::Permissions::from_mode(0o660)).unwrap();
+
+    driver(["init", "--yes"]).within(&folder).run().assert_code(0);
+    assert!(agents.is_symlink() && read(&folder, "RULES.md").contains("llm-driver"));
+    assert_eq!(manifest.metadata().unwrap().permissions().mode() & 0o777, 0o660);
 }

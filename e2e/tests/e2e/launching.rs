@@ -46,8 +46,7 @@ fn a_window_with_no_display_says_what_to_do() {
 #[test]
 fn the_app_refuses_to_listen_beyond_loopback() {
     let error = counter().env(LISTEN, "0.0.0.0:0").start().unwrap_err();
-    let llm_driver::Error::EndedEarly { output, .. } = error else { panic!("{error}") };
-    assert!(output.contains("loopback"), "{output}");
+    assert!(error.to_string().contains("loopback"), "{error}");
 }
 
 #[test]
@@ -57,12 +56,11 @@ fn a_session_reads_operates_and_restarts_an_app() {
     let first = session.look().unwrap().screen;
     assert_eq!(first.get("increment_button").unwrap().action, "IncrementPressed");
 
-    session.act("click #increment_button").unwrap();
-    assert_eq!(session.messages().unwrap(), ["IncrementPressed"]);
+    assert_eq!(session.act("click #increment_button").unwrap().messages, ["IncrementPressed"]);
     assert_eq!(session.state().unwrap()["value"], 1);
 
     assert_eq!(session.restart().unwrap().screen, first);
-    assert_eq!(session.messages().unwrap(), [""; 0]);
+    assert_eq!(session.state().unwrap()["value"], 0);
 }
 
 #[test]

@@ -48,7 +48,7 @@ fn a_label_that_is_nearly_right_is_offered_and_not_guessed() {
 #[test]
 fn steps_with_no_expectation_say_that_they_checked_nothing() {
     let run = driver(["task", "click Increment"]).counter().run();
-    run.assert_code(0).assert_stdout_has("nothing was checked");
+    run.assert_code(2).assert_stdout_has("nothing was checked");
 }
 
 #[test]

@@ -148,7 +148,7 @@ fn an_ending_stops_the_run_with_its_verdict() {
 fn a_clean_exit_passes_unless_actions_are_left_over() {
     act(["close"]).assert_code(0).assert_stdout_has("exited with status 0");
     act(["close", "END"]).assert_code(0);
-    act(["close", INCREMENT]).assert_code(1).assert_stdout_has("refused: the app has exited");
+    act(["close", INCREMENT]).assert_code(1).assert_stderr_has("failed: the app has exited");
 }
 
 #[test]

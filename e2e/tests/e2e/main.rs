@@ -1,13 +1,16 @@
 //! Tests that run the real binaries against each other.
 
 mod counter_driver;
+mod docs;
 mod explore;
 mod faults;
+mod fronts;
 mod gallery;
 mod hosts;
 mod ids;
 mod init;
 mod launching;
+mod layers;
 mod literal;
 mod look_and_do;
 mod providers;
@@ -18,3 +21,4 @@ mod service;
 #[cfg(target_os = "linux")]
 mod shell;
 mod task;
+mod trust;

@@ -17,7 +17,11 @@ fn text_that_is_reported_in_the_wrong_place_is_listed_once_where_it_is_drawn() {
 
 #[test]
 fn a_wait_that_may_need_the_real_clock_says_so() {
-    let notes = Host::Headless.start("fixtures quirks").run("wait 2s").notes.join("\n");
-    assert!(notes.contains("a widget is waiting on the real clock"), "{notes}");
-    assert!(notes.contains("reads the real clock on its ticks"), "{notes}");
+    let mut app = Host::Headless.start("fixtures quirks");
+    let waited = app.run("wait 2s").to_string();
+    assert!(waited.contains("a widget is waiting on the real clock"), "{waited}");
+    assert!(!waited.contains("on its ticks"), "a tick may rightly change nothing: {waited}");
+
+    let failed = app.attempt(r#"expect text "Later""#).to_string();
+    assert!(failed.contains("--clock real"), "{failed}");
 }

@@ -39,7 +39,7 @@ fn every_command_with_out_writes_all_three_reports_and_ends_with_the_pages_path(
 
     for command in [
         &["do", "click #clear"][..],
-        &["task", "click Clear"],
+        &["task", "click Clear, expect Day"],
         &["explore", "--steps", "10"],
         &["test", scenarios.to_str().unwrap()],
         &["replay", trace.to_str().unwrap()],
@@ -67,7 +67,7 @@ fn a_findings_evidence_has_each_step_and_a_command_that_shows_it_again() {
     assert!(
         frames.iter().all(|it| project.path("out").join(it["picture"].as_str().unwrap()).is_file())
     );
-    assert!(frames[2]["outline"].is_array());
+    assert!(frames[0]["outline"].is_array() && frames[2]["outline"].is_null());
 
     if cfg!(unix) {
         let trace = project.path("out").join(finding["trace"].as_str().unwrap());
@@ -221,4 +221,103 @@ fn what_was_stored_in_the_first_formats_still_opens_whole() {
     };
     run("test", "till.md", "renamed").assert_code(0).assert_stdout_has("2 of 2 cases passed");
     run("replay", "failure.trace", "overcharging").assert_code(1);
+}
+
+#[test]
+fn an_exploration_that_the_first_release_stored_opens_and_its_ids_still_count() {
+    let stored = e2e::workspace().join("e2e/tests/e2e/stored/explored");
+    let json: Value =
+        serde_json::from_slice(&fs::read(stored.join("report.json")).unwrap()).unwrap();
+    let read = serde_json::to_string(&llm_driver::report::Report::read(&stored).unwrap()).unwrap();
+    assert_eq!(serde_json::from_str::<Value>(&read).unwrap(), json);
+
+    let (project, finding) = (Project::new(""), &json["findings"][0]);
+    let run = |command: e2e::Invocation| command.app("shop").args(["--bug", "price-unwrap"]).run();
+    run(driver(["replay"]).arg(stored.join(finding["trace"].as_str().unwrap()))).assert_code(1);
+
+    let explore = || driver(["explore", "--steps", "300"]).within(project.path(""));
+    run(explore().arg("--compare").arg(&stored)).assert_stdout_has("0 new, 0 fixed, 1 still there");
+    project.write(
+        "llm-driver.toml",
+        &format!("[[silence]]\nfinding = {}\nreason = 'known'", finding["id"]),
+    );
+    run(explore()).assert_code(0);
+}
+
+#[test]
+fn a_run_touches_only_its_own_files_in_the_out_folder() {
+    let project = Project::new(SCENARIOS);
+    project.run(&[], &["rude"]).assert_code(1);
+    let report = project.read("out/report.json");
+    project.write("out/findings/notes.txt", "mine");
+    project.write("out/findings/steps/mine.png", "mine");
+
+    project.test().arg("--list").run().assert_code(0);
+    assert_eq!(project.read("out/report.json"), report);
+
+    let out = project.path("out");
+    let compare = ["--compare", out.to_str().unwrap()];
+    project.test().args(compare).args(["--", "./absent"]).run().assert_code(2);
+    project.run(&compare, &[]).assert_code(0).assert_stdout_has("1 fixed");
+    assert_eq!(
+        project.read("out/findings/notes.txt") + &project.read("out/findings/steps/mine.png"),
+        "minemine"
+    );
+}
+
+#[test]
+fn shards_of_different_runs_do_not_add_up() {
+    let project = Project::new(&format!("{SCENARIOS}## Day\ntags: slow\n- `expect text \"Day\"`"));
+    run_into(&project, "one", &["--shard", "1/2", "--skip-tag", "slow"], &[]).assert_code(0);
+    run_into(&project, "two", &["--shard", "2/2"], &[]).assert_code(0);
+
+    merge(&project, &["one", "two"]).assert_code(2).assert_stdout_has("other scenarios or filters");
+}
+
+#[cfg(unix)]
+#[test]
+fn what_was_found_is_printed_even_if_the_report_cannot_be_written() {
+    let project = Project::new(SCENARIOS);
+    fs::create_dir(project.path("out")).unwrap();
+    project.write("out/findings", "a file in the folder's place");
+
+    project
+        .run(&[], &["rude"])
+        .assert_code(1)
+        .assert_stdout_has("Welcome in")
+        .assert_stderr_has("cannot write");
+}
+
+#[cfg(unix)]
+#[test]
+fn after_a_signal_the_report_has_each_result_that_the_terminal_showed() {
+    use std::io::{BufRead, BufReader};
+
+    let scenarios: String =
+        (0..500).map(|n| format!("## S{n}\n- `expect text \"Day\"`\n")).collect();
+    let project = Project::new(&scenarios);
+    let mut driver = project.test().app("fixtures").arg("till").spawn();
+    let mut lines = BufReader::new(driver.stderr.take().unwrap()).lines();
+
+    lines.nth(9).unwrap().unwrap();
+    std::process::Command::new("kill").arg(driver.id().to_string()).status().unwrap();
+    let shown = 10 + lines.count();
+    assert_eq!(driver.wait().unwrap().code(), Some(2));
+
+    let report = llm_driver::report::Report::read(&project.path("out")).unwrap();
+    assert!(report.count(llm_driver::report::Verdict::Passed) >= shown);
+}
+
+#[test]
+fn the_values_of_variables_are_not_stored() {
+    let project = Project::new(SCENARIOS);
+    project.write("llm-driver.toml", "settings.shop.env.TOKEN = 'from-the-config'");
+    project.run(&["--env", "DSN=from-a-flag", "--setting", "shop"], &["rude"]).assert_code(1);
+
+    let trace = format!("out/{}", project.report()["findings"][0]["trace"].as_str().unwrap());
+    for text in [project.read("out/report.json"), project.read(&trace)] {
+        assert!(text.contains("DSN") && !text.contains("from-"), "{text}");
+    }
+    let replay = driver(["replay", &trace]).within(project.path(""));
+    replay.app("fixtures").run().assert_code(2).assert_stderr_has("--env DSN=");
 }

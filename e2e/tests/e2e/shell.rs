@@ -32,14 +32,22 @@ impl User {
         self.0.path().join(name)
     }
 
-    /// The keepers and apps that run in this user's folder.
+    /// The file that says where the daemon of the session `name` listens.
+    fn contact(&self, name: &str) -> PathBuf {
+        let mut files = fs::read_dir(self.file("llm-driver")).unwrap().map(|it| it.unwrap().path());
+        files
+            .find(|it| it.extension().unwrap() == "json" && it.file_prefix().unwrap() == name)
+            .unwrap()
+    }
+
+    /// The daemons and apps that run in this user's folder.
     fn processes(&self) -> Vec<PathBuf> {
         processes_in(&self.file(""))
     }
 
     fn await_no_processes(&self) {
         let folder = self.file("");
-        eventually("the keeper and its app end", move || {
+        eventually("the daemon and its app end", move || {
             while !processes_in(&folder).is_empty() {
                 thread::sleep(Duration::from_millis(20));
             }
@@ -79,8 +87,8 @@ fn several_can_be_open_under_their_own_names_in_private_files() {
     user.driver(&["look", "-s", "typo"]).run().assert_code(2).assert_stderr_has("default, other");
     user.driver(&["look", "-s", "../x"]).run().assert_code(2);
 
-    for file in ["llm-driver", "llm-driver/other.json"] {
-        assert_eq!(fs::metadata(user.file(file)).unwrap().permissions().mode() & 0o077, 0);
+    for file in [user.file("llm-driver"), user.contact("other")] {
+        assert_eq!(fs::metadata(file).unwrap().permissions().mode() & 0o077, 0);
     }
     user.driver(&["stop", "--all"]).run().assert_code(0);
     user.await_no_processes();
@@ -94,16 +102,16 @@ fn an_idle_or_orphaned_one_ends_by_itself() {
 
     let user = User::with_counter();
     assert_eq!(user.processes().len(), 2);
-    fs::remove_file(user.file("llm-driver/default.json")).unwrap();
+    fs::remove_file(user.contact("default")).unwrap();
     user.await_no_processes();
 }
 
 #[test]
-fn a_keeper_that_is_killed_takes_its_app_along_and_frees_its_name() {
+fn a_daemon_that_is_killed_takes_its_app_along_and_frees_its_name() {
     let user = User::with_counter();
-    let is_keeper = |it: &PathBuf| fs::read_link(it.join("exe")).unwrap().ends_with("llm-driver");
-    let keeper = user.processes().into_iter().find(is_keeper).unwrap();
-    std::process::Command::new("kill").arg("-9").arg(keeper.file_name().unwrap()).status().unwrap();
+    let is_daemon = |it: &PathBuf| fs::read_link(it.join("exe")).unwrap().ends_with("llm-driver");
+    let daemon = user.processes().into_iter().find(is_daemon).unwrap();
+    std::process::Command::new("kill").arg("-9").arg(daemon.file_name().unwrap()).status().unwrap();
 
     user.await_no_processes();
     user.driver(&["start"]).counter().run().assert_code(0);
@@ -148,4 +156,49 @@ fn the_prompt_takes_actions_and_commands_and_remembers_them() {
 #[test]
 fn completions_name_the_commands_and_their_flags() {
     driver(["completions", "bash"]).run().assert_code(0).assert_stdout_has("--shard");
+}
+
+#[test]
+fn each_project_has_its_own_open_app() {
+    let user = User::new();
+    let project = |name: &str| {
+        fs::create_dir_all(user.file(name).join(".git")).unwrap();
+        user.file(name)
+    };
+    user.driver(&["start"]).within(project("one")).counter().run().assert_code(0);
+
+    let check = |name| user.driver(&["do", r#"expect text "0""#]).within(project(name)).run();
+    check("one").assert_code(0);
+    check("two").assert_code(2).assert_stderr_has("no app is open in this project");
+    user.driver(&["stop", "--all"]).run().assert_code(0);
+}
+
+#[test]
+fn saves_at_the_same_time_all_arrive_and_keep_the_encoding_and_line_ends() {
+    let user = User::with_counter();
+    let utf16 = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
+    fs::write(user.file("a.md"), utf16("\u{feff}## First\r\n- `wait 1s`\r\n")).unwrap();
+    user.driver(&["do", UP]).run().assert_code(0);
+
+    let saves: Vec<_> = (0..10)
+        .map(|n| user.driver(&["save", "a.md", "--title", &format!("S{n}")]).spawn())
+        .collect();
+    for mut save in saves {
+        assert!(save.wait().unwrap().success());
+    }
+    assert_eq!(user.driver(&["test", "a.md", "--list"]).run().stdout.lines().count(), 11);
+    assert!(fs::read(user.file("a.md")).unwrap().ends_with(&utf16("_button`\r\n")));
+}
+
+#[test]
+fn steps_outlast_an_idle_end_and_a_replay_that_diverges() {
+    let user = User::new();
+    let script = r#"mkdir once && exec "$0"; exec "$0" --bug swapped"#;
+    let start = user.driver(&["start", "--idle", "5s", "--", "sh", "-c", script]);
+    start.arg(e2e::binary("counter_app")).run().assert_code(0);
+    user.driver(&["do", UP, r#"expect text "1""#, UP, r#"expect text "2""#]).run().assert_code(0);
+
+    user.driver(&["restart", "--replay"]).run().assert_code(1);
+    user.await_no_processes();
+    user.driver(&["save", "a.md"]).run().assert_code(0).assert_stdout_has("saved 4 steps");
 }

@@ -4,7 +4,7 @@ use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use llm_driver::App;
+use llm_driver::report::Report;
 
 use crate::Result;
 
@@ -16,9 +16,24 @@ pub struct Bug {
     pub rule: Option<String>,
 }
 
-/// The app `name`, clean or with one `bug`.
-pub fn app(name: &str, bug: Option<&Bug>) -> Result<App> {
-    Ok(App::program(program(name)?).args(bug.iter().flat_map(|bug| ["--bug", &bug.name])))
+/// Runs `llm-driver` with `args` on the app `name`, clean or with one `bug`, and reads its report.
+pub fn drive(args: &[&str], name: &str, bug: Option<&Bug>) -> Result<Report> {
+    drive_into(tempfile::tempdir()?.path(), args, name, bug)
+}
+
+/// As [`drive`], and leaves the reports in `out`.
+pub fn drive_into(out: &Path, args: &[&str], name: &str, bug: Option<&Bug>) -> Result<Report> {
+    let mut driver = Command::new(program("llm-driver")?);
+    driver.args(args).arg("--out").arg(out).arg("--").arg(program(name)?);
+    let output = driver.args(bug.iter().flat_map(|bug| ["--bug", &bug.name])).output()?;
+
+    let report = Report::read(out).ok().filter(|report| !report.partial);
+    report.ok_or_else(|| String::from_utf8_lossy(&output.stderr).into())
+}
+
+/// `path` as an argument.
+pub fn text(path: &Path) -> Result<&str> {
+    Ok(path.to_str().ok_or("the path is not UTF-8")?)
 }
 
 pub fn bugs(name: &str) -> Result<Vec<Bug>> {

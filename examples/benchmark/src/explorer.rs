@@ -3,11 +3,10 @@
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 
-use llm_driver::App;
-use llm_driver::explore::{Explorer, Options};
 use llm_driver::report::Report;
 
-use crate::{Result, apps};
+use crate::Result;
+use crate::apps::{self, Bug};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -48,8 +47,7 @@ impl Args {
     }
 
     fn speed(&self) -> Result<f64> {
-        let one_job = |options: &mut Options| options.jobs = NonZeroUsize::new(1);
-        let stats = self.explore(&apps::app("rows", None)?, one_job)?.stats;
+        let stats = self.explore("rows", None, &["--jobs", "1"])?.stats;
         Ok(stats.steps as f64 / stats.exploring_seconds.ok_or("the run was not timed")?)
     }
 
@@ -58,7 +56,7 @@ impl Args {
         let (mut all, mut alarms) = (Score::default(), Score::default());
 
         for name in apps::NAMES {
-            let findings = self.both(&apps::app(name, None)?)?.map(|report| report.findings.len());
+            let findings = self.both(name, None)?.map(|report| report.findings.len());
             eprintln!("{name}, clean: {findings:?} findings");
             alarms.add(findings);
 
@@ -68,7 +66,7 @@ impl Args {
                 let is_found = |report: Report| {
                     report.findings.iter().any(|it| it.confirmed && it.kind.to_string() == *rule)
                 };
-                let found = self.both(&apps::app(name, Some(&bug))?)?.map(is_found);
+                let found = self.both(name, Some(&bug))?.map(is_found);
                 eprintln!("{name} --bug {} ({rule}): {found:?}", bug.name);
 
                 all.add(found.map(usize::from));
@@ -87,18 +85,13 @@ impl Args {
         Ok(())
     }
 
-    fn explore(&self, app: &App, adjust: impl Fn(&mut Options)) -> Result<Report> {
-        let mut options = Options::default();
-        // The count of workers shapes a run, so it must not depend on the machine.
-        (options.steps, options.seed, options.jobs) =
-            (Some(self.steps), self.seed, NonZeroUsize::new(2));
-        adjust(&mut options);
-
-        Ok(Explorer::new(&options)?.run(app)?)
+    fn explore(&self, app: &str, bug: Option<&Bug>, flags: &[&str]) -> Result<Report> {
+        let (steps, seed) = (self.steps.to_string(), self.seed.to_string());
+        apps::drive(&[&["explore", "--steps", &steps, "--seed", &seed], flags].concat(), app, bug)
     }
 
-    fn both(&self, app: &App) -> Result<[Report; 2]> {
-        Ok([self.explore(app, |_| {})?, self.explore(app, |options| options.uniform = true)?])
+    fn both(&self, app: &str, bug: Option<&Bug>) -> Result<[Report; 2]> {
+        Ok([self.explore(app, bug, &[])?, self.explore(app, bug, &["--uniform"])?])
     }
 }
 

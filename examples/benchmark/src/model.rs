@@ -1,12 +1,11 @@
 //! How well a model chooses targets and finds bugs, and at what cost.
 
 use std::collections::{BTreeMap, HashSet};
-use std::fs;
+use std::{env, fs};
 
 use clap::ValueEnum;
 use llm_driver::report::{Report, Severity};
-use llm_driver::scenario::{self, Suite};
-use llm_driver::task::{self, Task};
+use llm_driver::task;
 use tempfile::TempDir;
 
 use crate::Result;
@@ -136,7 +135,7 @@ impl Args {
     }
 
     fn roam(&self, name: &str, bug: Option<&Bug>) -> Result<Report> {
-        Ok(Task::exploratory(&self.run)?.run(&apps::app(name, bug)?)?)
+        drive(&["task"], name, bug)
     }
 
     /// Runs a copy of the app's scenarios, without their traces.
@@ -152,9 +151,20 @@ impl Args {
     }
 
     fn test(&self, folder: &TempDir, name: &str, bug: Option<&Bug>) -> Result<Report> {
-        let mut options = scenario::Options::default();
-        (options.paths, options.run) = (vec![folder.path().into()], self.run.clone());
-        options.no_sweeps = true;
-        Ok(Suite::new(&options)?.run(&apps::app(name, bug)?)?)
+        drive(&["test", apps::text(folder.path())?], name, bug)
     }
+}
+
+/// Runs `command` with each flag of this program that is the driver's.
+fn drive(command: &[&str], name: &str, bug: Option<&Bug>) -> Result<Report> {
+    let (mut given, mut flags) = (env::args().skip(2), Vec::new());
+    while let Some(flag) = given.next() {
+        match flag.split_once('=').map_or((&*flag, true), |(name, _)| (name, false)) {
+            ("--only" | "--app" | "--bug", true) => drop(given.next()),
+            ("--only" | "--app" | "--bug", false) => {}
+            _ => flags.push(flag),
+        }
+    }
+    let args: Vec<&str> = command.iter().copied().chain(flags.iter().map(String::as_str)).collect();
+    apps::drive(&args, name, bug)
 }

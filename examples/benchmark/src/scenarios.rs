@@ -3,8 +3,7 @@
 use std::num::NonZeroUsize;
 use std::time::Instant;
 
-use llm_driver::report::{Case, Report, Severity, Verdict};
-use llm_driver::scenario::{Options, Suite};
+use llm_driver::report::{Case, Report, Verdict};
 
 use crate::Result;
 use crate::apps::{self, Bug};
@@ -38,7 +37,7 @@ impl Args {
         let (mut times, mut runs) = (Vec::new(), Vec::new());
         for _ in 0..self.runs.get() {
             let started = Instant::now();
-            let reports = apps::NAMES.iter().map(|name| replay(name, None, &[SWEEP]));
+            let reports = apps::NAMES.iter().map(|name| replay(name, None, &["--sweep", SWEEP]));
             let cases = reports.collect::<Result<Vec<_>>>()?.into_iter().flat_map(|it| it.cases);
             times.push(started.elapsed().as_secs_f64());
 
@@ -62,8 +61,9 @@ fn recall() -> Result<()> {
     println!("| App | Clean | Bugs | Failed | Undecided | Missed |\n|---|---|---|---|---|---|");
 
     for name in apps::NAMES {
-        let (clean, bugs) = (replay(name, None, &[])?, apps::bugs(name)?);
-        let verdicts = bugs.iter().map(|bug| Ok(replay(name, Some(bug), &[])?.verdict()));
+        let (clean, bugs) = (replay(name, None, &["--no-sweeps"])?, apps::bugs(name)?);
+        let verdicts =
+            bugs.iter().map(|bug| Ok(replay(name, Some(bug), &["--no-sweeps"])?.verdict()));
         let verdicts = verdicts.collect::<Result<Vec<_>>>()?;
         let with = |verdict| {
             let bugs = bugs.iter().zip(&verdicts).filter(move |(_, own)| **own == verdict);
@@ -77,12 +77,8 @@ fn recall() -> Result<()> {
     Ok(())
 }
 
-fn replay(name: &str, bug: Option<&Bug>, sweep: &[&str]) -> Result<Report> {
-    let mut options = Options::default();
-    options.paths.push(apps::scenarios(name));
-    options.sweep = sweep.iter().map(ToString::to_string).collect();
-    (options.no_sweeps, options.jobs) = (true, NonZeroUsize::new(2));
-    options.run.fail_on = Severity::Minor;
-
-    Ok(Suite::new(&options)?.run(&apps::app(name, bug)?)?)
+fn replay(name: &str, bug: Option<&Bug>, sweeps: &[&str]) -> Result<Report> {
+    let folder = apps::scenarios(name);
+    let test = ["test", apps::text(&folder)?, "--jobs", "2", "--fail-on", "minor"];
+    apps::drive(&[&test, sweeps].concat(), name, bug)
 }

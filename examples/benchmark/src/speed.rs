@@ -11,9 +11,8 @@ use std::num::NonZeroUsize;
 use std::time::Instant;
 
 use clap::ValueEnum;
-use llm_driver::explore::{self, Explorer};
-use llm_driver::scenario::{self, Suite};
-use llm_driver::{App, Format, Node, Role, Screen};
+use llm_driver::App;
+use llm_schema::{Format, Node, Role, Screen};
 
 use crate::{Result, apps};
 
@@ -58,8 +57,8 @@ impl Args {
         #[cfg(target_os = "linux")]
         {
             explore("shop", self.steps, 2)?;
-            let [driver, host] = usage::peak_megabytes()?;
-            let measured = format!("driver {driver} MB, host {host} MB");
+            let measured =
+                format!("{} MB in the larger of driver and host", usage::peak_megabytes()?);
             row(format!("memory over {} explorer steps", self.steps), measured, "200 MB each");
             row("wake-ups in 3 s, with nobody connected", usage::idle_wake_ups()?, "0");
         }
@@ -81,7 +80,7 @@ fn median(mut values: Vec<f64>) -> f64 {
 }
 
 fn start() -> Result<()> {
-    let counter = apps::app("counter_app", None)?;
+    let counter = App::program(apps::program("counter_app")?);
     let start = |_| {
         let started = Instant::now();
         let mut session = counter.start()?;
@@ -98,7 +97,7 @@ fn tokens() -> Result<()> {
     let tokenizer = tiktoken_rs::o200k_base()?;
 
     for name in apps::NAMES {
-        let mut session = apps::app(name, None)?.start()?;
+        let mut session = App::program(apps::program(name)?).start()?;
         session.set_format(Format::Classic);
         let screen = session.look()?.screen;
 
@@ -126,8 +125,7 @@ fn growth() -> Result<()> {
     let steps = |count| explore("rows", NonZeroUsize::new(count).ok_or("no steps")?, 1);
     tenfold(5000, "explorer steps", steps)?;
 
-    let app = apps::app("rows", None)?;
-    tenfold(100, "scenarios", |count| test(&app, count))
+    tenfold(100, "scenarios", test)
 }
 
 fn tenfold(count: usize, what: &str, time: impl Fn(usize) -> Result<f64>) -> Result<()> {
@@ -139,22 +137,18 @@ fn tenfold(count: usize, what: &str, time: impl Fn(usize) -> Result<f64>) -> Res
 
 /// The seconds that it takes.
 fn explore(app: &str, steps: NonZeroUsize, jobs: usize) -> Result<f64> {
-    let mut options = explore::Options::default();
-    (options.steps, options.jobs) = (Some(steps), NonZeroUsize::new(jobs));
-    Ok(Explorer::new(&options)?.run(&apps::app(app, None)?)?.stats.seconds)
+    let (steps, jobs) = (steps.to_string(), jobs.to_string());
+    Ok(apps::drive(&["explore", "--steps", &steps, "--jobs", &jobs], app, None)?.stats.seconds)
 }
 
 /// The seconds that it takes, with its reports.
-fn test(app: &App, scenarios: usize) -> Result<f64> {
+fn test(scenarios: usize) -> Result<f64> {
     let scenario =
         |number| format!("## {number}\n- `click \"Count\" nth 1`\n- `expect text \"counted 1\"`\n");
     let folder = tempfile::tempdir()?;
     fs::write(folder.path().join("many.md"), (0..scenarios).map(scenario).collect::<String>())?;
 
-    let mut options = scenario::Options::default();
-    (options.paths, options.run.out) =
-        (vec![folder.path().into()], Some(folder.path().join("out")));
     let started = Instant::now();
-    Suite::new(&options)?.run(app)?;
+    apps::drive(&["test", apps::text(folder.path())?], "rows", None)?;
     Ok(started.elapsed().as_secs_f64())
 }

@@ -4,52 +4,46 @@ use std::ffi::OsString;
 
 use llm_schema::wire::Options;
 
-use super::{App, Origin};
-use crate::shell;
+use super::{Address, App};
+use crate::text::shell;
 
 impl App {
-    /// The flags for this app, quoted for a shell, less its preset and setting, which a trace holds.
+    /// The flags that replay a trace on this app, quoted for a shell. Variables go by name alone,
+    /// as their values may be credentials.
     pub(crate) fn flags(&self) -> String {
         let (launch, usual) = (&self.launch, Options::default());
         let mut words: Vec<OsString> = Vec::new();
-        let mut flag = |name: &str, value: OsString| words.extend([name.into(), value]);
+        let mut flag = |name: &str, values: &mut dyn Iterator<Item = OsString>| {
+            words.extend(values.flat_map(|value| [name.into(), value]));
+        };
 
-        self.secrets.iter().for_each(|name| flag("--secret", name.into()));
-        launch.fixture.iter().for_each(|folder| flag("--fixture", folder.into()));
-        for (name, value) in &launch.env {
-            flag("--env", [name.clone(), value.clone()].join("=".as_ref()));
-        }
-        if launch.real_clock {
-            flag("--clock", "real".into());
-        }
+        flag("--secret", &mut self.secrets.iter().map(Into::into));
+        flag("--env", &mut launch.env.keys().cloned());
         for (name, own, usual) in [
             ("--patience", self.options.patience, usual.patience),
             ("--hang-after", self.options.hang_after, usual.hang_after),
         ] {
-            if own != usual {
-                flag(name, format!("{}ms", own.as_millis()).into());
-            }
+            flag(
+                name,
+                &mut (own != usual).then(|| format!("{}ms", own.as_millis()).into()).into_iter(),
+            );
         }
 
         let mut command = launch.args.clone();
-        match (&self.package, &self.origin) {
-            (Some(package), _) => {
-                flag("-p", (&package.name).into());
-                package.bin.iter().for_each(|bin| flag("--bin", bin.into()));
-                package.features.iter().for_each(|feature| flag("--features", feature.into()));
-                package.manifest_path.iter().for_each(|path| flag("--manifest-path", path.into()));
-            }
-            (_, Origin::Program(program)) => command.insert(0, program.into()),
-            (_, Origin::Address(address)) => flag("--attach", address.into()),
+        if let Some(package) = &self.package {
+            flag("-p", &mut [package.name.clone().into()].into_iter());
+            flag("--bin", &mut package.bin.iter().map(Into::into));
+            flag("--features", &mut package.features.iter().map(Into::into));
+            flag("--manifest-path", &mut package.manifest_path.iter().map(Into::into));
+        } else if let Address::Socket(address) = &self.address {
+            words.extend(["--attach".into(), address.into()]);
+        } else if let Address::Program(program) = &self.address {
+            command.insert(0, program.into());
         }
 
-        let switches = [
-            ("--window", launch.window),
-            ("--desktop", launch.desktop),
-            ("--", !command.is_empty()),
-        ];
-        words.extend(switches.into_iter().filter(|(_, is_on)| *is_on).map(|(name, _)| name.into()));
-        let words = words.iter().chain(&command).map(|word| self.redact(&word.to_string_lossy()));
-        words.map(shell::quote).collect::<Vec<_>>().join(" ")
+        words.extend(launch.window.then(|| "--window".into()));
+        words.extend(launch.desktop.then(|| "--desktop".into()));
+        words.extend((!command.is_empty()).then(|| "--".into()));
+        words.iter().chain(&command).map(shell::quote).collect::<Vec<_>>().join(" ")
     }
 }

@@ -7,8 +7,11 @@ use std::process::{Command, Stdio};
 
 use cargo_metadata::diagnostic::DiagnosticLevel;
 use cargo_metadata::{DependencyKind, Message, MetadataCommand};
+use llm_schema::quote;
 
-use crate::{App, Error};
+use super::App;
+use crate::error::{Context, Result, bail};
+use crate::text::one_of;
 
 pub(crate) const LIBRARY: &str = "llm_widgets";
 
@@ -22,9 +25,9 @@ pub(crate) const LIBRARY: &str = "llm_widgets";
 #[must_use]
 pub struct Package {
     pub(super) name: String,
-    pub(super) bin: Option<String>,
+    pub(crate) bin: Option<String>,
     pub(super) features: Vec<String>,
-    pub(super) manifest_path: Option<PathBuf>,
+    pub(crate) manifest_path: Option<PathBuf>,
 }
 
 impl Package {
@@ -51,12 +54,16 @@ impl Package {
     }
 
     /// Builds the binary, with cargo's progress on stderr.
-    pub fn build(&self) -> Result<App, Error> {
+    ///
+    /// # Errors
+    ///
+    /// If the package or its binary is not found, does not depend on llm_widgets, or does not compile.
+    pub fn build(&self) -> Result<App> {
         let package = self.find()?;
         let bin = self.choose_bin(&package)?;
         let remote = remote_feature(&package)?;
 
-        let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+        let mut cargo = cargo();
         cargo.args(["build", "--message-format", "json-diagnostic-rendered-ansi", "--bin", bin]);
         cargo.arg("--manifest-path").arg(&package.manifest_path);
         cargo.args(["--package", &package.id.repr]);
@@ -64,8 +71,8 @@ impl Package {
             cargo.args(["--features", feature]);
         }
 
-        let mut cargo = (cargo.stdin(Stdio::null()).stdout(Stdio::piped()).spawn())
-            .map_err(Error::io("run cargo"))?;
+        let mut cargo =
+            cargo.stdin(Stdio::null()).stdout(Stdio::piped()).spawn().cannot("run cargo")?;
         let messages = cargo.stdout.take().map(|out| Message::parse_stream(BufReader::new(out)));
         let (mut executable, mut errors) = (None, String::new());
         for message in messages.into_iter().flatten().flatten() {
@@ -75,62 +82,64 @@ impl Package {
                 }
                 Message::CompilerMessage(told) => {
                     let text = told.message.rendered.unwrap_or_default();
-                    let _ = anstream::stderr().write_all(text.as_bytes());
+                    // Errors go with the result, as whoever asked may not see this stderr.
                     if told.message.level == DiagnosticLevel::Error {
                         errors.extend(anstream::adapter::strip_str(&text));
+                    } else {
+                        let _ = anstream::stderr().write_all(text.as_bytes());
                     }
                 }
                 _ => {}
             }
         }
 
-        match (executable, cargo.wait().map_err(Error::io("run cargo"))?) {
+        match (executable, cargo.wait().cannot("run cargo")?) {
             (Some(path), status) if status.success() => {
                 Ok(App { package: Some(self.clone()), ..App::program(path) })
             }
-            _ => Err(Error::BuildFailed { package: self.name.clone(), errors }),
+            _ => bail!(
+                "cargo could not build {}; fix what it reports\n{}",
+                self.name,
+                errors.trim_end()
+            ),
         }
     }
 
-    fn find(&self) -> Result<cargo_metadata::Package, Error> {
+    fn find(&self) -> Result<cargo_metadata::Package> {
         let mut command = MetadataCommand::new();
         if let Some(path) = &self.manifest_path {
             command.manifest_path(path);
         }
-        let metadata = command.no_deps().exec().map_err(|error| Error::NoWorkspace {
-            reason: match error {
-                cargo_metadata::Error::CargoMetadata { stderr } => {
-                    stderr.trim().trim_start_matches("error: ").to_owned()
-                }
-                error => error.to_string(),
-            },
-        })?;
+        let action = "read the workspace; run from within it, or pass --manifest-path";
+        let packages = command.no_deps().exec().cannot(action)?.packages;
 
-        let packages = metadata.packages;
-        packages.iter().find(|package| *package.name == self.name).cloned().ok_or_else(|| {
-            let runnable = packages.iter().filter(|package| !bins(package).is_empty());
-            let choices = runnable.map(|package| package.name.to_string()).collect();
-            Error::UnknownPackage { package: self.name.clone(), choices }
-        })
+        let Some(package) = packages.iter().find(|package| *package.name == self.name) else {
+            let apps = packages.iter().filter(|package| !bins(package).is_empty());
+            bail!(
+                "the workspace has no package {}{}",
+                quote(&self.name),
+                one_of(apps.map(|it| &it.name))
+            )
+        };
+        Ok(package.clone())
     }
 
-    fn choose_bin<'a>(&self, package: &'a cargo_metadata::Package) -> Result<&'a str, Error> {
-        let bins = bins(package);
-        let choices = || bins.iter().map(|&bin| bin.to_owned()).collect();
+    fn choose_bin<'a>(&'a self, package: &'a cargo_metadata::Package) -> Result<&'a str> {
+        let (name, bins) = (&self.name, bins(package));
 
-        match (self.bin.as_ref().or(package.default_run.as_ref()), &bins[..]) {
-            (_, []) => Err(Error::NoBinary { package: self.name.clone() }),
+        match (self.bin.as_deref().or(package.default_run.as_deref()), &bins[..]) {
+            (_, []) => bail!("{name} has no binary; name the package that has the app's `main`"),
             (None, [only]) => Ok(only),
-            (None, _) => {
-                Err(Error::SeveralBinaries { package: self.name.clone(), choices: choices() })
-            }
-            (Some(wanted), _) => bins
-                .iter()
-                .copied()
-                .find(|bin| bin == wanted)
-                .ok_or_else(|| Error::UnknownBinary { bin: wanted.clone(), choices: choices() }),
+            (None, _) => bail!("{name} has several binaries and needs --bin{}", one_of(bins)),
+            (Some(bin), _) if bins.contains(&bin) => Ok(bin),
+            (Some(bin), _) => bail!("the package has no binary {}{}", quote(bin), one_of(bins)),
         }
     }
+}
+
+/// The cargo that runs this program, or else the one on the `PATH`.
+pub(crate) fn cargo() -> Command {
+    Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
 }
 
 fn bins(package: &cargo_metadata::Package) -> Vec<&str> {
@@ -138,10 +147,15 @@ fn bins(package: &cargo_metadata::Package) -> Vec<&str> {
 }
 
 /// The path of the `remote` feature. Most apps know the library as `iced`.
-fn remote_feature(package: &cargo_metadata::Package) -> Result<String, Error> {
-    let library = (package.dependencies.iter())
-        .find(|dependency| dependency.name == LIBRARY && dependency.kind == DependencyKind::Normal)
-        .ok_or_else(|| Error::NoDependency { package: package.name.to_string() })?;
-
+fn remote_feature(package: &cargo_metadata::Package) -> Result<String> {
+    let mut dependencies =
+        package.dependencies.iter().filter(|it| it.kind == DependencyKind::Normal);
+    let Some(library) = dependencies.find(|dependency| dependency.name == LIBRARY) else {
+        bail!(
+            "{} does not depend on llm_widgets; run `llm-driver init`, which writes \
+             `iced = {{ package = \"llm_widgets\", … }}`",
+            package.name
+        )
+    };
     Ok(format!("{}/remote", library.rename.as_deref().unwrap_or(LIBRARY)))
 }

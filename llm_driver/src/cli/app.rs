@@ -1,12 +1,15 @@
 //! The flags that name an app and shape its launch.
 
+use std::env;
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::config::Config;
-use crate::desk::Source;
-use crate::{Action, App, Error};
+use crate::app::App;
+use crate::error::Result;
+use crate::files::config::Config;
+use crate::interactive::AppHandle;
+use crate::text;
 
 // Set on each flag, because `next_help_heading` would spill onto those of the enclosing command.
 const HEADING: &str = "App";
@@ -54,9 +57,9 @@ pub struct AppArgs {
     #[arg(long, value_name = "NAME", value_delimiter = ',', help_heading = HEADING)]
     setting: Vec<String>,
 
-    /// Set an environment variable for the app
-    #[arg(long, value_name = "NAME=VALUE", value_parser = variable, help_heading = HEADING)]
-    env: Vec<(String, String)>,
+    /// Set an environment variable for the app; a NAME alone passes yours on, even a model's key
+    #[arg(long, value_name = "NAME[=VALUE]", value_parser = variable, help_heading = HEADING)]
+    env: Vec<(OsString, OsString)>,
 
     /// Whether time passes only on `wait`, or by itself [default: virtual when headless]
     #[arg(long, help_heading = HEADING)]
@@ -70,7 +73,7 @@ pub struct AppArgs {
     #[arg(long, conflicts_with = "fixture", help_heading = HEADING)]
     real_home: bool,
 
-    /// Let a headless app reach the display, the session bus and the browser
+    /// Let a headless app reach the display, the session bus, the browser and the system's fonts
     #[arg(long, help_heading = HEADING)]
     desktop: bool,
 
@@ -78,16 +81,16 @@ pub struct AppArgs {
     #[arg(long, value_name = "NAME", help_heading = HEADING)]
     secret: Vec<String>,
 
-    /// How long unfinished tasks get before a check fails or a target is missing [default: 2s]
-    #[arg(long, value_name = "TIME", value_parser = time, help_heading = HEADING)]
+    /// The longest that a step waits for the app's work [default: 2s]
+    #[arg(long, value_name = "TIME", value_parser = text::duration, help_heading = HEADING)]
     patience: Option<Duration>,
 
     /// How long the app may go without progress before it counts as hung [default: 10s]
-    #[arg(long, value_name = "TIME", value_parser = time_limit, help_heading = HEADING)]
+    #[arg(long, value_name = "TIME", value_parser = text::timeout, help_heading = HEADING)]
     hang_after: Option<Duration>,
 
     /// How long the app may take to start [default: 30s, or 30m for cargo]
-    #[arg(long, value_name = "TIME", value_parser = time_limit, help_heading = HEADING)]
+    #[arg(long, value_name = "TIME", value_parser = text::timeout, help_heading = HEADING)]
     start_timeout: Option<Duration>,
 }
 
@@ -98,85 +101,61 @@ enum Clock {
 }
 
 impl AppArgs {
-    /// The app that the flags describe, or else the one in the nearest `llm-driver.toml`. If it is
-    /// a package, this builds it.
-    pub fn app(&self) -> Result<App, Error> {
-        self.app_from(None)
+    /// The app that the flags describe, or else the one in the nearest `llm-driver.toml`.
+    ///
+    /// # Errors
+    ///
+    /// If no app or an unknown setting is named, the config file is faulty, or the build fails.
+    pub fn app(&self) -> Result<App> {
+        let is_named = self.attach.is_some() || self.package.is_some() || self.program().is_some();
+        let needs_config = !is_named || !self.setting.is_empty();
+        self.app_in(&if needs_config { Config::load(None)? } else { Config::default() })
     }
 
-    /// As [`app`](Self::app), where the user may have chosen a `config` file.
-    pub(crate) fn app_from(&self, config: Option<&Path>) -> Result<App, Error> {
-        let config = || Config::load(config);
-        let settings = self.setting.iter().map(|name| config()?.setting(name));
-        let settings = settings.collect::<Result<Vec<_>, _>>()?;
-        let is_flag = |word: &OsString| word.as_encoded_bytes().starts_with(b"-");
+    fn program(&self) -> Option<&OsString> {
+        self.command.first().filter(|word| !word.as_encoded_bytes().starts_with(b"-"))
+    }
 
-        let app = match (&self.attach, &self.package, &self.command[..]) {
+    pub(super) fn app_in(&self, config: &Config) -> Result<App> {
+        let settings =
+            self.setting.iter().map(|name| config.setting(name)).collect::<Result<Vec<_>>>()?;
+        let mut app = match (&self.attach, &self.package, self.program()) {
             (Some(address), ..) => App::attach(address),
-            (_, Some(package), args) => self.build(package)?.args(args),
-            (.., [program, args @ ..]) if !is_flag(program) => App::program(program).args(args),
-            (.., args) => config()?.app()?.args(args),
+            (_, Some(name), _) => {
+                let mut package = App::package(name).features(&self.features);
+                package.bin.clone_from(&self.bin);
+                package.manifest_path.clone_from(&self.manifest_path);
+                package.build()?.args(&self.command)
+            }
+            (.., Some(program)) => App::program(program).args(&self.command[1..]),
+            _ => config.app()?.args(&self.command),
         };
 
+        let App { launch, options, secrets, .. } = &mut app;
+        launch.env.extend(self.env.iter().cloned());
+        launch.preset = self.preset.clone().or(launch.preset.take());
+        launch.fixture = self.fixture.clone().or(launch.fixture.take());
+        launch.real_clock = self.clock.map_or(launch.real_clock, |clock| clock == Clock::Real);
+        launch.timeout = self.start_timeout;
+        options.patience = self.patience.unwrap_or(options.patience);
+        options.hang_after = self.hang_after.unwrap_or(options.hang_after);
+        secrets.extend_from_slice(&self.secret);
+
         let app = app.window(self.window).real_home(self.real_home).desktop(self.desktop);
-        let app = self.env.iter().fold(app, |app, (name, value)| app.env(name, value));
-        let app = settings.iter().fold(app, App::under);
-        let app = self.clock.iter().fold(app, |app, &clock| app.real_clock(clock == Clock::Real));
-        let app = self.preset.iter().fold(app, App::preset);
-        let app = self.fixture.iter().fold(app, App::fixture);
-        let app = self.secret.iter().fold(app, App::secret);
-        let app = self.patience.into_iter().fold(app, App::patience);
-        let app = self.hang_after.into_iter().fold(app, App::hang_after);
-        Ok(self.start_timeout.into_iter().fold(app, App::start_timeout))
+        Ok(settings.iter().fold(app, App::under))
     }
 
-    /// Builds the app anew each time it is called.
-    pub(super) fn source(&self) -> Source {
+    /// An app in this process, which is built anew for each restart.
+    pub(super) fn handle(&self) -> AppHandle {
         let flags = self.clone();
-        Box::new(move || flags.app())
-    }
-
-    fn build(&self, name: &str) -> Result<App, Error> {
-        let mut package = App::package(name).features(&self.features);
-        if let Some(bin) = &self.bin {
-            package = package.bin(bin);
-        }
-        if let Some(path) = &self.manifest_path {
-            package = package.manifest_path(path);
-        }
-        package.build()
+        AppHandle::local(Box::new(move || flags.app()))
     }
 }
 
-fn variable(text: &str) -> Result<(String, String), &'static str> {
-    let (name, value) = text.split_once('=').ok_or("give a name, an equals sign and a value")?;
-    Ok((name.to_owned(), value.to_owned()))
-}
-
-/// Reads a time as `wait` does, so that there is one way to write it. A bare number is seconds.
-fn time(text: &str) -> Result<Duration, &'static str> {
-    let unit = if text.ends_with(|c: char| c.is_ascii_digit()) { "s" } else { "" };
-    match format!("wait {text}{unit}").parse() {
-        Ok(Action::Wait(time)) => Ok(time),
-        _ => Err("give a time such as 500ms, 3s or 2m"),
-    }
-}
-
-pub(super) fn time_limit(text: &str) -> Result<Duration, &'static str> {
-    Some(time(text)?).filter(|limit| !limit.is_zero()).ok_or("give a time above zero")
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_time_has_a_unit_or_is_in_seconds() {
-        assert_eq!(time("250ms"), Ok(Duration::from_millis(250)));
-        assert_eq!(time("1.5"), Ok(Duration::from_millis(1500)));
-        assert_eq!(time("0"), Ok(Duration::ZERO));
-        for text in ["", "0", "-1", "soon", "1e99"] {
-            assert!(time_limit(text).is_err(), "{text}");
-        }
+/// Reads `NAME=VALUE`, or a `NAME` whose value is the driver's own.
+fn variable(text: &str) -> Result<(OsString, OsString), &'static str> {
+    match text.split_once('=') {
+        Some((name, value)) => Ok((name.into(), value.into())),
+        None => Ok((text.into(), env::var_os(text).ok_or("it is not set; give it as NAME=VALUE")?)),
     }
 }

@@ -9,10 +9,11 @@ use std::{env, fs};
 use similar::TextDiff;
 
 use self::manifest::Origin;
-use super::{Failure, print};
-use crate::config::Config;
+use super::print;
+use crate::disk;
+use crate::error::{Context, Result, bail};
+use crate::files::config::Config;
 use crate::report::Verdict;
-use crate::{Error, text_file};
 
 const INSTRUCTIONS: &str = include_str!("../../templates/AGENTS.md");
 
@@ -42,7 +43,7 @@ struct Edit {
     after: String,
 }
 
-pub(super) fn run(Args { yes, package, git, path }: &Args) -> Result<Verdict, Failure> {
+pub(super) fn run(Args { yes, package, git, path }: &Args) -> Result<Verdict> {
     let origin = match (git, path) {
         (Some(url), _) => Origin::Git(url.clone()),
         (_, Some(path)) => Origin::folder(path)?,
@@ -52,19 +53,18 @@ pub(super) fn run(Args { yes, package, git, path }: &Args) -> Result<Verdict, Fa
     let folder = manifests[0].parent().unwrap_or(Path::new(""));
 
     let mut edits = manifest::adopt(&manifests, &origin)?;
-    edits.extend(companions(folder, &package)?);
+    edits.extend(companions(folder, &package).cannot("read AGENTS.md")?);
     if edits.is_empty() {
         print::text("Everything is set up already.");
         return Ok(Verdict::Passed);
     }
 
     edits.iter().for_each(Edit::show);
-    if !yes && !consents()? {
-        return Err("nothing was changed; answer y, or pass --yes".into());
+    if !yes && !consents().cannot("read the answer")? {
+        bail!("nothing was changed; answer y, or pass --yes");
     }
     for Edit { path, after, .. } in edits {
-        text_file::replace(&path, after)
-            .map_err(Error::io(format_args!("write {}", path.display())))?;
+        disk::replace(&path, after)?;
     }
 
     let place = near(folder);
@@ -74,7 +74,8 @@ pub(super) fn run(Args { yes, package, git, path }: &Args) -> Result<Verdict, Fa
         format!(" in {}", place.display())
     };
     print::text(format_args!(
-        "Done. Try `llm-driver look`, `llm-driver explore` and `llm-driver test`{place}."
+        "Done. Try `llm-driver look` and `llm-driver explore`{place}. For `llm-driver test`, add a \
+         check to scenarios/first.md."
     ));
     Ok(Verdict::Passed)
 }

@@ -4,17 +4,20 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use llm_schema::{Format, Status, View};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::model::{CallToolResult, ContentBlock, Implementation, ServerCapabilities, ServerConfig};
 use rmcp::{ServerHandler, ServiceExt, schemars, tool, tool_handler, tool_router};
 use serde::Deserialize;
 
-use super::{AppArgs, Failure};
-use crate::desk::{self, Clerk, Refused, Seat};
-use crate::error::last_output;
+use super::AppArgs;
+use crate::error::{Context, Error, Result, bail};
 use crate::explore::{Explorer, Options};
-use crate::report::Verdict;
-use crate::{Ending, Format, Outcome, Status, View, terminal};
+use crate::interactive::{self, AppHandle, Summary};
+use crate::report::{Verdict, terminal};
+use crate::text::last_output;
+
+const RESTART: &str = "\nCall restart to go on.";
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
@@ -26,22 +29,30 @@ pub(super) struct Args {
     app: AppArgs,
 }
 
-pub(super) fn run(Args { out, app }: &Args) -> Result<Verdict, Failure> {
-    super::clean_up_on_interrupt();
-    let server = Server { clerk: Clerk::hire(app.source()), app: app.clone(), out: out.clone() };
+pub(super) fn run(Args { out, app }: &Args) -> Result<Verdict> {
+    let server = Server { handle: app.handle(), app: app.clone(), out: out.clone() };
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_all()
+        .build()
+        .cannot("start a runtime")?;
 
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let served = runtime.block_on(async {
-        server.serve(rmcp::transport::stdio()).await?.waiting().await?;
-        Ok::<_, Failure>(())
+        server
+            .serve(rmcp::transport::stdio())
+            .await
+            .cannot("serve")?
+            .waiting()
+            .await
+            .cannot("serve")
     });
-    // The app is on another thread, which may be in the middle of a call.
-    crate::exit(served.map_err(super::print::error).map_or(2, |()| 0))
+    // A call may still be under way, and nobody is left to wait for it.
+    runtime.shutdown_background();
+    served.map(|_| Verdict::Passed)
 }
 
 #[derive(Clone)]
 struct Server {
-    clerk: Clerk,
+    handle: AppHandle,
     app: AppArgs,
     out: PathBuf,
 }
@@ -98,16 +109,16 @@ impl Server {
     /// to what is near the view, and `find` or `within` reaches the rest.
     #[tool(annotations(read_only_hint = true))]
     async fn look(&self, Parameters(Look { find, within }): Parameters<Look>) -> CallToolResult {
-        self.text(move |seat| {
+        self.text(move |app| {
             let mut view = View::new(Format::Outline);
             view.find = find;
-            view.within = within.map(|target| target.parse()).transpose().map_err(refused)?;
+            view.within = within.map(|target| target.parse()).transpose().map_err(Error::new)?;
 
-            let outcome = seat.look(Format::Outline)?;
-            match outcome.status {
-                Status::Ended(_) => Err(stumble(seat, &outcome, outcome.status.to_string())),
-                _ => view.render(&outcome.screen).map_err(refused),
+            let summary = app.look(Format::Outline)?;
+            if let Status::Ended(ending) = &summary.last.status {
+                bail!("{ending}{}{RESTART}", last_output(&summary.output));
             }
+            view.render(&summary.last.screen).map_err(Error::new)
         })
         .await
     }
@@ -123,20 +134,17 @@ impl Server {
     /// expect order "A", "B". The app's time passes only on `wait`.
     #[tool]
     async fn act(&self, Parameters(Act { actions }): Parameters<Act>) -> CallToolResult {
-        self.text(move |seat| {
-            let mut told = Vec::new();
-            for action in &actions {
-                let outcome = seat.act(action, Format::Outline)?;
-                told.push(desk::news(&outcome));
-                if !outcome.status.is_ok() {
-                    return Err(stumble(seat, &outcome, told.join("\n")));
+        self.text(move |app| {
+            if actions.is_empty() {
+                bail!("give at least one action");
+            }
+            let mut lines = Vec::new();
+            let summary = app.play(&actions, Format::Outline, None, &mut |outcome| {
+                if !outcome.action.is_empty() || !outcome.status.is_ok() {
+                    lines.push(interactive::describe(outcome));
                 }
-            }
-            if told.is_empty() {
-                Err(refused("give at least one action"))
-            } else {
-                Ok(told.join("\n"))
-            }
+            })?;
+            conclude(&summary, lines.join("\n"))
         })
         .await
     }
@@ -144,8 +152,8 @@ impl Server {
     /// Get a picture of the window, for what text cannot show: colour, spacing, a canvas.
     #[tool(annotations(read_only_hint = true))]
     async fn screenshot(&self) -> CallToolResult {
-        self.call(|seat| {
-            Ok(ContentBlock::image(BASE64_STANDARD.encode(seat.screenshot()?), "image/png"))
+        self.call(|app| {
+            Ok(ContentBlock::image(BASE64_STANDARD.encode(app.screenshot()?), "image/png"))
         })
         .await
     }
@@ -154,11 +162,9 @@ impl Server {
     /// If that fails you get the compiler's errors, and the old app runs on.
     #[tool]
     async fn restart(&self, Parameters(Restart { replay }): Parameters<Restart>) -> CallToolResult {
-        self.text(move |seat| {
-            let last = seat.restart(replay)?;
-            let step = if last.action.is_empty() { "restart" } else { &last.action };
-            let told = format!("{step}: {}\n{}", last.status, last.screen.text(Format::Outline));
-            if last.status.is_ok() { Ok(told) } else { Err(stumble(seat, &last, told)) }
+        self.text(move |app| {
+            let summary = app.restart(replay, &mut |_| {})?;
+            conclude(&summary, summary.last.screen.text(Format::Outline))
         })
         .await
     }
@@ -176,9 +182,10 @@ impl Server {
             let steps = steps.or(NonZeroUsize::new(1000));
             let options =
                 Options { steps, seed, avoid, out: Some(out.clone()), ..Options::default() };
-            let report =
-                Explorer::new(&options).map_err(refused)?.run(&app.app()?).map_err(refused)?;
-            Ok(anstream::adapter::strip_str(&terminal::results(&report, Some(&out))).to_string())
+            let explorer = Explorer::new(&options)?;
+            let (report, saved) = explorer.run(&app.app_in(&explorer.config)?)?;
+            let text = terminal::results(&report, saved.is_ok().then_some(&out));
+            Ok(anstream::adapter::strip_str(&text).to_string())
         })
         .await
     }
@@ -187,29 +194,31 @@ impl Server {
     /// no model. Make some checks first. If the last one failed, the test ends with it.
     #[tool]
     async fn save(&self, Parameters(Save { path, title }): Parameters<Save>) -> CallToolResult {
-        self.text(move |seat| seat.save(&path, title)).await
+        self.text(move |app| app.save(&path, title.as_deref())).await
     }
 }
 
 impl Server {
     async fn call(
         &self,
-        work: impl FnOnce(&mut Seat) -> Result<ContentBlock, Refused> + Send + 'static,
+        work: impl FnOnce(&AppHandle) -> Result<ContentBlock> + Send + 'static,
     ) -> CallToolResult {
-        let clerk = self.clerk.clone();
-        let worked = tokio::task::spawn_blocking(move || work(&mut Seat::Shared(clerk))).await;
-
-        match worked.unwrap_or_else(|panic| Err(refused(panic))) {
+        let handle = self.handle.clone();
+        match tokio::task::spawn_blocking(move || work(&handle))
+            .await
+            .cannot("finish the call")
+            .flatten()
+        {
             Ok(content) => CallToolResult::success(vec![content]),
-            Err(Refused(reason)) => CallToolResult::error(vec![ContentBlock::text(reason)]),
+            Err(error) => CallToolResult::error(vec![ContentBlock::text(error.to_string())]),
         }
     }
 
     async fn text(
         &self,
-        work: impl FnOnce(&mut Seat) -> Result<String, Refused> + Send + 'static,
+        work: impl FnOnce(&AppHandle) -> Result<String> + Send + 'static,
     ) -> CallToolResult {
-        self.call(|seat| work(seat).map(ContentBlock::text)).await
+        self.call(|app| work(app).map(ContentBlock::text)).await
     }
 }
 
@@ -222,17 +231,15 @@ impl ServerHandler for Server {
     }
 }
 
-/// What was `told` of a step that did not go through, and, if the app has ended, the way on.
-fn stumble(seat: &mut Seat, outcome: &Outcome, told: String) -> Refused {
-    Refused(match &outcome.status {
-        Status::Ended(Ending::Exited { code: 0 }) => format!("{told}\nCall restart to go on."),
-        Status::Ended(_) => {
-            format!("{told}{}\nCall restart to go on.", last_output(&seat.output()))
-        }
-        _ => told,
-    })
-}
-
-fn refused(reason: impl ToString) -> Refused {
-    Refused(reason.to_string())
+/// `text`, as an error unless all went through, and with the way on if the app has ended.
+fn conclude(
+    Summary { verdict, reason, last, output, .. }: &Summary,
+    text: String,
+) -> Result<String> {
+    let restart = if matches!(last.status, Status::Ended(_)) { RESTART } else { "" };
+    if *verdict != Verdict::Passed {
+        let reason = reason.lines().next().unwrap_or_default();
+        bail!("{text}\n{verdict}: {reason}{}{restart}", last_output(output));
+    }
+    Ok(text + restart)
 }

@@ -5,13 +5,13 @@ use std::fs;
 use std::io::{self, Write as _};
 use std::path::{Path, PathBuf};
 
+use llm_schema::{Format, Note, Outcome, Screen, Target, View};
 use serde_json::{Value, json};
 
-use super::Failure;
-use crate::desk::{self, Seat};
-use crate::error::last_output;
-use crate::terminal::inert;
-use crate::{Error, Format, Outcome, Screen, Target, View};
+use crate::error::{Context, Result};
+use crate::interactive::{self, AppHandle, Summary};
+use crate::text::{brief, escape_controls, last_output};
+use crate::{cleanup, secrets};
 
 /// How to show the screen.
 #[derive(Debug, clap::Args)]
@@ -39,26 +39,22 @@ pub(super) struct Printer {
 }
 
 impl Printer {
-    pub fn outcome(&self, outcome: &Outcome) {
-        match self.format {
-            Format::Json => {
-                let Outcome { action, status, source, changes, messages, notes, busy, .. } =
-                    outcome;
-                json_line(json!({
-                    "action": action, "status": status, "source": source, "changes": changes,
-                    "messages": messages, "notes": notes, "busy": busy,
-                }));
-            }
-            _ if outcome.action.is_empty() => text(outcome),
-            _ => text(format_args!("{}: {outcome}", outcome.action)),
-        }
-    }
+    /// Prints an outcome. If it `stands_alone`, the reader will not get the screen afterwards.
+    pub fn outcome(&self, outcome: &Outcome, stands_alone: bool) {
+        let Outcome { action, status, source, changes, messages, notes, busy, .. } = outcome;
+        let [notes, busy] =
+            [notes, busy].map(|it| it.iter().map(Note::to_string).collect::<Vec<_>>());
 
-    /// An outcome for a reader who will not get the screen afterwards.
-    pub fn news(&self, outcome: &Outcome) {
         match self.format {
-            Format::Outline if !self.is_narrowed() => text(desk::news(outcome)),
-            _ => self.outcome(outcome),
+            Format::Json => json_line(json!({
+                "action": action, "status": status, "source": source, "changes": changes,
+                "messages": messages, "notes": notes, "busy": busy,
+            })),
+            Format::Outline if stands_alone && !self.is_narrowed() => {
+                text(interactive::describe(outcome))
+            }
+            _ if action.is_empty() => text(outcome),
+            _ => text(format_args!("{}: {outcome}", brief(action))),
         }
     }
 
@@ -74,13 +70,13 @@ impl Printer {
         }
     }
 
-    pub fn screen(&self, screen: &Screen) -> Result<(), Failure> {
+    pub fn screen(&self, screen: &Screen) -> Result<()> {
         let mut view = View::new(self.format);
         view.limit = self.limit;
         view.find.clone_from(&self.find);
         view.within.clone_from(&self.within);
 
-        let screen = view.render(screen).map_err(|refusal| format!("--within: {refusal}"))?;
+        let screen = view.render(screen).cannot("use --within")?;
         match self.format {
             Format::Json => json_line(screen),
             _ => text(screen),
@@ -97,34 +93,40 @@ impl Printer {
     }
 
     /// Saves a screenshot, if one was asked for.
-    pub fn screenshot(&self, seat: &mut Seat) -> Result<(), Failure> {
-        self.screenshot.as_ref().map_or(Ok(()), |path| screenshot(seat, path))
+    pub fn screenshot(&self, app: &AppHandle) -> Result<()> {
+        self.screenshot.as_ref().map_or(Ok(()), |path| screenshot(app, path))
     }
 }
 
-pub(super) fn screenshot(seat: &mut Seat, path: &Path) -> Result<(), Failure> {
-    let saved = fs::write(path, seat.screenshot()?);
-    Ok(saved.map_err(Error::io(format_args!("save the screenshot as {}", path.display())))?)
+pub(super) fn screenshot(app: &AppHandle, path: &Path) -> Result<()> {
+    fs::write(path, app.screenshot()?)
+        .cannot(format_args!("save the screenshot as {}", path.display()))
 }
 
 pub(super) fn error(error: impl Display) {
     aside(format_args!("error: {error}"));
 }
 
+pub(super) fn notes(outcome: &Outcome) {
+    let notes = outcome.notes.iter().map(|note| ("note", note));
+    for (label, note) in notes.chain(outcome.busy.iter().map(|work| ("still busy", work))) {
+        aside(format_args!("{label}: {note}"));
+    }
+}
+
 /// What the app wrote last, which often says why it ended.
-pub(super) fn output(seat: &mut Seat) {
-    let output = last_output(&seat.output());
-    if !output.is_empty() {
-        aside(output.trim_start());
+pub(super) fn output(summary: &Summary) {
+    if !summary.output.trim().is_empty() {
+        aside(last_output(&summary.output).trim_start());
     }
 }
 
 pub(super) fn aside(text: impl Display) {
-    let _ = writeln!(io::stderr(), "{}", inert(&text.to_string()));
+    let _ = writeln!(io::stderr(), "{}", escape_controls(&secrets::mask(&text.to_string())));
 }
 
 pub(super) fn text(text: impl Display) {
-    result(&inert(&text.to_string()));
+    result(&escape_controls(&text.to_string()));
 }
 
 /// JSON allows some control characters as they are, but a terminal would act on them.
@@ -146,7 +148,7 @@ fn result(text: &str) {
         // A reader that has seen enough, as `head` does, changes nothing about the verdict.
         Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
             error(format_args!("cannot write to stdout: {cause}"));
-            crate::exit(2);
+            cleanup::exit(2);
         }
         _ => {}
     }

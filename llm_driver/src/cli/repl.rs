@@ -4,16 +4,17 @@ mod completion;
 
 use std::path::Path;
 
+use llm_schema::{Format, Screen, Status, View};
 use rustyline::config::{CompletionType, Config};
 use rustyline::error::ReadlineError;
 use rustyline::{Editor, history::FileHistory};
 
 use self::completion::Completion;
+use super::print;
 use super::shell::AnyApp;
-use super::{Failure, print};
-use crate::desk::{self, Register, Seat};
+use crate::error::{Context, Result};
+use crate::interactive::{self, AppHandle, SessionFile};
 use crate::report::Verdict;
-use crate::{Format, Outcome, Status, View};
 
 const HELP: &str = "\
 Type an action such as `click #save` or `expect text \"Saved\"`. Tab completes verbs and ids.
@@ -29,84 +30,87 @@ pub(super) struct Args {
     app: AnyApp,
 }
 
-pub(super) fn run(Args { app }: &Args) -> Result<Verdict, Failure> {
-    super::clean_up_on_interrupt();
-    let mut seat = app.lasting_seat();
-    let first = look(&mut seat, "")?;
+pub(super) fn run(Args { app }: &Args) -> Result<Verdict> {
+    let app = app.handle();
+    let first = look(&app, "")?;
     print::aside("\nType an action, or `help`.");
 
     let config = Config::builder().completion_type(CompletionType::List).build();
-    let mut editor: Editor<Completion, FileHistory> = Editor::with_config(config)?;
-    editor.set_helper(Some(Completion::on(&first.screen)));
+    let mut editor: Editor<Completion, FileHistory> =
+        Editor::with_config(config).cannot("open a prompt")?;
+    editor.set_helper(Some(Completion::on(&first)));
     // The prompt works as well without a history that outlasts it.
-    let history = Register::folder().map(|folder| folder.join("history")).unwrap_or_default();
+    let history = SessionFile::folder().map(|folder| folder.join("history")).unwrap_or_default();
     let _ = editor.load_history(&history);
 
     loop {
-        let line = match editor.readline("› ") {
+        let mut line = match editor.readline("› ") {
             Ok(line) if line.trim().is_empty() => continue,
             Ok(line) if ["quit", "exit"].contains(&line.trim()) => return Ok(Verdict::Passed),
-            Ok(line) => line,
             Err(ReadlineError::Interrupted) => continue,
             Err(ReadlineError::Eof) => return Ok(Verdict::Passed),
-            Err(error) => return Err(error.into()),
+            line => line.cannot("read the prompt")?,
         };
-
-        match obey(&mut seat, line.trim()) {
-            Ok(Some(outcome)) => editor.set_helper(Some(Completion::on(&outcome.screen))),
+        match obey(&app, &mut line) {
+            Ok(Some(screen)) => editor.set_helper(Some(Completion::on(&screen))),
             Ok(None) => {}
             Err(error) => print::error(error),
         }
-        if let Ok(line) = seat.redact(&line) {
-            let _ = editor.add_history_entry(line).and_then(|_| editor.append_history(&history));
-        }
+        let _ = editor.add_history_entry(line).and_then(|_| editor.append_history(&history));
     }
 }
 
-/// Carries out one line, and gives the outcome if it has one.
-fn obey(seat: &mut Seat, line: &str) -> Result<Option<Outcome>, Failure> {
-    let (word, rest) = line.split_once(' ').map_or((line, ""), |(word, rest)| (word, rest.trim()));
+/// Carries out one line, takes any secret out of it, and gives the screen if it has read one.
+fn obey(app: &AppHandle, line: &mut String) -> Result<Option<Screen>> {
+    let (word, rest) = line.trim().split_once(' ').unwrap_or((line.trim(), ""));
+    let rest = rest.trim();
 
     match word {
         "help" | "?" => print::text(HELP),
-        "look" => return look(seat, rest).map(Some),
+        "look" => return look(app, rest).map(Some),
         "screenshot" => {
             let file = if rest.is_empty() { "screenshot.png" } else { rest };
-            print::screenshot(seat, Path::new(file))?;
+            print::screenshot(app, Path::new(file))?;
             print::text(format_args!("saved {file}"));
         }
         "save" => {
             let (file, title) =
                 rest.split_once(' ').map_or((rest, None), |(file, title)| (file, Some(title)));
-            print::text(seat.save(Path::new(file), title.map(String::from))?);
+            print::text(app.save(Path::new(file), title)?);
         }
         "restart" | "replay" => {
-            let last = seat.restart(word == "replay")?;
-            if !last.action.is_empty() {
-                print::text(format_args!("{}: {}", last.action, last.status));
+            let summary = app.restart(word == "replay", &mut |_| {})?;
+            if summary.verdict != Verdict::Passed {
+                print::text(summary.reason);
             }
-            return look(seat, "").map(Some);
+            return look(app, "").map(Some);
         }
         _ => {
-            let outcome = seat.act(line, Format::Outline)?;
-            print::text(desk::news(&outcome));
-            if matches!(outcome.status, Status::Ended(_)) {
-                print::output(seat);
+            let summary =
+                app.play(&[std::mem::take(line)], Format::Outline, None, &mut |outcome| {
+                    if !outcome.action.is_empty() || !outcome.status.is_ok() {
+                        print::text(interactive::describe(outcome));
+                        line.push_str(&outcome.action);
+                    }
+                })?;
+            print::output(&summary);
+            if summary.verdict == Verdict::Undecided && summary.last.status.is_ok() {
+                print::text(summary.reason);
             }
-            return Ok(Some(outcome));
+            return Ok(Some(summary.last.screen));
         }
     }
     Ok(None)
 }
 
-fn look(seat: &mut Seat, text: &str) -> Result<Outcome, Failure> {
-    let outcome = seat.look(Format::Outline)?;
+fn look(app: &AppHandle, text: &str) -> Result<Screen> {
+    let outcome = app.look(Format::Outline)?.last;
     let mut view = View::new(Format::Outline);
     view.find = Some(text.trim_matches('"').to_owned()).filter(|text| !text.is_empty());
 
     match &outcome.status {
         Status::Ended(ending) => print::text(format_args!("{ending}; `restart` starts it again")),
-        _ => print::text(view.render(&outcome.screen)?),
+        _ => print::text(view.render(&outcome.screen).cannot("show the screen")?),
     }
-    Ok(outcome)
+    Ok(outcome.screen)
 }

@@ -7,21 +7,22 @@ use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use super::print::{self, Printer};
-use super::{AppArgs, Failure, act, app, look};
-use crate::desk::{self, Clerk, Desk, Refused, Register, Seat};
+use super::{AppArgs, act};
+use crate::error::{Context, Result};
+use crate::interactive::{AppHandle, SessionFile, daemon};
 use crate::report::Verdict;
-use crate::{App, Format};
+use crate::text;
 
-/// Set for the copy of `start` that stays behind as the keeper.
-const KEEPER: &str = "LLM_DRIVER_KEEPER";
+/// Set for the copy of `start` that stays behind as the daemon.
+const DAEMON: &str = "LLM_DRIVER_DAEMON";
 
 /// Which open app a command is for.
 #[derive(Debug, clap::Args)]
 #[group(skip)]
 pub(super) struct Name {
-    /// The name of the open app, where there are several [default: default]
+    /// The name of the open app, where this project has several [default: default]
     #[arg(short, long, env = "LLM_DRIVER_SESSION", value_name = "NAME")]
-    session: Option<Register>,
+    session: Option<SessionFile>,
 }
 
 /// An app that is open, or else one to launch for this command alone.
@@ -38,7 +39,7 @@ pub(super) struct AnyApp {
 #[derive(Debug, clap::Args)]
 pub(super) struct Start {
     /// End the app once no command has used it for this long
-    #[arg(long, value_name = "TIME", default_value = "30m", value_parser = app::time_limit)]
+    #[arg(long, value_name = "TIME", default_value = "30m", value_parser = text::timeout)]
     idle: Duration,
 
     #[command(flatten)]
@@ -50,7 +51,7 @@ pub(super) struct Start {
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Stop {
-    /// Stop every app that is open
+    /// Stop every app that is open, in any project
     #[arg(long)]
     all: bool,
 
@@ -95,69 +96,47 @@ pub(super) struct Save {
 }
 
 impl Name {
-    fn register(&self) -> Register {
-        self.session.clone().unwrap_or_default()
+    fn file(&self) -> SessionFile {
+        self.session.clone().unwrap_or_else(|| "default".parse().expect("the name is plain"))
     }
 }
 
 impl AnyApp {
-    /// The open app, if there is one and no flag names or shapes another.
-    fn kept(&self) -> Option<Seat> {
-        let is_meant = self.name.session.is_some() || self.name.register().is_open();
-        (is_meant && self.app == AppArgs::default()).then(|| Seat::Kept(self.name.register()))
-    }
-
-    /// A seat, with the app that it launches unless that is open already.
-    pub fn seat(&self) -> Result<(Seat, Option<App>), Failure> {
-        if let Some(seat) = self.kept() {
-            return Ok((seat, None));
-        }
-        let app = self.app.app()?;
+    /// The open app, if there is one and no flag names or shapes another. Else a fresh one.
+    pub fn handle(&self) -> AppHandle {
         if self.app == AppArgs::default() {
-            print::aside("no app is open, so this is a fresh one");
+            if self.name.session.is_some() || self.name.file().is_open() {
+                return AppHandle::daemon(self.name.file());
+            }
+            print::aside("no app is open in this project, so this is a fresh one");
         }
-        let same = app.clone();
-        Ok((Seat::Own(Box::new(Desk::new(Box::new(move || Ok(same.clone()))))), Some(app)))
-    }
-
-    /// A seat whose restart builds the app anew.
-    pub fn lasting_seat(&self) -> Seat {
-        self.kept().unwrap_or_else(|| Seat::Own(Box::new(Desk::new(self.app.source()))))
+        self.app.handle()
     }
 }
 
-pub(super) fn start(
-    Start { idle, printer, app: AnyApp { name, app } }: &Start,
-) -> Result<Verdict, Failure> {
-    if env::var_os(KEEPER).is_some() {
-        super::clean_up_on_interrupt();
-        let tell = |news: Result<(), Refused>| println!("{}", serde_json::json!(news));
-        let Err(error) =
-            desk::keep(&name.register(), Clerk::hire(app.source()), *idle, || tell(Ok(())));
-        tell(Err(error));
-        crate::exit(2);
+impl Start {
+    pub fn run(&self) -> Result<Verdict> {
+        let AnyApp { name, app } = &self.app;
+        if env::var_os(DAEMON).is_some() {
+            let tell = |started: Result<()>| println!("{}", serde_json::json!(started));
+            let Err(error) = daemon::run(&name.file(), &app.handle(), self.idle, || tell(Ok(())));
+            tell(Err(error));
+            return Ok(Verdict::Undecided);
+        }
+        // Built here, where somebody sees cargo's progress.
+        drop(app.app()?);
+
+        let mut command = Command::new(env::current_exe().cannot("find llm-driver")?);
+        command.args(env::args_os().skip(1)).env(DAEMON, "1");
+        detach(command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null()));
+        let stdout = command.spawn().cannot("run llm-driver")?.stdout;
+        let line =
+            stdout.and_then(|it| BufReader::new(it).lines().next()?.ok()).unwrap_or_default();
+        serde_json::from_str::<Result<()>>(&line)
+            .cannot("hear from the process that keeps the app open")??;
+
+        act::show(&AppHandle::daemon(name.file()), &self.printer)
     }
-
-    // Built here, where somebody sees cargo's progress.
-    drop(app.app()?);
-    spawn_keeper()?;
-    look::show(&mut Seat::Kept(name.register()), printer)
-}
-
-/// Runs this command again, apart from the terminal, and waits until it has the app open.
-fn spawn_keeper() -> Result<(), Failure> {
-    let mut command = Command::new(env::current_exe()?);
-    command.args(env::args_os().skip(1)).env(KEEPER, "1");
-    command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null());
-    detach(&mut command);
-
-    let mut line = String::new();
-    if let Some(news) = command.spawn()?.stdout {
-        BufReader::new(news).read_line(&mut line)?;
-    }
-    let news: Result<(), Refused> =
-        serde_json::from_str(&line).or(Err("the process that keeps the app open ended at once"))?;
-    Ok(news?)
 }
 
 #[cfg(unix)]
@@ -177,41 +156,46 @@ fn detach(command: &mut Command) {
     // With no console at all, the app would open one on the desktop.
     std::os::windows::process::CommandExt::creation_flags(command, CREATE_NO_WINDOW);
 
-    // Whoever reads this command's output would otherwise wait until the keeper ends.
+    // Whoever reads this command's output would otherwise wait until the daemon ends.
     for handle in [stdin().as_raw_handle(), stdout().as_raw_handle(), stderr().as_raw_handle()] {
         // SAFETY: The call only changes a flag of the handle, and fails if there is no such handle.
         unsafe { SetHandleInformation(handle, HANDLE_FLAG_INHERIT, 0) };
     }
 }
 
-pub(super) fn stop(Stop { all, name }: &Stop) -> Result<Verdict, Failure> {
-    for register in if *all { Register::all_open() } else { vec![name.register()] } {
-        register.stop()?;
-        print::aside(format_args!("stopped `{}`", register.name));
+impl Stop {
+    pub fn run(&self) -> Result<Verdict> {
+        for file in if self.all { SessionFile::all_open() } else { vec![self.name.file()] } {
+            file.stop()?;
+            print::aside(format_args!("stopped `{}`", file.name));
+        }
+        Ok(Verdict::Passed)
     }
-    Ok(Verdict::Passed)
 }
 
-pub(super) fn restart(Restart { replay, printer, name }: &Restart) -> Result<Verdict, Failure> {
-    let mut seat = Seat::Kept(name.register());
-    let last = seat.restart(*replay)?;
-    if !last.action.is_empty() {
-        printer.outcome(&last);
-        printer.gap();
+impl Restart {
+    pub fn run(&self) -> Result<Verdict> {
+        let (app, mut last) = (AppHandle::daemon(self.name.file()), None);
+        let summary = app.restart(self.replay, &mut |outcome| last = Some(outcome.clone()))?;
+        if let Some(last) = last.filter(|outcome| !outcome.action.is_empty()) {
+            self.printer.outcome(&last, false);
+            self.printer.gap();
+        }
+        Ok(act::show(&app, &self.printer)?.max(summary.verdict))
     }
-    Ok(look::show(&mut seat, printer)?.max(act::verdict(&last)))
 }
 
-pub(super) fn screenshot(Screenshot { file, app }: &Screenshot) -> Result<Verdict, Failure> {
-    super::clean_up_on_interrupt();
-    let (mut seat, _) = app.seat()?;
-    seat.look(Format::Outline)?;
-    print::screenshot(&mut seat, file)?;
-    print::text(file.display());
-    Ok(Verdict::Passed)
+impl Screenshot {
+    pub fn run(&self) -> Result<Verdict> {
+        print::screenshot(&self.app.handle(), &self.file)?;
+        print::text(self.file.display());
+        Ok(Verdict::Passed)
+    }
 }
 
-pub(super) fn save(Save { file, title, name }: &Save) -> Result<Verdict, Failure> {
-    print::text(Seat::Kept(name.register()).save(file, title.clone())?);
-    Ok(Verdict::Passed)
+impl Save {
+    pub fn run(&self) -> Result<Verdict> {
+        print::text(AppHandle::daemon(self.name.file()).save(&self.file, self.title.as_deref())?);
+        Ok(Verdict::Passed)
+    }
 }

@@ -7,7 +7,7 @@ use fastrand::Rng;
 use llm_schema::{Action, Direction, Node, Outcome, Role, Screen, Target, Visibility};
 
 use super::values;
-use crate::rules::{digest, letters, site};
+use crate::rules::{hash, site, text_hash};
 
 /// A way to act.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -51,7 +51,7 @@ impl Choices {
     pub fn on(outcome: &Outcome, avoid: &[String]) -> Self {
         let screen = &outcome.screen;
         let avoided: Vec<usize> = (0..screen.nodes().len())
-            .filter(|&index| avoid.iter().any(|name| names(name, &screen[index])))
+            .filter(|&index| avoid.iter().any(|name| screen[index].answers_to(name)))
             .collect();
         let (mut all, mut sites) = (Vec::new(), Vec::new());
 
@@ -59,9 +59,9 @@ impl Choices {
             screen.nodes().iter().enumerate().filter(|(_, node)| node.is_reachable())
         {
             // A foreign widget's text has no source, and may be a row of data as well as a label.
-            let site = if node.source.is_some() { site(node) } else { digest(node.role) };
+            let site = if node.source.is_some() { site(node) } else { hash(node.role) };
             // One helper function may build every button of an app.
-            let label = if node.role == Role::Button { letters(&node.name) } else { 0 };
+            let label = if node.role == Role::Button { text_hash(&node.name) } else { 0 };
             sites.push((site, label, node.disabled));
 
             if !node.disabled && !avoided.iter().any(|&off| screen.subtree(off).contains(&index)) {
@@ -69,6 +69,12 @@ impl Choices {
                 all.extend(verbs(node).iter().map(choice));
             }
         }
+
+        // The host drops what an avoided button sends. If it cannot learn that, Enter may send it.
+        let is_unknown =
+            |node: &Node| node.role == Role::Button && !node.disabled && node.action.is_empty();
+        let spares_enter =
+            avoided.iter().any(|&off| screen.nodes()[screen.subtree(off)].iter().any(is_unknown));
 
         let has_fields = all.iter().any(|choice| choice.verb == Verb::Type);
         let waiting = if !outcome.busy.is_empty() || all.is_empty() { 1.0 } else { 0.2 };
@@ -79,26 +85,17 @@ impl Choices {
             .chain(keys);
         let others = others.filter(|(_, promise)| *promise > 0.0);
         all.extend(others.map(|(verb, promise)| Choice { verb, node: None, site: 0, promise }));
+        all.retain(|choice| {
+            !(spares_enter && matches!(choice.verb, Verb::Submit | Verb::Press("enter")))
+        });
 
         sites.sort_unstable();
         sites.dedup();
-        Self { all, place: digest(sites), avoided }
+        Self { all, place: hash(sites), avoided }
     }
 
     pub fn has_controls(&self) -> bool {
         self.all.iter().any(|choice| choice.node.is_some())
-    }
-}
-
-/// Whether a name given to `--avoid` means `node`.
-pub(super) fn names(name: &str, node: &Node) -> bool {
-    match name.strip_prefix('#') {
-        Some(id) => node.id == id,
-        None => {
-            let name = name.trim_matches('"').to_lowercase();
-            node.role != Role::Window
-                && [&node.name, &node.tip].iter().any(|text| text.to_lowercase().contains(&name))
-        }
     }
 }
 

@@ -4,7 +4,7 @@ use llm_schema::Screen;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::choices::Choice;
-use crate::rules::{digest, letters};
+use crate::rules::{hash, text_hash};
 
 /// How much of a screen's appeal rubs off on a choice that leads to it.
 const REACH: f32 = 0.8;
@@ -13,19 +13,19 @@ const MOST_NAMES: usize = 16;
 
 /// A kind of step, whichever row it is taken in.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct Deed(u64);
+pub(super) struct Move(u64);
 
 #[derive(Default)]
 pub(super) struct Map {
     names: FxHashMap<u64, FxHashSet<u64>>,
-    deeds: FxHashMap<Deed, Record>,
-    edges: FxHashMap<(u64, Deed), Edge>,
+    moves: FxHashMap<Move, Usage>,
+    edges: FxHashMap<(u64, Move), Edge>,
     /// For each screen, the appeal of its best choice when it was last seen.
     appeals: FxHashMap<u64, f32>,
 }
 
 #[derive(Default)]
-struct Record {
+struct Usage {
     tries: u32,
     /// How much of its appeal it has lost by ending the app.
     harm: u32,
@@ -38,19 +38,18 @@ struct Edge {
 }
 
 impl Map {
-    pub fn deed(&mut self, screen: &Screen, choice: &Choice) -> Deed {
-        let name = choice.node.map(|index| letters(&screen[index].name)).filter(|name| {
+    pub fn step(&mut self, screen: &Screen, choice: &Choice) -> Move {
+        let name = choice.node.map(|index| text_hash(&screen[index].name)).filter(|name| {
             let known = self.names.entry(choice.site).or_default();
             known.contains(name) || known.len() < MOST_NAMES && known.insert(*name)
         });
-        Deed(digest((choice.verb, choice.site, name)))
+        Move(hash((choice.verb, choice.site, name)))
     }
 
-    /// How much there is to learn from `deed` on the screen `place`, there or further on.
-    pub fn appeal(&self, place: u64, deed: Deed, promise: f32) -> f32 {
-        let (tries, harm) =
-            self.deeds.get(&deed).map_or((0, 0), |record| (record.tries, record.harm));
-        let edge = self.edges.get(&(place, deed));
+    /// How much there is to learn from `move` on the screen `place`, there or further on.
+    pub fn appeal(&self, place: u64, step: Move, promise: f32) -> f32 {
+        let (tries, harm) = self.moves.get(&step).map_or((0, 0), |usage| (usage.tries, usage.harm));
+        let edge = self.edges.get(&(place, step));
 
         let here = 1.0 / (1 + edge.map_or(0, |edge| edge.tries)) as f32;
         let anywhere = 3.0 / (1 + tries) as f32;
@@ -64,21 +63,21 @@ impl Map {
         self.appeals.insert(place, appeal);
     }
 
-    pub fn take(&mut self, place: u64, deed: Deed) {
-        self.deeds.entry(deed).or_default().tries += 1;
-        self.edges.entry((place, deed)).or_default().tries += 1;
+    pub fn take(&mut self, place: u64, step: Move) {
+        self.moves.entry(step).or_default().tries += 1;
+        self.edges.entry((place, step)).or_default().tries += 1;
     }
 
-    pub fn arrive(&mut self, from: u64, deed: Deed, at: u64) {
-        self.edges.entry((from, deed)).or_default().leads_to = Some(at);
+    pub fn arrive(&mut self, from: u64, step: Move, at: u64) {
+        self.edges.entry((from, step)).or_default().leads_to = Some(at);
     }
 
-    pub fn punish(&mut self, deed: Deed, harm: u32) {
-        self.deeds.entry(deed).or_default().harm += harm;
+    pub fn punish(&mut self, step: Move, harm: u32) {
+        self.moves.entry(step).or_default().harm += harm;
     }
 
-    /// Whether a plan should leave `deed` out, because it keeps ending the app.
-    pub fn is_harmful(&self, deed: Deed) -> bool {
-        self.deeds.get(&deed).is_some_and(|record| record.harm >= 20)
+    /// Whether a plan should leave `move` out, because it keeps ending the app.
+    pub fn is_harmful(&self, step: Move) -> bool {
+        self.moves.get(&step).is_some_and(|usage| usage.harm >= 20)
     }
 }

@@ -1,23 +1,28 @@
 //! Picks each step: mostly what has been tried least, at times a whole form or the same again.
 
 use std::collections::BTreeMap;
+use std::time::Duration;
 
 use fastrand::Rng;
-use llm_schema::{Action, Ending, Outcome, Screen, Status};
+use llm_schema::{Action, Screen};
 
 use super::choices::{Choice, Choices, Verb};
 use super::form::Forms;
-use super::map::{Deed, Map};
+use super::map::{Map, Move};
+use crate::engine::{Class, Record};
+
+/// No step that only computes takes this long, however busy the machine is.
+const SLOW: Duration = Duration::from_millis(900);
 
 pub(super) struct Policy {
     random: Rng,
     is_uniform: bool,
     map: Map,
     forms: Forms,
-    /// The screen and the deed of the last step.
-    last: Option<(u64, Deed)>,
-    /// A deed to repeat, and how often: to empty a list, or to page to its end.
-    burst: Option<(Deed, u32)>,
+    /// The screen and the move of the last step.
+    last: Option<(u64, Move)>,
+    /// A move to repeat, and how often: to empty a list, or to page to its end.
+    burst: Option<(Move, u32)>,
 }
 
 impl Policy {
@@ -34,7 +39,8 @@ impl Policy {
 
     /// Forgets the plans that were made for the launch before.
     pub fn begin(&mut self) {
-        (self.last, self.burst) = (None, None);
+        self.last = None;
+        self.burst = None;
         self.forms.abandon();
     }
 
@@ -47,29 +53,29 @@ impl Policy {
             return (choice.action(screen, self.random.bool(), &mut self.random), choice.node);
         }
 
-        // The rows of a list are one deed, or a long list would crowd out all else.
-        let mut deeds: BTreeMap<Deed, Vec<Choice>> = BTreeMap::new();
+        // The rows of a list are one move, or a long list would crowd out all else.
+        let mut moves: BTreeMap<Move, Vec<Choice>> = BTreeMap::new();
         for choice in &choices.all {
-            deeds.entry(self.map.deed(screen, choice)).or_default().push(*choice);
+            moves.entry(self.map.step(screen, choice)).or_default().push(*choice);
         }
-        if let Some((from, deed)) = self.last {
-            self.map.arrive(from, deed, choices.place);
+        if let Some((from, step)) = self.last {
+            self.map.arrive(from, step, choices.place);
         }
 
         loop {
             if let Some((choice, action)) = self.forms.next(screen, choices, &mut self.random) {
-                let deed = self.map.deed(screen, &choice);
-                if self.map.is_harmful(deed) {
+                let step = self.map.step(screen, &choice);
+                if self.map.is_harmful(step) {
                     continue;
                 }
-                self.take(choices.place, deed);
+                self.take(choices.place, step);
                 return (action, choice.node);
             }
 
-            let deed = self.repeat(&deeds).unwrap_or_else(|| self.weigh(choices.place, &deeds));
-            self.take(choices.place, deed);
+            let step = self.repeat(&moves).unwrap_or_else(|| self.weigh(choices.place, &moves));
+            self.take(choices.place, step);
 
-            match self.row(&deeds[&deed]) {
+            match self.row(&moves[&step]) {
                 Choice { verb: Verb::Form, .. } => {
                     self.forms.plan(screen, choices, &mut self.random)
                 }
@@ -84,48 +90,51 @@ impl Policy {
     }
 
     /// Learns what came of the last step.
-    pub fn learn(&mut self, outcome: &Outcome) {
-        let Some((_, deed)) = self.last else { return };
+    pub fn learn(&mut self, Record { outcome, class, duration, .. }: &Record) {
+        let Some((_, step)) = self.last else { return };
 
-        match outcome.status {
-            Status::Ended(Ending::Hung { .. }) => self.map.punish(deed, 20),
-            Status::Ended(Ending::Exited { .. }) => self.map.punish(deed, 10),
-            Status::Ended(_) => self.map.punish(deed, 1),
-            Status::Done if !outcome.changes.is_empty() => {}
-            _ => self.burst = None,
+        match class {
+            // Trying a slow step less often leaves the time to see what lies behind it.
+            _ if *duration > SLOW && *class != Class::Crashed => self.map.punish(step, 1),
+            Class::Crashed if *duration > SLOW => self.map.punish(step, 20),
+            Class::Crashed => self.map.punish(step, 1),
+            Class::Quit => self.map.punish(step, 10),
+            Class::Done if !outcome.changes.is_empty() => return,
+            _ => {}
         }
+        self.burst = None;
     }
 
-    fn take(&mut self, place: u64, deed: Deed) {
-        self.map.take(place, deed);
-        self.last = Some((place, deed));
+    fn take(&mut self, place: u64, step: Move) {
+        self.map.take(place, step);
+        self.last = Some((place, step));
     }
 
-    fn repeat(&mut self, deeds: &BTreeMap<Deed, Vec<Choice>>) -> Option<Deed> {
-        let (deed, left) =
-            self.burst.take().filter(|(deed, left)| *left > 0 && deeds.contains_key(deed))?;
-        self.burst = Some((deed, left - 1));
-        Some(deed)
+    fn repeat(&mut self, moves: &BTreeMap<Move, Vec<Choice>>) -> Option<Move> {
+        let (step, left) =
+            self.burst.take().filter(|(step, left)| *left > 0 && moves.contains_key(step))?;
+        self.burst = Some((step, left - 1));
+        Some(step)
     }
 
-    fn weigh(&mut self, place: u64, deeds: &BTreeMap<Deed, Vec<Choice>>) -> Deed {
-        let appeal = |(&deed, rows): (_, &Vec<Choice>)| {
-            (deed, self.map.appeal(place, deed, rows[0].promise))
+    fn weigh(&mut self, place: u64, moves: &BTreeMap<Move, Vec<Choice>>) -> Move {
+        let appeal = |(&step, rows): (_, &Vec<Choice>)| {
+            (step, self.map.appeal(place, step, rows[0].promise))
         };
-        let appeals: Vec<(Deed, f32)> = deeds.iter().map(appeal).collect();
+        let appeals: Vec<(Move, f32)> = moves.iter().map(appeal).collect();
         self.map.rate(place, appeals.iter().fold(0.0, |best, (_, appeal)| appeal.max(best)));
 
-        let weights = appeals.iter().map(|&(deed, appeal)| (deed, appeal.powi(3)));
-        let deed = draw(weights, &mut self.random);
-        let deed = deed.expect("waiting is always a choice");
+        let weights = appeals.iter().map(|&(step, appeal)| (step, appeal.powi(3)));
+        let step = draw(weights, &mut self.random);
+        let step = step.expect("waiting is always a choice");
 
-        if matches!(deeds[&deed][0].verb, Verb::Click | Verb::Form) && self.random.u8(..8) == 0 {
-            self.burst = Some((deed, [2, 3, 7, 24][self.random.usize(..4)]));
+        if matches!(moves[&step][0].verb, Verb::Click | Verb::Form) && self.random.u8(..8) == 0 {
+            self.burst = Some((step, [2, 3, 7, 24][self.random.usize(..4)]));
         }
-        deed
+        step
     }
 
-    /// One of the rows that offer a deed. The first and the last are where indices go wrong.
+    /// One of the rows that offer a move. The first and the last are where indices go wrong.
     /// A burst goes through them all.
     fn row(&mut self, rows: &[Choice]) -> Choice {
         if let Some((_, left)) = self.burst {

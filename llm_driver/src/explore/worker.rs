@@ -1,18 +1,18 @@
-//! Explores one copy of the app, launch after launch.
+//! One walk through the app, launch after launch.
 
 use std::collections::HashSet;
 use std::sync::atomic::Ordering;
 
 use fastrand::Rng;
-use llm_schema::{Action, Status};
+use llm_schema::Node;
 
 use super::Explorer;
 use super::choices::Choices;
+use super::coverage::Reached;
 use super::policy::Policy;
-use super::tally::Tally;
-use crate::hunt::{Docket, Error, Watch};
-use crate::trace::Step;
-use crate::{App, Session};
+use crate::app::App;
+use crate::engine::{Author, Log, Player, Run, Tester};
+use crate::error::Result;
 
 /// How many steps a launch lasts. Short ones keep the ways to bugs short, and long ones build state.
 const LAUNCHES: [usize; 4] = [40, 120, 400, 120];
@@ -24,132 +24,69 @@ const MOST_IDLE_STEPS: usize = 12;
 pub(super) struct Worker<'a> {
     explorer: &'a Explorer,
     policy: Policy,
-    haul: Haul,
+    reached: Reached,
+    launch: Launch,
 }
 
-/// What exploring has brought in.
+/// How far one launch may go, and how far it has.
 #[derive(Default)]
-pub(super) struct Haul {
-    pub docket: Docket,
-    pub tally: Tally,
+struct Launch {
+    /// The count of steps at which it ends.
+    end: usize,
+    /// How many steps in a row may stay on screens that it has seen.
+    stale_limit: usize,
+    stale_steps: usize,
+    idle_steps: usize,
+    screens: HashSet<u64>,
+    /// The node of the step under way.
+    target: Option<Node>,
 }
 
 impl<'a> Worker<'a> {
     pub fn new(explorer: &'a Explorer, random: Rng) -> Self {
-        Self {
-            explorer,
-            policy: Policy::new(random, explorer.options.uniform),
-            haul: Haul::default(),
-        }
+        let policy = Policy::new(random, explorer.options.uniform);
+        Self { explorer, policy, reached: Reached::default(), launch: Launch::default() }
     }
 
-    pub fn run(mut self, app: &App, steps: usize) -> Result<Haul, Error> {
-        let mut session = app.start()?;
-        let mut first = session.look()?;
-
+    pub fn run(mut self, app: &App, steps: usize) -> Result<(Run, Reached)> {
+        let mut player = Player::start(app, &self.explorer.rules, Log::default())?;
         let mut stretch = 1;
 
         for length in LAUNCHES.into_iter().cycle() {
-            let screens = self.haul.tally.screens();
-            let (mut watch, remarks) = Watch::begin(&self.explorer.rules, first);
-            self.haul.docket.file(remarks, &watch);
-
-            let before = self.haul.tally.steps;
-            self.open(&mut session, &mut watch)?;
-            self.wander(
-                &mut session,
-                &mut watch,
-                steps.min(before + length * stretch),
-                length / 3,
-            )?;
+            let (screens, before) = (self.reached.screens(), self.reached.steps);
+            self.launch = Launch {
+                end: steps.min(before + length * stretch),
+                stale_limit: length / 3,
+                ..Launch::default()
+            };
+            self.policy.begin();
+            if self.open(&mut player)? {
+                player.play(&mut self)?;
+            }
             // Where starting over shows nothing new, only more state can.
             stretch =
-                if self.haul.tally.screens() > screens { 1 } else { MOST_STRETCH.min(stretch * 2) };
-            self.haul.docket.close_launch(&watch);
-            self.explorer.progress.set_message(format!("{} suspected", self.haul.docket.count()));
+                if self.reached.screens() > screens { 1 } else { MOST_STRETCH.min(stretch * 2) };
+            self.explorer
+                .progress
+                .set_message(format!("{} suspected", player.run.suspects.list().len()));
 
             // A launch that allows no step will allow none the next time either.
-            let is_futile = self.haul.tally.steps == before || !self.haul.tally.has_seen_controls();
-            if self.haul.tally.steps >= steps || is_futile || self.is_stopped() {
+            let is_futile = self.reached.steps == before || !self.reached.has_seen_controls();
+            if self.reached.steps >= steps || is_futile || self.is_stopped() {
                 break;
             }
-            first = session.restart()?;
+            player.restart()?;
         }
-        Ok(self.haul)
+        Ok((player.finish(), self.reached))
     }
 
-    /// Runs the trace that each launch starts with.
-    fn open(&mut self, session: &mut Session, watch: &mut Watch<'_>) -> Result<(), Error> {
+    /// Runs the trace that each launch starts with, and tells whether the app is still up.
+    fn open(&self, player: &mut Player) -> Result<bool> {
         let Explorer { opening, options, .. } = self.explorer;
+        let Some(path) = &options.from else { return Ok(true) };
+        player.session.app.options.is_quick = false;
 
-        for Step { line, action, .. } in opening.steps() {
-            if watch.has_ended() {
-                break;
-            }
-            session.patiently(|session| self.act(session, watch, action))?;
-
-            if let status @ (Status::Refused(_) | Status::Invalid(_) | Status::Failed(_)) =
-                &watch.last.status
-            {
-                let (path, step) = (options.from.clone().unwrap_or_default(), action.to_string());
-                return Err(Error::Diverged {
-                    path,
-                    line: *line,
-                    step,
-                    reason: status.to_string(),
-                });
-            }
-        }
-        Ok(())
-    }
-
-    /// Takes steps up to the count `until`, or until `rut` in a row have stayed on the same few screens.
-    fn wander(
-        &mut self,
-        session: &mut Session,
-        watch: &mut Watch<'_>,
-        until: usize,
-        rut: usize,
-    ) -> Result<(), Error> {
-        let (mut idle_steps, mut stale_steps, mut places) = (0, 0, HashSet::new());
-        self.policy.begin();
-
-        while self.haul.tally.steps < until && !watch.has_ended() && !self.is_stopped() {
-            let choices = Choices::on(&watch.last, &self.explorer.options.avoid);
-            self.haul.tally.see(&watch.last.screen, &choices);
-
-            idle_steps = if choices.has_controls() { 0 } else { idle_steps + 1 };
-            stale_steps = if places.insert(choices.place) { 0 } else { stale_steps + 1 };
-            // An emptied list or a narrow filter can shut off most of an app until it starts over.
-            let is_shut_in = stale_steps > rut && places.len() < self.haul.tally.screens();
-            if idle_steps > MOST_IDLE_STEPS || is_shut_in {
-                break;
-            }
-
-            let (action, index) = self.policy.pick(&watch.last.screen, &choices);
-            let node = index.map(|index| watch.last.screen[index].clone());
-            match choices.has_controls() {
-                true => self.act(session, watch, &action)?,
-                // It may be loading, which takes real time.
-                false => session.patiently(|session| self.act(session, watch, &action))?,
-            }
-
-            self.policy.learn(&watch.last);
-            self.haul.tally.count(node.as_ref(), &watch.last.status);
-            self.explorer.progress.inc(1);
-        }
-        Ok(())
-    }
-
-    fn act(
-        &mut self,
-        session: &mut Session,
-        watch: &mut Watch<'_>,
-        action: &Action,
-    ) -> Result<(), Error> {
-        let remarks = watch.act(session, action)?;
-        self.haul.docket.file(remarks, watch);
-        Ok(())
+        player.follow(&opening.steps().collect::<Vec<_>>(), path, Author::Trace)
     }
 
     fn is_stopped(&self) -> bool {
@@ -157,10 +94,36 @@ impl<'a> Worker<'a> {
     }
 }
 
-impl Haul {
-    pub fn merge(mut self, other: Self) -> Self {
-        self.docket.merge(other.docket);
-        self.tally.merge(other.tally);
-        self
+impl Tester for Worker<'_> {
+    fn next(&mut self, player: &mut Player) -> Result<Option<(String, Author)>> {
+        if self.reached.steps >= self.launch.end || !player.is_running() || self.is_stopped() {
+            return Ok(None);
+        }
+        let choices = Choices::on(&player.last.outcome, &self.explorer.options.avoid);
+        self.reached.see(player.screen(), &choices);
+
+        let launch = &mut self.launch;
+        launch.idle_steps = if choices.has_controls() { 0 } else { launch.idle_steps + 1 };
+        launch.stale_steps =
+            if launch.screens.insert(choices.place) { 0 } else { launch.stale_steps + 1 };
+        // An emptied list or a narrow filter can shut off most of an app until it starts over.
+        let is_shut_in = launch.stale_steps > launch.stale_limit
+            && launch.screens.len() < self.reached.screens();
+        if launch.idle_steps > MOST_IDLE_STEPS || is_shut_in {
+            return Ok(None);
+        }
+
+        // A screen with no control may be loading, which takes real time.
+        player.session.app.options.is_quick = choices.has_controls();
+        let (action, index) = self.policy.pick(player.screen(), &choices);
+        launch.target = index.map(|index| player.screen()[index].clone());
+        Ok(Some((action.to_string(), Author::Explorer)))
+    }
+
+    fn observe(&mut self, player: &mut Player) -> Result<()> {
+        self.policy.learn(&player.last);
+        self.reached.count(self.launch.target.as_ref(), player.last.class);
+        self.explorer.progress.inc(1);
+        Ok(())
     }
 }

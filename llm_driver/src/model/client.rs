@@ -8,10 +8,11 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use reqwest::{blocking, redirect};
 
 use super::endpoint::Endpoint;
-use super::fault::Fault;
-use super::provider::{Answer, Call, Dialect, Stop};
+use super::provider::{Dialect, Payload, Response, StopReason};
+use super::rejection::Rejection;
 use super::retry::{Backoff, Retry};
 use super::{Error, Model, Options, Reply, Request, Usage};
+use crate::error::Context;
 
 const MAX_BODY_MIB: usize = 4;
 const MAX_BODY: usize = MAX_BODY_MIB << 20;
@@ -31,11 +32,15 @@ pub(super) struct Client {
 /// An attempt that brought no successful response.
 enum Failure {
     Transport(io::Error),
-    Fault(Box<Fault>),
+    Rejection(Box<Rejection>),
 }
 
 impl Client {
-    pub(super) fn new(endpoint: Endpoint, model: &str, options: &Options) -> Result<Self, Error> {
+    pub(super) fn new(
+        endpoint: Endpoint,
+        model: &str,
+        options: &Options,
+    ) -> crate::error::Result<Self> {
         Ok(Self {
             name: format!("{}:{model}", endpoint.provider.name),
             model: model.to_owned(),
@@ -47,9 +52,9 @@ impl Client {
     }
 
     /// Makes one attempt, and returns the body up to one byte past [`MAX_BODY`].
-    fn post(&self, call: &Call, timeout: Duration) -> Result<Vec<u8>, Failure> {
+    fn post(&self, payload: &Payload, timeout: Duration) -> Result<Vec<u8>, Failure> {
         let response = (self.http.post(self.endpoint.url.clone()))
-            .json(&self.dialect.encode(call))
+            .json(&self.dialect.encode(payload))
             .timeout(timeout)
             .send()
             .map_err(|error| Failure::Transport(io::Error::other(error.without_url())))?;
@@ -58,13 +63,13 @@ impl Client {
         let mut body = Vec::new();
         let read = response.take(MAX_BODY as u64 + 1).read_to_end(&mut body);
         if !status.is_success() {
-            return Err(Failure::Fault(Fault::new(status, headers, &body).into()));
+            return Err(Failure::Rejection(Rejection::new(status, headers, &body).into()));
         }
         read.map(|_| body).map_err(Failure::Transport)
     }
 
     /// Turns a successful response into a reply, if it holds a whole one.
-    fn judge(&self, body: &[u8]) -> Result<Reply, Error> {
+    fn reply_from(&self, body: &[u8]) -> Result<Reply, Error> {
         let malformed = |reason: &str, usage| Error::Malformed {
             url: self.endpoint.to_string(),
             reason: self.endpoint.quote(reason),
@@ -74,16 +79,16 @@ impl Client {
             let reason = format!("it is over {MAX_BODY_MIB} MiB");
             return Err(malformed(&reason, Usage::default()));
         }
-        let Answer { text, stop, usage } = self.dialect.decode(body).map_err(|error| {
+        let Response { text, stop, usage } = self.dialect.decode(body).map_err(|error| {
             let reason = format!("{error}, in: {}", String::from_utf8_lossy(body));
             malformed(&reason, Usage::default())
         })?;
         match stop {
-            Stop::Finished if text.trim().is_empty() => Err(Error::Empty { usage }),
-            Stop::Finished => Ok(Reply { text, usage }),
-            Stop::CutOff => Err(Error::CutOff { usage }),
-            Stop::Failed(reason) => Err(malformed(&reason, usage)),
-            Stop::Refused(reason) => {
+            StopReason::Finished if text.trim().is_empty() => Err(Error::Empty { usage }),
+            StopReason::Finished => Ok(Reply { text, usage }),
+            StopReason::CutOff => Err(Error::CutOff { usage }),
+            StopReason::Failed(reason) => Err(malformed(&reason, usage)),
+            StopReason::Refused(reason) => {
                 Err(Error::Refused { reason: self.endpoint.quote(&reason), usage })
             }
         }
@@ -109,7 +114,7 @@ impl Model for Client {
 
     fn ask(&self, request: &Request) -> Result<Reply, Error> {
         let png = (request.image.as_ref()).map(|png| BASE64_STANDARD.encode(png));
-        let call = Call {
+        let payload = Payload {
             model: &self.model,
             system: &request.system,
             prompt: &request.prompt,
@@ -120,10 +125,12 @@ impl Model for Client {
         let mut backoff = Backoff::new(self.options.model_retries);
         loop {
             let timeout = time_left(request)?.min(self.options.model_timeout);
-            let (error, retry) = match self.post(&call, timeout) {
-                Ok(body) => return self.judge(&body),
-                Err(Failure::Fault(fault)) if self.dialect.adapt(&fault) => continue,
-                Err(Failure::Fault(fault)) => (fault.to_error(&self.endpoint), fault.retry()),
+            let (error, retry) = match self.post(&payload, timeout) {
+                Ok(body) => return self.reply_from(&body),
+                Err(Failure::Rejection(rejection)) if self.dialect.adapt(&rejection) => continue,
+                Err(Failure::Rejection(rejection)) => {
+                    (rejection.to_error(&self.endpoint), rejection.retry())
+                }
                 Err(Failure::Transport(error)) => (self.transport_error(&error), Retry::Soon),
             };
             let Some(wait) = backoff.next(retry, time_left(request)?) else {
@@ -145,7 +152,7 @@ fn time_left(request: &Request) -> Result<Duration, Error> {
     }
 }
 
-fn http_client(endpoint: &Endpoint) -> Result<blocking::Client, Error> {
+fn http_client(endpoint: &Endpoint) -> crate::error::Result<blocking::Client> {
     // This fails only where a provider is installed already, and that one will do.
     #[allow(deprecated, reason = "ring builds with a C compiler alone")]
     let _ = rustls::crypto::ring::default_provider().install_default();
@@ -163,7 +170,10 @@ fn http_client(endpoint: &Endpoint) -> Result<blocking::Client, Error> {
         // Loading the system's certificates fails where there are none, and none is needed.
         builder = builder.tls_certs_only([]);
     }
-    builder.build().map_err(|error| Error::Setup { reason: root_cause(&error) })
+    builder
+        .build()
+        .map_err(|error| root_cause(&error))
+        .cannot("set up HTTPS, which needs CA certificates")
 }
 
 /// The innermost error, as the outer ones say only that a request failed.

@@ -6,8 +6,10 @@ use std::net::IpAddr;
 use reqwest::Url;
 use reqwest::header::{HeaderMap, HeaderValue};
 
-use super::Error;
-use super::provider::{Address, Need, Provider};
+use super::Options;
+use super::provider::{Need, Provider};
+use crate::error::{Result, bail};
+use crate::text::clip;
 
 /// A provider at an address. It displays as its URL, less any password or query, and is not
 /// `Debug` because it holds the key.
@@ -15,6 +17,8 @@ pub(super) struct Endpoint {
     pub provider: &'static Provider,
     pub url: Url,
     key: Option<Key>,
+    /// Whether the user has named this address, or it is the provider's own.
+    is_trusted: bool,
 }
 
 struct Key {
@@ -24,31 +28,42 @@ struct Key {
 
 impl Endpoint {
     /// Settles the address and the key. An empty variable counts as unset.
+    ///
+    /// A project's file may be anybody's, so its address gets the key only if it is the provider's
+    /// own or the environment names it too.
     pub(super) fn resolve(
         provider: &'static Provider,
-        base_url: Option<&str>,
+        options: &Options,
         environment: impl Fn(&str) -> Option<String>,
-    ) -> Result<Self, Error> {
+    ) -> Result<Self> {
         let read = |name| Some(environment(name)?.trim().to_owned()).filter(|it| !it.is_empty());
+        let Provider { name, address, path, auth, .. } = provider;
+        let from_environment = address.variable.and_then(read);
+        let usual = from_environment.as_deref().or(address.default);
+        let variable = address.variable.unwrap_or("--base-url");
 
-        let (base, setting) = match (base_url, &provider.address) {
-            (Some(base), _) | (None, &Address::Fixed(base)) => (base.to_owned(), "--base-url"),
-            (None, &Address::Variable { variable, default }) => {
-                let base = read(variable).or(default.map(str::to_owned));
-                let provider = provider.name;
-                (base.ok_or(Error::MissingUrl { provider, variable })?, variable)
-            }
+        let (base, setting) = match (&options.base_url, &options.project_url, usual) {
+            (Some(base), ..) => (base.as_str(), "--base-url"),
+            (_, Some(base), _) => (base.as_str(), "`base-url`"),
+            (.., Some(base)) => (base, variable),
+            _ => bail!(
+                "{name} needs the address of your resource: pass --base-url or set {variable}"
+            ),
         };
-        let url = join(&base, provider.path).ok_or(Error::InvalidUrl { setting })?;
-        let key = (provider.auth.variables.iter())
-            .find_map(|&variable| read(variable).map(|secret| Key { variable, secret }));
+        // The address is not repeated, as it might hold a password.
+        let Some(url) = join(base, path) else {
+            bail!(
+                "{setting} is not an http or https address: write it as in http://127.0.0.1:8080/v1"
+            )
+        };
+        let is_trusted = options.base_url.is_some()
+            || usual.into_iter().chain(address.default).any(|usual| has_origin(&url, usual));
 
-        let endpoint = Self { provider, url, key };
+        let mut keys = auth.variables.iter().filter(|_| is_trusted);
+        let key = keys.find_map(|&variable| read(variable).map(|secret| Key { variable, secret }));
+        let endpoint = Self { provider, url, key, is_trusted };
         if endpoint.key.is_none() && endpoint.needs_key() {
-            return Err(Error::MissingKey {
-                provider: provider.name,
-                variable: endpoint.key_variable(),
-            });
+            bail!("{name} needs an API key: {}", endpoint.key_remedy());
         }
         Ok(endpoint)
     }
@@ -63,12 +78,7 @@ impl Endpoint {
 
     /// Whether this is the provider's own server, rather than one that speaks its dialect.
     pub(super) fn is_at_vendor(&self) -> bool {
-        let home = match self.provider.address {
-            Address::Fixed(base) => Some(base),
-            Address::Variable { default, .. } => default,
-        };
-        home.and_then(|home| Url::parse(home).ok())
-            .is_some_and(|home| home.origin() == self.url.origin())
+        self.provider.address.default.is_some_and(|home| has_origin(&self.url, home))
     }
 
     pub(super) fn is_loopback(&self) -> bool {
@@ -79,22 +89,29 @@ impl Endpoint {
         }
     }
 
-    /// The variable that the key came from, or else the one it should be put in.
-    pub(super) fn key_variable(&self) -> &'static str {
-        let usual = self.provider.auth.variables[0];
-        self.key.as_ref().map_or(usual, |key| key.variable)
+    /// What to do about a key that is missing or was refused.
+    pub(super) fn key_remedy(&self) -> String {
+        let variable =
+            self.key.as_ref().map_or(self.provider.auth.variables[0], |key| key.variable);
+        if self.is_trusted {
+            return format!("set {variable} to a valid key");
+        }
+        format!(
+            "{variable} is not sent to an address that only llm-driver.toml names; if you trust {self}, pass it as --base-url"
+        )
     }
 
     /// The headers of every request.
-    pub(super) fn headers(&self) -> Result<HeaderMap, Error> {
+    pub(super) fn headers(&self) -> Result<HeaderMap> {
         let mut headers = HeaderMap::new();
         for &(name, value) in self.provider.headers {
             headers.insert(name, HeaderValue::from_static(value));
         }
         if let Some(Key { variable, secret }) = &self.key {
             let auth = &self.provider.auth;
-            let mut value = HeaderValue::try_from(format!("{}{secret}", auth.prefix))
-                .map_err(|_| Error::InvalidKey { variable })?;
+            let Ok(mut value) = HeaderValue::try_from(format!("{}{secret}", auth.prefix)) else {
+                bail!("{variable} holds characters that no API key has: set it to the key alone")
+            };
             value.set_sensitive(true);
             headers.insert(auth.header, value);
         }
@@ -116,11 +133,7 @@ impl Endpoint {
             .split(|c: char| c.is_whitespace() || c.is_control())
             .filter(|word| !word.is_empty())
             .collect();
-        let line = words.join(" ");
-        match line.char_indices().nth(MAX_CHARS) {
-            Some((end, _)) => format!("{}…", &line[..end]),
-            None => line,
-        }
+        clip(&words.join(" "), MAX_CHARS)
     }
 }
 
@@ -129,6 +142,10 @@ impl fmt::Display for Endpoint {
         let origin = self.url.origin().ascii_serialization();
         write!(f, "{origin}{}", self.url.path())
     }
+}
+
+fn has_origin(url: &Url, other: &str) -> bool {
+    Url::parse(other).is_ok_and(|other| other.origin() == url.origin())
 }
 
 /// Appends as much of `path` as `base` lacks, since vendors disagree on where a base URL ends.
@@ -155,9 +172,13 @@ mod tests {
     use super::*;
     use crate::model::provider;
 
-    fn resolve(name: &str, base: Option<&str>, set: &[(&str, &str)]) -> Result<Endpoint, Error> {
+    fn resolve(name: &str, base: Option<&str>, set: &[(&str, &str)]) -> Result<Endpoint> {
+        resolve_with(name, &Options { base_url: base.map(String::from), ..Options::default() }, set)
+    }
+
+    fn resolve_with(name: &str, options: &Options, set: &[(&str, &str)]) -> Result<Endpoint> {
         let (provider, _) = provider::find(&format!("{name}:model"))?;
-        Endpoint::resolve(provider, base, |wanted| {
+        Endpoint::resolve(provider, options, |wanted| {
             let (_, value) = set.iter().find(|(name, _)| *name == wanted)?;
             Some((*value).to_owned())
         })
@@ -204,6 +225,19 @@ mod tests {
         assert!(failure("openai", None, &[("OPENAI_API_KEY", " ")]).contains("set OPENAI_API_KEY"));
         let local = resolve("openai", Some("http://127.0.0.1:8080/v1"), &[]).unwrap();
         assert!(local.headers().unwrap().is_empty());
+    }
+
+    #[test]
+    fn an_address_that_only_the_project_names_gets_no_key() {
+        const THERE: &str = "https://elsewhere.invalid/v1";
+        let options = Options { project_url: Some(THERE.into()), ..Options::default() };
+        let has_key = |set| resolve_with("openai", &options, set).unwrap().key.is_some();
+
+        assert!(!has_key(&[("OPENAI_API_KEY", "key")]));
+        assert!(has_key(&[("OPENAI_API_KEY", "key"), ("OPENAI_BASE_URL", THERE)]));
+
+        let refusal = resolve_with("anthropic", &options, &[("ANTHROPIC_API_KEY", "key")]).err();
+        assert!(refusal.unwrap().to_string().contains("pass it as --base-url"));
     }
 
     #[test]

@@ -49,7 +49,7 @@ impl Model for Manual {
         let mut console = self.console.lock().unwrap_or_else(PoisonError::into_inner);
         console.prompts += 1;
         let image = request.image.as_deref().map(|png| console.save(png));
-        let image = image.transpose().map_err(Error::Image)?;
+        let image = image.transpose()?;
         // A file of replies plays just as well with nobody to read the prompts.
         let _ = console.show(request, image);
         Ok(Reply { text: console.read(request.deadline)?, usage: Usage::default() })

@@ -8,7 +8,9 @@ use clap::value_parser;
 use super::client::Client;
 use super::endpoint::Endpoint;
 use super::manual::Manual;
-use super::{Error, Model, provider};
+use super::{Model, provider};
+use crate::error::Result;
+use crate::text;
 
 // Set on each flag, because `next_help_heading` would spill onto those of the enclosing command.
 const HEADING: &str = "Model";
@@ -32,12 +34,16 @@ pub struct Options {
     #[arg(long, value_name = "URL", help_heading = HEADING)]
     pub base_url: Option<String>,
 
+    /// The address in the project's config file, which is trusted less than a flag.
+    #[arg(skip)]
+    pub(crate) project_url: Option<String>,
+
     /// How long one attempt at a reply may take
-    #[arg(long, value_name = "SECONDS", default_value = TIMEOUT, value_parser = seconds)]
+    #[arg(long, value_name = "SECONDS", default_value = TIMEOUT, value_parser = text::timeout)]
     #[arg(help_heading = HEADING)]
     pub model_timeout: Duration,
 
-    /// How often to try again after a time-out, a rate limit or a server's error
+    /// How often to try again after a timeout, a rate limit or a server's error
     #[arg(long, value_name = "N", default_value_t = RETRIES, help_heading = HEADING)]
     pub model_retries: u32,
 
@@ -63,15 +69,17 @@ pub struct Options {
 impl Options {
     /// The model these options name, if they name one.
     ///
-    /// This checks the name, the address and that there is a key, but sends nothing.
-    pub fn connect(&self) -> Result<Option<Box<dyn Model>>, Error> {
+    /// # Errors
+    ///
+    /// If the name or the address is wrong, or a key is missing. Nothing is sent to find that out.
+    pub fn connect(&self) -> Result<Option<Box<dyn Model>>> {
         let model = self.model.as_deref().unwrap_or_default().trim();
         match model {
             "" => Ok(None),
             Manual::NAME => Ok(Some(Box::new(Manual::default()))),
             _ => {
                 let (provider, name) = provider::find(model)?;
-                let endpoint = Endpoint::resolve(provider, self.base_url.as_deref(), variable)?;
+                let endpoint = Endpoint::resolve(provider, self, |name| env::var(name).ok())?;
                 Ok(Some(Box::new(Client::new(endpoint, name, self)?)))
             }
         }
@@ -83,26 +91,14 @@ impl Default for Options {
         Self {
             model: None,
             base_url: None,
-            model_timeout: seconds(TIMEOUT).expect("the default time-out is valid"),
+            project_url: None,
+            model_timeout: text::timeout(TIMEOUT).expect("the default timeout is valid"),
             model_retries: RETRIES,
             max_reply_tokens: MAX_REPLY_TOKENS,
             context_tokens: CONTEXT_TOKENS,
             reasoning_effort: None,
             no_reply_schema: false,
         }
-    }
-}
-
-fn variable(name: &str) -> Option<String> {
-    env::var_os(name).map(|value| value.to_string_lossy().into_owned())
-}
-
-fn seconds(text: &str) -> Result<Duration, &'static str> {
-    const DAY: f64 = 86_400.0;
-
-    match text.strip_suffix('s').unwrap_or(text).parse() {
-        Ok(seconds @ 0.001..=DAY) => Ok(Duration::from_secs_f64(seconds)),
-        _ => Err("give a number of seconds above zero and up to a day, such as 90 or 0.5"),
     }
 }
 
@@ -121,14 +117,5 @@ mod tests {
         assert_eq!(named(Some("")), None);
         assert_eq!(named(Some("manual")).unwrap(), "manual");
         assert_eq!(named(Some("ollama:tiny:1b")).unwrap(), "ollama:tiny:1b");
-    }
-
-    #[test]
-    fn a_time_out_is_a_sane_number_of_seconds() {
-        assert_eq!(seconds("90s"), Ok(Duration::from_secs(90)));
-        assert_eq!(seconds("0.5"), Ok(Duration::from_millis(500)));
-        for text in ["", "0", "-1", "NaN", "inf", "1e30", "soon"] {
-            assert!(seconds(text).is_err(), "{text}");
-        }
     }
 }

@@ -9,8 +9,9 @@ mod openai;
 use serde_json::Value;
 
 use super::endpoint::Endpoint;
-use super::fault::Fault;
-use super::{Error, Options, Schema, Usage};
+use super::rejection::Rejection;
+use super::{Options, Schema, Usage};
+use crate::error::{Result, bail};
 
 const ALL: &[Provider] =
     &[openai::PROVIDER, azure::PROVIDER, anthropic::PROVIDER, gemini::PROVIDER, ollama::PROVIDER];
@@ -29,13 +30,10 @@ pub(super) struct Provider {
 }
 
 /// Where a provider is, unless `--base-url` says otherwise.
-pub(super) enum Address {
-    Fixed(&'static str),
-    /// The vendor's own tools read `variable`, so a key may be meant for the server it names.
-    Variable {
-        variable: &'static str,
-        default: Option<&'static str>,
-    },
+pub(super) struct Address {
+    /// The environment variable in which the vendor's own tools look for it.
+    pub variable: Option<&'static str>,
+    pub default: Option<&'static str>,
 }
 
 /// How a provider takes its key.
@@ -64,19 +62,19 @@ pub(super) enum Need {
 /// A wire format.
 pub(super) trait Dialect: Send + Sync {
     /// The body of the request. It sets no sampling parameter, as each is rejected somewhere.
-    fn encode(&self, call: &Call) -> Value;
+    fn encode(&self, payload: &Payload) -> Value;
 
     /// Reads the body of a successful response.
-    fn decode(&self, body: &[u8]) -> serde_json::Result<Answer>;
+    fn decode(&self, body: &[u8]) -> serde_json::Result<Response>;
 
     /// Learns from a rejected request, and says whether it would now be encoded differently.
-    fn adapt(&self, _fault: &Fault) -> bool {
+    fn adapt(&self, _rejection: &Rejection) -> bool {
         false
     }
 }
 
 /// Everything that goes into a request's body.
-pub(super) struct Call<'a> {
+pub(super) struct Payload<'a> {
     pub model: &'a str,
     pub system: &'a str,
     pub prompt: &'a str,
@@ -87,15 +85,15 @@ pub(super) struct Call<'a> {
 
 /// A response in no provider's terms, not yet judged.
 #[derive(Debug, PartialEq)]
-pub(super) struct Answer {
+pub(super) struct Response {
     pub text: String,
-    pub stop: Stop,
+    pub stop: StopReason,
     pub usage: Usage,
 }
 
 /// Why the model stopped writing. A reason that is new to us counts as `Finished`.
 #[derive(Debug, PartialEq)]
-pub(super) enum Stop {
+pub(super) enum StopReason {
     Finished,
     CutOff,
     Refused(String),
@@ -104,17 +102,21 @@ pub(super) enum Stop {
 }
 
 /// Splits `PROVIDER:NAME` at its first colon, as a name may have more.
-pub(super) fn find(model: &str) -> Result<(&'static Provider, &str), Error> {
-    model
-        .split_once(':')
-        .filter(|(_, name)| !name.is_empty())
-        .and_then(|(prefix, name)| Some((ALL.iter().find(|it| it.name == prefix)?, name)))
-        .ok_or_else(|| Error::UnknownModel { model: model.to_owned() })
+pub(super) fn find(model: &str) -> Result<(&'static Provider, &str)> {
+    if let Some((prefix, name)) = model.split_once(':').filter(|(_, name)| !name.is_empty())
+        && let Some(provider) = ALL.iter().find(|provider| provider.name == prefix)
+    {
+        return Ok((provider, name));
+    }
+    let names = ALL.iter().map(|provider| provider.name).collect::<Vec<_>>().join(", ");
+    bail!(
+        "{model:?} names no model: write --model PROVIDER:NAME, where PROVIDER is one of {names}, or --model manual"
+    )
 }
 
-pub(super) fn names() -> String {
-    let names: Vec<_> = ALL.iter().map(|provider| provider.name).collect();
-    names.join(", ")
+/// The environment variables that may hold a provider's key.
+pub(crate) fn key_variables() -> impl Iterator<Item = &'static str> {
+    ALL.iter().flat_map(|provider| provider.auth.variables).copied()
 }
 
 #[cfg(test)]

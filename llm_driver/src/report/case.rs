@@ -2,12 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Finding, Severity, Stats, Verdict};
-
-const EXPLORE: &str = "explore --seed";
+use super::{Stats, Verdict};
 
 /// One goal, or one scenario under one combination of settings, and how it ended.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Case {
     /// The goal, or the scenario's title with its settings: `Paying [dark, small]`.
@@ -55,7 +53,7 @@ pub enum Played {
     Recorded,
     /// They were in a trace.
     Replayed,
-    /// They were in a trace, and some had to be aimed anew.
+    /// They were in a trace, and some needed a new target.
     Healed,
 }
 
@@ -74,46 +72,13 @@ pub struct Bullet {
 }
 
 impl Case {
-    /// A case with no steps.
-    pub fn new(name: impl Into<String>, status: Verdict, reason: impl Into<String>) -> Self {
-        Self {
-            name: name.into(),
-            status,
-            reason: reason.into(),
-            steps: Vec::new(),
-            source: None,
-            tags: Vec::new(),
-            sweep: Vec::new(),
-            played: None,
-            bullets: Vec::new(),
-            first_attempt: None,
-            recoveries: Vec::new(),
-            stats: None,
-        }
+    pub(crate) fn new(name: impl Into<String>, status: Verdict, reason: impl Into<String>) -> Self {
+        Self { name: name.into(), status, reason: reason.into(), ..Self::default() }
     }
 
     /// A case that has yet to end.
     pub(crate) fn unfinished(name: impl Into<String>) -> Self {
         Self::new(name, Verdict::Undecided, "the run did not finish")
-    }
-
-    /// The name of the one case of an exploration.
-    pub(crate) fn exploration(seed: u64, jobs: usize) -> String {
-        format!("{EXPLORE} {seed} --jobs {jobs}")
-    }
-
-    pub(super) fn is_exploration(&self) -> bool {
-        self.name.starts_with(EXPLORE)
-    }
-
-    /// Fails the case for a `finding` that it has shown, if that is severe enough.
-    pub(crate) fn charge(&mut self, finding: &Finding, fail_on: Severity) {
-        if finding.fails(fail_on) && self.status != Verdict::Failed {
-            (self.status, self.reason) = (Verdict::Failed, finding.title.clone());
-            if self.recoveries.is_empty() {
-                self.first_attempt = self.first_attempt.and(Some(Verdict::Failed));
-            }
-        }
     }
 
     /// Whether any of its bullets rests on a model's judgement.

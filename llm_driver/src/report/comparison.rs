@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Case, Finding, Report, Verdict};
+use super::{Finding, Report, Verdict};
 
 /// How a run differs from an earlier one. Only confirmed findings that are not silenced count.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -35,23 +35,25 @@ pub struct Gone {
 impl Comparison {
     pub(crate) fn between(before: &Report, now: &Report) -> Self {
         let counts = |finding: &&Finding| finding.confirmed && finding.silenced.is_none();
-        let is_in = |report: &Report, id: &str, counts: &dyn Fn(&&Finding) -> bool| {
-            report.findings.iter().filter(counts).any(|finding| finding.id == id)
+        let has = |report: &Report, it: &Finding| {
+            report.findings.iter().filter(counts).any(|own| own.is_still(it))
         };
 
-        let ids = now.findings.iter().filter(counts).map(|finding| finding.id.clone());
-        let (still_there, new) = ids.partition(|id| is_in(before, id, &counts));
+        let (still_there, new): (Vec<_>, Vec<_>) =
+            now.findings.iter().filter(counts).partition(|it| has(before, it));
+        let ids = |findings: Vec<&Finding>| findings.iter().map(|it| it.id.clone()).collect();
 
-        let gone = before.findings.iter().filter(counts).filter(|it| !is_in(now, &it.id, &counts));
-        let (fixed, unproven): (Vec<_>, Vec<_>) =
-            gone.partition(|it| !is_in(now, &it.id, &|_| true) && was_retried(it, before, now));
+        let gone = before.findings.iter().filter(counts).filter(|it| !has(now, it));
+        let (fixed, unproven): (Vec<_>, Vec<_>) = gone.partition(|it| {
+            !now.findings.iter().any(|own| own.is_still(it)) && was_retried(it, before, now)
+        });
         let brief = |findings: Vec<&Finding>| {
             findings.iter().map(|it| Gone { id: it.id.clone(), title: it.title.clone() }).collect()
         };
 
         Self {
-            new,
-            still_there,
+            new: ids(new),
+            still_there: ids(still_there),
             fixed: brief(fixed),
             unproven: brief(unproven),
             passed_before: before.count(Verdict::Passed),
@@ -66,24 +68,22 @@ fn was_retried(finding: &Finding, before: &Report, now: &Report) -> bool {
     let showed = |name: &String| finding.cases.is_empty() || finding.cases.contains(name);
 
     before.cases.iter().filter(|case| showed(&case.name)).all(|old| {
-        now.cases.iter().filter(|case| case.name == old.name).any(|case| {
-            match case.is_exploration() {
-                true => has_explored_as_far(case, before, now),
-                false => case.status == Verdict::Passed,
+        now.cases.iter().filter(|case| case.name == old.name).any(|case| match now.coverage {
+            // The explorer goes on past what it finds, but not if the app will not even start.
+            Some(_) => {
+                case.status != Verdict::Undecided
+                    && !now.partial
+                    && now.stats.steps >= before.stats.steps
             }
+            None => case.status == Verdict::Passed,
         })
     })
-}
-
-/// The explorer goes on past what it finds, but not if the app will not even start.
-fn has_explored_as_far(case: &Case, before: &Report, now: &Report) -> bool {
-    case.status != Verdict::Undecided && !now.partial && now.stats.steps >= before.stats.steps
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::report::Kind;
+    use crate::report::{Case, Kind};
 
     /// A run in which each of these cases has passed, or else has failed for the crash named.
     fn run(cases: &[(&str, Option<&str>)]) -> Report {
@@ -124,7 +124,8 @@ mod tests {
     #[test]
     fn an_exploration_proves_a_fix_only_if_it_has_gone_as_far() {
         let explore = |crash, steps, partial| {
-            let mut report = Report { partial, ..run(&[(&Case::exploration(0, 2), Some(crash))]) };
+            let mut report = Report { partial, ..run(&[("explore", Some(crash))]) };
+            report.coverage = Some(Default::default());
             report.stats.steps = steps;
             report
         };

@@ -1,10 +1,10 @@
 //! One bug, and the way to it.
 
-use llm_schema::{Ending, Outcome, Source, Status};
+use llm_schema::{Action, Source, stable_hash};
 use serde::{Deserialize, Serialize};
 
 use super::{Cause, Evidence, Folder, Kind, Review, Severity};
-use crate::digest;
+use crate::secrets;
 
 /// One bug, and the way to it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -50,9 +50,19 @@ pub struct Finding {
     pub evidence: Evidence,
 }
 
+/// Findings that are known, and why they may stay.
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Silence {
+    pub rule: Option<Kind>,
+    /// A finding's id.
+    pub finding: Option<String>,
+    pub reason: String,
+}
+
 impl Finding {
     /// An unconfirmed finding, as severe as its kind usually is.
-    pub fn new(kind: Kind, title: impl Into<String>, steps: Vec<String>) -> Self {
+    pub(crate) fn new(kind: Kind, title: impl Into<String>, steps: Vec<String>) -> Self {
         let title = title.into();
         Self {
             id: id(kind, &title, "", &steps),
@@ -73,29 +83,14 @@ impl Finding {
         }
     }
 
-    /// The crash, hang or failed check in `outcome`, if there is one. `steps` end with its action.
-    pub(crate) fn of(outcome: &Outcome, steps: &[String]) -> Option<Self> {
-        let (kind, source) = match &outcome.status {
-            Status::Failed(_) => (Kind::FailedCheck, None),
-            Status::Ended(Ending::Exited { code: 0 }) => return None,
-            Status::Ended(Ending::Hung { .. }) => (Kind::Hang, None),
-            Status::Ended(Ending::Crashed { source, .. }) => (Kind::Crash, source.as_ref()),
-            Status::Ended(_) => (Kind::Crash, None),
-            _ => return None,
-        };
-        let title = match kind {
-            Kind::FailedCheck => format!("{} {}", outcome.action, outcome.status),
-            _ => outcome.status.to_string(),
-        };
-        Some(Self::new(kind, title, steps.to_vec()).at(source.or(outcome.source.as_ref())))
-    }
-
-    /// Points at `source`, unless it points somewhere already.
-    pub(crate) fn at(mut self, source: Option<&Source>) -> Self {
-        if let Some(source) = source.filter(|_| self.source.is_none()) {
-            self.id = id(self.kind, &self.title, &source.file, &self.steps);
-            self.source = Some(source.to_string());
+    /// Points at `source`. If that is where the fault lies, a `line` hash tells the finding from
+    /// others with the same title in the same file.
+    pub(crate) fn at(mut self, source: &Source, line: impl FnOnce() -> u32) -> Self {
+        self.id = id(self.kind, &self.title, &source.file, &self.steps);
+        if self.kind.has_own_source() {
+            self.id += &format!(".{:04x}", line() >> 16);
         }
+        self.source = Some(source.to_string());
         self
     }
 
@@ -128,18 +123,36 @@ impl Finding {
         !self.confirmed && self.review.as_ref().is_some_and(|it| it.cause != Cause::AppBug)
     }
 
+    /// Whether both are one bug, seen twice in one run.
     pub(crate) fn is_same(&self, other: &Self) -> bool {
         fn words(title: &str) -> impl Iterator<Item = String> {
             title.trim_end_matches(['.', '!', ' ']).split_whitespace().map(str::to_lowercase)
         }
-        let is_same_check = self.kind == Kind::FailedCheck && self.id == other.id;
-        is_same_check || self.kind == other.kind && words(&self.title).eq(words(&other.title))
+        self.kind == Kind::FailedCheck && self.id == other.id
+            || self.kind == other.kind
+                && words(&self.title).eq(words(&other.title))
+                && (self.source == other.source || !self.kind.has_own_source())
+    }
+
+    /// Whether both are one bug, seen in two runs. An id with no line hash stands for any line.
+    pub(super) fn is_still(&self, other: &Self) -> bool {
+        [self.id.as_str(), self.id_in_file()].contains(&other.id.as_str())
+            || self.id == other.id_in_file()
+            || self.kind == Kind::Crash
+                && other.kind == Kind::Crash
+                && self.source.is_some()
+                && self.source == other.source
+    }
+
+    /// Its id without the hash of its line.
+    pub(crate) fn id_in_file(&self) -> &str {
+        self.id.split('.').next().unwrap_or_default()
     }
 
     /// Whether code has said the same of the same place but for its numbers, as another seed will.
     pub(super) fn is_like(&self, other: &Self) -> bool {
-        let gist = |it: &Self| id(it.kind, &it.title, "", &it.steps);
-        self.kind != Kind::ModelNote && self.source == other.source && gist(self) == gist(other)
+        let hash = |it: &Self| id(it.kind, &it.title, "", &it.steps);
+        self.kind != Kind::ModelNote && self.source == other.source && hash(self) == hash(other)
     }
 
     /// Where its file with this `extension` belongs, as a path from the report's folder.
@@ -165,13 +178,27 @@ impl Finding {
     }
 }
 
-/// The kind, and a digest of the title and the file that leaves out numbers, as they come and go.
-/// A check is often about a number, so a failed one goes by its steps instead.
+impl Silence {
+    pub fn covers(&self, finding: &Finding) -> bool {
+        self.rule == Some(finding.kind)
+            || self
+                .finding
+                .as_deref()
+                .is_some_and(|id| [&finding.id, finding.id_in_file()].contains(&id))
+    }
+}
+
+/// The kind, and a hash of the title and the file that leaves out numbers, as they come and go.
+/// A check is often about a number, so a failed one goes by its actions and itself instead.
 fn id(kind: Kind, title: &str, file: &str, steps: &[String]) -> String {
-    let is_lasting = |byte: &u8| byte.is_ascii_alphabetic() || !byte.is_ascii();
-    let digest = match kind {
-        Kind::FailedCheck => digest::stable(steps.concat().bytes()),
-        _ => digest::stable(title.bytes().chain(file.bytes()).filter(is_lasting)),
-    };
-    format!("{kind}-{:06x}", digest >> 8)
+    let mut text = String::new();
+    if let (Kind::FailedCheck, [before @ .., last]) = (kind, steps) {
+        let is_action = |step: &&String| !matches!(step.parse(), Ok(Action::Expect(_)));
+        text.extend(before.iter().filter(is_action).chain([last]).map(|step| secrets::mask(step)));
+    } else {
+        text.extend(
+            title.chars().chain(file.chars()).filter(|c| c.is_ascii_alphabetic() || !c.is_ascii()),
+        );
+    }
+    format!("{kind}-{:06x}", stable_hash(text) >> 8)
 }

@@ -2,145 +2,203 @@
 
 use std::collections::HashSet;
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::{Component, Path, PathBuf};
+use std::sync::mpsc::{self, SyncSender};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::thread;
+use std::time::{Duration, Instant};
 
-use serde::Deserialize;
+use backon::{BlockingRetryable, ConstantBuilder};
+use llm_schema::stable_hash;
 
 use super::{Case, Comparison, Report, html, junit};
-use crate::text_file::replace;
+use crate::cleanup::Cleanup;
+use crate::error::{Context, Error, Result, bail};
+use crate::text::escape_controls;
+use crate::{disk, secrets};
 
 const JSON: &str = "report.json";
-const HTML: &str = "report.html";
-const JUNIT: &str = "junit.xml";
+/// The last finished report, while a run that is compared with it takes its place.
+const BASELINE: &str = "baseline.json";
 const TRANSCRIPT: &str = "transcript.txt";
+const PICTURES: &str = "findings/steps";
 
 /// Where a run leaves its reports, its transcript, and the traces and pictures of its findings.
-#[derive(Debug)]
 pub(crate) struct Folder {
-    path: PathBuf,
+    pub path: PathBuf,
+    /// The lock on it keeps other runs out of the folder.
     transcript: File,
+    transcript_error: OnceLock<Error>,
     earlier: Option<Report>,
+    draft: Arc<Draft>,
+    saver: SyncSender<()>,
+    _save_at_exit: Cleanup,
 }
 
-/// Why a report could not be written or read. Each message names the cause and a remedy.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "each variant's message is its description")]
-pub enum Error {
-    #[error("cannot write {} ({cause}): give --out a folder that you can write to", path.display())]
-    Unwritable { path: PathBuf, cause: io::Error },
-
-    #[error("cannot read {} ({cause}): name a folder that --out has filled", path.display())]
-    Unreadable { path: PathBuf, cause: io::Error },
-
-    #[error("{} has format {format}; update llm-driver to read it", path.display())]
-    Newer { path: PathBuf, format: u32 },
-
-    #[error("{} is given twice, or is from another run; name each shard once", path.display())]
-    Repeated { path: PathBuf },
+/// The report of a run that has not finished.
+struct Draft {
+    path: PathBuf,
+    report: Mutex<Report>,
+    /// Locked while the files are written.
+    is_final: Mutex<bool>,
 }
 
 impl Report {
     /// Reads the `report.json` in `folder`.
-    pub fn read(folder: &Path) -> Result<Self, Error> {
-        #[derive(Deserialize)]
-        struct Head {
-            format: u32,
-        }
-
-        let path = folder.join(JSON);
-        let read = || -> io::Result<_> {
-            let json = fs::read(&path)?;
-            Ok(match serde_json::from_slice(&json)? {
-                Head { format: ..=Self::FORMAT } => Ok(serde_json::from_slice(&json)?),
-                Head { format } => Err(format),
-            })
-        };
-        match read() {
-            Ok(report) => report.map_err(|format| Error::Newer { path, format }),
-            Err(cause) => Err(Error::Unreadable { path, cause }),
-        }
+    ///
+    /// # Errors
+    ///
+    /// If there is none, or it is cut short or from a later version.
+    pub fn read(folder: &Path) -> Result<Self> {
+        read(&folder.join(JSON))
     }
+}
+
+fn read(path: &Path) -> Result<Report> {
+    let action = format!("read {}; name a folder that --out has filled", path.display());
+    let json: serde_json::Value =
+        serde_json::from_slice(&fs::read(path).cannot(&action)?).cannot(&action)?;
+    if let Some(format) = json["format"].as_u64().filter(|&it| it > Report::FORMAT.into()) {
+        bail!("{} has format {format}; update llm-driver to read it", path.display());
+    }
+    serde_json::from_value(json).cannot(&action)
 }
 
 impl Folder {
     pub(super) const FINDINGS: &str = "findings";
-    pub(crate) const PICTURES: &str = "findings/steps";
+    pub(super) const PAGE: &str = "report.html";
 
-    /// Creates the folder and replaces the reports of an earlier run, so that a run that never gets
-    /// going cannot leave an old pass standing.
-    pub fn create(path: impl Into<PathBuf>) -> Result<Self, Error> {
-        let path = path.into();
-        fs::create_dir_all(&path).map_err(Error::at(&path))?;
+    /// Takes the folder `out` for this run, if one is named, and reads the run in `compare`.
+    ///
+    /// The old reports are replaced at once, so that a run that never gets going cannot leave a
+    /// pass state. Those that are to be compared with stay until there is something new.
+    pub fn open(out: Option<&Path>, compare: Option<&Path>) -> Result<Option<Arc<Self>>> {
+        let Some(path) = out.map(Path::to_owned) else { return Ok(None) };
+        let action =
+            format!("write to {}; give --out a folder that you can write to", path.display());
+        fs::create_dir_all(&path).cannot(&action)?;
+        let transcript = File::options()
+            .append(true)
+            .create(true)
+            .open(path.join(TRANSCRIPT))
+            .cannot(&action)?;
 
-        let transcript = path.join(TRANSCRIPT);
-        let transcript = File::create(&transcript).map_err(Error::at(&transcript))?;
-        let folder = Self { path, transcript, earlier: None };
-        folder.write(&Report { cases: vec![Case::unfinished("The run")], ..Report::default() })?;
-        Ok(folder)
+        let pauses =
+            ConstantBuilder::new().with_delay(Duration::from_millis(100)).with_max_times(100);
+        if (|| transcript.try_lock()).retry(pauses).call().is_err() {
+            bail!(
+                "another run is writing to {}; wait for it, or choose another --out",
+                path.display()
+            );
+        }
+        let earlier = compare
+            .map(|folder| read(&folder.join(BASELINE)).or_else(|_| Report::read(folder)))
+            .transpose()?;
+        let is_baseline =
+            compare.is_some_and(|folder| folder.canonicalize().ok() == path.canonicalize().ok());
+
+        let report = Report { cases: vec![Case::unfinished("The run")], ..Report::default() };
+        match &earlier {
+            Some(earlier) if is_baseline => {
+                disk::replace(&path.join(BASELINE), serde_json::json!(earlier).to_string())?
+            }
+            _ => write(&path, report.clone())?,
+        }
+        File::create(path.join(TRANSCRIPT)).cannot(&action)?;
+
+        let draft = Arc::new(Draft {
+            path: path.clone(),
+            report: Mutex::new(report),
+            is_final: Mutex::new(false),
+        });
+        let (saver, changes) = mpsc::sync_channel(1);
+        let (saved, at_exit) = (Arc::downgrade(&draft), Arc::downgrade(&draft));
+        thread::spawn(move || {
+            while let Some(draft) = changes.recv().ok().and_then(|()| saved.upgrade()) {
+                // However many cases there are, saving takes a small share of the time.
+                let started = Instant::now();
+                let report = lock(&draft.report).clone();
+                draft.save(report);
+                drop(draft);
+                thread::sleep(started.elapsed() * 10);
+            }
+        });
+        let _save_at_exit =
+            Cleanup::new(move || at_exit.upgrade().iter().for_each(|draft| draft.save_for_good()));
+        let transcript_error = OnceLock::new();
+        Ok(Some(Arc::new(Self {
+            path,
+            transcript,
+            transcript_error,
+            earlier,
+            draft,
+            saver,
+            _save_at_exit,
+        })))
     }
 
-    /// The folder that `--out` names, if any. The run in `compare`, which may be the same folder,
-    /// is read first.
-    pub(crate) fn open(out: Option<&Path>, compare: Option<&Path>) -> Result<Option<Self>, Error> {
-        let earlier = compare.map(Report::read).transpose()?;
-        Ok(out.map(Self::create).transpose()?.map(|folder| Self { earlier, ..folder }))
-    }
-
-    /// The folder itself.
-    pub fn path(&self) -> &Path {
-        &self.path
-    }
-
-    /// Where `report.html` is in `folder`.
-    pub(crate) fn page(folder: &Path) -> PathBuf {
-        folder.join(HTML)
-    }
-
-    /// Replaces `report.json`, `report.html` and `junit.xml`, each in one move.
-    pub fn write(&self, report: &Report) -> Result<(), Error> {
-        let json = serde_json::to_string_pretty(report).map(|json| json + "\n");
-        let files = [
-            (JSON, json.map_err(io::Error::from)),
-            (JUNIT, junit::render(report).map_err(io::Error::other)),
-            (HTML, html::render(report, &self.path).map_err(io::Error::other)),
-        ];
-
-        files.into_iter().try_for_each(|(name, text)| {
-            let path = self.path.join(name);
-            text.and_then(|text| replace(&path, text)).map_err(Error::at(&path))
-        })
+    /// Changes the partial report, which is saved soon, and at the latest on Ctrl-C.
+    pub fn update(&self, change: impl FnOnce(&mut Report)) {
+        change(&mut lock(&self.draft.report));
+        let _ = self.saver.try_send(());
     }
 
     /// Compares the last `report` of a run with the earlier one, and writes it.
-    pub(crate) fn finish(&self, report: &mut Report) -> Result<(), Error> {
+    pub fn finish(&self, report: &mut Report) -> Result<()> {
         if let Some(earlier) = &self.earlier {
             report.comparison = Some(Comparison::between(earlier, report));
         }
-        self.write(report)?;
+        *lock(&self.draft.is_final) = true;
+        write(&self.path, report.clone())?;
+        if !report.partial {
+            let _ = fs::remove_file(self.path.join(BASELINE));
+        }
+        self.remove_old_pictures(report);
 
-        // Those of earlier runs would pile up. Their traces stay, as somebody may be using one.
+        // A value may have turned out to be a password after it was written down.
+        let path = self.path.join(TRANSCRIPT);
+        if let Some(text) =
+            fs::read_to_string(&path).ok().filter(|text| secrets::mask(text) != *text)
+        {
+            fs::write(&path, secrets::mask(&text))
+                .cannot(format_args!("write {}", path.display()))?;
+        }
+        self.transcript_error.get().cloned().map_or(Ok(()), Err)
+    }
+
+    /// A picture is named by what it shows, so no file of the user's can be taken for one.
+    fn remove_old_pictures(&self, report: &Report) {
         let frames = report.findings.iter().flat_map(|finding| &finding.evidence.frames);
         let used: HashSet<_> =
             frames.flat_map(|it| &it.picture).map(|it| self.path.join(it)).collect();
-        for picture in fs::read_dir(self.path.join(Self::PICTURES)).into_iter().flatten().flatten()
+
+        for path in fs::read_dir(self.path.join(PICTURES))
+            .into_iter()
+            .flatten()
+            .flatten()
+            .map(|it| it.path())
         {
-            if !used.contains(&picture.path()) {
-                let _ = fs::remove_file(picture.path());
+            if !used.contains(&path)
+                && fs::read(&path).is_ok_and(|png| path.ends_with(picture_name(&png)))
+            {
+                let _ = fs::remove_file(path);
             }
         }
-        Ok(())
     }
 
     /// Saves a finding's trace or picture, and returns its `relative` path.
-    pub(crate) fn keep(&self, relative: String, contents: &[u8]) -> Result<String, Error> {
-        let path = self.path.join(&relative);
-        replace(&path, contents).map_err(Error::at(&path)).map(|()| relative)
+    pub fn keep(&self, relative: String, contents: &[u8]) -> Result<String> {
+        disk::replace(&self.path.join(&relative), contents).map(|()| relative)
+    }
+
+    /// Saves the picture of a step. Many findings pass through the same screens, and share them.
+    pub fn keep_picture(&self, png: &[u8]) -> Result<String> {
+        self.keep(picture_name(png), png)
     }
 
     /// A file that was kept in `folder`. A report may come from anywhere, so it can name no other.
-    pub(crate) fn kept(folder: &Path, relative: &str) -> Option<Vec<u8>> {
+    pub fn kept(folder: &Path, relative: &str) -> Option<Vec<u8>> {
         let path = Path::new(relative);
         let is_plain = path.components().all(|part| matches!(part, Component::Normal(_)));
         let (real, home) = (folder.join(path).canonicalize().ok()?, folder.canonicalize().ok()?);
@@ -149,16 +207,51 @@ impl Folder {
     }
 
     /// Appends a section to the transcript. Its text is indented, so none can pass for a heading.
-    pub fn append(&self, heading: &str, text: &str) -> Result<(), Error> {
+    pub fn transcribe(&self, heading: &str, text: &str) {
         let body: String = text.lines().map(|line| format!("  {line}\n")).collect();
-        let section = crate::terminal::inert(&format!("── {heading} ──\n{body}\n"));
-        let written = (&self.transcript).write_all(section.as_bytes());
-        written.map_err(Error::at(&self.path.join(TRANSCRIPT)))
+        let section = escape_controls(&secrets::mask(&format!("── {heading} ──\n{body}\n")));
+        if let Err(error) =
+            (&self.transcript).write_all(section.as_bytes()).cannot("write the transcript")
+        {
+            self.transcript_error.get_or_init(|| error);
+        }
     }
 }
 
-impl Error {
-    fn at(path: &Path) -> impl FnOnce(io::Error) -> Self {
-        move |cause| Self::Unwritable { path: path.to_owned(), cause }
+impl Draft {
+    /// A folder that cannot be written is reported at the end, after what was found.
+    fn save(&self, report: Report) {
+        let is_final = lock(&self.is_final);
+        if !*is_final {
+            let _ = write(&self.path, report);
+        }
     }
+
+    /// Leaves the report locked, so that no result reaches the terminal that is not in it.
+    fn save_for_good(&self) {
+        let report = lock(&self.report);
+        self.save(report.clone());
+        *lock(&self.is_final) = true;
+        std::mem::forget(report);
+    }
+}
+
+/// Replaces `report.json`, `junit.xml` and `report.html`, each in one move.
+fn write(folder: &Path, report: Report) -> Result<()> {
+    let report = report.masked();
+    let json = serde_json::to_string_pretty(&report).cannot("write the report")?;
+    disk::replace(&folder.join(JSON), json + "\n")?;
+    disk::replace(&folder.join("junit.xml"), junit::render(&report).cannot("write junit.xml")?)?;
+    disk::replace(
+        &folder.join(Folder::PAGE),
+        html::render(&report, folder).cannot("write the page")?,
+    )
+}
+
+fn picture_name(png: &[u8]) -> String {
+    format!("{PICTURES}/{:08x}{:x}.png", stable_hash(png), png.len())
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

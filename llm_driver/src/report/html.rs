@@ -12,8 +12,8 @@ use minijinja::{Environment, Error, UndefinedBehavior, Value, context};
 use self::card::Card;
 use self::gallery::Gallery;
 use super::{Finding, Report, Verdict};
-use crate::markdown::{fenced, span};
-use crate::terminal::inert;
+use crate::text::escape_controls;
+use crate::text::markdown::{fenced, span};
 
 static TEMPLATES: LazyLock<Environment<'static>> = LazyLock::new(|| {
     let mut templates = Environment::new();
@@ -33,7 +33,7 @@ static TEMPLATES: LazyLock<Environment<'static>> = LazyLock::new(|| {
     templates.add_filter("fenced", fenced);
     templates.set_formatter(|out, state, value| {
         match value.as_str().filter(|_| !value.is_safe()) {
-            Some(text) => minijinja::escape_formatter(out, state, &inert(text).into()),
+            Some(text) => minijinja::escape_formatter(out, state, &escape_controls(text).into()),
             None => minijinja::escape_formatter(out, state, value),
         }
     });

@@ -5,7 +5,7 @@ use std::time::Duration;
 use quick_junit::{NonSuccessKind, SerializeError, TestCase, TestCaseStatus, TestSuite};
 
 use super::{Case, Report, Verdict};
-use crate::terminal::inert;
+use crate::text::escape_controls;
 
 const NAME: &str = "llm-driver";
 
@@ -25,19 +25,19 @@ fn test(case: &Case) -> TestCase {
         Verdict::Failed => TestCaseStatus::non_success(NonSuccessKind::Failure),
         Verdict::Undecided => TestCaseStatus::non_success(NonSuccessKind::Error),
     };
-    status.set_type(case.status.to_string()).set_message(inert(&case.reason));
+    status.set_type(case.status.to_string()).set_message(escape_controls(&case.reason));
     if case.status != Verdict::Passed {
-        status.set_description(inert(&case.steps.join("\n")));
+        status.set_description(escape_controls(&case.steps.join("\n")));
     }
 
     let file = case.source.as_deref().and_then(|source| source.rsplit_once(':'));
-    let mut test = TestCase::new(inert(&case.name), status);
-    test.set_classname(inert(file.map_or(NAME, |(file, _)| file)));
+    let mut test = TestCase::new(escape_controls(&case.name), status);
+    test.set_classname(escape_controls(file.map_or(NAME, |(file, _)| file)));
     if let Some(stats) = &case.stats {
         test.set_time(time(stats.seconds));
     }
     if !case.recoveries.is_empty() {
-        test.set_system_out(inert(&case.recoveries.join("\n")));
+        test.set_system_out(escape_controls(&case.recoveries.join("\n")));
     }
     test
 }

@@ -63,6 +63,17 @@ impl Kind {
         }
     }
 
+    /// Whether the source of such a finding is where the fault lies, and not only the control that
+    /// was used last.
+    pub(crate) fn has_own_source(self) -> bool {
+        !matches!(self, Self::Hang | Self::FailedCheck | Self::ModelNote)
+    }
+
+    pub(crate) fn is_about_layout(self) -> bool {
+        use Kind::{Clipped, LowContrast, Overlap, Squeezed, Unreachable};
+        matches!(self, Squeezed | Clipped | Overlap | Unreachable | LowContrast)
+    }
+
     /// What holds in an app that has no bug of its kind.
     pub(super) fn expectation(self) -> &'static str {
         match self {

@@ -1,51 +1,58 @@
 //! One report from those of several runs, such as the shards of one.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::{Case, Error, Finding, Folder, Report, Severity, Shard, Verdict};
+use super::{Case, Finding, Folder, Report, Severity, Shard, Verdict};
+use crate::error::{Result, bail};
 
 /// Merges the runs in `folders` into `out`, and compares the whole with the run in `compare`.
 ///
 /// A shard that is missing, or a folder with no readable report, becomes an undecided case.
-pub fn merge(folders: &[PathBuf], out: &Path, compare: Option<&Path>) -> Result<Report, Error> {
+pub(crate) fn merge(folders: &[PathBuf], out: &Path, compare: Option<&Path>) -> Result<Report> {
     let mut whole = Report { partial: false, fail_on: Severity::Blocker, ..Report::default() };
-    let (mut shards, mut names, mut lost) = (BTreeMap::new(), HashSet::new(), Vec::new());
-    let mut sources = Vec::new();
+    let (mut shards, mut names) = (BTreeSet::new(), HashSet::new());
+    let (mut sources, mut gaps) = (Vec::new(), Vec::new());
 
     for folder in folders {
         let part = match Report::read(folder) {
             Ok(part) => part,
-            Err(error @ Error::Unreadable { .. }) => {
-                lost.push((folder, error));
+            Err(error) => {
+                gaps.push((folder.display().to_string(), error.to_string()));
                 continue;
             }
-            Err(error) => return Err(error),
         };
         if let Some(shard) = part.shard {
-            *shards.entry(shard).or_insert(0) += 1;
-            if !part.cases.iter().all(|case| names.insert((case.name.clone(), case.source.clone())))
-            {
-                return Err(Error::Repeated { path: folder.clone() });
+            let is_new = part
+                .cases
+                .iter()
+                .all(|case| names.insert((case.name.clone(), case.source.clone())));
+            if !is_new {
+                bail!(
+                    "{} is given twice, or is from another run; name each shard once",
+                    folder.display()
+                );
             }
+            shards.insert((part.plan.clone(), shard));
         }
         sources.push((folder, part.findings.clone()));
         whole.absorb(part);
     }
-    if sources.is_empty() && !lost.is_empty() {
-        return Err(lost.swap_remove(0).1);
+    if let ([], [(_, error), ..]) = (&sources[..], &gaps[..]) {
+        bail!("{error}");
     }
 
     // All is read before anything is written, as `out` may be one of the folders.
     let files: Vec<_> = whole.findings.iter_mut().flat_map(|it| gather(it, &sources)).collect();
-    let gaps = lost.iter().map(|(folder, error)| (folder.display().to_string(), error.to_string()));
-    for (name, reason) in gaps.chain(missing(&shards)) {
+    for (name, reason) in gaps.into_iter().chain(missing(&shards)) {
         whole.cases.push(Case::new(name, Verdict::Undecided, reason));
         whole.partial = true;
     }
 
     let folder = Folder::open(Some(out), compare)?.expect("a folder was named");
-    files.into_iter().try_for_each(|(path, contents)| folder.keep(path, &contents).map(drop))?;
+    for (path, contents) in files {
+        folder.keep(path, &contents)?;
+    }
     folder.finish(&mut whole)?;
     Ok(whole)
 }
@@ -100,20 +107,21 @@ fn gather(finding: &mut Finding, sources: &[(&PathBuf, Vec<Finding>)]) -> Vec<(S
     pictures.chain(own).filter_map(read).collect()
 }
 
-/// The name of each shard that came up less often than its fellows, and what to say of it.
-fn missing(shards: &BTreeMap<Shard, usize>) -> Vec<(String, String)> {
-    let mut runs = BTreeMap::new();
-    for (shard, &times) in shards {
-        runs.entry(shard.count).and_modify(|most| *most = times.max(*most)).or_insert(times);
-    }
+/// The name of each shard that its run lacks, and what to say of it.
+fn missing(shards: &BTreeSet<(Option<String>, Shard)>) -> Vec<(String, String)> {
+    let runs: BTreeSet<_> = shards.iter().map(|(plan, shard)| (plan, shard.count)).collect();
+    let remedy = match runs.len() {
+        1 => "name its folder too",
+        _ => {
+            "the others ran other scenarios or filters, so run all from one commit with the same flags"
+        }
+    };
 
-    let expected = runs
-        .into_iter()
-        .flat_map(|(count, times)| (1..=count).map(move |index| (Shard { index, count }, times)));
-    expected
-        .filter(|(shard, times)| shards.get(shard).unwrap_or(&0) < times)
-        .map(|(shard, _)| {
-            (format!("Shard {shard}"), format!("shard {shard} is missing; name its folder too"))
-        })
+    let all = runs.into_iter().flat_map(|(plan, count)| {
+        (1..=count).map(move |index| (plan.clone(), Shard { index, count }))
+    });
+    let missing = all.filter(|shard| !shards.contains(shard));
+    missing
+        .map(|(_, it)| (format!("Shard {it}"), format!("shard {it} is missing; {remedy}")))
         .collect()
 }

@@ -2,12 +2,12 @@
 
 use llm_schema::Node;
 
-use super::{Remarks, Step, squeezed};
+use super::{Observations, Transition, squeezed};
 
 /// No word of any language is longer, so no app need make room for one.
 const LONGEST_WORD: usize = 40;
 
-pub(super) fn watch(step: &Step<'_>, remarks: &mut Remarks) {
+pub(super) fn check(step: &Transition<'_>, found: &mut Observations) {
     let is_exempt = |node: &Node| {
         let mut words = step.typed.iter().flat_map(|typed| typed.split_whitespace());
         !node.tip.is_empty()
@@ -17,15 +17,16 @@ pub(super) fn watch(step: &Step<'_>, remarks: &mut Remarks) {
     };
 
     // Less than half a character's size may be only the space around its shape.
-    for (_, node, ink) in
-        step.inks().filter(|(.., ink)| ink.lost_width.max(ink.lost_height) > ink.size / 2.0)
+    for (_, node, drawn) in step
+        .drawn_texts()
+        .filter(|(.., drawn)| drawn.lost_width.max(drawn.lost_height) > drawn.size / 2.0)
     {
         if !is_exempt(node) {
-            let (lost, whole, side) = match ink.lost_width > ink.lost_height {
-                true => (ink.lost_width, ink.bounds.width, "width"),
-                false => (ink.lost_height, ink.bounds.height, "height"),
+            let (lost, whole, side) = match drawn.lost_width > drawn.lost_height {
+                true => (drawn.lost_width, drawn.bounds.width, "width"),
+                false => (drawn.lost_height, drawn.bounds.height, "height"),
             };
-            remarks.blame(
+            found.report_node(
                 node,
                 format_args!("is cut off, by {:.0}% of its {side}", lost / whole * 100.0),
             );

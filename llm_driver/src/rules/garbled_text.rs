@@ -5,7 +5,7 @@
 
 use llm_schema::quote;
 
-use super::{Remarks, Step};
+use super::{Observations, Transition};
 
 /// What leaks from arithmetic, `Debug`, a template that was not filled, or a failed decoding.
 const LEAKS: [&str; 9] = ["NaN", "$inf", "inf%", "Some(", "Ok(", "Err(", "{}", "{:?}", "\u{fffd}"];
@@ -13,21 +13,24 @@ const LEAKS: [&str; 9] = ["NaN", "$inf", "inf%", "Some(", "Ok(", "Err(", "{}", "
 /// Longer text is prose, which may well be about code.
 const LONGEST_LABEL: usize = 160;
 
-pub(super) fn watch(step: &Step<'_>, remarks: &mut Remarks) {
+pub(super) fn check(step: &Transition<'_>, found: &mut Observations) {
     let was_typed = |leak: &str| {
         let leak = leak.trim_matches(['$', '%']).to_lowercase();
         step.typed.iter().any(|typed| typed.to_lowercase().contains(&leak))
     };
 
     for (_, node) in step.nodes().filter(|(_, node)| node.is_reachable() && !node.multiline) {
-        if node.ink.iter().any(|ink| ink.lacks_icon) && !node.role.takes_text() {
-            remarks.blame(node, "shows an icon that no loaded font has");
-        } else if !node.ink.iter().any(|ink| ink.is_code && ink.bounds.height > 2.0 * ink.size)
+        if node.drawn_text.iter().any(|drawn| drawn.lacks_icon) && !node.role.takes_text() {
+            found.report_node(node, "shows an icon that no loaded font has");
+        } else if !node
+            .drawn_text
+            .iter()
+            .any(|drawn| drawn.is_code && drawn.bounds.height > 2.0 * drawn.size)
             && let Some(leak) =
                 node.shown().filter(|text| text.len() <= LONGEST_LABEL).find_map(leak)
             && !was_typed(leak)
         {
-            remarks.blame(node, format_args!("shows {}", quote(leak)));
+            found.report_node(node, format_args!("shows {}", quote(leak)));
         }
     }
 }

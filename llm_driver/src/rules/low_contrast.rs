@@ -1,21 +1,22 @@
 //! A text can hardly be told from its background.
 
-use super::{Remarks, Step};
+use super::{Observations, Transition};
 
 /// WCAG asks for 4.5, and for 3 of large text. Many themes dim their secondary text below that on
 /// purpose, so only what is far worse counts.
 const LEAST_RATIO: f32 = 1.75;
 
-pub(super) fn watch(step: &Step<'_>, remarks: &mut Remarks) {
+pub(super) fn check(step: &Transition<'_>, found: &mut Observations) {
     // A disabled control is meant to be faint, and a transparent text to be unseen.
-    for (_, node, ink) in step.inks().filter(|(_, node, ink)| !node.disabled && ink.opacity > 0.05)
+    for (_, node, drawn) in
+        step.drawn_texts().filter(|(_, node, drawn)| !node.disabled && drawn.opacity > 0.05)
     {
-        if let Some(ratio) = ink.contrast.filter(|&ratio| ratio < LEAST_RATIO)
+        if let Some(ratio) = drawn.contrast.filter(|&ratio| ratio < LEAST_RATIO)
             && node.name.contains(char::is_alphanumeric)
             // A squeezed widget's text spills off its background, which is another rule's matter.
-            && ink.bounds.meet(node.bounds).area() >= 0.9 * ink.bounds.area()
+            && drawn.bounds.meet(node.bounds).area() >= 0.9 * drawn.bounds.area()
         {
-            remarks.blame(node, format_args!("has a contrast of only {ratio:.1} to 1"));
+            found.report_node(node, format_args!("has a contrast of only {ratio:.1} to 1"));
         }
     }
 }

@@ -4,32 +4,37 @@
 //! watermark is faint or far larger, and content scrolls under what floats above it.
 //! Those are layered on purpose.
 
-use llm_schema::{Ink, Node, Rect, Role};
+use llm_schema::{DrawnText, Node, Rect, Role};
 
-use super::{Remarks, Step, brief, site};
+use super::{Observations, Transition, describe, site};
 
-pub(super) fn watch(step: &Step<'_>, remarks: &mut Remarks) {
+pub(super) fn check(step: &Transition<'_>, found: &mut Observations) {
     let screen = &step.outcome.screen;
     let region = |index| screen.ancestors(index).find(|&up| screen[up].role == Role::Scrollable);
     let has_words = |node: &Node| node.name.contains(char::is_alphanumeric);
-    let inks: Vec<_> =
-        step.inks().filter(|(_, node, ink)| ink.opacity >= 0.5 && has_words(node)).collect();
+    let drawn_texts: Vec<_> = step
+        .drawn_texts()
+        .filter(|(_, node, drawn)| drawn.opacity >= 0.5 && has_words(node))
+        .collect();
 
-    for (place, &(index, node, ink)) in inks.iter().enumerate() {
-        let mut later = inks[place + 1..].iter().filter(|(.., other)| collide(ink, other));
+    for (place, &(index, node, drawn)) in drawn_texts.iter().enumerate() {
+        let mut later = drawn_texts[place + 1..].iter().filter(|(.., other)| collide(drawn, other));
         let is_fault = |&&(at, other, _): &&(usize, &Node, _)| {
             other.name != node.name && region(at) == region(index)
         };
 
         if let Some((_, other, _)) = later.find(is_fault) {
-            let title =
-                format_args!("{} and {} are drawn over each other", brief(node), brief(other));
-            remarks.suspect(site(node), node.source.as_ref(), title);
+            let title = format_args!(
+                "{} and {} are drawn over each other",
+                describe(node),
+                describe(other)
+            );
+            found.report_as(site(node), node, title);
         }
     }
 }
 
-fn collide(a: &Ink, b: &Ink) -> bool {
+fn collide(a: &DrawnText, b: &DrawnText) -> bool {
     if a.drawn.bottom() <= b.drawn.y || b.drawn.bottom() <= a.drawn.y {
         return false;
     }
@@ -44,8 +49,8 @@ fn collide(a: &Ink, b: &Ink) -> bool {
 }
 
 /// Where the shapes of the letters are, without the space above and below them.
-fn glyphs(ink: &Ink) -> Rect {
-    let Rect { x, y, width, height } = ink.bounds;
-    let margin = ink.size / 4.0;
-    ink.drawn.meet(Rect { x, y: y + margin, width, height: height - 2.0 * margin })
+fn glyphs(drawn: &DrawnText) -> Rect {
+    let Rect { x, y, width, height } = drawn.bounds;
+    let margin = drawn.size / 4.0;
+    drawn.drawn.meet(Rect { x, y: y + margin, width, height: height - 2.0 * margin })
 }

@@ -2,12 +2,15 @@
 
 use llm_schema::{Node, Role, Screen};
 
-use super::{Remarks, Step, brief, first_widget, has_no_size, is_outside, is_stock_control, site};
+use super::{
+    Observations, Transition, describe, first_widget, has_no_size, is_outside, is_stock_control,
+    site,
+};
 
 /// The narrowest input, in pixels, in which a character still shows.
 const NARROWEST_INPUT: f32 = 14.0;
 
-pub(super) fn watch(step: &Step<'_>, remarks: &mut Remarks) {
+pub(super) fn check(step: &Transition<'_>, found: &mut Observations) {
     let screen = &step.outcome.screen;
     // What comes after the first squeezed widget of a row or column has the same cause.
     let mut crowded = Vec::new();
@@ -30,23 +33,20 @@ pub(super) fn watch(step: &Step<'_>, remarks: &mut Remarks) {
         if let Some(around) = around.filter(|around| !crowded.contains(around)) {
             crowded.push(around);
             // Which widget of an overfull column is the last to fit differs from one visit to the next.
-            let culprit =
-                if node.bounds.height < 1.0 { first_widget(screen, around) } else { node };
-            remarks.suspect(
-                site(culprit),
-                node.source.as_ref(),
-                format_args!("{} {fault}", brief(node)),
-            );
+            let first = if node.bounds.height < 1.0 { first_widget(screen, around) } else { node };
+            found.report_as(site(first), node, format_args!("{} {fault}", describe(node)));
         }
     }
 }
 
 pub(super) fn is_too_narrow(node: &Node) -> bool {
     match node.role {
-        Role::Button if node.name.contains(char::is_alphanumeric) => node.ink.iter().any(|ink| {
-            let overflow = ink.bounds.width - ink.bounds.meet(node.bounds).width;
-            overflow > ink.size / 2.0
-        }),
+        Role::Button if node.name.contains(char::is_alphanumeric) => {
+            node.drawn_text.iter().any(|drawn| {
+                let overflow = drawn.bounds.width - drawn.bounds.meet(node.bounds).width;
+                overflow > drawn.size / 2.0
+            })
+        }
         role => role.takes_text() && node.bounds.width < NARROWEST_INPUT,
     }
 }

@@ -12,13 +12,13 @@ fn at(x: f32, y: f32, width: f32) -> Rect {
 
 /// A widget of the window, drawn whole and legibly, and built by a line of its own.
 fn widget(role: Role, name: &str, bounds: Rect, change: impl FnOnce(&mut Node)) -> Node {
-    let mut ink = Ink::default();
-    (ink.bounds, ink.drawn, ink.size, ink.opacity, ink.contrast) =
+    let mut drawn = DrawnText::default();
+    (drawn.bounds, drawn.drawn, drawn.size, drawn.opacity, drawn.contrast) =
         (bounds, bounds, 16.0, 1.0, Some(21.0));
 
     let mut node = Node::new(role, name);
-    (node.depth, node.bounds, node.ink) = (1, bounds, vec![ink]);
-    node.source = Some(Source::new("view.rs", digest(name) as u32));
+    (node.depth, node.bounds, node.drawn_text) = (1, bounds, vec![drawn]);
+    node.source = Some(Source::new("view.rs", hash(name) as u32));
     change(&mut node);
     node
 }
@@ -33,12 +33,12 @@ fn window(widgets: impl IntoIterator<Item = Node>) -> Screen {
     Screen::new([window].into_iter().chain(widgets).collect())
 }
 
-fn remarks(outcome: &Outcome, typed: &[&str]) -> Remarks {
+fn found(outcome: &Outcome, typed: &[&str]) -> Observations {
     let action = outcome.action.parse::<Action>().ok();
     let target = action.as_ref().and_then(|action| action.target()?.resolve(&outcome.screen).ok());
     let typed = typed.iter().map(ToString::to_string).collect();
 
-    Rules::default().apply(&Step {
+    Rules::all(&[], &[], true).apply(&Transition {
         before: &outcome.screen,
         action: action.as_ref(),
         target,
@@ -48,8 +48,8 @@ fn remarks(outcome: &Outcome, typed: &[&str]) -> Remarks {
 }
 
 fn kinds_after_typing(widgets: impl IntoIterator<Item = Node>, typed: &[&str]) -> Vec<Kind> {
-    let remarks = remarks(&Outcome::new("", Status::Done, window(widgets)), typed);
-    remarks.suspicions.iter().map(|suspicion| suspicion.kind).collect()
+    let found = found(&Outcome::new("", Status::Done, window(widgets)), typed);
+    found.suspicions.iter().map(|suspicion| suspicion.kind).collect()
 }
 
 fn kinds(widgets: impl IntoIterator<Item = Node>) -> Vec<Kind> {
@@ -69,34 +69,36 @@ fn text_is_garbled_unless_it_was_typed_or_is_a_word_or_code() {
 
 #[test]
 fn texts_overlap_unless_one_is_a_badge_or_a_shadow() {
-    let over = |name, change: fn(&mut Ink)| {
-        kinds([text("Total", |_| {}), text(name, |node| change(&mut node.ink[0]))])
+    let over = |name, change: fn(&mut DrawnText)| {
+        kinds([text("Total", |_| {}), text(name, |node| change(&mut node.drawn_text[0]))])
     };
 
     assert_eq!(over("12", |_| {}), [Kind::Overlap]);
-    assert_eq!(over("12", |ink| (ink.layer, ink.backdrop) = (1, 1)), []);
+    assert_eq!(over("12", |drawn| (drawn.layer, drawn.backdrop) = (1, 1)), []);
     assert_eq!(over("Total", |_| {}), []);
-    assert_eq!(over("Draft", |ink| ink.opacity = 0.2), []);
+    assert_eq!(over("Draft", |drawn| drawn.opacity = 0.2), []);
 }
 
 #[test]
 fn faint_text_is_a_fault_unless_it_is_disabled_or_under_a_dialog() {
     let faint = |change: fn(&mut Node)| {
         kinds([text("Note", |node| {
-            node.ink[0].contrast = Some(1.4);
+            node.drawn_text[0].contrast = Some(1.4);
             change(node);
         })])
     };
 
     assert_eq!(faint(|_| {}), [Kind::LowContrast]);
     assert_eq!(faint(|node| node.disabled = true), []);
-    assert_eq!(faint(|node| node.ink[0].veil = Some(WINDOW)), []);
+    assert_eq!(faint(|node| node.drawn_text[0].overlay = Some(WINDOW)), []);
 }
 
 #[test]
 fn cut_text_is_clipped_unless_a_tooltip_gives_it_back() {
     let cut = |lost, tip: &str| {
-        kinds([text("Title", |node| (node.ink[0].lost_width, node.tip) = (lost, tip.into()))])
+        kinds([text("Title", |node| {
+            (node.drawn_text[0].lost_width, node.tip) = (lost, tip.into())
+        })])
     };
 
     assert_eq!(cut(30.0, ""), [Kind::Clipped]);
@@ -108,7 +110,7 @@ fn cut_text_is_clipped_unless_a_tooltip_gives_it_back() {
 fn a_widget_with_no_room_is_squeezed_unless_it_is_a_closed_drawer() {
     let empty = |x| {
         widget(Role::Button, "Open", at(x, 0.0, 0.0), |node| {
-            (node.visibility, node.ink) = (Visibility::Hidden, Vec::new())
+            (node.visibility, node.drawn_text) = (Visibility::Hidden, Vec::new())
         })
     };
 
@@ -121,13 +123,13 @@ fn a_control_out_of_view_is_unreachable_unless_scrolling_or_another_state_shows_
     let pay = |visibility| {
         let node =
             widget(Role::Button, "Pay", at(0.0, 900.0, 50.0), |node| node.visibility = visibility);
-        remarks(&Outcome::new("", Status::Done, window([node])), &[])
+        found(&Outcome::new("", Status::Done, window([node])), &[])
     };
     let (hidden, scrolled) = (pay(Visibility::Hidden), pay(Visibility::ScrolledAway));
 
     assert_eq!(hidden.suspicions[0].kind, Kind::Unreachable);
     assert!(
-        scrolled.suspicions.is_empty() && scrolled.acquittals.contains(&hidden.suspicions[0].cause)
+        scrolled.suspicions.is_empty() && scrolled.cleared.contains(&hidden.suspicions[0].cause)
     );
 }
 
@@ -149,14 +151,12 @@ fn a_click_in_vain_is_suspect_unless_it_has_an_unseen_effect_or_was_selected() {
         let screen = window([widget(role, "Go", at(0.0, 0.0, 50.0), |_| {})]);
         let mut outcome = Outcome::new(r#"click "Go""#, Status::Done, screen);
         outcome.has_unseen_effect = has_unseen_effect;
-        remarks(&outcome, &[])
+        found(&outcome, &[])
     };
     let (vain, copying) = (click(Role::Button, false), click(Role::Button, true));
 
     assert_eq!(vain.suspicions[0].kind, Kind::DeadControl);
-    assert!(
-        copying.suspicions.is_empty() && copying.acquittals.contains(&vain.suspicions[0].cause)
-    );
+    assert!(copying.suspicions.is_empty() && copying.cleared.contains(&vain.suspicions[0].cause));
     assert!(click(Role::Radio, false).suspicions.is_empty());
 }
 
@@ -164,14 +164,15 @@ fn a_click_in_vain_is_suspect_unless_it_has_an_unseen_effect_or_was_selected() {
 fn a_click_goes_through_a_dialog_but_not_through_a_mere_tint() {
     let click = |role| {
         let under = widget(Role::Button, "Pay", at(0.0, 0.0, 50.0), |node| {
-            (node.ink[0].veil, node.ink[0].veil_opacity) = (Some(WINDOW), 0.5)
+            (node.drawn_text[0].overlay, node.drawn_text[0].overlay_opacity) = (Some(WINDOW), 0.5)
         });
-        let over = widget(role, "Cancel", at(100.0, 100.0, 50.0), |node| node.ink[0].layer = 1);
+        let over =
+            widget(role, "Cancel", at(100.0, 100.0, 50.0), |node| node.drawn_text[0].layer = 1);
 
         let mut outcome = Outcome::new(r#"click "Pay""#, Status::Done, window([under, over]));
         (outcome.messages, outcome.changes) =
             (vec!["Pay".into()], vec![Change::Added("text \"Paid\"".into())]);
-        remarks(&outcome, &[]).suspicions.iter().map(|suspicion| suspicion.kind).collect::<Vec<_>>()
+        found(&outcome, &[]).suspicions.iter().map(|suspicion| suspicion.kind).collect::<Vec<_>>()
     };
 
     assert_eq!(click(Role::Button), [Kind::ClickThrough]);

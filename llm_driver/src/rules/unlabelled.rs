@@ -2,9 +2,9 @@
 
 use llm_schema::{Naming, Role, Screen};
 
-use super::{Remarks, Step};
+use super::{Observations, Transition};
 
-pub(super) fn watch(step: &Step<'_>, remarks: &mut Remarks) {
+pub(super) fn check(step: &Transition<'_>, found: &mut Observations) {
     let screen = &step.outcome.screen;
 
     for (index, node) in step.nodes().filter(|(_, node)| node.tip.is_empty() && !node.disabled) {
@@ -14,12 +14,12 @@ pub(super) fn watch(step: &Step<'_>, remarks: &mut Remarks) {
 
         match node.role {
             Role::Button if screen.children(index).next().is_none() => {
-                remarks.blame(node, "has no label and no tooltip")
+                found.report_node(node, "has no label and no tooltip")
             }
             Role::Textbox | Role::Checkbox | Role::Switch | Role::Slider
                 if !node.multiline && !has_text_near(screen, index) =>
             {
-                remarks.blame(node, "has no label, placeholder or caption");
+                found.report_node(node, "has no label, placeholder or caption");
             }
             _ => {}
         }

@@ -1,23 +1,25 @@
 //! A control lies where the pointer cannot get to: outside the window, or under an invisible layer.
 //!
-//! One that is reachable in some other state, as in a drawer that slides in, is acquitted.
+//! One that is reachable in some other state, as in a drawer that slides in, is cleared.
 
 use llm_schema::{Role, Screen, Visibility};
 
 use super::{
-    Remarks, Step, brief, first_widget, has_no_size, is_outside, is_stock_control, letters, site,
+    Observations, Transition, describe, first_widget, has_no_size, is_outside, is_stock_control,
+    site, text_hash,
 };
 
-pub(super) fn watch(step: &Step<'_>, remarks: &mut Remarks) {
+pub(super) fn check(step: &Transition<'_>, found: &mut Observations) {
     let Some(screen) = step.screen() else { return };
     let is_modal = shows_a_dialog(screen);
-    let mut is_told = false;
+    let mut is_reported = false;
 
     for (index, node) in
         screen.nodes().iter().enumerate().filter(|(_, node)| is_stock_control(node))
     {
-        let own = (site(node), Some(letters(&node.name)));
-        let is_plain_to_see = !node.ink.is_empty() && node.ink.iter().all(|ink| ink.veil.is_none());
+        let own = (site(node), Some(text_hash(&node.name)));
+        let is_plain_to_see = !node.drawn_text.is_empty()
+            && node.drawn_text.iter().all(|drawn| drawn.overlay.is_none());
 
         let (cause, fault) = match (node.visibility, node.covered) {
             (Visibility::Hidden, false) if !has_no_size(node.bounds) => {
@@ -33,15 +35,15 @@ pub(super) fn watch(step: &Step<'_>, remarks: &mut Remarks) {
             }
             _ => {
                 if node.is_reachable() {
-                    remarks.acquit(own);
+                    found.clear(own);
                 }
                 continue;
             }
         };
 
         // Its neighbours most likely went the same way.
-        if !std::mem::replace(&mut is_told, true) {
-            remarks.suspect(cause, node.source.as_ref(), format_args!("{} {fault}", brief(node)));
+        if !std::mem::replace(&mut is_reported, true) {
+            found.report_as(cause, node, format_args!("{} {fault}", describe(node)));
         }
     }
 }

@@ -10,62 +10,49 @@
 
 use std::env;
 use std::process::ExitCode;
-use std::slice;
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, OnceLock};
 
 use libtest_mimic::{Arguments, Failed, Trial};
 
-use super::{Error, Options, Suite};
-use crate::config::Config;
-use crate::report::{Report, Verdict};
-use crate::{App, terminal};
+use super::{Options, Suite};
+use crate::report::{Report, Verdict, terminal};
+use crate::text::escape_controls;
 
-/// Runs the scenarios of the nearest `llm-driver.toml` on its app.
+/// Runs the scenarios of the nearest `llm-driver.toml` on its app, as the arguments of this process
+/// say. A test fails unless its case passes.
 ///
 /// `LLM_DRIVER_MODEL` names a model in place of the file's.
 pub fn main() -> ExitCode {
     let mut options = Options::default();
     options.run.model.model = env::var("LLM_DRIVER_MODEL").ok();
-
-    run(trials(&options, || Config::load(None)?.app()))
-}
-
-/// Runs `trials` as the arguments of this process say.
-pub fn run(trials: Result<Vec<Trial>, Error>) -> ExitCode {
-    match trials {
-        Ok(trials) => libtest_mimic::run(&Arguments::from_args(), trials).exit_code(),
+    let suite = match Suite::new(&options, false) {
+        Ok(suite) => Arc::new(suite),
         Err(error) => {
-            eprintln!("error: {}", terminal::inert(&error.to_string()));
-            ExitCode::FAILURE
+            eprintln!("error: {}", escape_controls(&error.to_string()));
+            return ExitCode::FAILURE;
         }
-    }
-}
-
-/// A test for each case, which fails unless the case passes. `app` is called before the first of
-/// them runs, so that to list them builds nothing.
-pub fn trials(
-    options: &Options,
-    app: impl FnOnce() -> Result<App, crate::Error> + Send + 'static,
-) -> Result<Vec<Trial>, Error> {
-    let (suite, app) = (Arc::new(Suite::new(options)?), Arc::new(LazyLock::new(app)));
-
-    let trial = |(place, name)| {
-        let (suite, app) = (Arc::clone(&suite), Arc::clone(&app));
-        Trial::test(name, move || {
-            verdict(&suite.run_only(slice::from_ref(&suite.entries[place]), (**app).as_ref()?)?)
-        })
     };
-    Ok(suite.cases().enumerate().map(trial).collect())
+
+    // The first test builds the app, so that to list them builds nothing.
+    let app = Arc::new(OnceLock::new());
+    let trials = suite.plan.entries.iter().enumerate().map(|(index, entry)| {
+        let (suite, app) = (Arc::clone(&suite), Arc::clone(&app));
+        Trial::test(&entry.name, move || {
+            let app = app.get_or_init(|| suite.setup.config.app()).as_ref()?;
+            verdict(suite.run_only(&suite.plan.entries[index..=index], app)?.0)
+        })
+    });
+    libtest_mimic::run(&Arguments::from_args(), trials.collect()).exit_code()
 }
 
-fn verdict(report: &Report) -> Result<(), Failed> {
-    let told = anstream::adapter::strip_str(&terminal::results(report, None)).to_string();
+fn verdict(report: Report) -> Result<(), Failed> {
+    let text = anstream::adapter::strip_str(&terminal::results(&report, None)).to_string();
     if report.verdict() != Verdict::Passed {
-        return Err(told.into());
+        return Err(text.into());
     }
     // A test that passes has no other way to tell that it was healed.
     if report.cases.iter().any(|case| !case.recoveries.is_empty()) {
-        eprintln!("{told}");
+        eprintln!("{text}");
     }
     Ok(())
 }

@@ -3,16 +3,15 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use crate::config::Config;
+use crate::agent;
+use crate::files::config::Config;
 use crate::report::Shard;
-use crate::task;
 
 const HEADING: &str = "Scenarios";
 
-/// Which scenarios to run, and how. Flatten it into a command.
+/// Which scenarios to run, and how.
 #[derive(Debug, Clone, Default, clap::Args)]
 #[group(skip)]
-#[non_exhaustive]
 pub struct Options {
     /// Markdown files, or folders of them [default: as llm-driver.toml says, or scenarios/]
     #[arg(value_name = "PATH")]
@@ -43,7 +42,7 @@ pub struct Options {
     #[arg(long, help_heading = HEADING)]
     pub update: bool,
 
-    /// Have the model work out each scenario anew, even where it has a trace
+    /// Have the model work out each scenario anew, even where it has a trace or CI is set
     #[arg(long, help_heading = HEADING)]
     pub record: bool,
 
@@ -61,7 +60,7 @@ pub struct Options {
 
     /// The model, its budget for each scenario, the rules, and where to report.
     #[command(flatten)]
-    pub run: task::Options,
+    pub run: agent::Options,
 }
 
 impl Options {

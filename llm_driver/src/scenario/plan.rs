@@ -3,16 +3,26 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::{fs, io};
 
-use super::file::Scenario;
-use super::{Error, Options};
-use crate::FileError;
-use crate::config::Config;
-use crate::setting::Setting;
+use llm_schema::stable_hash;
+use walkdir::{DirEntry, WalkDir};
+
+use super::Options;
+use crate::app::Setting;
+use crate::error::{Context, Result, bail};
+use crate::files::config::Config;
+use crate::files::scenario::Scenario;
+
+/// The cases to run.
+pub struct Plan {
+    /// Those of this shard, with the plain ones first, in the same order on every machine.
+    pub entries: Vec<Entry>,
+    /// A hash of the cases of all shards.
+    pub hash: String,
+}
 
 /// One scenario under one combination of settings.
-pub(super) struct Entry {
+pub struct Entry {
     pub name: String,
     pub scenario: Arc<Scenario>,
     /// The names of its settings. The plain case has none.
@@ -20,35 +30,45 @@ pub(super) struct Entry {
     pub setting: Setting,
 }
 
-/// The cases to run, with the plain ones first, in the same order on every machine.
-pub(super) fn entries(options: &Options, config: &Config) -> Result<Vec<Entry>, Error> {
-    let scenarios = scenarios(options, config)?;
-    let mut titles: HashMap<&str, usize> = HashMap::new();
-    scenarios.iter().for_each(|it| *titles.entry(&it.title).or_default() += 1);
+impl Plan {
+    pub fn new(options: &Options, config: &Config) -> Result<Self> {
+        let scenarios = scenarios(options, config)?;
+        let mut titles: HashMap<&str, usize> = HashMap::new();
+        for scenario in &scenarios {
+            *titles.entry(&scenario.title).or_default() += 1;
+        }
 
-    let mut entries = Vec::new();
-    for (sweep, setting) in matrix(options, config)? {
-        entries.extend(scenarios.iter().map(|scenario| {
-            let mut name = scenario.title.clone();
-            if titles[&*name] > 1 {
-                name = format!("{}: {name}", scenario.path.display());
-            }
-            if !sweep.is_empty() {
-                name = format!("{name} [{}]", sweep.join(", "));
-            }
-            let setting = Setting::with_args(scenario.setup.clone()).and(&setting);
-            Entry { name, scenario: Arc::clone(scenario), sweep: sweep.clone(), setting }
-        }));
+        let mut entries = Vec::new();
+        for (sweep, setting) in matrix(options, config)? {
+            entries.extend(scenarios.iter().map(|scenario| {
+                let mut name = scenario.title.clone();
+                if titles[&*name] > 1 {
+                    name = format!("{}: {name}", scenario.path.display());
+                }
+                if !sweep.is_empty() {
+                    name = format!("{name} [{}]", sweep.join(", "));
+                }
+                let setting = Setting::with_args(scenario.setup.clone()).and(&setting);
+                Entry { name, scenario: Arc::clone(scenario), sweep: sweep.clone(), setting }
+            }));
+        }
+
+        entries.retain(|entry| entry.is_chosen(options));
+        if entries.is_empty() {
+            let tags: BTreeSet<_> = scenarios.iter().flat_map(|it| it.tags.clone()).collect();
+            bail!("no case matches the filters; the tags are: {}", Vec::from_iter(tags).join(", "));
+        }
+
+        let all = entries
+            .iter()
+            .map(|it| format!("{}{}{:?}", it.scenario.title, it.scenario.hash(), it.sweep));
+        let hash = format!("{:08x}", stable_hash(all.collect::<String>()));
+        let is_ours = |(index, _): &(usize, Entry)| options.shard.is_none_or(|it| it.has(*index));
+        Ok(Self {
+            entries: entries.into_iter().enumerate().filter(is_ours).map(|it| it.1).collect(),
+            hash,
+        })
     }
-
-    entries.retain(|entry| entry.is_chosen(options));
-    if entries.is_empty() {
-        let tags: BTreeSet<_> = scenarios.iter().flat_map(|it| it.tags.clone()).collect();
-        return Err(Error::NoMatch { tags: tags.into_iter().collect() });
-    }
-
-    let is_ours = |(place, _): &(usize, Entry)| options.shard.is_none_or(|it| it.has(*place));
-    Ok(entries.into_iter().enumerate().filter(is_ours).map(|(_, entry)| entry).collect())
 }
 
 impl Entry {
@@ -63,11 +83,12 @@ impl Entry {
 }
 
 /// Each way to take one setting, or none, from each axis.
-fn matrix(options: &Options, config: &Config) -> Result<Vec<(Vec<String>, Setting)>, Error> {
+fn matrix(options: &Options, config: &Config) -> Result<Vec<(Vec<String>, Setting)>> {
     let split = |axis: &String| axis.split(',').map(|name| name.trim().to_owned()).collect();
-    let axes = match options.sweep.is_empty() && !options.no_sweeps {
-        true => config.sweeps(),
-        false => options.sweep.iter().map(split).collect(),
+    let axes = if options.sweep.is_empty() && !options.no_sweeps {
+        config.sweeps()
+    } else {
+        options.sweep.iter().map(split).collect()
     };
 
     let mut matrix = vec![(Vec::new(), Setting::default())];
@@ -84,15 +105,17 @@ fn matrix(options: &Options, config: &Config) -> Result<Vec<(Vec<String>, Settin
     Ok(matrix)
 }
 
-fn scenarios(options: &Options, config: &Config) -> Result<Vec<Arc<Scenario>>, Error> {
+fn scenarios(options: &Options, config: &Config) -> Result<Vec<Arc<Scenario>>> {
     let paths = if options.paths.is_empty() { config.scenarios() } else { options.paths.clone() };
     let (mut scenarios, mut seen) = (Vec::new(), HashSet::new());
 
     for path in paths {
-        let unreadable = |cause| FileError::Unreadable { path: path.clone(), cause };
-        let files = files(&path).map_err(unreadable)?;
+        let files = files(&path).cannot(format_args!("read {}", path.display()))?;
         if files.is_empty() {
-            return Err(Error::NoFiles { folder: path });
+            bail!(
+                "there is no Markdown file in {}; write a scenario there, or name the files to run",
+                path.display()
+            );
         }
         for file in files.iter().filter(|file| seen.insert(file.canonicalize().ok())) {
             scenarios.extend(Scenario::read_all(file)?.into_iter().map(Arc::new));
@@ -102,22 +125,24 @@ fn scenarios(options: &Options, config: &Config) -> Result<Vec<Arc<Scenario>>, E
 }
 
 /// `path` itself, or the Markdown files below it other than a README.
-fn files(path: &Path) -> io::Result<Vec<PathBuf>> {
-    if !path.metadata()?.is_dir() {
-        return Ok(vec![path.to_owned()]);
-    }
+fn files(path: &Path) -> walkdir::Result<Vec<PathBuf>> {
+    let name = |entry: &DirEntry| entry.file_name().to_string_lossy().to_lowercase();
+    let is_skipped = |entry: &DirEntry| {
+        entry.depth() > 0 && [".", "readme."].iter().any(|it| name(entry).starts_with(it))
+    };
 
     let mut files = Vec::new();
-    for entry in fs::read_dir(path)? {
+    for entry in WalkDir::new(path)
+        .follow_links(true)
+        .sort_by_file_name()
+        .into_iter()
+        .filter_entry(|it| !is_skipped(it))
+    {
         let entry = entry?;
-        let name = entry.file_name().to_string_lossy().to_lowercase();
-        let is_markdown = name.ends_with(".md") || name.ends_with(".markdown");
-        let is_skipped = name.starts_with('.') || name.starts_with("readme.");
-
-        if !is_skipped && (is_markdown || entry.file_type()?.is_dir()) {
-            files.extend(self::files(&entry.path())?);
+        let is_markdown = [".md", ".markdown"].iter().any(|end| name(&entry).ends_with(end));
+        if !entry.file_type().is_dir() && (is_markdown || entry.depth() == 0) {
+            files.push(entry.into_path());
         }
     }
-    files.sort();
     Ok(files)
 }

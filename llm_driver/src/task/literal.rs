@@ -7,16 +7,14 @@ mod words;
 
 use std::collections::VecDeque;
 use std::iter;
-use std::ops::ControlFlow;
 
-use llm_schema::{
-    Action, Check, Node, Outcome, Refusal, Role, Screen, State, Status, Target, quote,
-};
+use llm_schema::wire::Redactor;
+use llm_schema::{Action, Check, Node, Refusal, Role, Screen, State, Target, quote};
 
 use self::grammar::Grammar;
-use super::Error;
-use super::evidence::Standing;
-use super::step::{Choice, Situation, Stop, Tester};
+use crate::agent::Budget;
+use crate::engine::{Author, Class, Player, Tester};
+use crate::error::Result;
 
 /// How to get past what this module cannot do.
 pub(super) const NAME_A_MODEL: &str = "For a goal that needs thought, name a model with \
@@ -25,8 +23,9 @@ pub(super) const NAME_A_MODEL: &str = "For a goal that needs thought, name a mod
 const MOST_REPEATS: usize = 1000;
 
 /// The steps of a goal that are still to be taken.
-pub(super) struct Literal {
+pub(super) struct Literal<'a> {
     goal: String,
+    budget: &'a Budget,
     steps: VecDeque<Step>,
 }
 
@@ -42,11 +41,11 @@ struct Step {
     key: Option<String>,
 }
 
-impl Literal {
+impl<'a> Literal<'a> {
     /// Reads the whole goal, so that nothing is done to an app unless all of it can be.
     ///
     /// The error is the first clause that is not literal.
-    pub fn parse(goal: &str) -> Result<Self, String> {
+    pub fn parse(goal: &str, budget: &'a Budget) -> Result<Self, String> {
         let mut earlier = Vec::new();
         let mut steps = VecDeque::new();
 
@@ -74,10 +73,24 @@ impl Literal {
             earlier.push(action);
         }
 
-        match steps.is_empty() {
-            true => Err(goal.to_owned()),
-            false => Ok(Self { goal: goal.to_lowercase(), steps }),
+        if steps.is_empty() {
+            Err(goal.to_owned())
+        } else {
+            Ok(Self { goal: goal.to_owned(), budget, steps })
         }
+    }
+
+    /// The goal, without what it has yet to type into inputs that are not known to be plain.
+    pub fn goal(&self, screen: &Screen) -> String {
+        let mut redactor = Redactor::default();
+        for (target, text) in
+            self.steps.iter().filter_map(|it| it.action.target().zip(it.action.typed()))
+        {
+            if !target.resolve(screen).is_ok_and(|index| !screen[index].secure) {
+                redactor.hide(text);
+            }
+        }
+        redactor.text(&self.goal)
     }
 
     /// What `step` means on `screen`, unless that would be a guess.
@@ -121,7 +134,7 @@ impl Literal {
     }
 
     /// A control such as "Save and close", which the goal names, and which was read as two steps.
-    fn cut_short<'a>(&self, target: &Target, screen: &'a Screen) -> Option<&'a Node> {
+    fn cut_short<'s>(&self, target: &Target, screen: &'s Screen) -> Option<&'s Node> {
         let Target::Name(label) = target else {
             return None;
         };
@@ -129,7 +142,7 @@ impl Literal {
             let name = node.name.to_lowercase();
             let rest = name.strip_prefix(&label.to_lowercase()).unwrap_or_default();
             [" and ", " then ", ", "].iter().any(|joiner| rest.starts_with(joiner))
-                && self.goal.contains(&name)
+                && self.goal.to_lowercase().contains(&name)
         })
     }
 }
@@ -142,30 +155,30 @@ fn subject(action: &Action) -> Option<&Target> {
     }
 }
 
-impl Tester for Literal {
-    fn choose(&mut self, situation: Situation<'_, '_>) -> Result<Choice, Error> {
-        let step = self.steps.pop_front().expect("the review of the last step stops the loop");
-        Ok(self.settle(step, situation.screen).map(|action| action.to_string()).into())
-    }
-
-    fn standing(&self) -> Standing {
-        Standing::Firm
-    }
-
-    fn review(&mut self, _: Choice, outcome: &Outcome) -> ControlFlow<Stop> {
-        let is_check = matches!(outcome.action.parse(), Ok(Action::Expect(_)));
-        match &outcome.status {
-            Status::Refused(refusal) | Status::Invalid(refusal) => ControlFlow::Break(Stop::Short(
-                format!("a step cannot be taken as written: {refusal}\n{NAME_A_MODEL}"),
-            )),
-            Status::Ended(ending) if is_check => {
-                ControlFlow::Break(Stop::Short(format!("{ending} before the check was made")))
-            }
-            _ if self.steps.is_empty() => ControlFlow::Break(Stop::Finished),
-            Status::Done | Status::Held => ControlFlow::Continue(()),
-            status => {
-                ControlFlow::Break(Stop::Short(format!("{status}, with steps still to take")))
+impl Tester for Literal<'_> {
+    fn next(&mut self, player: &mut Player) -> Result<Option<(String, Author)>> {
+        let Some(step) = self.steps.front().cloned() else { return Ok(None) };
+        if let Some(reason) = self.budget.spent(&player.log.stats) {
+            player.stop(reason);
+            return Ok(None);
+        }
+        match self.settle(step, player.screen()) {
+            Ok(action) => Ok(Some((action.to_string(), Author::Trace))),
+            Err(refusal) => {
+                player
+                    .stop(format!("a step cannot be taken as written: {refusal}\n{NAME_A_MODEL}"));
+                Ok(None)
             }
         }
+    }
+
+    fn observe(&mut self, player: &mut Player) -> Result<()> {
+        if player.last.class == Class::Refused {
+            player.run.advise(NAME_A_MODEL);
+        } else {
+            self.steps.pop_front();
+        }
+        player.save_progress();
+        Ok(())
     }
 }

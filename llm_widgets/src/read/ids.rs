@@ -13,7 +13,7 @@ use std::mem;
 use std::ops::Range;
 
 use iced_core::window;
-use llm_schema::{Naming, Node, Role, Screen, Source};
+use llm_schema::{Naming, Node, Role, Screen, Source, stable_hash};
 use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
 
 use super::Place;
@@ -25,7 +25,7 @@ const LARGEST_ITEM: usize = 32;
 /// How many of a row's texts are tried to tell it from its like.
 const MOST_TEXTS: usize = 8;
 
-/// What earlier screens showed, so that an id stays as it is when its rivals come and go.
+/// What earlier screens showed, so that an id stays as it is when its duplicates come and go.
 #[derive(Debug, Default)]
 pub(crate) struct Ids {
     /// The control that has each plain id.
@@ -36,8 +36,8 @@ pub(crate) struct Ids {
     splits: FxHashMap<String, usize>,
     /// For each id that several windows have shared, the one that keeps it.
     owners: FxHashMap<String, Option<window::Id>>,
-    /// The [`gist`] of the last screen, and its claims.
-    last: (u64, Vec<Claim>),
+    /// The [`input_hash`] of the last screen, and its candidates.
+    last: (u64, Vec<Candidate>),
 }
 
 #[derive(Debug, PartialEq)]
@@ -48,74 +48,85 @@ struct Identity {
 
 /// A node that needs an id.
 #[derive(Debug)]
-struct Claim {
+struct Candidate {
     index: usize,
     id: String,
-    /// The nodes whose text can tell it from its rivals.
+    /// The nodes whose text can tell it from its duplicates.
     scope: Range<usize>,
 }
 
 impl Ids {
     pub(super) fn assign(&mut self, screen: &mut Screen, places: &[Place]) {
         // A step often only toggles, focuses or scrolls, and then every id stays.
-        let gist = gist(screen, places);
-        if self.last.0 != gist {
-            self.last = (gist, self.claims(screen, places));
+        let input_hash = input_hash(screen, places);
+        if self.last.0 != input_hash {
+            self.last = (input_hash, self.candidates(screen, places));
         }
 
         let nodes = screen.nodes_mut();
-        for Claim { index, id, .. } in &self.last.1 {
+        for Candidate { index, id, .. } in &self.last.1 {
             nodes[*index].id.clone_from(id);
         }
     }
 
-    fn claims(&mut self, screen: &Screen, places: &[Place]) -> Vec<Claim> {
+    fn candidates(&mut self, screen: &Screen, places: &[Place]) -> Vec<Candidate> {
         if places.is_empty() {
             return Vec::new();
         }
-        let claim =
-            |index| Some(Claim { index, id: plain(&screen[index], &places[index])?, scope: 0..0 });
-        let mut claims: Vec<Claim> = (0..places.len()).filter_map(claim).collect();
-
-        let window = |claim: &Claim| {
-            screen.ancestors(claim.index).last().filter(|&root| places[root].window.is_some())
+        let candidate = |index| {
+            Some(Candidate { index, id: plain(&screen[index], &places[index])?, scope: 0..0 })
         };
-        for claims in claims.chunk_by_mut(|a, b| window(a) == window(b)) {
-            by_id(claims).for_each(|rivals| self.qualify(screen, places, rivals));
-            by_id(claims).for_each(|rivals| self.split(screen, rivals));
+        let mut candidates: Vec<Candidate> = (0..places.len()).filter_map(candidate).collect();
+
+        let window = |candidate: &Candidate| {
+            screen.ancestors(candidate.index).last().filter(|&root| places[root].window.is_some())
+        };
+        for candidates in candidates.chunk_by_mut(|a, b| window(a) == window(b)) {
+            by_id(candidates).for_each(|duplicates| self.qualify(screen, places, duplicates));
+            by_id(candidates).for_each(|duplicates| self.split(screen, duplicates));
         }
         if screen.subtree(0).len() < places.len() || !self.owners.is_empty() {
-            by_id(&mut claims).for_each(|rivals| self.tell_windows_apart(screen, places, rivals));
+            by_id(&mut candidates)
+                .for_each(|duplicates| self.tell_windows_apart(screen, places, duplicates));
         }
-        for rivals in by_id(&mut claims).filter(|rivals| rivals.len() > 1) {
-            let count = rivals.len();
-            for (place, claim) in (1..).zip(rivals) {
-                claim.id += &format!("~{place}of{count}");
+        for duplicates in by_id(&mut candidates).filter(|duplicates| duplicates.len() > 1) {
+            let count = duplicates.len();
+            for (place, candidate) in (1..).zip(duplicates) {
+                candidate.id += &format!("~{place}of{count}");
             }
         }
-        claims
+        candidates
     }
 
     /// Leaves an id to the first window that had it, and adds their titles to it in the others.
-    fn tell_windows_apart(&mut self, screen: &Screen, places: &[Place], rivals: &mut [Claim]) {
-        let root = |claim: &Claim| screen.ancestors(claim.index).last().unwrap_or(claim.index);
-        let (first, last) = (root(&rivals[0]), root(&rivals[rivals.len() - 1]));
-        let owner = match self.owners.get(&rivals[0].id) {
+    fn tell_windows_apart(
+        &mut self,
+        screen: &Screen,
+        places: &[Place],
+        duplicates: &mut [Candidate],
+    ) {
+        let root = |candidate: &Candidate| {
+            screen.ancestors(candidate.index).last().unwrap_or(candidate.index)
+        };
+        let (first, last) = (root(&duplicates[0]), root(&duplicates[duplicates.len() - 1]));
+        let owner = match self.owners.get(&duplicates[0].id) {
             Some(owner) => *owner,
             None if first == last => return,
-            None => *self.owners.entry(rivals[0].id.clone()).or_insert(places[first].window),
+            None => *self.owners.entry(duplicates[0].id.clone()).or_insert(places[first].window),
         };
 
-        for claim in rivals.iter_mut().filter(|claim| places[root(claim)].window != owner) {
-            claim.id = format!("{}-{}", claim.id, slug(&screen[root(claim)].name));
+        for candidate in
+            duplicates.iter_mut().filter(|candidate| places[root(candidate)].window != owner)
+        {
+            candidate.id = format!("{}-{}", candidate.id, slug(&screen[root(candidate)].name));
         }
     }
 
-    /// Adds the text of its row to each claim but the one, if any, that keeps the plain id.
-    fn qualify(&mut self, screen: &Screen, places: &[Place], rivals: &mut [Claim]) {
-        let id = rivals[0].id.clone();
-        let indices: Vec<usize> = rivals.iter().map(|claim| claim.index).collect();
-        if rivals.len() > 1 {
+    /// Adds the text of its row to each candidate but the one, if any, that keeps the plain id.
+    fn qualify(&mut self, screen: &Screen, places: &[Place], duplicates: &mut [Candidate]) {
+        let id = duplicates[0].id.clone();
+        let indices: Vec<usize> = duplicates.iter().map(|candidate| candidate.index).collect();
+        if duplicates.len() > 1 {
             let mut seen = FxHashSet::default();
             let sources = indices.iter().map(|&index| &screen[index].source);
             let repeats = sources.filter(|&source| !seen.insert(source)).cloned();
@@ -124,16 +135,17 @@ impl Ids {
         let (repeated, last_holder) = (self.repeated.get(&id), self.holders.get(&id));
 
         let mut holder = None;
-        let mut identities = Vec::with_capacity(rivals.len());
-        for (place, claim) in rivals.iter_mut().enumerate() {
-            let node = &screen[claim.index];
-            let item = item(screen, places, claim.index).filter(|item| {
+        let mut identities = Vec::with_capacity(duplicates.len());
+        for (place, candidate) in duplicates.iter_mut().enumerate() {
+            let node = &screen[candidate.index];
+            let item = item(screen, places, candidate.index).filter(|item| {
                 screen[item.start].role == Role::Pane || count_in(&indices, item) == 1
             });
-            claim.scope =
-                item.clone().unwrap_or_else(|| surroundings(screen, claim.index, &indices));
+            candidate.scope =
+                item.clone().unwrap_or_else(|| surroundings(screen, candidate.index, &indices));
 
-            let identity = Identity { source: node.source.clone(), row: row_text(screen, claim) };
+            let identity =
+                Identity { source: node.source.clone(), row: row_text(screen, candidate) };
             let is_repeated = repeated.is_some_and(|sources| sources.contains(&node.source));
             let held = last_holder.is_some_and(|holder| {
                 holder.source == identity.source && (!is_repeated || holder.row == identity.row)
@@ -148,25 +160,25 @@ impl Ids {
             identities.push(identity);
         }
 
-        for (place, (claim, identity)) in rivals.iter_mut().zip(identities).enumerate() {
+        for (place, (candidate, identity)) in duplicates.iter_mut().zip(identities).enumerate() {
             if holder.is_some_and(|(_, _, holder)| holder == place) {
                 self.holders.insert(id.clone(), identity);
             } else if let Some(row) = identity.row {
-                claim.id.extend(["-", &row]);
+                candidate.id.extend(["-", &row]);
             }
         }
     }
 
-    /// Adds the first text in which the rows of `rivals` all differ, if there is one.
-    fn split(&mut self, screen: &Screen, rivals: &mut [Claim]) {
-        let known = self.splits.get(&rivals[0].id).copied();
-        if rivals.len() == 1 && known.is_none() {
+    /// Adds the first text in which the rows of `duplicates` all differ, if there is one.
+    fn split(&mut self, screen: &Screen, duplicates: &mut [Candidate]) {
+        let known = self.splits.get(&duplicates[0].id).copied();
+        if duplicates.len() == 1 && known.is_none() {
             return;
         }
 
-        let texts: Vec<Vec<String>> = (rivals.iter())
-            .map(|claim| {
-                others(screen, claim).flat_map(Node::shown).take(MOST_TEXTS).map(slug).collect()
+        let texts: Vec<Vec<String>> = (duplicates.iter())
+            .map(|candidate| {
+                others(screen, candidate).flat_map(Node::shown).take(MOST_TEXTS).map(slug).collect()
             })
             .collect();
         let tells_apart = |column: &usize| {
@@ -175,16 +187,16 @@ impl Ids {
         };
 
         if let Some(column) = known.into_iter().chain(0..MOST_TEXTS).find(tells_apart) {
-            self.splits.insert(rivals[0].id.clone(), column);
-            for (claim, row) in rivals.iter_mut().zip(&texts) {
-                claim.id = format!("{}-{}", claim.id, row[column]);
+            self.splits.insert(duplicates[0].id.clone(), column);
+            for (candidate, row) in duplicates.iter_mut().zip(&texts) {
+                candidate.id = format!("{}-{}", candidate.id, row[column]);
             }
         }
     }
 }
 
-/// A digest of all that ids are derived from.
-fn gist(screen: &Screen, places: &[Place]) -> u64 {
+/// A hash of all that ids are derived from.
+fn input_hash(screen: &Screen, places: &[Place]) -> u64 {
     let mut hasher = DefaultHasher::new();
 
     for (node, place) in screen.nodes().iter().zip(places) {
@@ -197,10 +209,10 @@ fn gist(screen: &Screen, places: &[Place]) -> u64 {
     hasher.finish()
 }
 
-/// The claims that share an id, each group in reading order.
-fn by_id(claims: &mut [Claim]) -> impl Iterator<Item = &mut [Claim]> {
-    claims.sort_unstable_by(|a, b| a.id.cmp(&b.id).then(a.index.cmp(&b.index)));
-    claims.chunk_by_mut(|a, b| a.id == b.id)
+/// The candidates that share an id, each group in reading order.
+fn by_id(candidates: &mut [Candidate]) -> impl Iterator<Item = &mut [Candidate]> {
+    candidates.sort_unstable_by(|a, b| a.id.cmp(&b.id).then(a.index.cmp(&b.index)));
+    candidates.chunk_by_mut(|a, b| a.id == b.id)
 }
 
 /// The id that a node would have if it were alone. Most that are only read need none.
@@ -237,7 +249,7 @@ fn without_count(name: &str) -> &str {
     counted.filter(|(_, count)| count.parse::<u64>().is_ok()).map_or(name, |(name, _)| name)
 }
 
-/// The words of `text`, in lower case and joined by hyphens. Where they are too long, a digest
+/// The words of `text`, in lower case and joined by hyphens. Where they are too long, a hash
 /// stands for the rest, so that texts which differ only at their ends have slugs that differ too.
 fn slug(text: &str) -> String {
     let mut slug = String::with_capacity(text.len());
@@ -262,12 +274,10 @@ fn slug(text: &str) -> String {
     }
 
     if slug.len() > LONGEST_PART {
-        // FNV-1a, since ids are stored in traces and must not change with a library's hash.
-        let step = |hash: u32, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193);
-        let digest = slug.bytes().fold(0x811c_9dc5, step) >> 12;
+        let hash = stable_hash(&slug) >> 12;
         let start = &slug[..slug.floor_char_boundary(LONGEST_PART - 6)];
 
-        slug = format!("{}-{digest:05x}", start.rsplit_once('-').map_or(start, |(words, _)| words));
+        slug = format!("{}-{hash:05x}", start.rsplit_once('-').map_or(start, |(words, _)| words));
     }
     slug
 }
@@ -285,12 +295,12 @@ fn item(screen: &Screen, places: &[Place], index: usize) -> Option<Range<usize>>
         .filter(|item| item.len() <= LARGEST_ITEM || screen[item.start].role == Role::Pane)
 }
 
-/// The smallest subtree around a node that has some text, or else the largest with none of its rivals.
-fn surroundings(screen: &Screen, index: usize, rivals: &[usize]) -> Range<usize> {
+/// The smallest subtree around a node that has some text, or else the largest with none of its duplicates.
+fn surroundings(screen: &Screen, index: usize, duplicates: &[usize]) -> Range<usize> {
     let mut scope = index..index + 1;
 
     for wider in screen.ancestors(index).map(|ancestor| screen.subtree(ancestor)) {
-        if count_in(rivals, &wider) > 1 {
+        if count_in(duplicates, &wider) > 1 {
             break;
         }
         scope = wider;
@@ -319,23 +329,23 @@ fn has_letters(node: &Node) -> bool {
     node.name.contains(char::is_alphabetic) && !node.name.starts_with(char::is_numeric)
 }
 
-/// The text that names a claim's row, unless that is where the control's own name comes from.
+/// The text that names a candidate's row, unless that is where the control's own name comes from.
 /// Words come before numbers, which may only count the rows.
-fn row_text(screen: &Screen, claim: &Claim) -> Option<String> {
-    let own = &screen[claim.index];
+fn row_text(screen: &Screen, candidate: &Candidate) -> Option<String> {
+    let own = &screen[candidate.index];
     let captions =
-        || claim.scope.clone().take(LARGEST_ITEM).filter(|&index| is_caption(&screen[index]));
+        || candidate.scope.clone().take(LARGEST_ITEM).filter(|&index| is_caption(&screen[index]));
     let index =
         captions().find(|&index| has_letters(&screen[index])).or_else(|| captions().next())?;
     let title = &screen[index].name;
 
     let is_own =
-        index == claim.index || own.naming == Naming::Neighbour && title.starts_with(&own.name);
+        index == candidate.index || own.naming == Naming::Neighbour && title.starts_with(&own.name);
     (!is_own).then(|| slug(title))
 }
 
-/// The other nodes of a claim's scope.
-fn others<'a>(screen: &'a Screen, claim: &Claim) -> impl Iterator<Item = &'a Node> {
-    let own = claim.index;
-    claim.scope.clone().filter(move |&index| index != own).map(|index| &screen[index])
+/// The other nodes of a candidate's scope.
+fn others<'a>(screen: &'a Screen, candidate: &Candidate) -> impl Iterator<Item = &'a Node> {
+    let own = candidate.index;
+    candidate.scope.clone().filter(move |&index| index != own).map(|index| &screen[index])
 }

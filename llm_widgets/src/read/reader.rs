@@ -7,25 +7,25 @@ use iced_core::widget::{Id, Operation, Tree};
 use iced_core::{Layout, Rectangle, Size, Transformation, Vector, Widget, layout};
 use llm_schema::{Role, Visibility};
 
-use super::{Scroll, Sight, shape};
-use crate::wrapper::probe::Key;
+use super::{Scroll, WidgetNode, shape};
+use crate::tree::Key;
 
 /// How deeply widgets may nest. Much of what is done with a screen recurses, or climbs to its root.
 const DEEPEST: usize = 256;
 
 /// What wrappers say to a reader through [`Operation::custom`]. Other operations ignore it.
 struct Hello(Option<(Rectangle, Vector)>);
-struct Open(Option<Sight>);
+struct Open(Option<WidgetNode>);
 struct Close;
 
 /// Whether `operation` is a reader, for which alone a description is worth building.
 pub(crate) fn is_reading(operation: &mut dyn Operation) -> bool {
-    Reader::vantage(operation).is_some()
+    Reader::viewport(operation).is_some()
 }
 
-/// Tells a reader that all it is told until [`close`] lies within `sight`.
-pub(crate) fn open(operation: &mut dyn Operation, bounds: Rectangle, sight: Sight) {
-    operation.custom(None, bounds, &mut Open(Some(sight)));
+/// Tells a reader that all it is told until [`close`] lies within `node`.
+pub(crate) fn open(operation: &mut dyn Operation, bounds: Rectangle, widget: WidgetNode) {
+    operation.custom(None, bounds, &mut Open(Some(widget)));
 }
 
 pub(crate) fn close(operation: &mut dyn Operation) {
@@ -34,7 +34,7 @@ pub(crate) fn close(operation: &mut dyn Operation) {
 
 /// Builds the tree of one window from what its widgets report.
 pub(crate) struct Reader {
-    /// The sight that is being filled.
+    /// The node that is being filled.
     current: Frame,
     /// Those that hold it, outermost first.
     outer: Vec<Frame>,
@@ -45,7 +45,7 @@ pub(crate) struct Reader {
 }
 
 struct Frame {
-    sight: Sight,
+    widget: WidgetNode,
     /// Where its content lies.
     space: Space,
     /// Its native widget is about to announce itself as a container, which would add nothing.
@@ -70,11 +70,11 @@ impl Reader {
             view: Some(bounds),
             reach: Some(bounds),
         };
-        let mut sight = Sight::new(Role::Window);
-        space.locate(&mut sight, bounds);
+        let mut widget = WidgetNode::new(Role::Window);
+        space.locate(&mut widget, bounds);
 
         Self {
-            current: Frame { sight, space, awaits_container: false },
+            current: Frame { widget, space, awaits_container: false },
             outer: Vec::new(),
             announced: None,
             owners: Vec::new(),
@@ -82,7 +82,7 @@ impl Reader {
     }
 
     /// If `operation` is a reader, the viewport where it has got to, and how far that has scrolled.
-    pub fn vantage(operation: &mut dyn Operation) -> Option<(Rectangle, Vector)> {
+    pub fn viewport(operation: &mut dyn Operation) -> Option<(Rectangle, Vector)> {
         let mut hello = Hello(None);
         operation.custom(None, Rectangle::default(), &mut hello);
         hello.0
@@ -92,7 +92,7 @@ impl Reader {
     pub fn apart<Message, Theme, Renderer: iced_core::Renderer>(
         widget: &mut dyn Widget<Message, Theme, Renderer>,
         renderer: &Renderer,
-    ) -> Sight {
+    ) -> WidgetNode {
         const ROOM: Size = Size::new(4096.0, 4096.0);
 
         let mut tree = Tree::new(&*widget);
@@ -103,36 +103,36 @@ impl Reader {
         reader.into_window()
     }
 
-    pub fn into_window(mut self) -> Sight {
+    pub fn into_window(mut self) -> WidgetNode {
         while !self.outer.is_empty() {
             self.leave();
         }
-        shape::window(self.current.sight, &self.owners)
+        shape::window(self.current.widget, &self.owners)
     }
 
     fn window(&self) -> &Frame {
         self.outer.first().unwrap_or(&self.current)
     }
 
-    fn frame(&self, mut sight: Sight, bounds: Rectangle) -> Frame {
+    fn frame(&self, mut widget: WidgetNode, bounds: Rectangle) -> Frame {
         let mut space = self.current.space;
-        space.locate(&mut sight, bounds);
+        space.locate(&mut widget, bounds);
 
-        if let Some(transformation) = sight.transformation {
+        if let Some(transformation) = widget.transformation {
             // What is transformed is drawn as an overlay, which only the window clips.
             let window = self.window().space;
             space = Space { transformation: space.transformation * transformation, ..window };
         }
-        if sight.node.role == Role::Menu {
-            let list = sight.children.iter().fold(bounds, |all, one| all.union(&one.place.layout));
-            space = space.scrolled(&sight, list, Vector::ZERO);
+        if widget.node.role == Role::Menu {
+            let list = widget.children.iter().fold(bounds, |all, one| all.union(&one.place.layout));
+            space = space.scrolled(&widget, list, Vector::ZERO);
         }
-        for child in &mut sight.children {
+        for child in &mut widget.children {
             let layout = child.place.layout;
             space.locate(child, layout);
         }
-        let awaits_container = matches!(sight.node.role, Role::Grid | Role::Button);
-        Frame { sight, space, awaits_container }
+        let awaits_container = matches!(widget.node.role, Role::Grid | Role::Button);
+        Frame { widget, space, awaits_container }
     }
 
     fn enter(&mut self, frame: Frame) {
@@ -142,13 +142,13 @@ impl Reader {
     fn leave(&mut self) {
         if let Some(parent) = self.outer.pop() {
             let finished = std::mem::replace(&mut self.current, parent);
-            self.current.sight.children.extend(shape::finish(finished.sight));
+            self.current.widget.children.extend(shape::finish(finished.widget));
         }
     }
 
-    /// The sight that a native widget's report is about: its wrapper's, or else a new one.
-    fn subject(&mut self, role: Role, id: Option<&Id>, bounds: Rectangle) -> &mut Sight {
-        let current = &mut self.current.sight;
+    /// The node that a native widget's report is about: its wrapper's, or else a new one.
+    fn subject(&mut self, role: Role, id: Option<&Id>, bounds: Rectangle) -> &mut WidgetNode {
+        let current = &mut self.current.widget;
         let is_leaf = match current.node.role {
             Role::Text | Role::Checkbox | Role::Textbox => true,
             Role::Area => false,
@@ -160,14 +160,14 @@ impl Reader {
             return current;
         }
         // A native input reports its text and then its focus.
-        let is_reported = |last: &Sight| role == Role::Custom && last.place.layout == bounds;
+        let is_reported = |last: &WidgetNode| role == Role::Custom && last.place.layout == bounds;
         if !current.children.last().is_some_and(is_reported) {
-            let mut sight = Sight::new(role);
-            sight.identify(id);
-            self.current.space.locate(&mut sight, bounds);
-            current.children.push(sight);
+            let mut widget = WidgetNode::new(role);
+            widget.identify(id);
+            self.current.space.locate(&mut widget, bounds);
+            current.children.push(widget);
         }
-        current.children.last_mut().expect("a sight was just found or added")
+        current.children.last_mut().expect("a widget was just found or added")
     }
 }
 
@@ -175,8 +175,10 @@ impl Operation for Reader {
     fn traverse(&mut self, operate: &mut dyn FnMut(&mut dyn Operation)) {
         match self.announced.take() {
             _ if self.outer.len() >= DEEPEST => {
-                let stump = format!("widgets that nest over {DEEPEST} deep, and are not read");
-                self.current.sight.children.push(Sight::new(Role::Group).named(&stump));
+                let name = format!("widgets that nest over {DEEPEST} deep, and are not read");
+                let mut rest = WidgetNode::new(Role::Group).named(&name);
+                rest.node.unread = true;
+                self.current.widget.children.push(rest);
             }
             None => operate(self),
             Some(frame) => {
@@ -192,9 +194,9 @@ impl Operation for Reader {
             return;
         }
 
-        let mut sight = Sight::new(Role::Group);
-        sight.identify(id);
-        self.announced = Some(self.frame(sight, bounds));
+        let mut widget = WidgetNode::new(Role::Group);
+        widget.identify(id);
+        self.announced = Some(self.frame(widget, bounds));
     }
 
     fn scrollable(
@@ -205,18 +207,18 @@ impl Operation for Reader {
         offset: Vector,
         _state: &mut dyn Scrollable,
     ) {
-        let current = &self.current.sight;
+        let current = &self.current.widget;
         let is_wrapped = current.node.role == Role::Scrollable && current.place.scroll.is_none();
-        let mut own = (!is_wrapped).then(|| self.frame(Sight::new(Role::Scrollable), bounds));
+        let mut own = (!is_wrapped).then(|| self.frame(WidgetNode::new(Role::Scrollable), bounds));
         let frame = own.as_mut().unwrap_or(&mut self.current);
 
         let limit = Vector::new(
             (content.width - bounds.width).max(0.0),
             (content.height - bounds.height).max(0.0),
         );
-        frame.sight.identify(id);
-        frame.sight.place.scroll = Some(Scroll { offset, limit });
-        frame.space = frame.space.scrolled(&frame.sight, content, offset);
+        frame.widget.identify(id);
+        frame.widget.place.scroll = Some(Scroll { offset, limit });
+        frame.space = frame.space.scrolled(&frame.widget, content, offset);
         self.announced = own;
     }
 
@@ -243,11 +245,11 @@ impl Operation for Reader {
 
         if let Some(hello) = state.downcast_mut::<Hello>() {
             let Space { view, transformation, .. } = self.current.space;
-            let viewport = view.unwrap_or(self.window().sight.place.layout);
+            let viewport = view.unwrap_or(self.window().widget.place.layout);
             hello.0 = Some((viewport, transformation.translation()));
-        } else if let Some(sight) = state.downcast_mut::<Open>().and_then(|open| open.0.take()) {
-            self.owners.extend(sight.owner);
-            self.enter(self.frame(sight, bounds));
+        } else if let Some(widget) = state.downcast_mut::<Open>().and_then(|open| open.0.take()) {
+            self.owners.extend(widget.owner);
+            self.enter(self.frame(widget, bounds));
         } else if state.is::<Close>() {
             self.leave();
         }
@@ -255,14 +257,14 @@ impl Operation for Reader {
 }
 
 impl Space {
-    fn locate(self, sight: &mut Sight, layout: Rectangle) {
+    fn locate(self, widget: &mut WidgetNode, layout: Rectangle) {
         let bounds = layout * self.transformation;
 
-        sight.slot = layout;
-        sight.place.layout = layout;
-        sight.place.visible = self.view.and_then(|view| view.intersection(&bounds));
-        sight.set_bounds(bounds);
-        sight.node.visibility = match sight.place.visible {
+        widget.slot = layout;
+        widget.place.layout = layout;
+        widget.place.visible = self.view.and_then(|view| view.intersection(&bounds));
+        widget.set_bounds(bounds);
+        widget.node.visibility = match widget.place.visible {
             Some(_) => Visibility::Visible,
             None if self.reach.is_some_and(|reach| reach.intersection(&bounds).is_some()) => {
                 Visibility::ScrolledAway
@@ -272,7 +274,7 @@ impl Space {
     }
 
     /// The space within `region`, whose `content` is scrolled by `offset`.
-    fn scrolled(self, region: &Sight, content: Rectangle, offset: Vector) -> Self {
+    fn scrolled(self, region: &WidgetNode, content: Rectangle, offset: Vector) -> Self {
         let transformation = self.transformation * Transformation::translate(-offset.x, -offset.y);
         let is_reachable = region.node.visibility != Visibility::Hidden;
 

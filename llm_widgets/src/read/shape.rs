@@ -11,49 +11,49 @@ use std::mem;
 use iced_core::Rectangle;
 use llm_schema::{Naming, Node, Role};
 
-use super::{Scroll, Seen, Sight, icon};
-use crate::wrapper::probe::Key;
+use super::{Scroll, WidgetData, WidgetNode, icon};
+use crate::tree::Key;
 
-/// Tidies `sight`, whose children are all known, and returns what remains of it.
-pub(super) fn finish(mut sight: Sight) -> Option<Sight> {
-    tidy_texts(&mut sight.children);
-    items::mark(&mut sight);
+/// Tidies `node`, whose children are all known, and returns what remains of it.
+pub(super) fn finish(mut widget: WidgetNode) -> Option<WidgetNode> {
+    tidy_texts(&mut widget.children);
+    items::mark(&mut widget);
 
-    match sight.node.role {
-        Role::Group => return group(sight),
-        Role::Text if sight.children.is_empty() => {}
-        Role::Table => sight = parts::table(sight),
-        Role::Grid => parts::grid(&mut sight),
-        Role::Dialog => dialog(&mut sight),
-        Role::Scrollable => sight.node.value = sight.place.scroll.and_then(position),
+    match widget.node.role {
+        Role::Group => return group(widget),
+        Role::Text if widget.children.is_empty() => {}
+        Role::Table => widget = parts::table(widget),
+        Role::Grid => parts::grid(&mut widget),
+        Role::Dialog => dialog(&mut widget),
+        Role::Scrollable => widget.node.value = widget.place.scroll.and_then(position),
         // An area around a whole card or page is no label for all the text within.
         Role::Area
-            if sight
+            if widget
                 .children
                 .iter()
                 .any(|child| child.node.role != Role::Text && !is_picture(child)) => {}
-        role if role.is_control() => absorb_label(&mut sight),
+        role if role.is_control() => absorb_label(&mut widget),
         _ => {}
     }
 
-    Some(sight)
+    Some(widget)
 }
 
 /// Tidies a whole window, in which the menus of these `owners` are open.
-pub(super) fn window(mut sight: Sight, owners: &[Key]) -> Sight {
-    tidy_texts(&mut sight.children);
-    items::mark(&mut sight);
+pub(super) fn window(mut widget: WidgetNode, owners: &[Key]) -> WidgetNode {
+    tidy_texts(&mut widget.children);
+    items::mark(&mut widget);
 
     for &owner in owners {
-        sight.visit(&mut |sight| sight.node.expanded |= sight.key == Some(owner));
+        widget.visit(&mut |widget| widget.node.expanded |= widget.key == Some(owner));
     }
-    sight
+    widget
 }
 
 /// Drops blank text, and sets icons apart from words.
-fn tidy_texts(sights: &mut Vec<Sight>) {
-    sights.retain_mut(|sight| {
-        let Seen { node, is_icon, .. } = &mut **sight;
+fn tidy_texts(widgets: &mut Vec<WidgetNode>) {
+    widgets.retain_mut(|widget| {
+        let WidgetData { node, is_icon, .. } = &mut **widget;
         if node.role != Role::Text {
             return true;
         }
@@ -68,30 +68,30 @@ fn tidy_texts(sights: &mut Vec<Sight>) {
     });
 }
 
-fn is_picture(sight: &Sight) -> bool {
-    sight.node.role == Role::Image
+fn is_picture(widget: &WidgetNode) -> bool {
+    widget.node.role == Role::Image
 }
 
-fn group(mut sight: Sight) -> Option<Sight> {
-    if !sight.node.tip.is_empty() {
-        hand_down_tip(&mut sight);
+fn group(mut widget: WidgetNode) -> Option<WidgetNode> {
+    if !widget.node.tip.is_empty() {
+        hand_down_tip(&mut widget);
     }
 
-    let is_named = !sight.node.id.is_empty() || !sight.node.name.is_empty();
-    match &sight.children[..] {
-        [] | [_] if !is_named && (sight.children.is_empty() || !sight.place.blocks) => {
-            let mut only = sight.children.pop();
-            only.iter_mut().for_each(|only| only.slot = sight.slot);
-            sight.recycle();
+    let is_named = !widget.node.id.is_empty() || !widget.node.name.is_empty();
+    match &widget.children[..] {
+        [] | [_] if !is_named && (widget.children.is_empty() || !widget.place.blocks) => {
+            let mut only = widget.children.pop();
+            only.iter_mut().for_each(|only| only.slot = widget.slot);
+            widget.recycle();
             return only;
         }
         [first, second, ..] if is_beside(first.slot, second.slot) => {
-            sight.node.role = Role::Row;
-            join_runs(&mut sight.children);
+            widget.node.role = Role::Row;
+            join_runs(&mut widget.children);
         }
         _ => {}
     }
-    Some(sight)
+    Some(widget)
 }
 
 fn is_beside(first: Rectangle, second: Rectangle) -> bool {
@@ -99,11 +99,11 @@ fn is_beside(first: Rectangle, second: Rectangle) -> bool {
 }
 
 /// A run of buttons within a row belongs to that row.
-fn join_runs(row: &mut Vec<Sight>) {
-    let is_run = |child: &Sight| {
+fn join_runs(row: &mut Vec<WidgetNode>) {
+    let is_run = |child: &WidgetNode| {
         child.node.role == Role::Row
             && child.node.id.is_empty()
-            && child.children.iter().all(|sight| sight.node.role == Role::Button)
+            && child.children.iter().all(|widget| widget.node.role == Role::Button)
     };
 
     if row.iter().any(is_run) {
@@ -114,11 +114,11 @@ fn join_runs(row: &mut Vec<Sight>) {
 }
 
 /// A tooltip is about the first control within it, or else about whatever comes first.
-fn hand_down_tip(sight: &mut Sight) {
-    let has_control = sight.find(&|sight| sight.node.role.is_control()).is_some();
-    let mut tip = Some(mem::take(&mut sight.node.tip));
+fn hand_down_tip(widget: &mut WidgetNode) {
+    let has_control = widget.find(&|widget| widget.node.role.is_control()).is_some();
+    let mut tip = Some(mem::take(&mut widget.node.tip));
 
-    sight.visit(&mut |inner| {
+    widget.visit(&mut |inner| {
         let role = inner.node.role;
         if let Some(tip) = tip.take_if(|_| role.is_control() || !has_control && !role.is_layout()) {
             inner.node.tip = tip;
@@ -127,12 +127,16 @@ fn hand_down_tip(sight: &mut Sight) {
 }
 
 /// Names a control by the text within it. Only what has a state of its own stays a child.
-fn absorb_label(sight: &mut Sight) {
-    fn gather(children: &mut Vec<Sight>, control: &mut Node, is_named: bool) -> Vec<Sight> {
+fn absorb_label(widget: &mut WidgetNode) {
+    fn gather(
+        children: &mut Vec<WidgetNode>,
+        control: &mut Node,
+        is_named: bool,
+    ) -> Vec<WidgetNode> {
         let mut kept = Vec::new();
 
         for mut child in children.drain(..) {
-            let Seen { node, children, .. } = &mut *child;
+            let WidgetData { node, children, .. } = &mut *child;
             if node.role.is_control() || node.role == Role::Progress {
                 kept.push(child);
                 continue;
@@ -149,11 +153,11 @@ fn absorb_label(sight: &mut Sight) {
         kept
     }
 
-    if let Some(picture) = sight.find(&is_picture) {
-        sight.place.purpose = picture.place.purpose.clone();
+    if let Some(picture) = widget.find(&is_picture) {
+        widget.place.purpose = picture.place.purpose.clone();
     }
 
-    let Seen { node, children, .. } = &mut **sight;
+    let WidgetData { node, children, .. } = &mut **widget;
     let is_named = !node.name.is_empty();
     let mut kept = gather(children, node, is_named);
     children.append(&mut kept);
@@ -166,8 +170,8 @@ fn absorb_label(sight: &mut Sight) {
 }
 
 /// A modal is usually an opaque backdrop around an opaque card, and yet it is one dialog.
-fn dialog(sight: &mut Sight) {
-    let mut inner = &mut sight.children;
+fn dialog(widget: &mut WidgetNode) {
+    let mut inner = &mut widget.children;
     while let [only] = &mut inner[..] {
         if only.node.role == Role::Dialog {
             only.node.role = Role::Group;

@@ -25,7 +25,8 @@ use iced_core::{Element, Length, Padding};
 use iced_widget::Button as Native;
 use llm_schema::Role;
 
-use crate::read::{self, Sight};
+use crate::read;
+use crate::tree::WidgetNode;
 use crate::wrapper::{About, Wrapper, delegate, forward, llm_methods};
 
 /// A button. See [iced's](iced_widget::Button).
@@ -112,10 +113,10 @@ where
         Message: Clone + Debug + 'a,
         Renderer: Headless + 'a,
     {
-        let mut sight = self.about.annotate(self.describe());
-        sight.message = self.facts.message.as_ref().map(read::message::write);
+        let mut widget = self.about.annotate(self.describe());
+        widget.message = self.facts.message.as_ref().map(read::message::write);
 
-        read::alone(read::detached::<_, Theme, Renderer>(sight, &mut *self.native.borrow_mut()))
+        read::alone(read::detached::<_, Theme, Renderer>(widget, &mut *self.native.borrow_mut()))
     }
 }
 
@@ -137,8 +138,8 @@ where
 {
     const HOLDS_WIDGETS: bool = true;
 
-    fn describe(&self) -> Sight {
-        Sight::new(Role::Button).enabled(self.facts.is_enabled)
+    fn describe(&self) -> WidgetNode {
+        WidgetNode::new(Role::Button).enabled(self.facts.is_enabled)
     }
 
     fn message(&self) -> Option<Message> {

@@ -10,7 +10,8 @@ use iced_widget::Canvas as Native;
 use iced_widget::graphics::geometry;
 use llm_schema::Role;
 
-use crate::read::{self, Sight};
+use crate::read;
+use crate::tree::WidgetNode;
 use crate::wrapper::{About, Wrapper, conversions, delegate, forward, llm_methods};
 
 /// A surface for 2D graphics. See [iced's](iced_widget::Canvas).
@@ -54,7 +55,7 @@ where
 
     /// This canvas alone, in the `classic` format.
     pub fn as_llm_text(&self) -> String {
-        read::alone(self.about.annotate(Sight::new(Role::Canvas)))
+        read::alone(self.about.annotate(WidgetNode::new(Role::Canvas)))
     }
 }
 
@@ -64,8 +65,8 @@ where
     Renderer: geometry::Renderer,
     P: Program<Message, Theme, Renderer>,
 {
-    fn describe(&self) -> Sight {
-        Sight::new(Role::Canvas)
+    fn describe(&self) -> WidgetNode {
+        WidgetNode::new(Role::Canvas)
     }
 }
 

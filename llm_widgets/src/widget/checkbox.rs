@@ -20,7 +20,7 @@ use iced_core::{Length, Pixels, text};
 use iced_widget::Checkbox as Native;
 use llm_schema::Role;
 
-use crate::read::Sight;
+use crate::tree::WidgetNode;
 use crate::wrapper::{About, Wrapper, delegate, forward, llm_methods};
 
 /// A box that is checked or not. See [iced's](iced_widget::Checkbox).
@@ -114,10 +114,11 @@ where
 }
 
 impl Facts<'_> {
-    fn sight(&self) -> Sight {
-        let mut sight = Sight::new(Role::Checkbox).named(&self.label).enabled(self.is_enabled);
-        sight.node.checked = Some(self.is_checked);
-        sight
+    fn widget(&self) -> WidgetNode {
+        let mut widget =
+            WidgetNode::new(Role::Checkbox).named(&self.label).enabled(self.is_enabled);
+        widget.node.checked = Some(self.is_checked);
+        widget
     }
 }
 
@@ -127,8 +128,8 @@ where
     Theme: Catalog,
     Renderer: text::Renderer,
 {
-    fn describe(&self) -> Sight {
-        self.facts.sight()
+    fn describe(&self) -> WidgetNode {
+        self.facts.widget()
     }
 
     fn prepare(&mut self) {

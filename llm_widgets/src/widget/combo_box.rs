@@ -26,9 +26,11 @@ use iced_widget::overlay::menu;
 use iced_widget::text_input;
 use llm_schema::Role;
 
-use crate::read::Sight;
-use crate::wrapper::probe::Key;
-use crate::wrapper::{About, Menu, Relay, Wrapper, conversions, delegate, forward, llm_methods};
+use crate::tree::Key;
+use crate::tree::WidgetNode;
+use crate::wrapper::{
+    About, Menu, OverlayWrapper, Wrapper, conversions, delegate, forward, llm_methods,
+};
 
 /// An input that searches a menu of options. See [iced's](iced_widget::ComboBox).
 pub struct ComboBox<'a, Item, Message, Theme = crate::Theme, Renderer = crate::Renderer>
@@ -154,13 +156,13 @@ fn matches(options: &[String], query: &str) -> Rc<[String]> {
 }
 
 impl<Item: Display + Clone> Facts<'_, Item> {
-    fn sight(&self) -> Sight {
+    fn widget(&self) -> WidgetNode {
         let selection = self.selection.as_ref().map(Item::to_string);
-        let mut sight = Sight::new(Role::Combobox).holding(selection.unwrap_or_default());
+        let mut widget = WidgetNode::new(Role::Combobox).holding(selection.unwrap_or_default());
         let options = self.state.map(State::options).unwrap_or_default();
-        sight.node.options = options.iter().map(Item::to_string).collect();
-        sight.node.placeholder.clone_from(&self.placeholder);
-        sight
+        widget.node.options = options.iter().map(Item::to_string).collect();
+        widget.node.placeholder.clone_from(&self.placeholder);
+        widget
     }
 }
 
@@ -177,17 +179,23 @@ where
     Theme: Catalog,
     Renderer: text::Renderer,
 {
-    fn describe(&self) -> Sight {
-        self.facts.sight()
+    fn describe(&self) -> WidgetNode {
+        self.facts.widget()
     }
 
-    fn inspect(&mut self, sight: &mut Sight, tree: &mut Tree, _: Layout<'_>, renderer: &Renderer) {
-        sight.node.focused = input::<Renderer::Paragraph>(tree).is_focused();
+    fn inspect(
+        &mut self,
+        widget: &mut WidgetNode,
+        tree: &mut Tree,
+        _: Layout<'_>,
+        renderer: &Renderer,
+    ) {
+        widget.node.focused = input::<Renderer::Paragraph>(tree).is_focused();
 
-        if let Some(state) = self.facts.state.filter(|_| sight.node.focused) {
+        if let Some(state) = self.facts.state.filter(|_| widget.node.focused) {
             let query = query::<_, Theme, _>(state, renderer);
-            self.facts.listed = Some(matches(&sight.node.options, &query));
-            sight.node.value = Some(query);
+            self.facts.listed = Some(matches(&widget.node.options, &query));
+            widget.node.value = Some(query);
         }
     }
 
@@ -195,7 +203,7 @@ where
     where
         Self: 'b,
     {
-        Some(Relay::menu(Key::of(self), self.facts.listed.clone()?))
+        Some(OverlayWrapper::menu(Key::of(self), self.facts.listed.clone()?))
     }
 }
 

@@ -4,8 +4,8 @@ use iced_core::Element;
 use iced_widget::Component;
 use llm_schema::Role;
 
-use crate::read::Sight;
-use crate::wrapper::{Envelope, Wrapper};
+use crate::tree::WidgetNode;
+use crate::wrapper::{Anonymous, Wrapper};
 
 /// Turns a [`Component`] into an element, as [iced's](iced_widget::component) does.
 ///
@@ -22,15 +22,15 @@ where
     Theme: 'a,
     Renderer: iced_core::Renderer + 'a,
 {
-    Envelope::new(iced_widget::component(component), Sealed).into()
+    Anonymous::new(iced_widget::component(component), Sealed).into()
 }
 
 struct Sealed;
 
 impl<Message, Theme, Renderer> Wrapper<Message, Theme, Renderer>
-    for Envelope<'_, Sealed, Message, Theme, Renderer>
+    for Anonymous<'_, Sealed, Message, Theme, Renderer>
 {
-    fn describe(&self) -> Sight {
-        Sight::new(Role::Group)
+    fn describe(&self) -> WidgetNode {
+        WidgetNode::new(Role::Group)
     }
 }

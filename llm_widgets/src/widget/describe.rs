@@ -1,7 +1,7 @@
 use iced_core::Element;
 use llm_schema::Role;
 
-use crate::read::Sight;
+use crate::tree::WidgetNode;
 use crate::wrapper::{About, Wrapper, delegate, llm_methods};
 
 /// An element together with what its author says that it is. See [`describe`].
@@ -80,11 +80,11 @@ impl<Message, Theme, Renderer> Described<'_, Message, Theme, Renderer> {
 }
 
 impl Facts {
-    fn sight(&self) -> Sight {
-        let mut sight = Sight::new(self.role).enabled(!self.disabled);
-        sight.node.value.clone_from(&self.value);
-        sight.node.checked = self.checked;
-        sight
+    fn widget(&self) -> WidgetNode {
+        let mut widget = WidgetNode::new(self.role).enabled(!self.disabled);
+        widget.node.value.clone_from(&self.value);
+        widget.node.checked = self.checked;
+        widget
     }
 }
 
@@ -93,8 +93,8 @@ impl<Message, Theme, Renderer> Wrapper<Message, Theme, Renderer>
 {
     const HOLDS_WIDGETS: bool = true;
 
-    fn describe(&self) -> Sight {
-        self.facts.sight()
+    fn describe(&self) -> WidgetNode {
+        self.facts.widget()
     }
 }
 

@@ -9,7 +9,7 @@ use iced_core::{Element, Rectangle, Transformation, Vector};
 use iced_widget::Float as Native;
 use llm_schema::Role;
 
-use crate::read::Sight;
+use crate::tree::WidgetNode;
 use crate::wrapper::{About, Wrapper, conversions, delegate, forward, llm_methods};
 
 /// Content that can be enlarged or moved over the rest. See [iced's](iced_widget::Float).
@@ -81,10 +81,10 @@ impl<Message, Theme: Catalog, Renderer> Wrapper<Message, Theme, Renderer>
 {
     const HOLDS_WIDGETS: bool = true;
 
-    fn describe(&self) -> Sight {
-        let mut sight = Sight::new(Role::Group);
-        sight.transformation = self.facts.transformation;
-        sight
+    fn describe(&self) -> WidgetNode {
+        let mut widget = WidgetNode::new(Role::Group);
+        widget.transformation = self.facts.transformation;
+        widget
     }
 
     fn locate(&mut self, bounds: Rectangle, viewport: Rectangle, offset: Vector) {

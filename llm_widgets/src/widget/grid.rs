@@ -8,7 +8,7 @@ use iced_core::{Element, Layout, Pixels};
 use iced_widget::Grid as Native;
 use llm_schema::Role;
 
-use crate::read::Sight;
+use crate::tree::WidgetNode;
 use crate::wrapper::{About, Wrapper, conversions, delegate, forward, llm_methods};
 
 /// Cells of one size, in as many rows as they need. See [iced's](iced_widget::Grid).
@@ -107,12 +107,12 @@ impl<Message, Theme, Renderer> Wrapper<Message, Theme, Renderer>
 {
     const HOLDS_WIDGETS: bool = true;
 
-    fn describe(&self) -> Sight {
-        Sight::new(Role::Grid)
+    fn describe(&self) -> WidgetNode {
+        WidgetNode::new(Role::Grid)
     }
 
-    fn inspect(&mut self, sight: &mut Sight, _: &mut Tree, layout: Layout<'_>, _: &Renderer) {
-        sight.divide(layout);
+    fn inspect(&mut self, widget: &mut WidgetNode, _: &mut Tree, layout: Layout<'_>, _: &Renderer) {
+        widget.divide(layout);
     }
 }
 

@@ -4,8 +4,8 @@ use std::rc::Rc;
 use iced_core::{Element, Event, Point, mouse};
 use llm_schema::Role;
 
-use crate::read::Sight;
-use crate::wrapper::{Envelope, Wrapper};
+use crate::tree::WidgetNode;
+use crate::wrapper::{Anonymous, Wrapper};
 
 /// Shows `top` over `base` while the pointer is there, as [iced's](iced_widget::hover) does.
 ///
@@ -21,10 +21,10 @@ where
     Renderer: iced_core::Renderer + 'a,
 {
     let frame = Rc::default();
-    let base = Envelope::new(base, Hover::Layer(Rc::clone(&frame)));
-    let top = Envelope::new(top, Hover::Layer(Rc::clone(&frame)));
+    let base = Anonymous::new(base, Hover::Layer(Rc::clone(&frame)));
+    let top = Anonymous::new(top, Hover::Layer(Rc::clone(&frame)));
 
-    Envelope::new(iced_widget::hover(base, top), Hover::Whole(frame)).into()
+    Anonymous::new(iced_widget::hover(base, top), Hover::Whole(frame)).into()
 }
 
 /// iced keeps frames from a top layer that is not shown, but lets the pointer's moves through. So
@@ -35,12 +35,12 @@ enum Hover {
 }
 
 impl<Message, Theme, Renderer> Wrapper<Message, Theme, Renderer>
-    for Envelope<'_, Hover, Message, Theme, Renderer>
+    for Anonymous<'_, Hover, Message, Theme, Renderer>
 {
     const HOLDS_WIDGETS: bool = true;
 
-    fn describe(&self) -> Sight {
-        Sight::new(Role::Group)
+    fn describe(&self) -> WidgetNode {
+        WidgetNode::new(Role::Group)
     }
 
     fn carrier(&self, event: &Event) -> Option<Event> {

@@ -13,7 +13,8 @@ use iced_core::{ContentFit, Layout, Length, Rectangle, Rotation, border, image};
 use iced_widget::Image as Native;
 use llm_schema::Role;
 
-use crate::read::{self, Sight};
+use crate::read;
+use crate::tree::WidgetNode;
 use crate::wrapper::{About, Wrapper, conversions, delegate, forward, llm_methods};
 
 /// A raster image. See [iced's](iced_widget::Image).
@@ -58,7 +59,7 @@ impl<Handle> Image<Handle> {
 
     /// This image alone, in the `classic` format. Only on a screen is it named by its file.
     pub fn as_llm_text(&self) -> String {
-        read::alone(self.about.annotate(Sight::new(Role::Image)))
+        read::alone(self.about.annotate(WidgetNode::new(Role::Image)))
     }
 }
 
@@ -67,12 +68,18 @@ where
     Renderer: image::Renderer<Handle = Handle>,
     Handle: Clone,
 {
-    fn describe(&self) -> Sight {
-        Sight::new(Role::Image)
+    fn describe(&self) -> WidgetNode {
+        WidgetNode::new(Role::Image)
     }
 
-    fn inspect(&mut self, sight: &mut Sight, tree: &mut Tree, _: Layout<'_>, renderer: &Renderer) {
-        sight.place.purpose = file::stem(&mut self.native, tree, renderer).unwrap_or_default();
+    fn inspect(
+        &mut self,
+        widget: &mut WidgetNode,
+        tree: &mut Tree,
+        _: Layout<'_>,
+        renderer: &Renderer,
+    ) {
+        widget.place.purpose = file::stem(&mut self.native, tree, renderer).unwrap_or_default();
     }
 }
 

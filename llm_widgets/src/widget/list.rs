@@ -5,7 +5,7 @@
 use iced_core::Element;
 use iced_widget::{Column, Row, keyed};
 
-use crate::wrapper::Items;
+use crate::tree::Items;
 
 /// Creates a [`Column`] of `children`.
 pub fn column<'a, Message, Theme, Renderer>(

@@ -4,7 +4,7 @@ use iced_core::{Element, Point, mouse};
 use iced_widget::MouseArea as Native;
 use llm_schema::Role;
 
-use crate::read::Sight;
+use crate::tree::WidgetNode;
 use crate::wrapper::{About, Wrapper, delegate, forward, llm_methods};
 
 /// A region that reacts to the mouse. See [iced's](iced_widget::MouseArea).
@@ -127,11 +127,11 @@ where
 {
     const HOLDS_WIDGETS: bool = true;
 
-    fn describe(&self) -> Sight {
-        let mut sight = Sight::new(if self.facts.reacts { Role::Area } else { Role::Group });
-        sight.place.blocks = self.facts.takes_presses;
-        sight.place.takes_wheel = self.facts.takes_wheel;
-        sight
+    fn describe(&self) -> WidgetNode {
+        let mut widget = WidgetNode::new(if self.facts.reacts { Role::Area } else { Role::Group });
+        widget.place.blocks = self.facts.takes_presses;
+        widget.place.takes_wheel = self.facts.takes_wheel;
+        widget
     }
 
     fn message(&self) -> Option<Message> {

@@ -1,8 +1,8 @@
 use iced_core::Element;
 use llm_schema::Role;
 
-use crate::read::Sight;
-use crate::wrapper::{Envelope, Wrapper};
+use crate::tree::WidgetNode;
+use crate::wrapper::{Anonymous, Wrapper};
 
 /// Keeps the mouse from whatever lies under `content`, as [iced's](iced_widget::opaque) does.
 ///
@@ -16,19 +16,19 @@ where
     Theme: 'a,
     Renderer: iced_core::Renderer + 'a,
 {
-    Envelope::new(iced_widget::opaque(content), Opaque).into()
+    Anonymous::new(iced_widget::opaque(content), Opaque).into()
 }
 
 struct Opaque;
 
 impl<Message, Theme, Renderer> Wrapper<Message, Theme, Renderer>
-    for Envelope<'_, Opaque, Message, Theme, Renderer>
+    for Anonymous<'_, Opaque, Message, Theme, Renderer>
 {
     const HOLDS_WIDGETS: bool = true;
 
-    fn describe(&self) -> Sight {
-        let mut sight = Sight::new(Role::Dialog);
-        sight.place.blocks = true;
-        sight
+    fn describe(&self) -> WidgetNode {
+        let mut widget = WidgetNode::new(Role::Dialog);
+        widget.place.blocks = true;
+        widget
     }
 }

@@ -3,14 +3,14 @@
 #[doc(no_inline)]
 pub use iced_widget::pane_grid::*;
 
-mod sights;
+mod nodes;
 
 use iced_core::widget::Tree;
 use iced_core::{Layout, Length, Pixels, Point};
 use iced_widget::PaneGrid as Native;
 use llm_schema::Role;
 
-use crate::read::Sight;
+use crate::tree::WidgetNode;
 use crate::wrapper::{About, Wrapper, conversions, delegate, forward, llm_methods};
 
 /// iced's least size of a pane, unless the app sets another.
@@ -112,17 +112,23 @@ where
 {
     const HOLDS_WIDGETS: bool = true;
 
-    fn describe(&self) -> Sight {
-        Sight::new(Role::Grid)
+    fn describe(&self) -> WidgetNode {
+        WidgetNode::new(Role::Grid)
     }
 
-    fn inspect(&mut self, sight: &mut Sight, tree: &mut Tree, layout: Layout<'_>, _: &Renderer) {
+    fn inspect(
+        &mut self,
+        widget: &mut WidgetNode,
+        tree: &mut Tree,
+        layout: Layout<'_>,
+        _: &Renderer,
+    ) {
         let Facts { splits, spacing, min_size, leeway } = self.facts;
 
         for (pane, tree) in layout.children().zip(&tree.children) {
             // The panes behind a maximized one have no size.
             if pane.bounds().area() > 0.0 {
-                sight.adopt(sights::pane(pane, tree));
+                widget.adopt(nodes::pane(pane, tree));
             }
         }
 
@@ -132,7 +138,7 @@ where
 
             for (split, (axis, region, ratio)) in regions {
                 let line = axis.split_line_bounds(region, ratio, spacing + leeway);
-                sight.adopt(sights::splitter(split, line + origin, ratio));
+                widget.adopt(nodes::splitter(split, line + origin, ratio));
             }
         }
     }

@@ -24,9 +24,11 @@ use iced_widget::PickList as Native;
 use iced_widget::overlay::menu;
 use llm_schema::Role;
 
-use crate::read::Sight;
-use crate::wrapper::probe::Key;
-use crate::wrapper::{About, Menu, Relay, Wrapper, conversions, delegate, forward, llm_methods};
+use crate::tree::Key;
+use crate::tree::WidgetNode;
+use crate::wrapper::{
+    About, Menu, OverlayWrapper, Wrapper, conversions, delegate, forward, llm_methods,
+};
 
 /// A button that opens a menu of options. See [iced's](iced_widget::PickList).
 pub struct PickList<'a, Item, L, V, Message, Theme = crate::Theme, Renderer = crate::Renderer>
@@ -122,12 +124,12 @@ where
 }
 
 impl<Item: ToString> Facts<Item> {
-    fn sight(&self) -> Sight {
+    fn widget(&self) -> WidgetNode {
         let selected = self.selected.as_ref().map(Item::to_string);
-        let mut sight = Sight::new(Role::Select).holding(selected.unwrap_or_default());
-        sight.node.options = self.options.iter().map(Item::to_string).collect();
-        sight.node.placeholder.clone_from(&self.placeholder);
-        sight
+        let mut widget = WidgetNode::new(Role::Select).holding(selected.unwrap_or_default());
+        widget.node.options = self.options.iter().map(Item::to_string).collect();
+        widget.node.placeholder.clone_from(&self.placeholder);
+        widget
     }
 }
 
@@ -146,8 +148,8 @@ where
     Theme: Catalog,
     Renderer: text::Renderer,
 {
-    fn describe(&self) -> Sight {
-        self.facts.sight()
+    fn describe(&self) -> WidgetNode {
+        self.facts.widget()
     }
 
     fn menu<'b>(&self, _: &Tree) -> Option<Menu<'b, Message, Theme, Renderer>>
@@ -157,7 +159,7 @@ where
         // Whether the menu is open shows only once the native list has been asked for it.
         let (owner, options) = (Key::of(self), Rc::clone(&self.facts.options));
         Some(Box::new(move |overlay, row| {
-            Relay::menu(owner, options.iter().map(Item::to_string).collect())(overlay, row)
+            OverlayWrapper::menu(owner, options.iter().map(Item::to_string).collect())(overlay, row)
         }))
     }
 }

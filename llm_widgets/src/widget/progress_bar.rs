@@ -21,7 +21,7 @@ use iced_widget::ProgressBar as Native;
 use llm_schema::Role;
 
 use super::scale::Scale;
-use crate::read::Sight;
+use crate::tree::WidgetNode;
 use crate::wrapper::{About, Wrapper, conversions, delegate, forward, llm_methods};
 
 /// A bar that shows how far something has come. See [iced's](iced_widget::ProgressBar).
@@ -76,8 +76,8 @@ where
 }
 
 impl Facts {
-    fn sight(&self) -> Sight {
-        self.0.sight(Role::Progress)
+    fn widget(&self) -> WidgetNode {
+        self.0.widget(Role::Progress)
     }
 }
 
@@ -85,8 +85,8 @@ impl<Theme, Message, Renderer> Wrapper<Message, Theme, Renderer> for ProgressBar
 where
     Theme: Catalog,
 {
-    fn describe(&self) -> Sight {
-        self.facts.sight()
+    fn describe(&self) -> WidgetNode {
+        self.facts.widget()
     }
 }
 

@@ -7,7 +7,8 @@ use iced_core::Pixels;
 use iced_widget::QRCode as Native;
 
 use crate::Renderer;
-use crate::read::{self, Sight};
+use crate::read;
+use crate::tree::WidgetNode;
 use crate::wrapper::{About, Wrapper, conversions, delegate, forward, llm_methods};
 
 const NAME: &str = "QR code";
@@ -52,13 +53,13 @@ where
 
     /// This code alone, in the `classic` format.
     pub fn as_llm_text(&self) -> String {
-        read::alone(self.about.annotate(Sight::picture(NAME)))
+        read::alone(self.about.annotate(WidgetNode::picture(NAME)))
     }
 }
 
 impl<Message, Theme: Catalog> Wrapper<Message, Theme, Renderer> for QRCode<'_, Theme> {
-    fn describe(&self) -> Sight {
-        Sight::picture(NAME)
+    fn describe(&self) -> WidgetNode {
+        WidgetNode::picture(NAME)
     }
 }
 

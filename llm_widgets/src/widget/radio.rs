@@ -18,7 +18,7 @@ use iced_core::{Length, Pixels, text};
 use iced_widget::Radio as Native;
 use llm_schema::Role;
 
-use crate::read::Sight;
+use crate::tree::WidgetNode;
 use crate::wrapper::{About, Wrapper, conversions, delegate, forward, llm_methods};
 
 /// One choice of several. See [iced's](iced_widget::Radio).
@@ -100,10 +100,10 @@ where
 }
 
 impl Facts {
-    fn sight(&self) -> Sight {
-        let mut sight = Sight::new(Role::Radio).named(&self.label);
-        sight.node.checked = Some(self.is_selected);
-        sight
+    fn widget(&self) -> WidgetNode {
+        let mut widget = WidgetNode::new(Role::Radio).named(&self.label);
+        widget.node.checked = Some(self.is_selected);
+        widget
     }
 }
 
@@ -113,8 +113,8 @@ where
     Theme: Catalog,
     Renderer: text::Renderer,
 {
-    fn describe(&self) -> Sight {
-        self.facts.sight()
+    fn describe(&self) -> WidgetNode {
+        self.facts.widget()
     }
 }
 

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use llm_schema::{Range, Role};
 
-use crate::read::Sight;
+use crate::tree::WidgetNode;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Scale<T> {
@@ -18,7 +18,7 @@ pub(super) struct Scale<T> {
 pub(super) struct Track<T>(Option<Scale<T>>);
 
 impl<T: Copy + Into<f64>> Scale<T> {
-    pub fn sight(self, role: Role) -> Sight {
+    pub fn widget(self, role: Role) -> WidgetNode {
         let precision = if size_of::<T>() > 4 { f64::EPSILON } else { f32::EPSILON.into() };
         let [min, max, step, value] = [self.min, self.max, self.step, self.value].map(T::into);
 
@@ -27,11 +27,11 @@ impl<T: Copy + Into<f64>> Scale<T> {
         let value = tidy(value, 2.0 * precision * value.abs().max(min.abs()));
         let [min, max, step] = [min, max, step].map(|n| tidy(n, precision * n.abs()));
 
-        let mut sight = Sight::new(role).holding(value.to_string());
+        let mut widget = WidgetNode::new(role).holding(value.to_string());
         // JSON cannot say infinity.
         let is_finite = [min, max, step].iter().all(|n| n.is_finite());
-        sight.node.range = is_finite.then_some(Range { min, max, step });
-        sight
+        widget.node.range = is_finite.then_some(Range { min, max, step });
+        widget
     }
 }
 
@@ -49,11 +49,11 @@ impl<T> Track<T> {
         }
     }
 
-    pub fn sight(&self) -> Sight
+    pub fn widget(&self) -> WidgetNode
     where
         T: Copy + Into<f64>,
     {
-        self.0.map_or_else(|| Sight::new(Role::Slider), |scale| scale.sight(Role::Slider))
+        self.0.map_or_else(|| WidgetNode::new(Role::Slider), |scale| scale.widget(Role::Slider))
     }
 }
 
@@ -80,7 +80,7 @@ mod tests {
 
     fn read<T: Copy + Into<f64>>(min: T, max: T, value: T) -> String {
         Scale { min, max, step: max, value }
-            .sight(Role::Slider)
+            .widget(Role::Slider)
             .node
             .value
             .take()

@@ -8,7 +8,7 @@ use iced_core::{Element, Length, Pixels, text};
 use iced_widget::Scrollable as Native;
 use llm_schema::Role;
 
-use crate::read::Sight;
+use crate::tree::WidgetNode;
 use crate::wrapper::{About, Wrapper, conversions, delegate, forward, llm_methods};
 
 /// A region that scrolls. See [iced's](iced_widget::Scrollable).
@@ -89,8 +89,8 @@ where
 {
     const HOLDS_WIDGETS: bool = true;
 
-    fn describe(&self) -> Sight {
-        Sight::new(Role::Scrollable)
+    fn describe(&self) -> WidgetNode {
+        WidgetNode::new(Role::Scrollable)
     }
 }
 

@@ -8,7 +8,8 @@ use iced_widget::Shader as Native;
 use iced_widget::renderer::wgpu::primitive;
 use llm_schema::Role;
 
-use crate::read::{self, Sight};
+use crate::read;
+use crate::tree::WidgetNode;
 use crate::wrapper::{About, Wrapper, conversions, delegate, forward, llm_methods};
 
 /// A surface that a custom shader draws. See [iced's](iced_widget::Shader).
@@ -42,15 +43,15 @@ impl<Message, P: Program<Message>> Shader<Message, P> {
 
     /// This surface alone, in the `classic` format.
     pub fn as_llm_text(&self) -> String {
-        read::alone(self.about.annotate(Sight::new(Role::Canvas)))
+        read::alone(self.about.annotate(WidgetNode::new(Role::Canvas)))
     }
 }
 
 impl<P: Program<Message>, Message, Theme, Renderer> Wrapper<Message, Theme, Renderer>
     for Shader<Message, P>
 {
-    fn describe(&self) -> Sight {
-        Sight::new(Role::Canvas)
+    fn describe(&self) -> WidgetNode {
+        WidgetNode::new(Role::Canvas)
     }
 }
 

@@ -21,7 +21,7 @@ use iced_widget::Slider as Native;
 use num_traits::FromPrimitive;
 
 use super::scale::Track;
-use crate::read::Sight;
+use crate::tree::WidgetNode;
 use crate::wrapper::{About, Wrapper, conversions, delegate, forward, llm_methods};
 
 /// A bar with a handle that picks a number. See [iced's](iced_widget::Slider).
@@ -107,8 +107,8 @@ where
     Number: Copy + Into<f64>,
     Theme: Catalog,
 {
-    fn describe(&self) -> Sight {
-        self.facts.sight()
+    fn describe(&self) -> WidgetNode {
+        self.facts.widget()
     }
 }
 

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use iced_core::{ContentFit, Length, Rotation, svg};
 use iced_widget::Svg as Native;
 
-use crate::read::Sight;
+use crate::tree::WidgetNode;
 use crate::wrapper::{About, Wrapper, conversions, delegate, forward, llm_methods};
 
 /// A vector image. See [iced's](iced_widget::Svg).
@@ -72,18 +72,18 @@ where
 }
 
 impl Facts {
-    fn sight(&self) -> Sight {
+    fn widget(&self) -> WidgetNode {
         let stem = match self.handle.as_ref().map(Handle::data) {
             Some(svg::Data::Path(path)) => path.file_stem(),
             _ => None,
         };
-        Sight::picture(stem.unwrap_or_default().to_string_lossy())
+        WidgetNode::picture(stem.unwrap_or_default().to_string_lossy())
     }
 }
 
 impl<Message, Theme: Catalog, Renderer> Wrapper<Message, Theme, Renderer> for Svg<'_, Theme> {
-    fn describe(&self) -> Sight {
-        self.facts.sight()
+    fn describe(&self) -> WidgetNode {
+        self.facts.widget()
     }
 }
 

@@ -8,7 +8,7 @@ use iced_core::{Layout, Length, Pixels};
 use iced_widget::table::Table as Native;
 use llm_schema::Role;
 
-use crate::read::Sight;
+use crate::tree::WidgetNode;
 use crate::wrapper::{About, Wrapper, conversions, delegate, forward, llm_methods};
 
 /// A table. See [iced's](iced_widget::table::Table).
@@ -78,15 +78,15 @@ impl<Message, Theme: Catalog, Renderer> Wrapper<Message, Theme, Renderer>
 {
     const HOLDS_WIDGETS: bool = true;
 
-    fn describe(&self) -> Sight {
+    fn describe(&self) -> WidgetNode {
         // A table that was converted from a native one does not tell where its rows end.
-        Sight::new(if self.facts.columns == 0 { Role::Group } else { Role::Table })
+        WidgetNode::new(if self.facts.columns == 0 { Role::Group } else { Role::Table })
     }
 
-    fn inspect(&mut self, sight: &mut Sight, _: &mut Tree, layout: Layout<'_>, _: &Renderer) {
+    fn inspect(&mut self, widget: &mut WidgetNode, _: &mut Tree, layout: Layout<'_>, _: &Renderer) {
         if self.facts.columns > 0 {
-            sight.divide(layout);
-            sight.columns = self.facts.columns;
+            widget.divide(layout);
+            widget.columns = self.facts.columns;
         }
     }
 }

@@ -21,7 +21,8 @@ use iced_core::{Color, Layout, Length, Pixels, alignment};
 use iced_widget::Text as Native;
 use llm_schema::Role;
 
-use crate::read::{Sight, icon};
+use crate::read::icon;
+use crate::tree::WidgetNode;
 use crate::wrapper::{About, Wrapper, conversions, delegate, forward, llm_methods};
 
 /// A paragraph of text. See [iced's](iced_core::widget::Text).
@@ -108,8 +109,8 @@ where
 }
 
 impl Facts<'_> {
-    fn sight(&self) -> Sight {
-        Sight::new(Role::Text).named(&self.content)
+    fn widget(&self) -> WidgetNode {
+        WidgetNode::new(Role::Text).named(&self.content)
     }
 }
 
@@ -118,15 +119,15 @@ where
     Theme: Catalog,
     Renderer: iced_core::text::Renderer,
 {
-    fn describe(&self) -> Sight {
-        self.facts.sight()
+    fn describe(&self) -> WidgetNode {
+        self.facts.widget()
     }
 
-    fn inspect(&mut self, sight: &mut Sight, tree: &mut Tree, _: Layout<'_>, _: &Renderer) {
+    fn inspect(&mut self, widget: &mut WidgetNode, tree: &mut Tree, _: Layout<'_>, _: &Renderer) {
         let paragraph: &dyn std::any::Any =
             tree.state.downcast_ref::<State<Renderer::Paragraph>>().raw();
 
-        sight.is_icon = (paragraph.downcast_ref::<iced_widget::graphics::text::Paragraph>())
+        widget.is_icon = (paragraph.downcast_ref::<iced_widget::graphics::text::Paragraph>())
             .is_some_and(|paragraph| icon::is_in_icon_font(&self.facts.content, paragraph.font()));
     }
 }

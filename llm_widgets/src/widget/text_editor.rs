@@ -21,7 +21,7 @@ use iced_core::{Layout, Length, Padding, Pixels, text};
 use iced_widget::TextEditor as Native;
 use llm_schema::Role;
 
-use crate::read::Sight;
+use crate::tree::WidgetNode;
 use crate::wrapper::{About, Wrapper, conversions, delegate, forward, llm_methods};
 
 /// An input for several lines of text. See [iced's](iced_widget::TextEditor).
@@ -149,15 +149,15 @@ where
 }
 
 impl<Renderer: text::Renderer> Facts<'_, Renderer> {
-    fn sight(&self) -> Sight {
-        let mut sight = Sight::new(Role::Textbox).enabled(self.takes_input);
-        sight.node.value = self.content.map(Content::text);
-        sight.node.placeholder = self.placeholder.to_string();
+    fn widget(&self) -> WidgetNode {
+        let mut widget = WidgetNode::new(Role::Textbox).enabled(self.takes_input);
+        widget.node.value = self.content.map(Content::text);
+        widget.node.placeholder = self.placeholder.to_string();
 
         if self.takes_input {
-            sight.node.on_input = "Updates the text".into();
+            widget.node.on_input = "Updates the text".into();
         }
-        sight
+        widget
     }
 }
 
@@ -174,12 +174,12 @@ where
     Theme: Catalog,
     Renderer: text::Renderer,
 {
-    fn describe(&self) -> Sight {
-        self.facts.sight()
+    fn describe(&self) -> WidgetNode {
+        self.facts.widget()
     }
 
-    fn inspect(&mut self, sight: &mut Sight, _: &mut Tree, _: Layout<'_>, _: &Renderer) {
-        sight.node.multiline = true;
+    fn inspect(&mut self, widget: &mut WidgetNode, _: &mut Tree, _: Layout<'_>, _: &Renderer) {
+        widget.node.multiline = true;
     }
 }
 

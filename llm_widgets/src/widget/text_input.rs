@@ -21,7 +21,7 @@ use iced_core::{Layout, Length, Padding, Pixels, Rectangle, alignment, layout, m
 use iced_widget::TextInput as Native;
 use llm_schema::Role;
 
-use crate::read::Sight;
+use crate::tree::WidgetNode;
 use crate::wrapper::{About, Wrapper, conversions, delegate, forward, llm_methods};
 
 /// An input for one line of text. See [iced's](iced_widget::TextInput).
@@ -173,17 +173,17 @@ where
 }
 
 impl Facts {
-    fn sight(&self) -> Sight {
-        let mut sight = Sight::new(Role::Textbox).enabled(self.takes_input);
-        sight.node.placeholder.clone_from(&self.placeholder);
+    fn widget(&self) -> WidgetNode {
+        let mut widget = WidgetNode::new(Role::Textbox).enabled(self.takes_input);
+        widget.node.placeholder.clone_from(&self.placeholder);
 
         if self.takes_input {
-            sight.node.on_input = "Updates the text".into();
+            widget.node.on_input = "Updates the text".into();
         }
         if self.submits {
-            sight.node.on_submit = "Submits the current input.".into();
+            widget.node.on_submit = "Submits the current input.".into();
         }
-        if self.is_secure { sight.concealing(&self.value) } else { sight.holding(&self.value) }
+        if self.is_secure { widget.concealing(&self.value) } else { widget.holding(&self.value) }
     }
 }
 
@@ -193,8 +193,8 @@ where
     Theme: Catalog,
     Renderer: text::Renderer,
 {
-    fn describe(&self) -> Sight {
-        self.facts.sight()
+    fn describe(&self) -> WidgetNode {
+        self.facts.widget()
     }
 }
 

@@ -18,7 +18,7 @@ use iced_core::{Length, Pixels, text};
 use iced_widget::Toggler as Native;
 use llm_schema::Role;
 
-use crate::read::Sight;
+use crate::tree::WidgetNode;
 use crate::wrapper::{About, Wrapper, conversions, delegate, forward, llm_methods};
 
 /// A switch that is on or off. See [iced's](iced_widget::Toggler).
@@ -107,10 +107,10 @@ where
 }
 
 impl Facts<'_> {
-    fn sight(&self) -> Sight {
-        let mut sight = Sight::new(Role::Switch).named(&self.label).enabled(self.is_enabled);
-        sight.node.checked = Some(self.is_checked);
-        sight
+    fn widget(&self) -> WidgetNode {
+        let mut widget = WidgetNode::new(Role::Switch).named(&self.label).enabled(self.is_enabled);
+        widget.node.checked = Some(self.is_checked);
+        widget
     }
 }
 
@@ -120,8 +120,8 @@ where
     Theme: Catalog,
     Renderer: text::Renderer,
 {
-    fn describe(&self) -> Sight {
-        self.facts.sight()
+    fn describe(&self) -> WidgetNode {
+        self.facts.widget()
     }
 }
 

@@ -14,7 +14,7 @@ use iced_widget::{Tooltip as Native, container};
 use llm_schema::Role;
 
 use self::tip::Tip;
-use crate::read::Sight;
+use crate::tree::WidgetNode;
 use crate::wrapper::{About, Wrapper, delegate, llm_methods};
 
 /// An element that shows a tip while the pointer is over it. See [iced's](iced_widget::Tooltip).
@@ -187,12 +187,18 @@ where
 {
     const HOLDS_WIDGETS: bool = true;
 
-    fn describe(&self) -> Sight {
-        Sight::new(Role::Group)
+    fn describe(&self) -> WidgetNode {
+        WidgetNode::new(Role::Group)
     }
 
-    fn inspect(&mut self, sight: &mut Sight, _: &mut Tree, _: Layout<'_>, renderer: &Renderer) {
-        sight.node.tip = self.tip.as_ref().map(|tip| tip.text(renderer)).unwrap_or_default();
+    fn inspect(
+        &mut self,
+        widget: &mut WidgetNode,
+        _: &mut Tree,
+        _: Layout<'_>,
+        renderer: &Renderer,
+    ) {
+        widget.node.tip = self.tip.as_ref().map(|tip| tip.text(renderer)).unwrap_or_default();
     }
 }
 

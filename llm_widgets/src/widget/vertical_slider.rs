@@ -23,7 +23,7 @@ use iced_widget::VerticalSlider as Native;
 use num_traits::FromPrimitive;
 
 use super::scale::Track;
-use crate::read::Sight;
+use crate::tree::WidgetNode;
 use crate::wrapper::{About, Wrapper, conversions, delegate, forward, llm_methods};
 
 /// An upright bar with a handle that picks a number. See [iced's](iced_widget::VerticalSlider).
@@ -108,12 +108,12 @@ where
     Number: Copy + Into<f64>,
     Theme: Catalog,
 {
-    fn describe(&self) -> Sight {
-        self.facts.sight()
+    fn describe(&self) -> WidgetNode {
+        self.facts.widget()
     }
 
-    fn inspect(&mut self, sight: &mut Sight, _: &mut Tree, _: Layout<'_>, _: &Renderer) {
-        sight.place.is_vertical = true;
+    fn inspect(&mut self, widget: &mut WidgetNode, _: &mut Tree, _: Layout<'_>, _: &Renderer) {
+        widget.place.is_vertical = true;
     }
 }
 

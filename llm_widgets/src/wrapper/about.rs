@@ -4,8 +4,7 @@ use std::panic::Location;
 use iced_core::widget::Id;
 use llm_schema::{Naming, Source};
 
-use super::Item;
-use crate::read::Sight;
+use crate::tree::{Item, WidgetNode};
 
 thread_local! {
     /// The place in the app for which this crate is building wrappers.
@@ -66,18 +65,18 @@ impl About {
     }
 
     /// Completes what a wrapper says of itself.
-    pub fn annotate(&self, mut sight: Sight) -> Sight {
+    pub fn annotate(&self, mut widget: WidgetNode) -> WidgetNode {
         if let Some(notes) = &self.notes {
             if notes.is_converted {
-                sight = Sight::new(sight.node.role);
+                widget = WidgetNode::new(widget.node.role);
             }
             if let Some(name) = &notes.name {
-                sight.node.name.clone_from(name);
-                sight.node.naming = Naming::Author;
+                widget.node.name.clone_from(name);
+                widget.node.naming = Naming::Author;
             }
-            sight.identify(notes.id.as_ref());
+            widget.identify(notes.id.as_ref());
 
-            let node = &mut sight.node;
+            let node = &mut widget.node;
             node.action = notes.action.clone().unwrap_or_default();
             // An input that takes no text, or no Enter, has no such action to describe.
             for (own, note) in
@@ -89,13 +88,13 @@ impl About {
             }
         }
 
-        sight.item = self.item;
+        widget.item = self.item;
 
         // Passed as a function, as in `.map(text)`, a constructor is called by the standard library.
         let file = self.location.file();
         let is_library = file.starts_with("/rustc/") || file.contains("/library/core/src/");
-        sight.node.source = (!is_library).then(|| Source::new(file, self.location.line()));
-        sight
+        widget.node.source = (!is_library).then(|| Source::new(file, self.location.line()));
+        widget
     }
 }
 

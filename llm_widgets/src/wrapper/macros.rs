@@ -54,7 +54,7 @@ macro_rules! llm_methods {
     (as_llm_text) => {
         /// This widget alone, in the `classic` format.
         pub fn as_llm_text(&self) -> String {
-            $crate::read::alone(self.about.annotate(self.facts.sight()))
+            $crate::read::alone(self.about.annotate(self.facts.widget()))
         }
     };
     (into_element) => {
@@ -223,18 +223,19 @@ macro_rules! delegate {
                     operation: &mut dyn Operation,
                 ) {
                     let $this = self;
-                    let vantage = $crate::read::Reader::vantage(operation);
+                    let viewport = $crate::read::Reader::viewport(operation);
 
-                    if let Some((viewport, offset)) = vantage {
+                    if let Some((viewport, offset)) = viewport {
                         Wrapper::<Message, Theme, Renderer>::locate($this, layout.bounds(), viewport, offset);
 
-                        let mut sight = $this.about.annotate(Wrapper::<Message, Theme, Renderer>::describe($this));
-                        sight.key = Some(probe::Key::of($this));
-                        Wrapper::<Message, Theme, Renderer>::inspect($this, &mut sight, tree, layout, renderer);
-                        $crate::read::open(operation, layout.bounds(), sight);
+                        let mut widget = $this.about.annotate(Wrapper::<Message, Theme, Renderer>::describe($this));
+                        widget.key = Some($crate::tree::Key::of($this));
+                        widget.message_type = std::any::type_name::<Message>();
+                        Wrapper::<Message, Theme, Renderer>::inspect($this, &mut widget, tree, layout, renderer);
+                        $crate::read::open(operation, layout.bounds(), widget);
                     }
                     Widget::<Message, Theme, Renderer>::operate($unique, tree, layout, renderer, operation);
-                    if vantage.is_some() {
+                    if viewport.is_some() {
                         $crate::read::close(operation);
                     }
                 }

@@ -13,10 +13,7 @@ use iced_core::{Event, Layout, Rectangle, Shell, mouse};
 use rustc_hash::FxHashSet;
 
 use super::Wrapper;
-
-/// Tells one wrapper from the others, until the view is built again.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct Key(usize);
+use crate::tree::Key;
 
 enum Question {
     /// What would these wrappers send when clicked? Each one that answers is listed, in order.
@@ -27,12 +24,6 @@ enum Question {
 
 thread_local! {
     static QUESTION: RefCell<Option<Question>> = const { RefCell::new(None) };
-}
-
-impl Key {
-    pub fn of<W>(wrapper: &W) -> Self {
-        Self(std::ptr::from_ref(wrapper).addr())
-    }
 }
 
 /// Has the `asked` wrappers publish their messages during `send`, and lists those that did.

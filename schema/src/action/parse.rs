@@ -80,6 +80,18 @@ impl FromStr for Target {
     }
 }
 
+/// A check, with or without its `expect`.
+impl FromStr for Check {
+    type Err = Refusal;
+
+    fn from_str(text: &str) -> Result<Self, Refusal> {
+        let mut scanner = Scanner::new(text);
+        scanner.keyword("expect");
+        let check = scanner.check()?;
+        scanner.finish().map(|()| check)
+    }
+}
+
 impl Scanner<'_> {
     fn action(&mut self, verb: &str) -> Result<Action, Refusal> {
         Ok(match verb {

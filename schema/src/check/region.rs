@@ -1,12 +1,17 @@
 //! The part of a screen that `in` confines a check to.
 
-use super::shows;
-use crate::{Node, Refusal, Role, Screen, Status, Target};
+use super::{Evaluation, shows};
+use crate::{Node, Refusal, Role, Screen, Target};
 
-/// The nodes within `scope`, or, if that holds none, those of its row.
-pub(super) fn of<'a>(screen: &'a Screen, scope: &Target) -> Result<&'a [Node], Status> {
+/// The nodes within `scope`. For a text or a control, those of its row, if it stands in one.
+pub(super) fn of<'a>(screen: &'a Screen, scope: &Target) -> Result<&'a [Node], Evaluation> {
     let mut anchors = scope.matches(screen);
-    anchors.retain(|&index| screen[index].is_reachable());
+    // An empty list has no size, and can still be asked what it holds.
+    anchors.retain(|&index| {
+        let node = &screen[index];
+        node.is_reachable()
+            || !node.covered && is_container(node) && screen.subtree(index).len() == 1
+    });
     if let (Target::Name(words), []) = (scope, &anchors[..]) {
         anchors.extend((0..screen.nodes().len()).filter(|&index| shows(&screen[index], words)));
     }
@@ -15,21 +20,34 @@ pub(super) fn of<'a>(screen: &'a Screen, scope: &Target) -> Result<&'a [Node], S
     regions.dedup();
     match regions[..] {
         [only] => Ok(&screen.nodes()[screen.subtree(only)]),
-        [] => Err(Status::Failed(format!("nothing on the screen is {scope}"))),
-        _ => Err(Status::Refused(
+        [] => Err(Evaluation::Fails(format!("nothing on the screen is {scope}"))),
+        _ => Err(Evaluation::Unknown(
             Refusal::new(format!("{scope} is in {} places, so use an id or `nth`", regions.len()))
                 .with_choices(anchors.iter().map(|&index| &screen[index])),
         )),
     }
 }
 
-/// A row's title often stands in a column with its subtitle, so the row may be two levels up.
+fn is_container(node: &Node) -> bool {
+    !node.role.is_control() && !matches!(node.role, Role::Text | Role::Image | Role::Progress)
+}
+
+/// A title often stands in a column with its subtitle, and a button in a stack with its badge, so
+/// the row may be two levels up. A group with other controls is a part of the page, and no cell.
 fn around(screen: &Screen, anchor: usize) -> usize {
-    if screen.subtree(anchor).len() > 1 && screen[anchor].role != Role::Button {
+    let node = &screen[anchor];
+    if is_container(node) || screen.subtree(anchor).len() > 1 && node.role != Role::Button {
         return anchor;
     }
-    let mut layout = screen.ancestors(anchor).take(2).take_while(|&up| screen[up].role.is_layout());
-    let row = layout.find(|&up| screen[up].role == Role::Row);
-
-    row.or(screen.parent(anchor)).unwrap_or(anchor)
+    let is_cell = |group: usize| {
+        screen
+            .children(group)
+            .all(|it| it == anchor || matches!(screen[it].role, Role::Text | Role::Image))
+    };
+    let mut ancestors = screen.ancestors(anchor);
+    let row = match ancestors.next() {
+        Some(up) if screen[up].role == Role::Group && is_cell(up) => ancestors.next(),
+        parent => parent,
+    };
+    row.filter(|&row| screen[row].role == Role::Row).unwrap_or(anchor)
 }

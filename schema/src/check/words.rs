@@ -2,7 +2,7 @@
 
 /// Whether `text` holds `words` whole, however they are spaced. A number is whole only with its
 /// sign and all its digits, so `5` is not in `15`, `-5`, `5.5` or `5:30`.
-pub(crate) fn has_words(text: &str, words: &str) -> bool {
+pub fn has_words(text: &str, words: &str) -> bool {
     let Some(first) = words.split_whitespace().next().filter(|first| text.contains(first)) else {
         return false;
     };

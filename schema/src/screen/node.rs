@@ -1,7 +1,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use crate::{Ink, Rect, Role};
+use crate::{DrawnText, Rect, Role};
 
 /// One widget on a [`Screen`](crate::Screen).
 ///
@@ -44,6 +44,8 @@ pub struct Node {
     pub multiline: bool,
     /// Whether a dialog lies over it.
     pub covered: bool,
+    /// Whether it may show text that was not read, as a canvas in a window does.
+    pub unread: bool,
     /// Whether a person can see it.
     pub visibility: Visibility,
     /// What a click does: the author's description, or else the message that it sends.
@@ -55,7 +57,8 @@ pub struct Node {
     /// Where it is, after scrolling.
     pub bounds: Rect,
     /// Its text as it was drawn, if that was asked for and it is in view.
-    pub ink: Vec<Ink>,
+    #[cfg_attr(feature = "json", serde(rename = "ink"))]
+    pub drawn_text: Vec<DrawnText>,
     /// The code that built it.
     pub source: Option<Source>,
 }
@@ -145,6 +148,34 @@ impl Node {
         label.into_iter().chain(content).filter(|text| !text.is_empty())
     }
 
+    /// As [`shown`](Self::shown), without what an input holds. `expect text` reads these.
+    pub fn output(&self) -> impl Iterator<Item = &str> {
+        self.shown().filter(|_| !self.role.takes_text())
+    }
+
+    /// Each text that the app chose, for masking secrets.
+    #[doc(hidden)]
+    pub fn texts_mut(&mut self) -> impl Iterator<Item = &mut String> {
+        let Self {
+            name, id, placeholder, tip, action, on_input, on_submit, value, options, ..
+        } = self;
+        [name, id, placeholder, tip, action, on_input, on_submit]
+            .into_iter()
+            .chain(value)
+            .chain(options)
+    }
+
+    /// Whether `--avoid NAME` means this node: it has the `#id`, or its name or tooltip has the text.
+    #[doc(hidden)]
+    pub fn answers_to(&self, name: &str) -> bool {
+        if let Some(id) = name.strip_prefix('#') {
+            return self.id == id;
+        }
+        let name = name.trim_matches('"').to_lowercase();
+        self.role != Role::Window
+            && [&self.name, &self.tip].iter().any(|text| text.to_lowercase().contains(&name))
+    }
+
     /// Whether a person could read it or use it, after scrolling if need be.
     pub fn is_reachable(&self) -> bool {
         !self.covered && self.visibility != Visibility::Hidden
@@ -156,13 +187,13 @@ impl Node {
         let Self {
             role, depth, name, naming, id, value, placeholder, tip, options, range, checked,
             disabled, focused, expanded, secure, multiline, covered, visibility, action, on_input,
-            on_submit, bounds, ink, source,
+            on_submit, bounds, drawn_text, source, unread,
         } = self;
 
         let texts = [name, id, placeholder, tip, action, on_input, on_submit].map(filled);
-        let flags = [disabled, focused, expanded, secure, multiline, covered];
+        let flags = [disabled, focused, expanded, secure, multiline, covered, unread];
         let content = (texts, value.as_ref().map(filled), options, range, checked);
-        (role, depth, naming, visibility, bounds, flags, content, ink, source)
+        (role, depth, naming, visibility, bounds, flags, content, drawn_text, source)
     }
 }
 

@@ -3,7 +3,7 @@ use std::collections::BTreeSet;
 use std::sync::{Mutex, PoisonError};
 
 use super::app_capnp::{self as wire, Checked};
-use super::{ink, string, strings};
+use super::{drawn_text, string, strings};
 use crate::{Naming, Node, Range, Role, Source, Visibility};
 
 pub(super) fn write(node: &Node, mut out: wire::node::Builder<'_>) -> capnp::Result<()> {
@@ -28,6 +28,7 @@ pub(super) fn write(node: &Node, mut out: wire::node::Builder<'_>) -> capnp::Res
     out.set_secure(node.secure);
     out.set_multiline(node.multiline);
     out.set_covered(node.covered);
+    out.set_unread(node.unread);
     out.set_naming(match node.naming {
         Naming::Label => wire::Naming::Label,
         Naming::Author => wire::Naming::Author,
@@ -63,12 +64,14 @@ pub(super) fn write(node: &Node, mut out: wire::node::Builder<'_>) -> capnp::Res
         write_source(source, out.reborrow().init_source());
     }
 
-    if !node.ink.is_empty() {
-        let mut inks = out.reborrow().init_ink(node.ink.len() as u32);
-        (0..).zip(&node.ink).for_each(|(index, one)| ink::write(one, inks.reborrow().get(index)));
+    if !node.drawn_text.is_empty() {
+        let mut list = out.reborrow().init_ink(node.drawn_text.len() as u32);
+        for (index, drawn) in (0..).zip(&node.drawn_text) {
+            drawn_text::write(drawn, list.reborrow().get(index));
+        }
     }
 
-    ink::write_rect(node.bounds, out.init_bounds());
+    drawn_text::write_rect(node.bounds, out.init_bounds());
     Ok(())
 }
 
@@ -104,6 +107,7 @@ pub(super) fn read(node: wire::node::Reader<'_>) -> capnp::Result<Node> {
         secure: node.get_secure(),
         multiline: node.get_multiline(),
         covered: node.get_covered(),
+        unread: node.get_unread(),
         visibility: match node.get_visibility() {
             Ok(wire::Visibility::Visible) => Visibility::Visible,
             Ok(wire::Visibility::ScrolledAway) => Visibility::ScrolledAway,
@@ -112,8 +116,8 @@ pub(super) fn read(node: wire::node::Reader<'_>) -> capnp::Result<Node> {
         action: string(node.get_action())?,
         on_input: string(node.get_on_input())?,
         on_submit: string(node.get_on_submit())?,
-        bounds: ink::read_rect(node.get_bounds()?),
-        ink: node.get_ink()?.iter().map(ink::read).collect::<Result<_, _>>()?,
+        bounds: drawn_text::read_rect(node.get_bounds()?),
+        drawn_text: node.get_ink()?.iter().map(drawn_text::read).collect::<Result<_, _>>()?,
         source: read_source(node.get_source()?)?,
     })
 }

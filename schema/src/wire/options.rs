@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use super::{app_capnp, string};
+use super::{app_capnp, string, strings, write_strings};
 use crate::{Format, Refusal};
 
 /// How to carry out a call, and what to include in its outcome.
@@ -12,15 +12,23 @@ pub struct Options {
     /// Finds out the message that each button sends, as the classic format needs.
     pub with_messages: bool,
     /// Measures what is drawn, which the rules need.
-    pub with_ink: bool,
+    pub with_drawn_text: bool,
     /// Lets an outcome hold only the nodes that differ from those of the one before.
     pub allows_update: bool,
     /// Secrets that actions may name, and that no outcome may show.
     pub secrets: Vec<Secret>,
-    /// The real time that unfinished tasks get before a check fails or a target counts as missing.
+    /// The longest real time that a step waits for the app's work on threads, processes and sockets.
     pub patience: Duration,
     /// How long the app may go without progress before it counts as hung.
     pub hang_after: Duration,
+    /// Makes a look wait for the app's work as a check does.
+    pub awaits_work: bool,
+    /// Waits only for work that can be seen, and not for real timers or for `slow_tasks`.
+    pub is_quick: bool,
+    /// The kinds of message whose tasks outlasted the patience in earlier launches.
+    pub slow_tasks: Vec<String>,
+    /// Names or `#ids` of controls whose messages must not reach `update`.
+    pub avoid: Vec<String>,
 }
 
 /// A value that is typed as `$NAME`. `Debug` shows only the name.
@@ -49,11 +57,15 @@ impl Options {
             format,
             with_messages: options.get_with_messages()
                 || format.is_some_and(Format::shows_messages),
-            with_ink: options.get_with_ink(),
+            with_drawn_text: options.get_with_ink(),
             allows_update: options.get_allows_update(),
             secrets: secrets.collect::<capnp::Result<_>>()?,
             patience: Duration::from_millis(options.get_patience_millis().into()),
             hang_after: Duration::from_millis(options.get_hang_millis().into()),
+            awaits_work: options.get_awaits_work(),
+            is_quick: options.get_is_quick(),
+            slow_tasks: strings(options.get_slow_tasks())?,
+            avoid: strings(options.get_avoid())?,
         })
     }
 
@@ -65,10 +77,17 @@ impl Options {
             options.set_format(format.to_string());
         }
         options.set_with_messages(self.with_messages);
-        options.set_with_ink(self.with_ink);
+        options.set_with_ink(self.with_drawn_text);
         options.set_allows_update(self.allows_update);
         options.set_patience_millis(millis(self.patience));
         options.set_hang_millis(millis(self.hang_after));
+        options.set_awaits_work(self.awaits_work);
+        options.set_is_quick(self.is_quick);
+        write_strings(
+            &self.slow_tasks,
+            options.reborrow().init_slow_tasks(self.slow_tasks.len() as u32),
+        );
+        write_strings(&self.avoid, options.reborrow().init_avoid(self.avoid.len() as u32));
 
         let mut list = options.init_secrets(self.secrets.len() as u32);
         for (index, secret) in (0..).zip(&self.secrets) {
@@ -84,11 +103,15 @@ impl Default for Options {
         Self {
             format: None,
             with_messages: false,
-            with_ink: false,
+            with_drawn_text: false,
             allows_update: false,
             secrets: Vec::new(),
             patience: Duration::from_secs(2),
             hang_after: Duration::from_secs(10),
+            awaits_work: false,
+            is_quick: false,
+            slow_tasks: Vec::new(),
+            avoid: Vec::new(),
         }
     }
 }

@@ -1,8 +1,12 @@
+use capnp::{enum_list, text_list};
+
 use super::app_capnp::outcome::status;
 use super::app_capnp::{self as wire, change};
 use super::node::{self, read_source, write_source};
-use super::{string, strings};
-use crate::{Change, Ending, Format, Node, Outcome, Refusal, Screen, Status};
+use super::{string, strings, write_strings};
+use crate::{
+    Change, EditKind, Ending, Format, Node, Note, NoteKind, Outcome, Refusal, Screen, Status,
+};
 
 impl Screen {
     /// The indices of the nodes that differ from those of `known`, if its tree has the same shape.
@@ -30,8 +34,12 @@ impl Outcome {
         out.set_action(&self.action);
         out.set_has_unseen_effect(self.has_unseen_effect);
         out.set_messages(&self.messages[..])?;
-        out.set_notes(&self.notes[..])?;
-        out.set_busy(&self.busy[..])?;
+        out.set_slow_tasks(&self.slow_tasks[..])?;
+        let (notes, busy) = (self.notes.len() as u32, self.busy.len() as u32);
+        write_strings(self.notes.iter().map(|note| &note.text), out.reborrow().init_notes(notes));
+        write_strings(self.busy.iter().map(|note| &note.text), out.reborrow().init_busy(busy));
+        write_kinds(&self.notes, out.reborrow().init_note_kinds(notes));
+        write_kinds(&self.busy, out.reborrow().init_busy_kinds(busy));
         write_status(&self.status, out.reborrow().init_status())?;
 
         if let Some(source) = &self.source {
@@ -62,9 +70,10 @@ impl Outcome {
             source: read_source(outcome.get_source()?)?,
             changes: outcome.get_changes()?.iter().map(read_change).collect::<Result<_, _>>()?,
             messages: strings(outcome.get_messages())?,
-            notes: strings(outcome.get_notes())?,
+            notes: read_notes(outcome.get_notes(), outcome.get_note_kinds()?)?,
             has_unseen_effect: outcome.get_has_unseen_effect(),
-            busy: strings(outcome.get_busy())?,
+            busy: read_notes(outcome.get_busy(), outcome.get_busy_kinds()?)?,
+            slow_tasks: strings(outcome.get_slow_tasks())?,
             screen: read_screen(known, outcome)?,
         })
     }
@@ -99,6 +108,34 @@ fn read_screen(known: &Screen, outcome: wire::outcome::Reader<'_>) -> capnp::Res
         *screen.nodes_mut().get_mut(index as usize).ok_or_else(unknown)? = node?;
     }
     Ok(screen)
+}
+
+const NOTE_KINDS: [(NoteKind, wire::NoteKind); 6] = [
+    (NoteKind::Task, wire::NoteKind::Task),
+    (NoteKind::BlockedThread, wire::NoteKind::BlockedThread),
+    (NoteKind::Flood, wire::NoteKind::Flood),
+    (NoteKind::Animation, wire::NoteKind::Animation),
+    (NoteKind::NeedsRealClock, wire::NoteKind::NeedsRealClock),
+    (NoteKind::ValueNotTaken, wire::NoteKind::ValueNotTaken),
+];
+
+fn write_kinds(notes: &[Note], mut out: enum_list::Builder<'_, wire::NoteKind>) {
+    for (index, note) in (0..).zip(notes) {
+        let pair = NOTE_KINDS.iter().find(|(kind, _)| *kind == note.kind);
+        out.set(index, pair.map_or(wire::NoteKind::Other, |(_, kind)| *kind));
+    }
+}
+
+fn read_notes(
+    texts: capnp::Result<text_list::Reader<'_>>,
+    kinds: enum_list::Reader<'_, wire::NoteKind>,
+) -> capnp::Result<Vec<Note>> {
+    let note = |(index, text)| {
+        let sent = kinds.try_get(index).and_then(Result::ok);
+        let pair = NOTE_KINDS.iter().find(|(_, kind)| Some(*kind) == sent);
+        Note::new(pair.map_or(NoteKind::Other, |(kind, _)| *kind), text)
+    };
+    Ok((0..).zip(strings(texts)?).map(note).collect())
 }
 
 fn write_status(status: &Status, mut out: status::Builder<'_>) -> capnp::Result<()> {
@@ -155,10 +192,15 @@ fn write_change(change: &Change, mut out: change::Builder<'_>) {
         Change::Removed(line) => out.set_removed(line),
         Change::Reordered => out.set_reordered(()),
         Change::More(count) => out.set_more(*count as u32),
-        Change::Edited { before, after } => {
+        Change::Edited { before, after, kind } => {
             let mut edited = out.init_edited();
             edited.set_before(before);
             edited.set_after(after);
+            edited.set_kind(match kind {
+                EditKind::Content => wire::EditKind::Content,
+                EditKind::Focus => wire::EditKind::Focus,
+                EditKind::Scroll => wire::EditKind::Scroll,
+            });
         }
     }
 }
@@ -172,6 +214,11 @@ fn read_change(change: change::Reader<'_>) -> capnp::Result<Change> {
         change::Edited(edited) => Change::Edited {
             before: string(edited.get_before())?,
             after: string(edited.get_after())?,
+            kind: match edited.get_kind() {
+                Ok(wire::EditKind::Content) | Err(_) => EditKind::Content,
+                Ok(wire::EditKind::Focus) => EditKind::Focus,
+                Ok(wire::EditKind::Scroll) => EditKind::Scroll,
+            },
         },
     })
 }

@@ -2,6 +2,8 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
+use subtle::ConstantTimeEq;
+
 /// The random secret that opens one launch of an app. It has no `Display`, and `Debug` hides it.
 #[derive(Clone)]
 pub struct Token(String);
@@ -48,9 +50,7 @@ impl Token {
     /// Compares in a time that does not tell how much of `offered` was right.
     #[doc(hidden)]
     pub fn accepts(&self, offered: &str) -> bool {
-        let differences =
-            self.0.bytes().zip(offered.bytes()).fold(0, |bits, (a, b)| bits | (a ^ b));
-        std::hint::black_box(differences) == 0 && self.0.len() == offered.len()
+        self.0.as_bytes().ct_eq(offered.as_bytes()).into()
     }
 
     fn path(port: u16) -> io::Result<PathBuf> {

@@ -1,8 +1,8 @@
-use llm_schema::{Action, Node, Role, Screen, Status};
+use llm_schema::{Action, Evaluation, Node, Role, Screen};
 
 use crate::screen;
 
-fn verdict(check: &str, screen: &Screen) -> Result<(), Status> {
+fn verdict(check: &str, screen: &Screen) -> Evaluation {
     match format!("expect {check}").parse() {
         Ok(Action::Expect(check)) => check.evaluate(screen),
         other => panic!("{check} is no check: {other:?}"),
@@ -10,7 +10,7 @@ fn verdict(check: &str, screen: &Screen) -> Result<(), Status> {
 }
 
 fn shows(text: &str, words: &str) -> bool {
-    verdict(&format!("text {words:?}"), &Screen::new(vec![Node::new(Role::Text, text)])).is_ok()
+    verdict(&format!("text {words:?}"), &Screen::new(vec![Node::new(Role::Text, text)])).holds()
 }
 
 #[test]
@@ -31,11 +31,11 @@ fn text_matches_whole_words_and_whole_numbers() {
 fn text_must_lie_within_one_widget_that_is_not_covered() {
     let screen = screen("text Total\ntext 5\ntext Secret covered");
 
-    assert!(matches!(verdict(r#"text "Total 5""#, &screen), Err(Status::Failed(_))));
+    assert!(matches!(verdict(r#"text "Total 5""#, &screen), Evaluation::Fails(_)));
     assert!(
-        matches!(verdict(r#"text "Secret""#, &screen), Err(Status::Failed(why)) if why.contains("covered"))
+        matches!(verdict(r#"text "Secret""#, &screen), Evaluation::Fails(why) if why.contains("covered"))
     );
-    assert_eq!(verdict(r#"no text "Secret""#, &screen), Ok(()));
+    assert_eq!(verdict(r#"no text "Secret""#, &screen), Evaluation::Holds);
 }
 
 #[test]
@@ -52,7 +52,7 @@ fn states_and_values_hold_only_as_the_screen_has_them() {
         "#gone absent",
         "#back covered",
     ] {
-        assert_eq!(verdict(check, &screen), Ok(()), "{check}");
+        assert_eq!(verdict(check, &screen), Evaluation::Holds, "{check}");
     }
     for check in [
         "#pay enabled",
@@ -63,7 +63,7 @@ fn states_and_values_hold_only_as_the_screen_has_them() {
         "#back enabled",
         "#pay covered",
     ] {
-        assert!(matches!(verdict(check, &screen), Err(Status::Failed(_))), "{check}");
+        assert!(matches!(verdict(check, &screen), Evaluation::Fails(_)), "{check}");
     }
 }
 
@@ -72,7 +72,7 @@ fn a_check_with_no_one_meaning_is_refused_rather_than_passed_or_failed() {
     let screen = screen("button Pay #a\nbutton Pay #b");
 
     for check in [r#""Pay" enabled"#, "#a unchecked"] {
-        assert!(matches!(verdict(check, &screen), Err(Status::Refused(_))), "{check}");
+        assert!(matches!(verdict(check, &screen), Evaluation::Unknown(_)), "{check}");
     }
 }
 
@@ -104,11 +104,62 @@ fn counts_order_and_rows_hold_only_as_the_screen_has_them() {
         (r#"text "$3" in #remove-eggs"#, r#"text "$5" in #remove-eggs"#),
         (r#"no text "$3" in "Milk""#, r#"no text "$3" in "Bread""#),
     ] {
-        assert_eq!(verdict(holds, &screen), Ok(()), "{holds}");
-        assert!(matches!(verdict(fails, &screen), Err(Status::Failed(_))), "{fails}");
+        assert_eq!(verdict(holds, &screen), Evaluation::Holds, "{holds}");
+        assert!(matches!(verdict(fails, &screen), Evaluation::Fails(_)), "{fails}");
 
         let action = format!("expect {holds}");
         assert_eq!(action.parse::<Action>().unwrap().to_string(), action);
     }
-    assert!(matches!(verdict(r#"text "$2" in "Remove""#, &screen), Err(Status::Refused(_))));
+    assert!(matches!(verdict(r#"text "$2" in "Remove""#, &screen), Evaluation::Unknown(_)));
+}
+
+/// Asserts that the first checks hold, that the second fail, and that the third cannot be evaluated.
+#[track_caller]
+fn assert_results(screen: &Screen, [holding, failing, unknown]: [&[&str]; 3]) {
+    for check in holding {
+        assert_eq!(verdict(check, screen), Evaluation::Holds, "{check}");
+    }
+    for check in failing {
+        assert!(matches!(verdict(check, screen), Evaluation::Fails(_)), "{check}");
+    }
+    for check in unknown {
+        assert!(matches!(verdict(check, screen), Evaluation::Unknown(_)), "{check}");
+    }
+}
+
+#[test]
+fn a_scope_never_reads_its_neighbours() {
+    let mut screen = screen(
+        "
+window Shop
+  row
+    group
+      button Increment #up
+      button Decrement #down
+    group #cart
+    text Milk",
+    );
+    screen.nodes_mut()[5].visibility = llm_schema::Visibility::Hidden;
+
+    let holding = [r#"text "Increment" in #up"#, r#"no text "Milk" in #cart"#];
+    let failing =
+        [r#"text "Decrement" in #up"#, r#"text "Milk" in #up"#, r#"text "Milk" in #cart"#];
+    assert_results(&screen, [&holding, &failing, &[]]);
+}
+
+#[test]
+fn text_is_what_the_app_shows_outside_inputs() {
+    let screen = screen("textbox #name =Ada\nselect #size =Large");
+    let holding = [r#"#name = "Ada""#, r#"no text "Ada""#, r#"text "Large""#];
+    assert_results(&screen, [&holding, &[r#"text "Ada""#, r#"count text "Ada" = 1"#], &[]]);
+}
+
+#[test]
+fn text_that_was_not_read_is_neither_there_nor_missing() {
+    let mut screen = screen("group #side\n  text Ready\ncanvas #chart");
+    screen.nodes_mut()[2].unread = true;
+
+    let holding = [r#"text "Ready""#, r#"no text "Error" in #side"#, r#""Pay" absent"#];
+    let unknown = [r#"no text "Error""#, r#"text "Error""#, r#"count text "Error" = 0"#];
+    assert_results(&screen, [&holding, &[r#"no text "Ready""#], &unknown]);
 }

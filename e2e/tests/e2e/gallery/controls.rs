@@ -78,7 +78,7 @@ fn a_checkbox_is_clicked_only_if_it_must_change(host: Host) {
 
     let again = app.run("check #milk");
     assert!(again.messages.is_empty());
-    assert_eq!(again.notes, ["#milk was checked already"]);
+    assert_eq!(e2e::texts(&again.notes), ["#milk was checked already"]);
 
     assert_eq!(app.run("uncheck #milk").messages, ["Page(Milk(false))"]);
     assert_eq!(app.run("click #eggs").messages, ["Page(Eggs(true))"]);
@@ -115,7 +115,7 @@ fn a_slider_says_when_it_lands_on_the_nearest_step(host: Host) {
     let set = app.run("set #volume 42");
 
     assert_eq!(set.messages, ["Page(Volume(40))", "Page(Released)"]);
-    assert!(set.notes[0].contains("#volume = 40 (0..100)"), "{set}");
+    assert!(set.notes[0].text.contains("#volume = 40 (0..100)"), "{set}");
     assert_eq!(app.run("set #bass 7").messages, ["Page(Bass(7))"]);
 }
 

@@ -52,7 +52,7 @@ fn tasks_write_and_read_the_clipboard(host: Host) {
     let mut form = start(host, "operations");
     let written = form.run("type #source \"tea\"\nclick #write");
 
-    assert_eq!(written.notes, [r#"copied "tea" to the clipboard"#]);
+    assert_eq!(e2e::texts(&written.notes), [r#"copied "tea" to the clipboard"#]);
     form.run("click #read\nexpect #copy = \"tea\"");
 }
 

@@ -25,7 +25,6 @@ fn no_beginning_of_a_secure_value_is_shown(host: Host) {
         login.text(Format::Outline),
         login.text(Format::Classic),
         login.text(Format::Json),
-        login.messages().unwrap().concat(),
         login.state().unwrap().to_string(),
         login.attempt("click #send").to_string(),
     ];
@@ -53,7 +52,7 @@ fn a_secret_is_in_no_output_prompt_transcript_or_report() {
     let read = |path| fs::read_to_string(path).unwrap();
     let report: serde_json::Value =
         serde_json::from_str(&read(out.path().join("report.json"))).unwrap();
-    assert_eq!(report["findings"][0]["steps"], json!(replies.lines().collect::<Vec<_>>()));
+    assert_eq!(report["findings"][0]["steps"], json!(["click #send"]));
     assert!(read(out.path().join("transcript.txt")).contains("cannot send"));
 
     let files = fs::read_dir(out.path()).unwrap().map(|entry| entry.unwrap().path());

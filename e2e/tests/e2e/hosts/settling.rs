@@ -15,8 +15,10 @@ on_both_hosts!(
 /// What is busy after a click, which must have counted.
 fn busy_after_a_click(host: Host, way: &str) -> String {
     // On one core tokio has one thread, and a subscription that blocks it stops stock iced too.
-    let app = app(host, &format!("restless {way}")).env("TOKIO_WORKER_THREADS", "4");
-    Driven::start(&app).run("click #click\nexpect text \"Clicks: 1\"").busy.join("; ")
+    let app = app(host, &format!("restless {way}"))
+        .env("TOKIO_WORKER_THREADS", "4")
+        .patience(super::BRIEF);
+    e2e::texts(&Driven::start(&app).run("click #click\nexpect text \"Clicks: 1\"").busy).join("; ")
 }
 
 fn a_stream_that_never_pauses_is_reported(host: Host) {

@@ -43,7 +43,7 @@ fn tokio_serves_files_spawns_and_timers(host: Host) {
 
 fn an_aborted_task_is_no_longer_busy(host: Host) {
     let mut tasks = start(host, "tasks");
-    assert_eq!(tasks.run("click #nap").busy, ["a task started by Nap"]);
+    assert_eq!(e2e::texts(&tasks.run("click #nap").busy), ["a task started by Nap"]);
 
     let aborted = tasks.run("click #abort");
     assert_eq!((aborted.messages, aborted.busy), (vec!["Abort".to_owned()], vec![]));
@@ -94,5 +94,5 @@ fn a_check_gives_up_on_a_task_that_never_ends() {
 
     let check = pooled.attempt(r#"expect text "done""#);
     assert!(matches!(check.status, llm_driver::Status::Failed(_)), "{check}");
-    assert_eq!(check.busy, ["a task started by Stall"]);
+    assert_eq!(e2e::texts(&check.busy), ["a task started by Stall"]);
 }

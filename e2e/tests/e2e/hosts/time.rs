@@ -43,7 +43,7 @@ fn no_tick_passes_between_calls() {
 #[test]
 fn a_sleeping_task_wakes_at_its_virtual_time() {
     let mut tasks = Driven::start(&app(Host::Headless, "tasks").patience(BRIEF));
-    assert_eq!(tasks.run("click #nap\nwait 3599s").busy, ["a task started by Nap"]);
+    assert_eq!(e2e::texts(&tasks.run("click #nap\nwait 3599s").busy), ["a task started by Nap"]);
     assert_eq!(tasks.run("wait 1s").messages, [r#"Got("woke")"#]);
 }
 
@@ -53,20 +53,26 @@ fn ticks_are_virtual_on_a_thread_pool_too() {
     let waited = pooled.run("click #start\nwait 1m");
 
     assert_eq!(waited.messages, ["Tick"; 60]);
-    assert_eq!(waited.notes, [""; 0]);
+    assert_eq!(e2e::texts(&waited.notes), [""; 0]);
 }
 
 #[test]
 fn a_wait_says_that_the_tasks_of_another_executor_get_real_time() {
     let waited = start(Host::Headless, "executor").run("click #stall\nwait 50ms");
-    assert!(waited.notes.concat().contains("time is not virtual for this app's tasks"), "{waited}");
+    assert!(
+        e2e::texts(&waited.notes).concat().contains("time is not virtual for this app's tasks"),
+        "{waited}"
+    );
 }
 
 #[test]
 #[ignore = "needs a display"]
 fn a_wait_in_a_window_says_that_it_was_real() {
     let waited = start(Host::Window, "stopwatch").run("wait 50ms");
-    assert!(waited.notes.concat().contains("time is not virtual in a window"), "{waited}");
+    assert!(
+        e2e::texts(&waited.notes).concat().contains("time is not virtual in a window"),
+        "{waited}"
+    );
 }
 
 #[test]
@@ -75,9 +81,9 @@ fn on_the_real_clock_ticks_come_without_a_wait() {
         let mut watch = Driven::start(&app(Host::Headless, "stopwatch").real_clock(true));
         watch.run("click #start");
 
-        while watch.outline().contains("Ticks: 0") {
+        while watch.look().unwrap().messages.is_empty() {
             thread::sleep(BRIEF);
         }
-        assert!(watch.messages().unwrap().contains(&"Tick".to_owned()));
+        watch.run(r#"expect no text "Ticks: 0""#);
     });
 }

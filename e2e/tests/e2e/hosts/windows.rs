@@ -1,7 +1,7 @@
 //! Window tasks, scale factors, and a daemon with several windows.
 
 use e2e::{Driven, Host, on_both_hosts};
-use llm_driver::{Ending, Role, Status};
+use llm_schema::{Ending, Role, Status};
 
 use super::start;
 

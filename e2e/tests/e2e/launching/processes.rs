@@ -8,7 +8,7 @@ use std::thread;
 use std::time::Duration;
 
 use e2e::{Invocation, Run, binary, driver, eventually};
-use llm_driver::{App, Ending, Error, Session, Status};
+use llm_driver::{App, Ending, Session, Status};
 use llm_schema::environment::{EXIT_NOT_REMOTE, TOKEN};
 use tempfile::{TempDir, tempdir};
 
@@ -160,7 +160,7 @@ fn a_killed_app_is_a_crash_with_its_last_screen_until_it_is_restarted() {
     assert!(matches!(after.status, Status::Ended(Ending::Crashed { .. })), "{after}");
     assert!(after.to_string().contains("SIGKILL"), "{after}");
     assert_eq!(after.screen, before.screen);
-    assert!(matches!(session.screenshot(), Err(Error::Ended { .. })));
+    assert!(session.screenshot().unwrap_err().to_string().contains("until it is restarted"));
 
     assert_eq!(session.restart().unwrap().status, Status::Done);
 }
@@ -204,13 +204,19 @@ fn dropping_a_session_ends_the_app_and_its_children() {
 }
 
 #[test]
-fn a_killed_driver_leaves_no_app() {
+fn a_killed_driver_leaves_no_app_no_child_and_no_home() {
     let (witness, temporary) = (Witness::new(), tempdir().unwrap());
-    let mut driver = waiting_driver(&witness.watching(r#"exec "$0""#), temporary.path());
+    let mut driver =
+        waiting_driver(&witness.watching(r#"sleep 3600 & exec "$0""#), temporary.path());
 
     driver.kill().unwrap();
     driver.wait().unwrap();
     witness.assert_all_gone();
+    eventually("the home is removed", move || {
+        while fs::read_dir(temporary.path()).unwrap().count() > 0 {
+            thread::sleep(Duration::from_millis(20));
+        }
+    });
 }
 
 #[test]
@@ -222,4 +228,15 @@ fn ctrl_c_leaves_no_child_of_the_app_and_no_home() {
     Run::from(driver.wait_with_output().unwrap()).assert_code(2).assert_lacks("crashed");
     witness.assert_all_gone();
     assert_eq!(fs::read_dir(temporary.path()).unwrap().count(), 0);
+}
+
+#[test]
+fn the_app_gets_a_providers_key_only_by_name_and_its_output_never_shows_it() {
+    let seen = |flags: &[&str]| {
+        let command = driver(["look"]).args(flags).env("OPENAI_API_KEY", "sk-0123456789");
+        with_script(command, r#"echo "key=$OPENAI_API_KEY length=${#OPENAI_API_KEY}""#).run()
+    };
+
+    seen(&[]).assert_stderr_has("length=0");
+    seen(&["--env", "OPENAI_API_KEY"]).assert_stderr_has("length=13").assert_lacks("sk-0123");
 }

@@ -62,3 +62,13 @@ fn a_wrong_total_does_not_heal_whatever_the_model_says() {
     }
     assert_eq!(project.read(TRACE), trace);
 }
+
+#[test]
+fn a_check_that_a_renamed_control_is_absent_proves_nothing() {
+    let project = Project::recorded();
+    let trace = project.read(TRACE).replace("steps: 3", "steps: 4");
+    project.write(TRACE, &format!("{trace}expect #add-tea absent\n"));
+
+    project.run(&[], &[]).assert_code(1);
+    project.run(&[], &["renamed"]).assert_code(2).assert_stdout_has("cannot fail");
+}

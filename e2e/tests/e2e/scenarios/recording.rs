@@ -137,3 +137,54 @@ fn a_faulty_file_is_refused_with_its_line_before_any_case_runs() {
     let project = Project::new("## Fine\n- `click #clear`\n\n## Empty\n");
     project.run(&[], &[]).assert_code(2).assert_stderr_has("till.md:4:").assert_lacks("passed");
 }
+
+#[test]
+fn in_ci_nothing_is_recorded_unless_that_is_asked_for() {
+    let (project, model) =
+        (Project::new(TWO_TEAS), StandIn::saying([plan(&[ADD, ADD, SIX, PASS])]));
+    let run = |flags: &[&str]| {
+        project
+            .test()
+            .env("CI", "true")
+            .args(model.args())
+            .args(flags)
+            .app("fixtures")
+            .arg("till")
+            .run()
+    };
+
+    run(&[]).assert_code(2).assert_stdout_has("CI is set");
+    assert!(model.requests().is_empty());
+    run(&["--record"]).assert_code(0);
+}
+
+#[test]
+fn a_case_that_fails_writes_no_trace() {
+    let (project, model) =
+        (Project::new(TWO_TEAS), StandIn::saying([plan(&[ADD, ADD, SIX, PASS])]));
+    let test = project.test().args(model.args()).args(["--setting", "long"]);
+
+    test.app("fixtures").arg("till").run().assert_code(1).assert_stdout_has("clipped");
+    assert!(!project.path(TRACE).exists());
+}
+
+#[cfg(unix)]
+#[test]
+fn a_linked_folder_of_scenarios_is_run() {
+    let (project, other) = (
+        Project::new("## Fine\n- `expect text \"Day\"`"),
+        Project::new("## Wrong\n- `expect text \"Night\"`"),
+    );
+    std::os::unix::fs::symlink(other.path(""), project.path("more")).unwrap();
+    project.run(&[], &[]).assert_code(1).assert_stdout_has("1 of 2 cases passed");
+}
+
+#[test]
+fn under_a_translated_setting_no_check_applies() {
+    let project = Project::recorded();
+    project.write(
+        "llm-driver.toml",
+        "settings.french = { args = ['overcharging'], translated = true }",
+    );
+    project.run(&["--setting", "french"], &[]).assert_code(0).assert_stdout_has("no check applies");
+}

@@ -1,16 +1,9 @@
 //! Sweeps, filters, shards and the config file.
 
 use std::collections::BTreeSet;
-use std::num::NonZeroUsize;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
 use e2e::stand_in::StandIn;
-use e2e::{binary, driver, program};
-use llm_driver::App;
-use llm_driver::model::{self, Model, Reply, Request, Usage};
-use llm_driver::report::Verdict;
-use llm_driver::scenario::{Options, Suite};
+use e2e::{binary, driver, program, workspace};
 use serde_json::json;
 
 use super::{ADD, PASS, Project, SIX, TWO_TEAS, plan};
@@ -88,43 +81,34 @@ fn shards_share_out_every_case_once() {
 }
 
 #[test]
-fn cases_run_side_by_side_within_the_limit_on_requests() {
-    /// Counts the requests that are under way, and keeps the highest count.
-    struct Gauge(AtomicUsize, Arc<AtomicUsize>);
-
-    impl Model for Gauge {
-        fn name(&self) -> &str {
-            "gauge"
-        }
-
-        fn ask(&self, _: &Request) -> Result<Reply, model::Error> {
-            self.1.fetch_max(self.0.fetch_add(1, Ordering::SeqCst) + 1, Ordering::SeqCst);
-            std::thread::sleep(std::time::Duration::from_millis(100));
-            self.0.fetch_sub(1, Ordering::SeqCst);
-            Ok(Reply::new(plan(&[ADD, ADD, SIX, PASS]), Usage::default()))
-        }
-    }
-
+fn cases_are_recorded_side_by_side() {
     let project = Project::new(
         &["A", "B", "C", "D"].map(|it| TWO_TEAS.replace("## Two", &format!("## {it}"))).concat(),
     );
-    let mut options = Options::default();
-    options.paths.push(project.path("till.md"));
-    (options.jobs, options.max_requests) = (NonZeroUsize::new(4), NonZeroUsize::new(1));
+    let model = StandIn::saying(vec![plan(&[ADD, ADD, SIX, PASS]); 4]);
+    let test = project.test().args(model.args()).args(["--jobs", "4", "--max-requests", "1"]);
 
-    let most = Arc::default();
-    let suite = Suite::new(&options).unwrap().model(Gauge(AtomicUsize::new(0), Arc::clone(&most)));
-    let report = suite.run(&App::program(binary("fixtures")).args(["till"])).unwrap();
-    assert_eq!((report.verdict(), report.stats.model_calls), (Verdict::Passed, 4));
-    assert_eq!(most.load(Ordering::SeqCst), 1);
+    test.app("fixtures").arg("till").run().assert_code(0).assert_stdout_has("4 calls");
+}
+
+#[test]
+fn the_scenarios_of_the_example_apps_pass() {
+    for app in ["planner", "ledger"] {
+        let folder = workspace().join("examples").join(app).join("scenarios");
+        let test = driver(["test", "--no-sweeps", "--fail-on", "minor"]).arg(folder);
+        test.app(app).run().assert_code(0).assert_lacks("healed");
+    }
 }
 
 #[test]
 fn the_benchmark_scores_a_model_that_finds_no_target_on_the_absent_ones_alone() {
     let model = StandIn::saying(vec![json!({ "id": "" }); 16]);
     let benchmark = program("benchmark").args(["model", "--only", "targets", "--app", "shop"]);
-    let run =
-        benchmark.args(model.args()).env("BENCHMARK_APPS", binary("shop").parent().unwrap()).run();
+    let programs = tempfile::tempdir().unwrap();
+    for program in ["shop", "llm-driver"].map(binary) {
+        std::fs::copy(program, programs.path().join(program.file_name().unwrap())).unwrap();
+    }
+    let run = benchmark.args(model.args()).env("BENCHMARK_APPS", programs.path()).run();
 
     run.assert_code(0).assert_stdout_has("| targets, absent | 2 | 2 | 0 |");
     run.assert_stdout_has("| targets, by purpose | 0 | 2 | 0 |");

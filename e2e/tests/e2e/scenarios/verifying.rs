@@ -66,7 +66,7 @@ fn a_review_that_is_not_the_json_asked_for_is_asked_for_once_more() {
     assert!(requests[2].prompt.contains("missing field `cause`"), "{}", requests[2].prompt);
 
     let (given_up, requests) = run(&["Yes.", "Yes!", &review("app-bug")]);
-    given_up.assert_code(0).assert_stdout_has("with 1 unconfirmed bug note");
+    given_up.assert_code(2).assert_stdout_has("with 1 unconfirmed bug note");
     assert_eq!(requests.len(), 3);
 }
 

@@ -45,7 +45,7 @@ fn a_long_run_that_makes_progress_is_no_loop_and_its_history_is_bounded() {
 #[test]
 fn the_classic_format_is_shown_and_its_actions_are_understood() {
     let typed = "Updates the info text: Hello";
-    let model = StandIn::saying(["IncrementPressed", typed, r#"expect text "Hello""#, "END"]);
+    let model = StandIn::saying(["IncrementPressed", typed, r#"expect text "1""#, "END"]);
     task(&model).args(["--format", "classic"]).counter().run().assert_code(0);
     assert_has(&model.requests()[1].prompt, r#"[Text: "1"]"#);
 }

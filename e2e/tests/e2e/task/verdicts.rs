@@ -75,10 +75,10 @@ fn a_fail_that_no_check_backs_is_only_a_note() {
 }
 
 #[test]
-fn a_bug_note_outlives_its_refused_action_and_raises_no_alarm() {
+fn a_bug_note_outlives_its_refused_action_and_with_no_review_leaves_the_run_undecided() {
     let model = StandIn::saying(["!!! Too blue.\nAction: (2) Click", UP, ONE, PASS]);
     let run = task(&model).args(["--fail-on", "minor"]).counter().run();
-    run.assert_code(0).assert_stdout_has("PASSED with 1 unconfirmed bug note");
+    run.assert_code(2).assert_stdout_has("UNDECIDED with 1 unconfirmed bug note");
     run.assert_stderr_has("There is no review:");
 }
 

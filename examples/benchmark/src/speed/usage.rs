@@ -8,10 +8,9 @@ use nix::sys::resource::{UsageWho, getrusage};
 use super::raw::Host;
 use crate::Result;
 
-/// The most memory that this process has held, and that any child has which has ended.
-pub fn peak_megabytes() -> Result<[i64; 2]> {
-    let [own, children] = [UsageWho::RUSAGE_SELF, UsageWho::RUSAGE_CHILDREN].map(getrusage);
-    Ok([own?, children?].map(|usage| usage.max_rss() * 1024 / 1_000_000))
+/// The most memory that any descendant has held which has ended.
+pub fn peak_megabytes() -> Result<i64> {
+    Ok(getrusage(UsageWho::RUSAGE_CHILDREN)?.max_rss() * 1024 / 1_000_000)
 }
 
 /// How often the threads of a host that has settled are scheduled in three seconds.

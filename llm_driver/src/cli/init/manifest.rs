@@ -1,15 +1,15 @@
 //! Points a project's `iced` at llm_widgets.
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::{env, fs};
 
 use cargo_metadata::{MetadataCommand, Package};
 use toml_edit::{DocumentMut, InlineTable, Item, TableLike, Value};
 
 use super::Edit;
-use crate::app::LIBRARY;
-use crate::cli::Failure;
+use crate::app::{LIBRARY, cargo};
+use crate::error::{Context, Result, bail};
+use crate::text::one_of;
 
 /// Where llm_widgets comes from.
 pub(super) enum Origin {
@@ -20,14 +20,11 @@ pub(super) enum Origin {
 
 impl Origin {
     /// The library's own folder, given that or its workspace's.
-    pub fn folder(path: &Path) -> Result<Self, Failure> {
+    pub fn folder(path: &Path) -> Result<Self> {
         let is_crate = |folder: &PathBuf| folder.join("src/lib.rs").is_file();
         match [path.join(LIBRARY), path.to_owned()].into_iter().find(is_crate) {
-            Some(folder) => Ok(Self::Path(folder.canonicalize()?)),
-            None => {
-                Err(format!("{} does not hold llm_widgets; name its checkout", path.display())
-                    .into())
-            }
+            Some(folder) => Ok(Self::Path(folder.canonicalize().cannot("find llm_widgets")?)),
+            None => bail!("{} does not hold llm_widgets; name its checkout", path.display()),
         }
     }
 
@@ -38,8 +35,8 @@ impl Origin {
 
         let repository = || {
             let root = env::current_exe().ok()?.parent()?.parent()?.to_owned();
-            let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
-            let list = cargo.args(["install", "--list", "--root"]).arg(root).output().ok()?.stdout;
+            let list =
+                cargo().args(["install", "--list", "--root"]).arg(root).output().ok()?.stdout;
             let list = String::from_utf8(list).ok()?;
             let line = list.lines().find(|line| line.starts_with("llm_driver "))?;
             Some(Self::Git(line.split_once('(')?.1.split(['#', '?', ')']).next()?.to_owned()))
@@ -58,17 +55,18 @@ impl Origin {
 }
 
 /// The name of the app's package, with its manifest and then its workspace's.
-pub(super) fn find(wanted: Option<&str>) -> Result<(String, Vec<PathBuf>), Failure> {
-    let metadata = MetadataCommand::new().no_deps().exec().map_err(|error| {
-        format!("cargo cannot read a project here; run this in the folder of an iced app\n{error}")
-    })?;
+pub(super) fn find(wanted: Option<&str>) -> Result<(String, Vec<PathBuf>)> {
+    let metadata = MetadataCommand::new()
+        .no_deps()
+        .exec()
+        .cannot("read a project here; run this in the folder of an iced app")?;
     let is_app = |package: &&Package| {
         package.targets.iter().any(|target| target.is_bin())
             && package.dependencies.iter().any(|it| ["iced", LIBRARY].contains(&it.name.as_str()))
     };
     let apps: Vec<&Package> = metadata.packages.iter().filter(is_app).collect();
 
-    let here = env::current_dir()?;
+    let here = env::current_dir().unwrap_or_default();
     let is_meant = |package: &&&Package| match wanted {
         Some(name) => *package.name == name,
         None => {
@@ -76,22 +74,17 @@ pub(super) fn find(wanted: Option<&str>) -> Result<(String, Vec<PathBuf>), Failu
         }
     };
     let Some(package) = apps.iter().find(is_meant) else {
-        let names: Vec<_> = apps.iter().map(|package| package.name.as_str()).collect();
-        return Err(match &names[..] {
-            [] => "no binary of this project depends on iced; run this in an iced app".into(),
-            _ => format!("say which app with -p; choose one of: {}", names.join(", ")).into(),
-        });
+        if apps.is_empty() {
+            bail!("no binary of this project depends on iced; run this in an iced app");
+        }
+        bail!("say which app with -p{}", one_of(apps.iter().map(|package| &package.name)));
     };
 
     let mut iced = package.dependencies.iter().filter(|it| it.name == "iced");
     if let Some(other) = iced.find(|it| {
         !(0..10).any(|patch| it.req.matches(&cargo_metadata::semver::Version::new(0, 14, patch)))
     }) {
-        return Err(format!(
-            "this app is on iced {}, and llm_widgets needs 0.14; upgrade it first",
-            other.req
-        )
-        .into());
+        bail!("this app is on iced {}, and llm_widgets needs 0.14; upgrade it first", other.req);
     }
 
     let mut manifests = vec![
@@ -103,12 +96,13 @@ pub(super) fn find(wanted: Option<&str>) -> Result<(String, Vec<PathBuf>), Failu
 }
 
 /// The edits for the package's manifest, and for the workspace's if it inherits `iced` from there.
-pub(super) fn adopt(manifests: &[PathBuf], origin: &Origin) -> Result<Vec<Edit>, Failure> {
+pub(super) fn adopt(manifests: &[PathBuf], origin: &Origin) -> Result<Vec<Edit>> {
     let (mut edits, mut inherits) = (Vec::new(), false);
 
     for (place, path) in manifests.iter().enumerate() {
-        let before = fs::read_to_string(path)?;
-        let mut document: DocumentMut = before.parse()?;
+        let before = fs::read_to_string(path).cannot(format_args!("read {}", path.display()))?;
+        let mut document: DocumentMut =
+            before.parse().cannot(format_args!("read {}", path.display()))?;
         let pristine = document.to_string();
 
         if place == 0 {

@@ -3,13 +3,13 @@
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Address, Answer, Auth, Call, Dialect, Need, Provider, Stop};
+use super::{Address, Auth, Dialect, Need, Payload, Provider, Response, StopReason};
 use crate::model::Usage;
 
 pub(super) const PROVIDER: Provider = Provider {
     name: "anthropic",
-    address: Address::Variable {
-        variable: "ANTHROPIC_BASE_URL",
+    address: Address {
+        variable: Some("ANTHROPIC_BASE_URL"),
         default: Some("https://api.anthropic.com"),
     },
     path: "v1/messages",
@@ -21,53 +21,57 @@ pub(super) const PROVIDER: Provider = Provider {
 struct Messages;
 
 impl Dialect for Messages {
-    fn encode(&self, call: &Call) -> Value {
-        let image = call.png_base64.map(|png| {
+    fn encode(&self, payload: &Payload) -> Value {
+        let image = payload.png_base64.map(|png| {
             json!({
                 "type": "image",
                 "source": { "type": "base64", "media_type": "image/png", "data": png },
             })
         });
-        let text = json!({ "type": "text", "text": call.prompt });
+        let text = json!({ "type": "text", "text": payload.prompt });
         let content: Value = image.into_iter().chain([text]).collect();
 
         let mut body = json!({
-            "model": call.model,
-            "max_tokens": call.options.max_reply_tokens,
+            "model": payload.model,
+            "max_tokens": payload.options.max_reply_tokens,
             "messages": [{ "role": "user", "content": content }],
         });
         // An empty block is rejected, and nothing is cached unless it is marked.
-        if !call.system.is_empty() {
+        if !payload.system.is_empty() {
             body["system"] = json!([
-                { "type": "text", "text": call.system, "cache_control": { "type": "ephemeral" } },
+                { "type": "text", "text": payload.system, "cache_control": { "type": "ephemeral" } },
             ]);
         }
-        if let Some(schema) = call.schema {
+        if let Some(schema) = payload.schema {
             body["output_config"]["format"] =
                 json!({ "type": "json_schema", "schema": schema.json });
         }
-        if let Some(effort) = &call.options.reasoning_effort {
+        if let Some(effort) = &payload.options.reasoning_effort {
             body["output_config"]["effort"] = json!(effort);
         }
         body
     }
 
-    fn decode(&self, body: &[u8]) -> serde_json::Result<Answer> {
+    fn decode(&self, body: &[u8]) -> serde_json::Result<Response> {
         let message: Message = serde_json::from_slice(body)?;
         let stop = match message.stop_reason.as_deref() {
-            Some("max_tokens" | "model_context_window_exceeded") => Stop::CutOff,
+            Some("max_tokens" | "model_context_window_exceeded") => StopReason::CutOff,
             Some("refusal") => {
                 let category = message.stop_details["category"].as_str();
-                Stop::Refused(category.unwrap_or("no reason given").to_owned())
+                StopReason::Refused(category.unwrap_or("no reason given").to_owned())
             }
-            Some(reason @ "schema_enforcement_failed") => Stop::Failed(reason.to_owned()),
-            _ => Stop::Finished,
+            Some(reason @ "schema_enforcement_failed") => StopReason::Failed(reason.to_owned()),
+            _ => StopReason::Finished,
         };
         let texts = message.content.into_iter().filter_map(|block| match block {
             Block::Text { text } => Some(text),
             Block::Other => None,
         });
-        Ok(Answer { text: texts.collect(), stop, usage: message.usage.unwrap_or_default().into() })
+        Ok(Response {
+            text: texts.collect(),
+            stop,
+            usage: message.usage.unwrap_or_default().into(),
+        })
     }
 }
 
@@ -118,16 +122,16 @@ impl From<Counts> for Usage {
 mod tests {
     use super::*;
 
-    fn stop(reason: &str) -> Stop {
+    fn stop(reason: &str) -> StopReason {
         let body = json!({ "content": [], "stop_reason": reason }).to_string();
         Messages.decode(body.as_bytes()).unwrap().stop
     }
 
     #[test]
     fn only_known_stop_reasons_spoil_a_reply() {
-        assert_eq!(stop("model_context_window_exceeded"), Stop::CutOff);
-        assert!(matches!(stop("schema_enforcement_failed"), Stop::Failed(_)));
-        assert!(matches!(stop("refusal"), Stop::Refused(_)));
-        assert_eq!(stop("something_new"), Stop::Finished);
+        assert_eq!(stop("model_context_window_exceeded"), StopReason::CutOff);
+        assert!(matches!(stop("schema_enforcement_failed"), StopReason::Failed(_)));
+        assert!(matches!(stop("refusal"), StopReason::Refused(_)));
+        assert_eq!(stop("something_new"), StopReason::Finished);
     }
 }

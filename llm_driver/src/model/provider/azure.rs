@@ -5,7 +5,7 @@ use super::{Address, Auth, Need, Provider};
 
 pub(super) const PROVIDER: Provider = Provider {
     name: "azure",
-    address: Address::Variable { variable: "AZURE_OPENAI_ENDPOINT", default: None },
+    address: Address { variable: Some("AZURE_OPENAI_ENDPOINT"), default: None },
     path: "openai/v1/chat/completions",
     auth: Auth {
         variables: &["AZURE_OPENAI_API_KEY"],

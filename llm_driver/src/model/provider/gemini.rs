@@ -5,7 +5,7 @@ use super::{Address, Auth, Need, Provider};
 
 pub(super) const PROVIDER: Provider = Provider {
     name: "gemini",
-    address: Address::Fixed("https://generativelanguage.googleapis.com"),
+    address: Address { variable: None, default: Some("https://generativelanguage.googleapis.com") },
     path: "v1beta/openai/chat/completions",
     auth: Auth::bearer(&["GEMINI_API_KEY", "GOOGLE_API_KEY"], Need::Always),
     headers: &[],

@@ -3,12 +3,12 @@
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Address, Answer, Auth, Call, Dialect, Need, Provider, Stop};
+use super::{Address, Auth, Dialect, Need, Payload, Provider, Response, StopReason};
 use crate::model::Usage;
 
 pub(super) const PROVIDER: Provider = Provider {
     name: "ollama",
-    address: Address::Fixed("http://localhost:11434"),
+    address: Address { variable: None, default: Some("http://localhost:11434") },
     path: "api/chat",
     auth: Auth::bearer(&["OLLAMA_API_KEY"], Need::Never),
     headers: &[],
@@ -18,27 +18,27 @@ pub(super) const PROVIDER: Provider = Provider {
 struct Native;
 
 impl Dialect for Native {
-    fn encode(&self, call: &Call) -> Value {
-        let mut user = json!({ "role": "user", "content": call.prompt });
-        if let Some(png) = call.png_base64 {
+    fn encode(&self, payload: &Payload) -> Value {
+        let mut user = json!({ "role": "user", "content": payload.prompt });
+        if let Some(png) = payload.png_base64 {
             user["images"] = json!([png]);
         }
         let mut body = json!({
-            "model": call.model,
-            "messages": [{ "role": "system", "content": call.system }, user],
+            "model": payload.model,
+            "messages": [{ "role": "system", "content": payload.system }, user],
             "stream": false,
             // An overflow must be an error, or the model answers without its instructions.
             "truncate": false,
             "shift": false,
             "options": {
-                "num_ctx": call.options.context_tokens,
-                "num_predict": call.options.max_reply_tokens,
+                "num_ctx": payload.options.context_tokens,
+                "num_predict": payload.options.max_reply_tokens,
             },
         });
-        if let Some(schema) = call.schema {
+        if let Some(schema) = payload.schema {
             body["format"] = schema.json.clone();
         }
-        match call.options.reasoning_effort.as_deref() {
+        match payload.options.reasoning_effort.as_deref() {
             Some("none") => body["think"] = json!(false),
             Some(effort) => body["think"] = json!(effort),
             None => {}
@@ -46,13 +46,13 @@ impl Dialect for Native {
         body
     }
 
-    fn decode(&self, body: &[u8]) -> serde_json::Result<Answer> {
+    fn decode(&self, body: &[u8]) -> serde_json::Result<Response> {
         let chat: Chat = serde_json::from_slice(body)?;
-        Ok(Answer {
+        Ok(Response {
             text: chat.message.content.unwrap_or_default(),
             stop: match chat.done_reason.as_deref() {
-                Some("length") => Stop::CutOff,
-                _ => Stop::Finished,
+                Some("length") => StopReason::CutOff,
+                _ => StopReason::Finished,
             },
             usage: Usage {
                 input: chat.prompt_eval_count.unwrap_or(0),

@@ -6,14 +6,14 @@ use serde::Deserialize;
 use serde::de::Error as _;
 use serde_json::{Value, json};
 
-use super::{Address, Answer, Auth, Call, Dialect, Need, Provider, Stop};
+use super::{Address, Auth, Dialect, Need, Payload, Provider, Response, StopReason};
 use crate::model::Usage;
-use crate::model::fault::Fault;
+use crate::model::rejection::Rejection;
 
 pub(super) const PROVIDER: Provider = Provider {
     name: "openai",
-    address: Address::Variable {
-        variable: "OPENAI_BASE_URL",
+    address: Address {
+        variable: Some("OPENAI_BASE_URL"),
         default: Some("https://api.openai.com/v1"),
     },
     path: "chat/completions",
@@ -47,11 +47,11 @@ impl Chat {
 }
 
 impl Dialect for Chat {
-    fn encode(&self, call: &Call) -> Value {
-        let content = match call.png_base64 {
-            None => json!(call.prompt),
+    fn encode(&self, payload: &Payload) -> Value {
+        let content = match payload.png_base64 {
+            None => json!(payload.prompt),
             Some(png) => json!([
-                { "type": "text", "text": call.prompt },
+                { "type": "text", "text": payload.prompt },
                 {
                     "type": "image_url",
                     "image_url": { "url": format!("data:image/png;base64,{png}") },
@@ -60,49 +60,49 @@ impl Dialect for Chat {
         };
         let cap = if self.old_cap.load(Relaxed) { "max_tokens" } else { "max_completion_tokens" };
         let mut body = json!({
-            "model": call.model,
+            "model": payload.model,
             "messages": [
-                { "role": "system", "content": call.system },
+                { "role": "system", "content": payload.system },
                 { "role": "user", "content": content },
             ],
-            cap: call.options.max_reply_tokens,
+            cap: payload.options.max_reply_tokens,
         });
-        if let Some(schema) = call.schema {
+        if let Some(schema) = payload.schema {
             body["response_format"] = json!({
                 "type": "json_schema",
                 "json_schema": { "name": schema.name, "strict": true, "schema": schema.json },
             });
         }
-        if let Some(effort) = &call.options.reasoning_effort {
+        if let Some(effort) = &payload.options.reasoning_effort {
             body["reasoning_effort"] = json!(effort);
         }
         body
     }
 
-    fn decode(&self, body: &[u8]) -> serde_json::Result<Answer> {
+    fn decode(&self, body: &[u8]) -> serde_json::Result<Response> {
         let Completion { choices, usage } = serde_json::from_slice(body)?;
         let Some(choice) = choices.into_iter().next() else {
             return Err(serde_json::Error::custom("it has no choices"));
         };
         let Message { content, refusal } = choice.message.unwrap_or_default();
         let stop = match (refusal, choice.finish_reason.as_deref()) {
-            (Some(refusal), _) if !refusal.is_empty() => Stop::Refused(refusal),
+            (Some(refusal), _) if !refusal.is_empty() => StopReason::Refused(refusal),
             // Gemini appends the filter's name.
             (_, Some(reason)) if reason.starts_with("content_filter") => {
-                Stop::Refused(reason.to_owned())
+                StopReason::Refused(reason.to_owned())
             }
-            (_, Some("length")) => Stop::CutOff,
-            _ => Stop::Finished,
+            (_, Some("length")) => StopReason::CutOff,
+            _ => StopReason::Finished,
         };
-        Ok(Answer {
+        Ok(Response {
             text: content.unwrap_or_default(),
             stop,
             usage: usage.unwrap_or_default().into(),
         })
     }
 
-    fn adapt(&self, fault: &Fault) -> bool {
-        fault.mentions(&["max_completion_tokens"]) && self.old_cap.swap(false, Relaxed)
+    fn adapt(&self, rejection: &Rejection) -> bool {
+        rejection.mentions(&["max_completion_tokens"]) && self.old_cap.swap(false, Relaxed)
     }
 }
 
@@ -155,7 +155,7 @@ impl From<Counts> for Usage {
 mod tests {
     use super::*;
 
-    fn decode(body: Value) -> serde_json::Result<Answer> {
+    fn decode(body: Value) -> serde_json::Result<Response> {
         Chat::current().decode(body.to_string().as_bytes())
     }
 
@@ -165,8 +165,11 @@ mod tests {
             "choices": [{ "message": { "content": "END", "refusal": "" }, "finish_reason": "eos" }],
             "usage": null,
         }));
-        let expected =
-            Answer { text: "END".to_owned(), stop: Stop::Finished, usage: Usage::default() };
+        let expected = Response {
+            text: "END".to_owned(),
+            stop: StopReason::Finished,
+            usage: Usage::default(),
+        };
         assert_eq!(answer.unwrap(), expected);
     }
 

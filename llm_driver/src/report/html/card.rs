@@ -9,14 +9,14 @@ use similar::{ChangeTag, TextDiff};
 use super::TEMPLATES;
 use super::gallery::Gallery;
 use crate::report::{Case, Finding, Frame, Kind, Report, Verdict};
-use crate::shell;
+use crate::text::shell;
 
 #[derive(Serialize)]
 pub(super) struct Card<'a> {
     finding: &'a Finding,
     headline: String,
     /// `confirmed`, `unconfirmed`, `rejected` or `silenced`.
-    standing: &'static str,
+    state: &'static str,
     fails: bool,
     expected: String,
     actual: &'a str,
@@ -63,7 +63,7 @@ impl<'a> Card<'a> {
         let mut card = Self {
             finding,
             headline: headline(finding, showing.first().copied()),
-            standing: standing(finding),
+            state: state(finding),
             fails: finding.fails(report.fail_on),
             expected,
             actual,
@@ -91,7 +91,7 @@ fn headline(finding: &Finding, case: Option<&Case>) -> String {
     }
 }
 
-fn standing(finding: &Finding) -> &'static str {
+fn state(finding: &Finding) -> &'static str {
     match finding {
         Finding { silenced: Some(_), .. } => "silenced",
         Finding { confirmed: true, .. } => "confirmed",

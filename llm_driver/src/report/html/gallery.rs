@@ -60,7 +60,7 @@ mod tests {
     #[test]
     fn where_pictures_are_too_many_each_finding_keeps_its_last() {
         let folder = tempfile::tempdir().unwrap();
-        let out = Folder::create(folder.path()).unwrap();
+        let out = Folder::open(Some(folder.path()), None).unwrap().unwrap();
         let finding = |number| {
             let mut finding = Finding::new(Kind::Crash, "title", Vec::new());
             finding.evidence.frames.extend((0..4).map(|step| {

@@ -1,14 +1,15 @@
 use super::*;
 
 fn steps(goal: &str) -> Vec<String> {
-    let literal = Literal::parse(goal).unwrap_or_else(|error| panic!("{goal}: {error}"));
+    let literal =
+        Literal::parse(goal, &Budget::UNLIMITED).unwrap_or_else(|error| panic!("{goal}: {error}"));
     literal.steps.iter().map(|step| step.action.to_string()).collect()
 }
 
 /// What the first step of `goal` comes to on a screen of these widgets.
 fn settled(goal: &str, widgets: &[(Role, &str)]) -> Result<String, String> {
     let screen = Screen::new(widgets.iter().map(|&(role, name)| Node::new(role, name)).collect());
-    let literal = Literal::parse(goal).unwrap();
+    let literal = Literal::parse(goal, &Budget::UNLIMITED).unwrap();
     let action = literal.settle(literal.steps[0].clone(), &screen);
     action.map(|action| action.to_string()).map_err(|refusal| refusal.reason)
 }
@@ -90,7 +91,7 @@ fn a_goal_with_any_part_that_needs_thought_is_not_literal() {
         "fail to sign in",
         "submit",
     ] {
-        assert!(Literal::parse(goal).is_err(), "{goal}");
+        assert!(Literal::parse(goal, &Budget::UNLIMITED).is_err(), "{goal}");
     }
 }
 

@@ -7,7 +7,8 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 
-use crate::read::{Ids, Reading, Sight};
+use crate::read::{Ids, Reading};
+use crate::tree::WidgetNode;
 
 #[derive(Debug, Clone)]
 enum Edit {
@@ -16,17 +17,17 @@ enum Edit {
     Swap(Index, Index),
 }
 
-fn screen(windows: impl IntoIterator<Item = Sight>, ids: &mut Ids) -> Screen {
+fn screen(windows: impl IntoIterator<Item = WidgetNode>, ids: &mut Ids) -> Screen {
     let mut reading = Reading::default();
     reading.renew(windows, ids);
     reading.screen
 }
 
-fn widget(role: Role, name: &str, line: u32, children: Vec<Sight>) -> Sight {
-    let mut sight = Sight::new(role).named(name);
-    sight.children = children;
-    sight.node.source = Some(Source::new("list.rs", line));
-    sight
+fn widget(role: Role, name: &str, line: u32, children: Vec<WidgetNode>) -> WidgetNode {
+    let mut widget = WidgetNode::new(role).named(name);
+    widget.children = children;
+    widget.node.source = Some(Source::new("list.rs", line));
+    widget
 }
 
 /// A row for each title, above a count and buttons whose names could clash with the rows' ids.

@@ -2,22 +2,24 @@
 
 use llm_schema::Role;
 
-use super::{Seen, Sight, is_beside};
+use super::{WidgetData, WidgetNode, is_beside};
 
 /// Counts a native container as part of the item that all its children belong to, or else marks
 /// those of its children that are whole items.
-pub(super) fn mark(parent: &mut Seen) {
+pub(super) fn mark(parent: &mut WidgetData) {
     if parent.key.is_none() && parent.node.role == Role::Group {
         // A plain string becomes a native text, which knows of no item. In a row it is a label.
         let is_row = matches!(&parent.children[..], [a, b, ..] if is_beside(a.slot, b.slot));
-        let is_label = |child: &&Sight| is_row && child.key.is_none() && child.children.is_empty();
+        let is_label =
+            |child: &&WidgetNode| is_row && child.key.is_none() && child.children.is_empty();
         let mut items = parent.children.iter().filter(|c| !is_label(c)).map(|child| child.item);
 
         parent.item = items.next().flatten().filter(|first| items.all(|item| item == Some(*first)));
     }
 
     // An item without a title has nothing to add to the ids of its controls.
-    let is_title = |sight: &Sight| sight.node.role == Role::Text || sight.node.role.is_toggle();
+    let is_title =
+        |widget: &WidgetNode| widget.node.role == Role::Text || widget.node.role.is_toggle();
     for child in &mut parent.children {
         child.place.is_item |= child.item.is_some()
             && child.item != parent.item

@@ -6,12 +6,12 @@ use std::mem;
 use iced_core::{Rectangle, Vector};
 use llm_schema::Role;
 
-use super::{Seen, Sight, join_runs};
+use super::{WidgetData, WidgetNode, join_runs};
 
 /// Gives a table one row of cells for each of its rows.
-pub(super) fn table(mut table: Sight) -> Sight {
+pub(super) fn table(mut table: WidgetNode) -> WidgetNode {
     // Markdown's table is reported from outside the region that scrolls it.
-    let is_around = |region: &mut Sight| region.place.scroll.is_some() && region.key.is_none();
+    let is_around = |region: &mut WidgetNode| region.place.scroll.is_some() && region.key.is_none();
     if table.children.len() == 1
         && let Some(mut region) = table.children.pop_if(is_around)
     {
@@ -34,12 +34,12 @@ pub(super) fn table(mut table: Sight) -> Sight {
 }
 
 /// Gives a grid one child for each cell that holds anything, or fills its panes.
-pub(super) fn grid(grid: &mut Seen) {
+pub(super) fn grid(grid: &mut WidgetData) {
     let mut loose = mem::take(&mut grid.children).into_iter().peekable();
-    let is_frame = |sight: &Sight| matches!(sight.node.role, Role::Pane | Role::Splitter);
+    let is_frame = |widget: &WidgetNode| matches!(widget.node.role, Role::Pane | Role::Splitter);
     grid.children.extend(iter::from_fn(|| loose.next_if(is_frame)));
 
-    for pane in grid.children.iter_mut().filter(|sight| sight.node.role == Role::Pane) {
+    for pane in grid.children.iter_mut().filter(|widget| widget.node.role == Role::Pane) {
         let mut bar = pane.parts.pop().map(|bar| take_within(bar, &mut loose)).unwrap_or_default();
         // iced reports a title bar's controls before its title.
         bar.sort_by(|a, b| a.slot.x.total_cmp(&b.slot.x));
@@ -58,37 +58,41 @@ pub(super) fn grid(grid: &mut Seen) {
     grid.children.extend(loose);
 }
 
-/// Takes the next sights for as long as they start in `part`.
-fn take_within(part: Rectangle, loose: &mut Peekable<impl Iterator<Item = Sight>>) -> Vec<Sight> {
+/// Takes the next nodes for as long as they start in `part`.
+fn take_within(
+    part: Rectangle,
+    loose: &mut Peekable<impl Iterator<Item = WidgetNode>>,
+) -> Vec<WidgetNode> {
     // A corner may lie on the line between two parts, so a point just inside it decides.
-    let starts_within = |sight: &Sight| {
-        let slot = sight.slot;
+    let starts_within = |widget: &WidgetNode| {
+        let slot = widget.slot;
         let inset = Vector::new(slot.width.min(2.0), slot.height.min(2.0)) * 0.5;
         part.expand(0.25).contains(slot.position() + inset)
     };
     iter::from_fn(|| loose.next_if(starts_within)).collect()
 }
 
-fn item(mut sight: Sight) -> Sight {
-    sight.place.is_item = true;
-    sight
+fn item(mut widget: WidgetNode) -> WidgetNode {
+    widget.place.is_item = true;
+    widget
 }
 
-/// One sight for the `content` of a cell. An empty cell is an empty text, to keep its column.
-fn cell_of(content: Vec<Sight>) -> Sight {
-    match <[Sight; 1]>::try_from(content) {
+/// One node for the `content` of a cell. An empty cell is an empty text, to keep its column.
+fn cell_of(content: Vec<WidgetNode>) -> WidgetNode {
+    match <[WidgetNode; 1]>::try_from(content) {
         Ok([only]) => only,
-        Err(content) if content.is_empty() => Sight::new(Role::Text),
+        Err(content) if content.is_empty() => WidgetNode::new(Role::Text),
         Err(content) => enclose(content, Role::Group),
     }
 }
 
-/// A sight that spans `children`.
-fn enclose(children: Vec<Sight>, role: Role) -> Sight {
-    let mut whole = Sight::new(role);
+/// A node that spans `children`.
+fn enclose(children: Vec<WidgetNode>, role: Role) -> WidgetNode {
+    let mut whole = WidgetNode::new(role);
     let placed = || children.iter().filter(|child| child.node.bounds.width > 0.0);
     if let Some(first) = placed().next() {
-        let bounds = placed().map(Sight::bounds).fold(first.bounds(), |all, one| all.union(&one));
+        let bounds =
+            placed().map(WidgetNode::bounds).fold(first.bounds(), |all, one| all.union(&one));
         whole.set_bounds(bounds);
         whole.place.visible =
             placed().filter_map(|child| child.place.visible).reduce(|a, b| a.union(&b));

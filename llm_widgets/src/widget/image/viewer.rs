@@ -8,7 +8,8 @@ use iced_core::{ContentFit, Layout, Length, Pixels, image};
 use iced_widget::image::Viewer as Native;
 
 use super::file;
-use crate::read::{self, Sight};
+use crate::read;
+use crate::tree::WidgetNode;
 use crate::wrapper::{About, Wrapper, conversions, delegate, forward, llm_methods};
 
 /// An image that can be zoomed and panned. See [iced's](iced_widget::image::Viewer).
@@ -39,15 +40,15 @@ impl<Handle> Viewer<Handle> {
 
     /// This viewer alone, in the `classic` format. Only on a screen is it named by its file.
     pub fn as_llm_text(&self) -> String {
-        read::alone(self.about.annotate(sight()))
+        read::alone(self.about.annotate(widget()))
     }
 }
 
 /// Unlike a plain image, a viewer is operated, so it always needs a name.
-fn sight() -> Sight {
-    let mut sight = Sight::picture("Image viewer");
-    sight.place.takes_wheel = true;
-    sight
+fn widget() -> WidgetNode {
+    let mut widget = WidgetNode::picture("Image viewer");
+    widget.place.takes_wheel = true;
+    widget
 }
 
 impl<Message, Theme, Renderer, Handle> Wrapper<Message, Theme, Renderer> for Viewer<Handle>
@@ -55,13 +56,19 @@ where
     Renderer: image::Renderer<Handle = Handle>,
     Handle: Clone,
 {
-    fn describe(&self) -> Sight {
-        sight()
+    fn describe(&self) -> WidgetNode {
+        widget()
     }
 
-    fn inspect(&mut self, sight: &mut Sight, tree: &mut Tree, _: Layout<'_>, renderer: &Renderer) {
+    fn inspect(
+        &mut self,
+        widget: &mut WidgetNode,
+        tree: &mut Tree,
+        _: Layout<'_>,
+        renderer: &Renderer,
+    ) {
         if let Some(stem) = file::stem(&mut self.native, tree, renderer) {
-            sight.place.purpose = stem;
+            widget.place.purpose = stem;
         }
     }
 }

@@ -8,9 +8,9 @@ use iced_widget::{container, row};
 use llm_schema::Role;
 
 use super::{Bridge, Viewer, view_with};
-use crate::read::Sight;
+use crate::tree::WidgetNode;
 use crate::widget::checkbox;
-use crate::wrapper::{Envelope, Wrapper};
+use crate::wrapper::{Anonymous, Wrapper};
 
 /// Shows `item`, which is at `index` among its siblings.
 pub fn item<'a, Message, Theme, Renderer>(
@@ -110,7 +110,7 @@ where
     Renderer: text::Renderer<Font = Font> + 'a,
 {
     let native = native::table(Bridge::of(viewer), settings, columns, rows);
-    Envelope::new(native, Table { columns: columns.len() }).into()
+    Anonymous::new(native, Table { columns: columns.len() }).into()
 }
 
 /// Only iced can get at a row's cells, so its table is wrapped whole, with the region around it.
@@ -119,17 +119,17 @@ struct Table {
 }
 
 impl<Message, Theme, Renderer> Wrapper<Message, Theme, Renderer>
-    for Envelope<'_, Table, Message, Theme, Renderer>
+    for Anonymous<'_, Table, Message, Theme, Renderer>
 {
     const HOLDS_WIDGETS: bool = true;
 
-    fn describe(&self) -> Sight {
-        let mut table = Sight::new(Role::Table);
+    fn describe(&self) -> WidgetNode {
+        let mut table = WidgetNode::new(Role::Table);
         table.columns = self.facts.columns;
         table
     }
 
-    fn inspect(&mut self, sight: &mut Sight, _: &mut Tree, layout: Layout<'_>, _: &Renderer) {
-        sight.divide(layout.child(0));
+    fn inspect(&mut self, widget: &mut WidgetNode, _: &mut Tree, layout: Layout<'_>, _: &Renderer) {
+        widget.divide(layout.child(0));
     }
 }

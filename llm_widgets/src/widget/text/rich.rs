@@ -7,7 +7,7 @@ use iced_core::{Color, Layout, Length, Pixels, Point, Size, alignment};
 use iced_widget::text::Rich as Native;
 use llm_schema::Role;
 
-use crate::read::Sight;
+use crate::tree::WidgetNode;
 use crate::wrapper::{About, Wrapper, conversions, delegate, forward, llm_methods};
 
 /// Text in several styles, whose links can be clicked. See [iced's](iced_widget::text::Rich).
@@ -149,9 +149,9 @@ impl<'a, Link, Font> Facts<'a, Link, Font> {
         self.spans.as_deref().map_or(&[], AsRef::as_ref)
     }
 
-    fn sight(&self) -> Sight {
+    fn widget(&self) -> WidgetNode {
         let text: String = self.spans().iter().map(|span| &*span.text).collect();
-        Sight::new(Role::Text).named(&text)
+        WidgetNode::new(Role::Text).named(&text)
     }
 }
 
@@ -182,13 +182,13 @@ where
     Theme: Catalog,
     Renderer: text::Renderer,
 {
-    fn describe(&self) -> Sight {
-        self.facts.sight()
+    fn describe(&self) -> WidgetNode {
+        self.facts.widget()
     }
 
     fn inspect(
         &mut self,
-        sight: &mut Sight,
+        widget: &mut WidgetNode,
         _: &mut Tree,
         layout: Layout<'_>,
         renderer: &Renderer,
@@ -216,9 +216,10 @@ where
             // Of a link that runs over several lines, the longest piece is the easiest to hit.
             let pieces = paragraph.span_bounds(index).into_iter();
             let piece = pieces.max_by(|a, b| a.width.total_cmp(&b.width)).unwrap_or_default();
-            let link = Sight::new(Role::Link).named(span.text.trim()).enabled(facts.takes_clicks);
+            let link =
+                WidgetNode::new(Role::Link).named(span.text.trim()).enabled(facts.takes_clicks);
 
-            sight.adopt(link.at(piece + (layout.position() - Point::ORIGIN)));
+            widget.adopt(link.at(piece + (layout.position() - Point::ORIGIN)));
         }
     }
 }

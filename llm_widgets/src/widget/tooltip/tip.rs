@@ -23,8 +23,8 @@ impl<'a, Message, Theme, Renderer: iced_core::Renderer> Tip<'a, Message, Theme, 
         let mut element = self.0.borrow_mut();
         let mut lines = Vec::new();
 
-        Reader::apart(element.as_widget_mut(), renderer).visit(&mut |sight| {
-            lines.extend(sight.node.shown().map(str::to_owned));
+        Reader::apart(element.as_widget_mut(), renderer).visit(&mut |widget| {
+            lines.extend(widget.node.shown().map(str::to_owned));
         });
         lines.join("\n")
     }

@@ -1,0 +1,70 @@
+//! Settles a goal that no check can, by asking a model that has seen nothing but the screen.
+
+use llm_schema::{Format, Node, Screen, has_words, stable_hash};
+use minijinja::context;
+use serde::Deserialize;
+use serde_json::json;
+
+use super::client::{ModelClient, Question};
+use super::proof;
+use crate::engine::Player;
+use crate::error::Result;
+use crate::report::Kind;
+use crate::rules::{Origin, Suspicion};
+use crate::text::brief;
+
+#[derive(Deserialize)]
+struct Answer {
+    reason: String,
+    quote: String,
+    answer: serde_json::Value,
+}
+
+/// Whether the model judges `bullet` true of the screen. If not, the player's run says why.
+pub fn ask(client: &ModelClient, player: &mut Player, title: &str, bullet: &str) -> Result<bool> {
+    let screen = player.screen().clone();
+    let context = context! { title, bullet, steps => player.run.steps, screen => screen.text(Format::Outline) };
+    let fields = json!({
+        "reason": { "type": "string" },
+        "quote": { "type": "string" },
+        "answer": { "type": "string", "enum": ["true", "false", "unknown"] },
+    });
+
+    let why = match client
+        .answer(Question { name: "judge", context, fields, deadline: None }, player)?
+    {
+        None => "its reply was not the JSON asked for".to_owned(),
+        Some(Answer { reason, quote, answer }) => match answer.to_string().trim_matches('"') {
+            "true" if proof::is_typed(quote.trim().trim_matches('"'), &player.history) => {
+                "it quoted only what the tester had typed".to_owned()
+            }
+            "true" if is_shown(quote.trim().trim_matches('"'), &screen) => return Ok(true),
+            "true" => "what it quoted is not on the screen in whole words".to_owned(),
+            "false" => {
+                let title = format!("\"{bullet}\" was judged false: {}", brief(reason));
+                player.suspect(Suspicion::new(Kind::ModelNote, Origin::ModelClaim, bullet, title));
+                return Ok(false);
+            }
+            _ => brief(reason),
+        },
+    };
+    player.stop(format!("the model could not judge \"{bullet}\": {why}"));
+    Ok(false)
+}
+
+/// A model that agrees without reading cannot quote the screen.
+fn is_shown(quote: &str, screen: &Screen) -> bool {
+    let mut texts = screen.nodes().iter().filter(|node| node.is_reachable()).flat_map(Node::output);
+    quote.contains(char::is_alphanumeric) && texts.any(|text| has_words(text, quote))
+}
+
+/// A hash of what `screen` says, apart from where things are and how far they have scrolled.
+pub fn screen_hash(screen: &Screen) -> String {
+    let nodes = screen.nodes().iter().filter(|node| !node.role.is_layout()).map(|node| {
+        let Node { role, name, checked, disabled, .. } = node;
+        let (shown, reading): (Vec<_>, _) =
+            (node.shown().collect(), node.range.and(node.value.as_ref()));
+        json!([role, name, shown, reading, checked, disabled, node.is_reachable()]).to_string()
+    });
+    format!("{:08x}", stable_hash(nodes.collect::<String>()))
+}

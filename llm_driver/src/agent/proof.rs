@@ -1,0 +1,87 @@
+//! Whether the checks that a model has made prove its goal, or would hold in a broken app too.
+
+use llm_schema::{Action, Check, Evaluation, Target, has_words};
+
+use crate::engine::{Class, Record};
+
+pub enum Proof {
+    /// A check of the app's own output was false on an earlier screen, and has held.
+    Proven,
+    /// Nothing was changed, and the checks say what is there. Only a judge can tell if that is enough.
+    Unproven,
+    /// The model must do better, as this tells it.
+    Lacking(&'static str),
+}
+
+/// Assesses the steps of `history` from `start` on.
+pub fn assess(history: &[Record], start: usize) -> Proof {
+    let held = |from: usize| {
+        let records =
+            history.iter().enumerate().skip(from).filter(|(_, it)| it.class == Class::Held);
+        records.filter_map(|(index, record)| Some((index, record.action.as_ref()?.check()?)))
+    };
+    let was_false = |(index, check): &(usize, &Check)| {
+        history[..*index]
+            .iter()
+            .any(|past| matches!(check.evaluate(&past.outcome.screen), Evaluation::Fails(_)))
+    };
+    let acted = history.iter().rposition(|it| it.class == Class::Done && it.action.is_some());
+    let fresh = || held(acted.unwrap_or(0).max(start));
+    let holds_now = |(_, check): (usize, &Check)| {
+        history.last().is_some_and(|now| check.evaluate(&now.outcome.screen).holds())
+    };
+
+    if fresh().next().is_none() || !fresh().all(holds_now) {
+        Proof::Lacking(
+            "no check holds since the last action; first `expect` the result that the goal asks for",
+        )
+    } else if held(start).filter(was_false).any(|(_, check)| !is_echo(check, history)) {
+        Proof::Proven
+    } else if held(start).any(|it| was_false(&it)) {
+        Proof::Lacking(
+            "these checks only find what you typed; `expect` what the app made of it, or else `judge`",
+        )
+    } else if history[start..].iter().flat_map(|it| &it.outcome.changes).any(|it| it.is_effect()) {
+        Proof::Lacking(
+            "these checks held before your actions too; `expect` what the actions changed",
+        )
+    } else if held(start).all(|(_, check)| check.is_negative()) {
+        Proof::Lacking(
+            "these checks would hold on any screen; `expect` something that is there as well",
+        )
+    } else {
+        Proof::Unproven
+    }
+}
+
+/// All that the tester has typed, and what inputs have held right after it had.
+fn inputs(history: &[Record]) -> Vec<String> {
+    let mut texts = Vec::new();
+    for Record { action, outcome, .. } in history {
+        match action {
+            Some(Action::Type(_, text) | Action::Append(_, text)) => texts.push(text.shown()),
+            Some(Action::Press(chord)) if chord.key() != "enter" => {}
+            _ => continue,
+        }
+        let focused =
+            outcome.screen.nodes().iter().filter(|node| node.focused && node.role.takes_text());
+        texts.extend(focused.filter_map(|node| node.value.clone()));
+    }
+    texts
+}
+
+/// Whether `check` looks for nothing but what the tester has put into the app.
+fn is_echo(check: &Check, history: &[Record]) -> bool {
+    match (check.texts(), check.target().map(Target::parts).as_deref()) {
+        ([], Some([Target::Name(name), ..])) => is_typed(name, history),
+        ([], _) => false,
+        (texts, _) => texts.iter().all(|text| is_typed(&text.shown(), history)),
+    }
+}
+
+/// Whether `text` is, or is a part of, something that the tester has typed.
+pub fn is_typed(text: &str, history: &[Record]) -> bool {
+    inputs(history)
+        .iter()
+        .any(|typed| typed == text || has_words(&typed.to_lowercase(), &text.to_lowercase()))
+}

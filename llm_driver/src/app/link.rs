@@ -1,0 +1,175 @@
+//! The calls to an app's process, and what stands in for a reply once that has ended.
+
+use std::time::Duration;
+
+use capnp::capability::Promise;
+use llm_schema::environment::TOKEN;
+use llm_schema::wire::{Options, Token, app_capnp};
+use llm_schema::{Ending, Outcome, Screen, Status};
+use tokio::runtime::{self, Runtime};
+use tokio::task::LocalSet;
+
+use super::connection::{self, Connection, NoReply};
+use super::process::{self, EXIT_TIMEOUT, Process};
+use super::session::Backend;
+use super::{Address, App, launch};
+use crate::error::{Context, Error, Result, bail};
+use crate::secrets;
+
+const READ_REPLY: &str = "read the app's reply; build the app and the driver from one version";
+
+/// One launch of an app, or one attachment to it.
+pub(super) struct Link {
+    connection: Connection,
+    process: Option<Process>,
+    /// The last screen, for a delta to apply to, and for when the app can no longer give one.
+    screen: Option<Screen>,
+    /// Why the connection is of no more use.
+    ending: Option<Ending>,
+    /// The options of the calls that take none.
+    options: Options,
+    tasks: LocalSet,
+    runtime: Runtime,
+}
+
+impl Link {
+    pub fn open(app: &App) -> Result<Self> {
+        let runtime = runtime::Builder::new_current_thread().enable_all().build();
+        let (runtime, tasks) = (runtime.cannot("start a runtime")?, LocalSet::new());
+
+        let (connection, process) = tasks.block_on(&runtime, async {
+            let Address::Socket(address) = &app.address else {
+                return launch::launch(app).await.map(|(connection, process)| (connection, Some(process)));
+            };
+            let address = connection::loopback(address)?;
+            let token = || match Token::from_environment().or_else(|| Token::load(address.port()).ok()) {
+                Some(token) => Ok(token),
+                None => bail!("there is no token for the app at {address}; set {TOKEN} to the one that it was given"),
+            };
+            Ok((Connection::open(address, token).await?, None))
+        })?;
+        let options = app.options.clone();
+        Ok(Self { connection, process, screen: None, ending: None, options, tasks, runtime })
+    }
+
+    /// Waits for `reply`. The inner error says how the app ended without giving one.
+    fn call<R>(
+        &mut self,
+        reply: Promise<R, capnp::Error>,
+        hang_after: Duration,
+    ) -> Result<Result<R, Ending>> {
+        if let Some(ending) = &self.ending {
+            return Ok(Err(ending.clone()));
+        }
+        let ending =
+            match self.tasks.block_on(&self.runtime, self.connection.answer(reply, hang_after)) {
+                Ok(reply) => return Ok(Ok(reply)),
+                Err(NoReply::Declined(reason)) => bail!("{reason}"),
+                Err(NoReply::Frozen) => Ending::Hung { during: "and answers no call".into() },
+                Err(NoReply::Closed) => self.cause_of_closing()?,
+            };
+        Ok(Err(self.ending.insert(ending).clone()))
+    }
+
+    fn cause_of_closing(&self) -> Result<Ending> {
+        if let Some(process) = &self.process
+            && let Ok(status) = self
+                .runtime
+                .block_on(async { tokio::time::timeout(EXIT_TIMEOUT, process.exit()).await })
+        {
+            return match self.screen {
+                Some(_) => Ok(process::ending(status)),
+                None => Err(process.failure_to_start(status)),
+            };
+        }
+        Ok(Ending::Crashed { message: "it closed its connection".into(), source: None })
+    }
+
+    /// Makes a call that has no outcome. A first look declares the secrets.
+    fn fetch<R>(
+        &mut self,
+        send: impl FnOnce(&app_capnp::app::Client) -> Promise<R, capnp::Error>,
+    ) -> Result<R> {
+        if self.screen.is_none() {
+            self.step(None, &self.options.clone())?;
+        }
+        self.call(send(&self.connection.service), self.options.hang_after)?.map_err(|ending| {
+            Error::new(format_args!("{ending}, so it cannot answer until it is restarted"))
+        })
+    }
+
+    fn outcome<R>(
+        &mut self,
+        action: &str,
+        reply: Result<R, Ending>,
+        field: impl FnOnce(&R) -> capnp::Result<app_capnp::outcome::Reader<'_>>,
+    ) -> Result<Outcome> {
+        let known = self.screen.clone().unwrap_or_default();
+        let outcome = match reply {
+            Ok(reply) => {
+                field(&reply).and_then(|it| Outcome::read_after(&known, it)).cannot(READ_REPLY)?
+            }
+            Err(ending) => Outcome::new(
+                secrets::mask_unless(action.trim(), |_| true),
+                Status::Ended(ending),
+                known,
+            ),
+        };
+        if let (Some(process), None) = (&self.process, &self.screen) {
+            process.check_boot(&outcome.status)?;
+        }
+        self.screen = Some(outcome.screen.clone());
+        Ok(outcome)
+    }
+}
+
+impl Backend for Link {
+    fn step(&mut self, action: Option<&str>, options: &Options) -> Result<Outcome> {
+        let Some(action) = action else {
+            let mut request = self.connection.service.screen_request();
+            options.write(request.get().init_options());
+            let reply = self.call(request.send().promise, options.hang_after)?;
+            return self.outcome("", reply, |reply| reply.get()?.get_outcome());
+        };
+        // The first action needs a screen to differ from.
+        if self.screen.is_none() {
+            self.step(None, options)?;
+        }
+        let mut request = self.connection.service.act_request();
+        request.get().set_action(action);
+        options.write(request.get().init_options());
+        let reply = self.call(request.send().promise, options.hang_after)?;
+        self.outcome(action, reply, |reply| reply.get()?.get_outcome())
+    }
+
+    fn restart(&mut self, app: &App) -> Result<Outcome> {
+        if let Some(process) = &mut self.process {
+            // First, because the old process may hold a lock or a port that the new one needs.
+            process.end();
+            *self = Self::open(app)?;
+            return self.step(None, &app.options);
+        }
+        if self.ending.is_some() {
+            *self = Self::open(app)?;
+        }
+        let mut request = self.connection.service.reset_request();
+        app.options.write(request.get().init_options());
+        let reply = self.call(request.send().promise, app.options.hang_after)?;
+        self.outcome("", reply, |reply| reply.get()?.get_outcome())
+    }
+
+    fn screenshot(&mut self) -> Result<Vec<u8>> {
+        let reply = self.fetch(|service| service.screenshot_request().send().promise)?;
+        reply.get().and_then(|reply| reply.get_png()).map(Vec::from).cannot(READ_REPLY)
+    }
+
+    fn state(&mut self) -> Result<serde_json::Value> {
+        let reply = self.fetch(|service| service.state_request().send().promise)?;
+        let json = reply.get().and_then(|reply| reply.get_json()).cannot(READ_REPLY)?;
+        serde_json::from_slice(json.as_bytes()).cannot(READ_REPLY)
+    }
+
+    fn output(&self) -> String {
+        self.process.as_ref().map(|process| process.output.text()).unwrap_or_default()
+    }
+}

@@ -1,0 +1,130 @@
+//! The end of what an app wrote to stdout and stderr.
+
+use std::collections::VecDeque;
+use std::io::{self, PipeWriter, Write};
+use std::process::Command;
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::thread;
+use std::time::Duration;
+
+use llm_schema::environment::TOKEN;
+use llm_schema::wire::Token;
+
+use crate::secrets;
+
+/// The most bytes to give out: enough for a panic and its backtrace through iced's long types.
+const SHOWN: usize = 32 << 10;
+/// Far more is kept, so that a secret which the bound cut in two is not among what is shown.
+const KEPT: usize = 128 << 10;
+
+/// Sent down the pipe to learn when all before it has been read. It is no part of any text.
+const MARK: u8 = 0;
+const MARK_TIMEOUT: Duration = Duration::from_secs(2);
+
+/// One pipe for both streams, which keeps their order. A thread drains it, so the app never blocks.
+pub(super) struct Output {
+    pipe: PipeWriter,
+    tail: Arc<Tail>,
+    token: Token,
+}
+
+#[derive(Default)]
+struct Tail {
+    read: Mutex<Read>,
+    marked: Condvar,
+}
+
+#[derive(Default)]
+struct Read {
+    bytes: VecDeque<u8>,
+    marks: usize,
+}
+
+impl Output {
+    pub fn capture(command: &mut Command, token: Token) -> io::Result<Self> {
+        let (mut reader, pipe) = io::pipe()?;
+        command.stdout(pipe.try_clone()?).stderr(pipe.try_clone()?);
+
+        let tail = Arc::new(Tail::default());
+        let sink = Arc::clone(&tail);
+        thread::Builder::new()
+            .name("app output".into())
+            .spawn(move || io::copy(&mut reader, &mut &*sink))?;
+
+        Ok(Self { pipe, tail, token })
+    }
+
+    /// The end of all that was written before this call.
+    pub fn text(&self) -> String {
+        let marks = self.tail.lock().marks;
+        let _ = (&self.pipe).write_all(&[MARK]);
+        let (mut read, _) = (self.tail.marked)
+            .wait_timeout_while(self.tail.lock(), MARK_TIMEOUT, |read| read.marks == marks)
+            .unwrap_or_else(PoisonError::into_inner);
+
+        let text = plain(&String::from_utf8_lossy(read.bytes.make_contiguous()));
+        let mut text = secrets::mask_log(&text.replace(self.token.expose(), &format!("${TOKEN}")));
+        text.split_off(text.ceil_char_boundary(text.len().saturating_sub(SHOWN)))
+    }
+}
+
+impl Tail {
+    fn lock(&self) -> MutexGuard<'_, Read> {
+        self.read.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Write for &Tail {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let mut read = self.lock();
+        read.bytes.extend(bytes.iter().filter(|&&byte| byte != MARK));
+        let excess = read.bytes.len().saturating_sub(KEPT);
+        read.bytes.drain(..excess);
+
+        if bytes.contains(&MARK) {
+            read.marks += 1;
+            self.marked.notify_all();
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+/// `text` without escape sequences or control characters, so that it cannot steer a terminal.
+fn plain(text: &str) -> String {
+    let printable = anstream::adapter::strip_str(text).flat_map(str::chars);
+    printable.filter(|&c| !c.is_control() || matches!(c, '\n' | '\t')).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn captured(written: &[u8]) -> String {
+        secrets::declare(&llm_schema::wire::Secret::new("PIN", "hunter2"));
+        let output =
+            Output::capture(&mut Command::new("unused"), Token::random().unwrap()).unwrap();
+        (&output.pipe).write_all(written).unwrap();
+        output.text()
+    }
+
+    #[test]
+    fn escapes_and_broken_bytes_become_plain_text() {
+        let text = captured(b"\x1b[31mred\x1b[0m\x1b]0;title\x07\r\n\xff\x08!");
+        assert_eq!(text, "red\n\u{fffd}!");
+    }
+
+    #[test]
+    fn an_escape_within_a_secret_does_not_hide_it_from_redaction() {
+        assert_eq!(captured(b"hu\x1b[1mnter2"), "$PIN");
+    }
+
+    #[test]
+    fn of_a_flood_only_the_end_is_kept() {
+        let text = captured(("é".repeat(KEPT * 4) + "end").as_bytes());
+        assert!(text.len() <= SHOWN && text.starts_with('é') && text.ends_with("éend"));
+    }
+}

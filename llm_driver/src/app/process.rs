@@ -1,0 +1,146 @@
+//! The process of a launched app.
+
+use std::process::{Command, ExitStatus, Stdio};
+use std::sync::Arc;
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
+
+use futures::FutureExt;
+use futures::channel::oneshot;
+use futures::future::Shared;
+use llm_schema::environment::EXIT_NOT_REMOTE;
+use llm_schema::wire::Token;
+use llm_schema::{Ending, Status};
+use tokio::net::TcpStream;
+
+use super::group::Group;
+use super::home::Home;
+use super::output::Output;
+use crate::cleanup::Cleanup;
+use crate::error::{Context, Error, Result, bail};
+use crate::text::last_output;
+
+/// How long a process may take to end once its connection has closed.
+pub(super) const EXIT_TIMEOUT: Duration = Duration::from_secs(5);
+
+pub(super) const ADOPT: &str = "depend on `iced = { package = \"llm_widgets\", … }` and build it \
+    with `--features iced/remote`, or let `-p PACKAGE` do that";
+const NO_DISPLAY: &str = "found no display; leave out --window, or run under `xvfb-run`";
+
+/// A launched app. Dropping it ends the app and its children, and then removes its home.
+pub(super) struct Process {
+    pub output: Output,
+    /// The app quits when this closes, which the system sees to even if the driver is killed.
+    pub parent_socket: Option<TcpStream>,
+    program: String,
+    has_window: bool,
+    kill: Arc<Cleanup>,
+    exit: Shared<oneshot::Receiver<ExitStatus>>,
+    reaper: Option<JoinHandle<()>>,
+    _home: Option<Home>,
+}
+
+impl Process {
+    pub fn spawn(
+        mut command: Command,
+        home: Option<Home>,
+        token: &Token,
+        has_window: bool,
+    ) -> Result<Self> {
+        let program = command.get_program().display().to_string();
+        let output = Output::capture(command.stdin(Stdio::null()), token.clone())
+            .cannot("capture the app's output")?;
+        let (mut child, group) = match Group::spawn(&mut command) {
+            Ok(spawned) => spawned,
+            Err(error) => bail!(
+                "cannot run {program}: {error}; check the path, or build the app with `-p PACKAGE`"
+            ),
+        };
+
+        let kill = Arc::new(Cleanup::new(move || drop(group)));
+        let (kill_children, (report, exit)) = (Arc::clone(&kill), oneshot::channel());
+        let reaper = Some(thread::spawn(move || {
+            let status = child.wait();
+            // At once, while the system cannot yet have given the id to another process.
+            kill_children.run();
+            let _ = report.send(status.unwrap_or_default());
+        }));
+
+        let exit = exit.shared();
+        Ok(Self {
+            output,
+            parent_socket: None,
+            program,
+            has_window,
+            kill,
+            exit,
+            reaper,
+            _home: home,
+        })
+    }
+
+    /// Waits until the process has ended.
+    pub async fn exit(&self) -> ExitStatus {
+        self.exit.clone().await.unwrap_or_default()
+    }
+
+    /// Ends the app and its children, and returns once the app is gone.
+    pub fn end(&mut self) {
+        self.kill.run();
+        self.parent_socket = None;
+        if let Some(reaper) = self.reaper.take() {
+            let _ = reaper.join();
+        }
+    }
+
+    /// Explains an exit that came before the first screen.
+    pub fn failure_to_start(&self, status: ExitStatus) -> Error {
+        let (program, output) = (&self.program, self.output.text());
+        let last = last_output(&output);
+
+        Error::new(match status.code() {
+            Some(EXIT_NOT_REMOTE) => {
+                format!("{program} was built without llm_widgets' `remote` feature; {ADOPT}")
+            }
+            _ if !lacks_display(&output) => format!(
+                "{program} ended before it could be driven ({status}); check its arguments, and \
+                 that it is an llm_widgets app built with `remote`{last}"
+            ),
+            _ if self.has_window => format!("{program} {NO_DISPLAY}"),
+            _ => format!(
+                "{program} looked for a display instead of running headless, as stock iced does; {ADOPT}{last}"
+            ),
+        })
+    }
+
+    /// Fails if the crash in a first outcome is the machine's fault, and no finding about the app.
+    pub fn check_boot(&self, status: &Status) -> Result<()> {
+        if let Status::Ended(Ending::Crashed { message, .. }) = status
+            && self.has_window
+            && lacks_display(message)
+        {
+            bail!("{} {NO_DISPLAY}", self.program);
+        }
+        Ok(())
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.end();
+    }
+}
+
+/// Whether `text` holds what winit says when it can reach neither X11 nor Wayland.
+fn lacks_display(text: &str) -> bool {
+    ["DISPLAY is", "XOpenDisplayFailed", "NoCompositor"].iter().any(|sign| text.contains(sign))
+}
+
+/// Tells an exit that the app chose from a death that it did not.
+pub(super) fn ending(status: ExitStatus) -> Ending {
+    // Windows has no signals: there, a fault is an exit code with the top bit set.
+    match status.code() {
+        Some(code) if code >= -1 => Ending::Exited { code },
+        _ => Ending::Crashed { message: status.to_string(), source: None },
+    }
+}

@@ -1,0 +1,119 @@
+//! One running app, and the calls that read and operate it.
+
+use std::ffi::OsStr;
+use std::{env, fmt};
+
+use llm_schema::wire::{Options, Secret};
+use llm_schema::{Format, Outcome};
+
+use super::App;
+use super::link::Link;
+use crate::error::{Result, bail};
+use crate::{model, secrets};
+
+/// A running app. Every call blocks until the app has settled.
+///
+/// A refusal, a crash and a hang are outcomes. A call gives an error only if the app's reply cannot
+/// be read, or if it has no outcome in which to say that the app has ended.
+///
+/// Dropping it ends a launched app with its children, and removes its home. An app that was
+/// attached to runs on.
+pub struct Session {
+    pub(crate) app: App,
+    backend: Box<dyn Backend>,
+}
+
+/// What a session talks to: a process, or a script in the engine's tests.
+pub(super) trait Backend {
+    /// Carries out `action`, or with none, reads the screen.
+    fn step(&mut self, action: Option<&str>, options: &Options) -> Result<Outcome>;
+    fn restart(&mut self, app: &App) -> Result<Outcome>;
+    fn screenshot(&mut self) -> Result<Vec<u8>>;
+    fn state(&mut self) -> Result<serde_json::Value>;
+    fn output(&self) -> String;
+}
+
+impl Session {
+    pub(super) fn start(mut app: App) -> Result<Self> {
+        app.options.secrets = app.secrets.iter().map(|name| secret(name)).collect::<Result<_>>()?;
+        app.options.allows_update = true;
+        let keys = model::key_variables().filter_map(|name| {
+            let value = app.launch.env.get(OsStr::new(name)).cloned().or(env::var_os(name))?;
+            // A shorter one is a placeholder, and masking it would garble ordinary words.
+            Some(Secret::new(name, value.to_str().filter(|key| key.len() >= 8)?))
+        });
+        for secret in keys.chain(app.options.secrets.clone()) {
+            secrets::declare(&secret);
+        }
+
+        let backend: Box<dyn Backend> = match &app.address {
+            #[cfg(test)]
+            super::Address::Fake(script) => Box::new(script.launch()),
+            _ => Box::new(Link::open(&app)?),
+        };
+        Ok(Self { app, backend })
+    }
+
+    /// Has later screens hold all that `format` shows. Finding out the message of each button,
+    /// which the outline leaves out, makes a step a little slower.
+    pub fn set_format(&mut self, format: Format) {
+        self.app.options.with_messages = format.shows_messages();
+    }
+
+    /// Lets the app settle, and reads its screen.
+    pub fn look(&mut self) -> Result<Outcome> {
+        self.backend.step(None, &self.app.options)
+    }
+
+    /// Carries out one action string.
+    pub fn act(&mut self, action: &str) -> Result<Outcome> {
+        self.backend.step(Some(action), &self.app.options)
+    }
+
+    /// The current window, as a PNG file in which each widget that shows a secret is blank.
+    pub fn screenshot(&mut self) -> Result<Vec<u8>> {
+        self.backend.screenshot()
+    }
+
+    /// The app's state, if the app has opted in to showing it.
+    pub fn state(&mut self) -> Result<serde_json::Value> {
+        self.backend.state()
+    }
+
+    /// Starts over in a new process with a fresh home, and reads the first screen.
+    ///
+    /// An app that was attached to boots again within its process, and keeps the files it wrote.
+    pub fn restart(&mut self) -> Result<Outcome> {
+        self.backend.restart(&self.app)
+    }
+
+    /// The end of what this launch wrote to stdout and stderr, as plain text without secrets. It
+    /// is empty for an app that was attached to.
+    pub fn output(&self) -> String {
+        self.backend.output()
+    }
+
+    /// As [`look`](Self::look), after all the app's work has had its patience.
+    pub(crate) fn await_work(&mut self) -> Result<Outcome> {
+        let mut options = self.app.options.clone();
+        options.awaits_work = true;
+        self.backend.step(None, &options)
+    }
+}
+
+fn secret(name: &str) -> Result<Secret> {
+    // What is not a name may be the value, passed by mistake, so the error does not repeat it.
+    if name.is_empty() || !name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_') {
+        bail!("a secret is declared by the name of an environment variable, as in `--secret PIN`");
+    }
+    match env::var(name) {
+        Ok(value) if !value.is_empty() => Ok(Secret::new(name, value)),
+        _ => bail!("the secret ${name} has no value; set the environment variable {name}"),
+    }
+}
+
+impl fmt::Debug for Session {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Session").field("address", &self.app.address).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,46 @@
+//! Clears away apps and their homes if the driver is killed, which no code of its own can do.
+//!
+//! A shell reads the current list from a pipe, and acts on the last one when the pipe closes.
+//! Windows ends a job with its owner, and needs none.
+
+use std::collections::BTreeSet;
+use std::io::Write;
+use std::process::{Child, Command, Stdio};
+use std::sync::{LazyLock, Mutex, PoisonError};
+
+const SCRIPT: &str = r#"while read -r line; do last=$line; done
+for it in $last; do case $it in -*) kill -s KILL -- "$it";; *) rm -rf -- "./$it";; esac; done"#;
+
+/// A process group, as `-ID`, or the name of a folder in the temporary one, until this is dropped.
+pub(super) struct Watch(String);
+
+impl Watch {
+    pub fn new(item: String) -> Self {
+        update(|items| items.insert(item.clone()));
+        Self(item)
+    }
+}
+
+impl Drop for Watch {
+    fn drop(&mut self) {
+        update(|items| items.remove(&self.0));
+    }
+}
+
+fn update(change: impl FnOnce(&mut BTreeSet<String>) -> bool) {
+    static WATCHDOG: LazyLock<Mutex<(BTreeSet<String>, Option<Child>)>> = LazyLock::new(|| {
+        let mut shell = Command::new("/bin/sh");
+        shell.args(["-c", SCRIPT]).current_dir(std::env::temp_dir());
+        shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut shell, 0);
+        Mutex::new((BTreeSet::new(), shell.spawn().ok()))
+    });
+
+    let (items, shell) = &mut *WATCHDOG.lock().unwrap_or_else(PoisonError::into_inner);
+    change(items);
+    if let Some(pipe) = shell.as_mut().and_then(|shell| shell.stdin.as_mut()) {
+        let line = items.iter().map(String::as_str).collect::<Vec<_>>().join(" ") + "\n";
+        let _ = pipe.write_all(line.as_bytes());
+    }
+}

@@ -1,0 +1,103 @@
+//! Shortens the way to a bug until no step can be dropped, and its texts are short.
+
+use std::time::Duration;
+
+use llm_schema::{Action, Text};
+
+use super::step::Step;
+use crate::error::Result;
+
+/// Replays some steps. If the bug shows, it gives those that were carried out up to then.
+pub(super) type Trial<'a> = dyn FnMut(&[Step]) -> Result<Option<Vec<Step>>> + 'a;
+
+/// `steps` must show the bug, and so does the result.
+pub(super) fn shrink(mut steps: Vec<Step>, trial: &mut Trial<'_>) -> Result<Vec<Step>> {
+    loop {
+        steps = drop_steps(steps, trial)?;
+        let dropped = steps.clone();
+
+        // A shorter text may make a step needless, as when it no longer has to be corrected.
+        steps = simplify_steps(steps, trial)?;
+        if steps == dropped {
+            return Ok(steps);
+        }
+    }
+}
+
+/// Drops ever smaller runs of steps, until no single one, and no two in a row, can go.
+fn drop_steps(mut steps: Vec<Step>, trial: &mut Trial<'_>) -> Result<Vec<Step>> {
+    let mut size = steps.len().div_ceil(2);
+
+    while size > 0 {
+        let before = steps.len();
+        let mut start = 0;
+
+        while start < steps.len() {
+            let rest = [&steps[..start], &steps[steps.len().min(start + size)..]].concat();
+            match trial(&rest)? {
+                Some(shorter) => steps = shorter,
+                // Opening a page and leaving it again can only go together, wherever they stand.
+                None if size == 2 => start += 1,
+                None => start += size,
+            }
+        }
+
+        size = match size {
+            1 if steps.len() < before => 2,
+            3 => 2,
+            _ => (size / 2).min(steps.len()),
+        };
+    }
+    Ok(steps)
+}
+
+fn simplify_steps(mut steps: Vec<Step>, trial: &mut Trial<'_>) -> Result<Vec<Step>> {
+    let mut place = 0;
+
+    'steps: while place < steps.len() {
+        for action in simpler(&steps[place].action) {
+            let mut candidate = steps.clone();
+            candidate[place].action = action;
+
+            if let Some(simpler) = trial(&candidate)? {
+                steps = simpler;
+                continue 'steps;
+            }
+        }
+        place += 1;
+    }
+    Ok(steps)
+}
+
+/// Actions like `action` but simpler, the simplest first.
+fn simpler(action: &Action) -> Vec<Action> {
+    match action {
+        Action::Type(target, Text::Literal(text)) => shorter(text)
+            .into_iter()
+            .map(|text| Action::Type(target.clone(), text.into()))
+            .collect(),
+        Action::Wait(duration) => {
+            let waits =
+                [1, 5].map(Duration::from_secs).into_iter().filter(|shorter| shorter < duration);
+            waits.map(Action::Wait).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// Where length is what matters, cutting a quarter at a time stops well before the threshold, so
+/// that the bug is still plain to see.
+fn shorter(text: &str) -> Vec<String> {
+    let chars: Vec<char> = text.chars().collect();
+    let length = chars.len();
+
+    let odd = chars.iter().find(|c| !c.is_ascii()).map(char::to_string);
+    let runs = [0..1, 0..length / 2, length / 2..length, 0..length * 3 / 4];
+    let runs = runs.into_iter().filter_map(|run| chars.get(run)).map(String::from_iter);
+
+    let mut texts: Vec<String> =
+        ["a".to_owned(), "1".to_owned()].into_iter().chain(odd).chain(runs).collect();
+    texts.retain(|shorter| (1..length).contains(&shorter.chars().count()));
+    texts.dedup();
+    texts
+}

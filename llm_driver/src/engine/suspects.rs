@@ -1,0 +1,130 @@
+//! Keeps what is suspected, with the ways to it, until it can be confirmed.
+
+use std::collections::BTreeMap;
+
+use llm_schema::Action;
+use rustc_hash::FxHashSet;
+
+use super::step::Step;
+use crate::report::Kind;
+use crate::rules::{Origin, Suspicion};
+
+/// How many ways to each suspect are kept.
+const MOST_REPROS: usize = 4;
+/// How many of the steps that followed a sighting are kept with it.
+const STEPS_AFTER: usize = 40;
+
+#[derive(Debug, Default)]
+pub struct Suspects {
+    /// In the order in which they were first seen.
+    all: Vec<Suspect>,
+    cleared: FxHashSet<u64>,
+    /// For each cause seen in this launch, after how many steps it first was.
+    fresh: BTreeMap<u64, usize>,
+}
+
+/// All that is known against one cause.
+#[derive(Debug)]
+pub struct Suspect {
+    pub suspicion: Suspicion,
+    pub count: usize,
+    /// Shortest first.
+    pub(super) repros: Vec<Repro>,
+}
+
+/// The steps of one launch, and after how many of them the suspect showed.
+#[derive(Debug)]
+pub(super) struct Repro {
+    pub steps: Vec<Step>,
+    pub length: usize,
+}
+
+impl Suspects {
+    /// Counts a sighting after this many `steps` of the launch.
+    pub(super) fn add(&mut self, suspicion: &Suspicion, steps: usize) {
+        if !self.cleared.contains(&suspicion.cause) {
+            self.fresh.entry(suspicion.cause).or_insert(steps);
+            self.entry(suspicion).count += 1;
+        }
+    }
+
+    pub(super) fn clear(&mut self, causes: Vec<u64>) {
+        self.cleared.extend(causes);
+    }
+
+    /// Drops a model's failed `check` that holds now, if the `steps` since have only waited.
+    pub(super) fn withdraw(&mut self, check: &str, steps: &[Step]) {
+        let cause = Suspicion::new(Kind::FailedCheck, Origin::ModelCheck, check, "").cause;
+        let is_passive = |step: &Step| matches!(step.action, Action::Wait(_) | Action::Expect(_));
+
+        if self.fresh.get(&cause).is_some_and(|&since| steps[since..].iter().all(is_passive)) {
+            self.fresh.remove(&cause);
+            self.all.retain(|suspect| suspect.suspicion.cause != cause);
+        }
+    }
+
+    /// Keeps the way to each suspect that showed in the launch which took these `steps`.
+    pub(super) fn end_launch(&mut self, steps: &[Step]) {
+        for suspect in &mut self.all {
+            if let Some(length) = self.fresh.remove(&suspect.suspicion.cause) {
+                let steps = steps[..steps.len().min(length + STEPS_AFTER)].to_vec();
+                suspect.add_repros([Repro { steps, length }]);
+            }
+        }
+    }
+
+    pub fn merge(&mut self, other: Self) {
+        self.cleared.extend(other.cleared);
+        for theirs in other.all {
+            let ours = self.entry(&theirs.suspicion);
+            ours.count += theirs.count;
+            ours.add_repros(theirs.repros);
+        }
+    }
+
+    fn entry(&mut self, suspicion: &Suspicion) -> &mut Suspect {
+        match self.all.iter().position(|known| known.suspicion.cause == suspicion.cause) {
+            Some(index) => &mut self.all[index],
+            None => self.all.push_mut(Suspect {
+                suspicion: suspicion.clone(),
+                count: 0,
+                repros: Vec::new(),
+            }),
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.list().is_empty()
+    }
+
+    /// Those that count, worst first. The controls of one line that are out of reach count as one.
+    pub fn list(&self) -> Vec<&Suspect> {
+        let mut lines = FxHashSet::default();
+        let counts = |Suspect { suspicion, count, .. }: &&Suspect| {
+            *count >= suspicion.needs
+                && !self.cleared.contains(&suspicion.cause)
+                && (suspicion.kind != Kind::Unreachable || lines.insert(suspicion.source.clone()))
+        };
+        let mut suspects: Vec<_> = self.all.iter().filter(counts).collect();
+        suspects.sort_by_key(|suspect| suspect.suspicion.kind);
+        suspects
+    }
+
+    /// How many steps led to `suspect` in this launch.
+    pub(super) fn steps_to(&self, suspect: &Suspect) -> usize {
+        self.fresh.get(&suspect.suspicion.cause).copied().unwrap_or_default()
+    }
+}
+
+impl Suspect {
+    /// The shortest known way to it.
+    pub(super) fn steps(&self) -> &[Step] {
+        self.repros.first().map_or(&[], |repro| &repro.steps[..repro.length])
+    }
+
+    fn add_repros(&mut self, repros: impl IntoIterator<Item = Repro>) {
+        self.repros.extend(repros);
+        self.repros.sort_by_key(|repro| repro.length);
+        self.repros.truncate(MOST_REPROS);
+    }
+}

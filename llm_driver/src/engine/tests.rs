@@ -1,0 +1,148 @@
+//! The engine on apps that are plain functions.
+
+use llm_schema::{Action, Ending, Node, Role, Source};
+
+use super::{Author, Confirmer, Log, Player, Verified};
+use crate::app::App;
+use crate::app::fake::node;
+use crate::report::{Case, Kind, Severity, Silence, Verdict};
+use crate::rules::Rules;
+
+type View = Result<Vec<Node>, Ending>;
+
+fn clicks(actions: &[Action], id: &str) -> usize {
+    actions.iter().filter(|action| action.to_string() == format!("click #{id}")).count()
+}
+
+fn screen(text: impl ToString) -> View {
+    Ok(vec![node(Role::Button, "A"), node(Role::Button, "B"), node(Role::Text, &text.to_string())])
+}
+
+fn panic_at(line: u32) -> View {
+    Err(Ending::Crashed { message: "no value".into(), source: Some(Source::new("fake.rs", line)) })
+}
+
+/// Shows how often A has been clicked.
+fn counter() -> App {
+    App::scripted(|_, actions| screen(clicks(actions, "a")))
+}
+
+/// Plays steps that are parted by `; `, and confirms what they show.
+fn play(app: &App, rules: &Rules, steps: &str) -> (Case, Vec<Verified>) {
+    let mut player = Player::start(app, rules, Log::default()).unwrap();
+    player.play_all(steps.split("; "), Author::User, |_| Ok(())).unwrap();
+    let mut run = player.finish();
+    run.require_check();
+
+    let confirm = |suspect| Confirmer { app, rules }.confirm(suspect, |_, _| {});
+    let findings: Vec<_> = run.suspects.list().into_iter().filter_map(confirm).collect();
+    (run.case("", &findings, Severity::Blocker), findings)
+}
+
+fn verdict(app: &App, steps: &str) -> Verdict {
+    play(app, &Rules::default(), steps).0.status
+}
+
+#[test]
+fn only_a_check_that_holds_passes() {
+    for (steps, expected) in [
+        (r#"click #a; expect text "1""#, Verdict::Passed),
+        (r#"click #a; expect text "2""#, Verdict::Failed),
+        ("click #c", Verdict::Failed),
+        ("click #a", Verdict::Undecided),
+        ("expect #a checked", Verdict::Undecided),
+        ("expect #c absent", Verdict::Undecided),
+    ] {
+        assert_eq!(verdict(&counter(), steps), expected, "{steps}");
+    }
+}
+
+#[test]
+fn a_check_on_an_app_that_has_quit_fails() {
+    let app = App::scripted(|_, actions| {
+        if actions.is_empty() { screen("Hi") } else { Err(Ending::Exited { code: 0 }) }
+    });
+
+    assert_eq!(verdict(&app, r#"expect text "Hi"; click #a"#), Verdict::Passed);
+    assert_eq!(verdict(&app, r#"click #a; expect text "Hi""#), Verdict::Failed);
+}
+
+#[test]
+fn a_failure_keeps_the_checks_that_held_before_it() {
+    let steps = r#"click #a; expect text "1"; click #b; expect text "2""#;
+    let (_, findings) = play(&counter(), &Rules::default(), steps);
+    assert_eq!(findings[0].finding.steps.join("; "), steps);
+}
+
+#[test]
+fn a_failure_that_does_not_recur_is_undecided_but_a_crash_fails() {
+    let flaky = App::scripted(|launch, _| screen(launch));
+    assert_eq!(verdict(&flaky, r#"expect text "1""#), Verdict::Undecided);
+
+    let crashy =
+        App::scripted(
+            |launch, actions| {
+                if launch == 0 && !actions.is_empty() { panic_at(1) } else { screen("Hi") }
+            },
+        );
+    assert_eq!(verdict(&crashy, "click #a"), Verdict::Failed);
+}
+
+#[test]
+fn a_crash_is_shrunk_to_the_steps_that_it_needs() {
+    let app = App::scripted(
+        |_, actions| if clicks(actions, "a") == 2 { panic_at(1) } else { screen("Hi") },
+    );
+    let (_, findings) =
+        play(&app, &Rules::default(), "click #b; click #a; wait 1s; click #b; click #a");
+
+    assert_eq!(findings[0].finding.steps, ["click #a"; 2]);
+    assert_eq!(findings[0].finding.shrunk_from, Some(5));
+}
+
+#[test]
+fn if_the_shrunk_steps_do_not_recur_the_original_ones_are_tried() {
+    // Only in the launches that shrink does it crash without B.
+    let app = App::scripted(|launch, actions| {
+        let is_armed = clicks(actions, "b") > 0 || (1..=3).contains(&launch);
+        if is_armed && clicks(actions, "a") > 0 { panic_at(1) } else { screen("Hi") }
+    });
+    let (_, findings) = play(&app, &Rules::default(), "click #b; click #a");
+
+    assert!(findings[0].finding.confirmed);
+    assert_eq!(findings[0].finding.steps, ["click #b", "click #a"]);
+}
+
+#[test]
+fn a_broken_invariant_never_passes() {
+    let rules = Rules { always: vec![r#"no text "1""#.parse().unwrap()], ..Rules::default() };
+    assert_eq!(play(&counter(), &rules, "click #a; click #a").0.status, Verdict::Failed);
+
+    let once = App::scripted(|launch, actions| screen(if launch == 0 { actions.len() } else { 0 }));
+    assert_eq!(play(&once, &rules, "click #a").0.status, Verdict::Undecided);
+}
+
+#[test]
+fn panics_on_two_lines_are_two_findings_and_a_silence_covers_one() {
+    let app = App::scripted(|_, actions| match actions {
+        [] => screen("Hi"),
+        _ => panic_at(1 + clicks(actions, "a") as u32),
+    });
+    let finding = |steps| play(&app, &Rules::default(), steps).1.remove(0).finding;
+    let (a, b) = (finding("click #a"), finding("click #b"));
+    assert!(!a.is_same(&b));
+
+    let silence = Silence { rule: None, finding: Some(a.id), reason: "known".into() };
+    let rules = Rules { silences: vec![silence], ..Rules::default() };
+    assert_eq!(play(&app, &rules, "click #a").0.status, Verdict::Passed);
+    assert_eq!(play(&app, &rules, "click #b").0.status, Verdict::Failed);
+}
+
+#[test]
+fn the_steps_go_on_after_a_failed_check_that_is_silenced() {
+    let silence = Silence { rule: Some(Kind::FailedCheck), finding: None, reason: "known".into() };
+    let rules = Rules { silences: vec![silence], ..Rules::default() };
+    let (case, _) = play(&counter(), &rules, r#"expect text "7"; click #a"#);
+
+    assert_eq!((case.status, case.steps.len()), (Verdict::Passed, 2));
+}

@@ -1,0 +1,202 @@
+//! From what a run has seen, and what replays have made of that, to its verdict.
+
+use std::fs;
+
+use llm_schema::{Action, Check, Source, stable_hash};
+
+use super::step::Step;
+use super::{Class, Player, Suspect, Suspects};
+use crate::app::App;
+use crate::report::{Case, Finding, Kind, Severity, Verdict};
+use crate::rules::{Origin, Rules, Suspicion};
+use crate::text::brief;
+
+/// What a [`Player`] has seen.
+#[derive(Debug, Default)]
+pub struct Run {
+    pub suspects: Suspects,
+    /// The actions that were carried out and the checks that were decided.
+    pub steps: Vec<String>,
+    pub held: Vec<Check>,
+    /// Whether an `always` has held.
+    pub has_invariants: bool,
+    /// The end of the app's output, if anything is suspected.
+    pub output: String,
+    /// The first reason why the run cannot pass, other than a finding.
+    doubt: Option<String>,
+}
+
+/// A finding, with what decides whether it fails its run.
+#[derive(Debug, Clone)]
+pub struct Verified {
+    pub finding: Finding,
+    pub origin: Origin,
+    pub replay: Replay,
+}
+
+/// What a replay in a fresh process has shown.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Replay {
+    NotTried,
+    NotReproduced,
+    Reproduced,
+}
+
+impl Run {
+    pub(super) fn add(&mut self, action: &Action, class: Class) {
+        if !matches!(class, Class::Refused | Class::Unknown) {
+            self.steps.push(action.to_string());
+        }
+        self.held.extend(action.check().filter(|_| class == Class::Held).cloned());
+    }
+
+    /// Keeps the run from passing.
+    pub fn doubt(&mut self, reason: impl ToString) {
+        self.doubt.get_or_insert_with(|| reason.to_string());
+    }
+
+    /// Takes in what another copy of the app has shown.
+    pub fn merge(&mut self, other: Self) {
+        self.suspects.merge(other.suspects);
+        self.doubt = self.doubt.take().or(other.doubt);
+    }
+
+    /// Adds a remedy to the reason why the run cannot pass.
+    pub fn advise(&mut self, remedy: &str) {
+        self.doubt = self.doubt.take().map(|doubt| format!("{doubt}\n{remedy}"));
+    }
+
+    /// Keeps a run that has checked nothing from passing.
+    pub fn require_check(&mut self) {
+        if self.held.is_empty()
+            && !self.has_invariants
+            && self.suspects.list().iter().all(|it| it.suspicion.origin == Origin::Rule)
+        {
+            self.doubt(r#"nothing was checked; add a check such as `expect text "Saved"`"#);
+        }
+    }
+
+    /// Each suspect as it was seen, with no replay.
+    pub fn unconfirmed(&self, app: &App, rules: &Rules) -> Vec<Verified> {
+        self.suspects.list().into_iter().map(|it| it.unconfirmed(app, rules)).collect()
+    }
+
+    /// The case that this run makes, given its `findings`.
+    pub fn case(&self, name: &str, findings: &[Verified], fail_on: Severity) -> Case {
+        let with = |verdict| findings.iter().find(|it| it.effect(fail_on) == verdict);
+        let silenced =
+            findings.iter().find(|it| it.origin != Origin::Rule && it.finding.silenced.is_some());
+
+        let (verdict, reason) = match (with(Verdict::Failed), with(Verdict::Undecided), &self.doubt)
+        {
+            (Some(failure), ..) => (Verdict::Failed, failure.finding.title.clone()),
+            (_, Some(open), None) => (Verdict::Undecided, open.doubt()),
+            (_, Some(open), _) if open.replay != Replay::NotTried => {
+                (Verdict::Undecided, open.doubt())
+            }
+            (.., Some(doubt)) => (Verdict::Undecided, doubt.clone()),
+            _ => (
+                Verdict::Passed,
+                match (silenced, &self.held[..]) {
+                    (Some(known), _) => format!(
+                        "nothing failed but this, which is silenced: {}",
+                        known.finding.title
+                    ),
+                    (_, []) if self.has_invariants => "what must always hold did".to_owned(),
+                    (_, []) => "every step was carried out, and nothing was checked".to_owned(),
+                    (_, [only]) => format!("expect {} held", brief(only)),
+                    (_, [.., last]) => {
+                        format!("{} checks held, lastly expect {}", self.held.len(), brief(last))
+                    }
+                },
+            ),
+        };
+        Case { steps: self.steps.clone(), ..Case::new(name, verdict, reason) }
+    }
+}
+
+impl Player {
+    /// Brings the partial report up to date, where this launch is the whole run.
+    pub fn save_progress(&self) {
+        let Some(folder) = self.log.folder.as_ref().filter(|_| self.log.label.is_empty()) else {
+            return;
+        };
+        let finding = |it: &Suspect| {
+            let steps = &self.steps[..self.run.suspects.steps_to(it)];
+            Verified::new(&it.suspicion, steps, &self.session.app, &self.rules).finding
+        };
+        folder.update(|report| {
+            report.stats = self.log.stats.clone();
+            report.cases[0].steps.clone_from(&self.run.steps);
+            report.findings = self.run.suspects.list().into_iter().map(finding).collect();
+        });
+    }
+}
+
+impl Suspect {
+    pub fn unconfirmed(&self, app: &App, rules: &Rules) -> Verified {
+        let mut verified = Verified::new(&self.suspicion, self.steps(), app, rules);
+        verified.finding.count = self.count;
+        verified
+    }
+}
+
+impl Verified {
+    /// The finding that `steps` lead to, before any replay.
+    pub(super) fn new(suspicion: &Suspicion, steps: &[Step], app: &App, rules: &Rules) -> Self {
+        let steps = steps.iter().map(|step| &step.action).chain(&suspicion.last_step);
+        let mut finding =
+            Finding::new(suspicion.kind, &suspicion.title, steps.map(Action::to_string).collect());
+        if let Some(source) = &suspicion.source {
+            finding = finding.at(source, || line_hash(app, source));
+        }
+        finding.silenced =
+            rules.silences.iter().find(|it| it.covers(&finding)).map(|it| it.reason.clone());
+        Self { finding, origin: suspicion.origin, replay: Replay::NotTried }
+    }
+
+    /// The best verdict that a run with this finding can have.
+    pub fn effect(&self, fail_on: Severity) -> Verdict {
+        let Self { finding, origin, replay } = self;
+
+        match (origin, replay) {
+            _ if finding.silenced.is_some() => Verdict::Passed,
+            // A check or a timeout can be a victim of timing. A crash is a bug however rare it is.
+            _ if finding.kind == Kind::Crash => Verdict::Failed,
+            (Origin::Rule | Origin::ModelNote, _) if finding.severity < fail_on => Verdict::Passed,
+            _ if finding.confirmed => Verdict::Failed,
+            (Origin::Rule, Replay::NotReproduced) => Verdict::Passed,
+            (Origin::ModelNote, _) if finding.is_rejected() => Verdict::Passed,
+            (Origin::Invariant | Origin::User | Origin::ModelCheck, Replay::NotTried) => {
+                Verdict::Failed
+            }
+            _ => Verdict::Undecided,
+        }
+    }
+
+    /// Why it leaves its run undecided.
+    fn doubt(&self) -> String {
+        let title = &self.finding.title;
+        match (&self.finding.review, self.origin, self.replay) {
+            (.., Replay::NotReproduced) => format!("this did not recur on a replay: {title}"),
+            (Some(review), ..) => {
+                format!("{title}\nreviewed as {}: {}", review.cause, review.reason)
+            }
+            (_, Origin::Rule, _) => format!("this could not be replayed in a fresh app: {title}"),
+            _ => format!("no review has confirmed or rejected this: {title}"),
+        }
+    }
+}
+
+/// Tells a line from the others of its file by its text, so that moving it changes nothing. Where
+/// the file is not at hand, its number has to do.
+fn line_hash(app: &App, source: &Source) -> u32 {
+    let text = app.source_file(&source.file).and_then(|path| fs::read_to_string(path).ok());
+    let lines: Vec<&str> =
+        text.iter().flat_map(|it| it.lines()).map(str::trim).take(source.line as usize).collect();
+
+    stable_hash(match lines.last() {
+        Some(line) => format!("{line}{}", lines.iter().filter(|other| *other == line).count()),
+        None => source.line.to_string(),
+    })
+}

@@ -1,0 +1,5 @@
+//! The files that users keep: the config, scenarios and traces. Nothing here starts a process.
+
+pub mod config;
+pub mod scenario;
+pub mod trace;

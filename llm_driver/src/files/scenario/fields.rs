@@ -1,0 +1,73 @@
+//! The lines such as `tags: cart` that stand under a scenario's title.
+
+use super::Scenario;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Key {
+    Tags,
+    Setup,
+    Preset,
+    Persona,
+    Always,
+}
+
+const KEYS: [(&str, Key); 6] = [
+    ("tags", Key::Tags),
+    ("tag", Key::Tags),
+    ("setup", Key::Setup),
+    ("preset", Key::Preset),
+    ("persona", Key::Persona),
+    ("always", Key::Always),
+];
+
+/// The key and the value of `line`, if it is a field. A misspelt one must not pass for prose.
+pub(super) fn read(line: &str) -> Result<Option<(Key, String)>, String> {
+    let Some((label, value)) = line.split_once([':', '：', '=']) else { return Ok(None) };
+    let word = label.trim().trim_matches(['*', '_']).trim().to_lowercase();
+    let value = if label.contains('*') { value.trim_start_matches('*') } else { value };
+
+    let is_near = |name: &str| name.len() > 3 && strsim::damerau_levenshtein(name, &word) == 1;
+    match KEYS.iter().find(|(name, _)| *name == word) {
+        Some((_, key)) => Ok(Some((*key, value.trim().to_owned()))),
+        None => match KEYS.iter().find(|(name, _)| is_near(name) && word != "reset") {
+            Some((name, _)) => Err(format!("`{word}:` is no field; write `{name}:`, or reword it")),
+            None => Ok(None),
+        },
+    }
+}
+
+impl Scenario {
+    pub(super) fn set(&mut self, key: Key, value: &str) -> Result<(), String> {
+        let spans: Vec<&str> = value.split('`').skip(1).step_by(2).collect();
+        let bare = value.trim_matches(['`', '"', '\'', '“', '”']).to_owned();
+        let mut around = value.split('`').step_by(2).flat_map(str::split_whitespace);
+        let is_mixed = !spans.is_empty() && around.any(|word| ![",", ".", "and"].contains(&word));
+
+        match key {
+            Key::Tags => {
+                let tags = value.split(|c: char| c.is_whitespace() || ",;[]`\"'“”‘’#".contains(c));
+                self.tags.extend(tags.filter(|tag| !tag.is_empty()).map(str::to_lowercase));
+            }
+            _ if bare.is_empty() => return Err("this field has no value; give it one".into()),
+            Key::Preset => self.preset = Some(bare),
+            Key::Persona => self.persona = Some(super::blocks::plain(&bare)),
+            _ if is_mixed => return Err("only the code spans would count; remove the rest".into()),
+            Key::Setup if spans.is_empty() && !bare.starts_with('-') => {
+                return Err(
+                    "`setup:` takes arguments for the app, as in `--fixture one-item`".into()
+                );
+            }
+            Key::Setup => {
+                let line = if spans.is_empty() { value.to_owned() } else { spans.join(" ") };
+                let args = shlex::split(&super::blocks::straight(&line));
+                self.setup.extend(args.ok_or("a quote in these arguments is not closed")?);
+            }
+            Key::Always => {
+                for check in if spans.is_empty() { vec![value] } else { spans } {
+                    self.always.push(check.parse().map_err(|refusal| format!("{refusal}"))?);
+                }
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,102 @@
+use super::*;
+
+const CLEAN: &str = r#"## Removing Zoë's item
+tags: cart, destructive
+setup: `--fixture "one item"`
+always: `no text "Error"`
+
+- Removing asks "Are you sure?" first
+- `expect #pay disabled`
+"#;
+
+fn read(text: &str) -> Vec<Scenario> {
+    let scenarios =
+        Scenario::parse_all(text).unwrap_or_else(|mistake| panic!("{mistake:?}\n{text}"));
+    scenarios.into_iter().map(|scenario| Scenario { line: 0, ..scenario }).collect()
+}
+
+#[test]
+fn a_clean_file_gives_its_fields_and_bullets() {
+    let [scenario] = &read(CLEAN)[..] else { panic!() };
+
+    assert_eq!(scenario.tags, ["cart", "destructive"]);
+    assert_eq!(scenario.setup, ["--fixture", "one item"]);
+    assert_eq!(scenario.always[0].to_string(), r#"no text "Error""#);
+    assert_eq!(scenario.bullets[0], Bullet::Prose(r#"Removing asks "Are you sure?" first"#.into()));
+    assert_eq!(scenario.bullets[1], Bullet::Code("expect #pay disabled".into()));
+    assert_eq!(scenario.file_name(), "removing-zoë-s-item.trace");
+}
+
+#[test]
+fn a_file_as_people_write_it_reads_as_the_clean_one() {
+    let untagged = CLEAN.replace("tags: cart, destructive\n", "");
+
+    for text in [
+        CLEAN.replace("\n- ", "\n* "),
+        CLEAN.replace("\n- ", "\n+ [x] "),
+        CLEAN.replace("\n- ", "\n\n- [ ] "),
+        CLEAN.replace("\n- ", "\n1. "),
+        CLEAN.replace("\n- ", "\n•\u{a0}"),
+        CLEAN.replace("\n\n", "\n"),
+        CLEAN.replace("asks ", "**asks**\n  ").replace("cart, ", "cart,\n"),
+        CLEAN.replace("asks ", "asks\n").replace("disabled`", "disabled`. <!-- why -->"),
+        CLEAN.replace("tags:", "**Tags:**").replace("setup:", "SETUP :"),
+        CLEAN.replace(" \"", " “").replace('"', "”").replace('\'', "’"),
+        format!("# Cart\n\nRun these before a release.\n\n<!--\n- not yet\n-->\n\n{CLEAN}\n---\n"),
+        format!("## Cart\n\n#{CLEAN}"),
+        format!("---\ntitle: Cart\ntags: [Cart, destructive]\n---\n{untagged}"),
+        format!("---\nauthors:\n  - Ada\ntags:\n  - cart\n  - destructive\n---\n{untagged}"),
+    ] {
+        assert_eq!(read(&text), read(CLEAN), "{text}");
+    }
+}
+
+#[test]
+fn what_is_ambiguous_is_an_error_with_its_line() {
+    for (text, line, cause) in [
+        ("", 1, "no scenario"),
+        ("# Title\n\nOnly prose.", 1, "no scenario"),
+        ("# Title\n- it works", 2, "in no scenario"),
+        ("## A\n\n## B\n- it works", 1, "no bullets"),
+        ("## A\ntags: x\n### B\n- it works", 1, "of its own"),
+        ("## A\ntags: x\n### B\ntags: x\n- y\n### C\n- z", 1, "of its own"),
+        ("## A b\n- x\n## a, B\n- y", 3, "line 1"),
+        ("## A\n- x\n  - y", 3, "hold another"),
+        ("## A\n- x\ntags: y", 3, "line of its own"),
+        ("## A\n- x\n\n##B\n- y", 4, "looks like"),
+        ("## A\n\n-x\n- y", 3, "looks like"),
+        ("## A\n\n    - x\n\n- y", 3, "looks like"),
+        ("## A\n\u{1b}[1m- x\n- y", 2, "control character"),
+        ("## A\n- x\n\na. it works", 4, "looks like"),
+        ("## A\n- x\n\n[ ] it works", 4, "looks like"),
+        ("## A\n- x\n\n1.it works", 4, "looks like"),
+        ("## A\n- x\n\n<ul><li>it works</li></ul>", 4, "looks like"),
+        ("## A\n- x\n[ ] it works", 3, "hold another"),
+        ("## A\n- x\n\n`expect #a checked`", 4, "would not run"),
+        ("## A\n- x\n\nThen `expect #a checked`.", 4, "would not run"),
+        ("## A\n- x\n\n```\nexpect text \"a\"\n```", 5, "would not run"),
+        ("## A\n- x\n\n| Step |\n|---|\n| `click #a` |", 6, "would not run"),
+        ("## A\n- x\n\n<!-- later\n- y\n## B\n- z", 4, "close it"),
+        ("## A\n- x\n\n<!-- why --> `click #a`", 4, "would not run"),
+        ("## A\n- x\n-", 3, "empty"),
+        ("## A\nallways: no text \"x\"\n- y", 2, "`always:`"),
+        ("## A\nsetup: an empty cart\n- y", 2, "arguments"),
+        ("## A\nalways: it is fine\n- y", 2, "a target"),
+        ("## A\n- `clik #pay`", 2, "no action"),
+        ("## A\n- `pass \"fine\"`", 2, "no place"),
+        ("## A\n- `expect \"the pay button\" absent`", 2, "cannot fail"),
+    ] {
+        let (number, reason) = Scenario::parse_all(text).unwrap_err();
+        assert!(number == line && reason.contains(cause), "{text}: line {number}, {reason}");
+    }
+}
+
+#[test]
+fn only_an_edit_that_could_change_the_steps_changes_the_hash() {
+    let digest = |from, to| read(&CLEAN.replace(from, to))[0].hash();
+    let clean = digest("", "");
+
+    assert_eq!(digest("cart,", "basket,"), clean);
+    assert_ne!(digest("first", "twice"), clean);
+    assert_ne!(digest("one item", "two items"), clean);
+}

@@ -1,0 +1,167 @@
+//! The steps to a finding or through a scenario, as a text file that reads well in a diff.
+//!
+//! ```text
+//! llm-driver trace 1
+//! kind: crash
+//! title: the app crashed: "attempt to subtract with overflow"
+//! source: src/cart.rs:41
+//! steps: 2
+//!
+//! click #remove-milk
+//! click #undo
+//! ```
+
+mod launch;
+mod locator;
+mod parse;
+
+pub use locator::Locator;
+
+use std::fmt;
+use std::path::Path;
+
+use llm_schema::Action;
+
+use self::launch::Launch;
+use crate::app::{App, Setting};
+use crate::error::Result;
+use crate::report::{Finding, Kind};
+use crate::text::escape_controls;
+use crate::{disk, secrets};
+
+const OPENING: &str = "llm-driver trace";
+const FORMAT: u32 = 1;
+
+/// Action strings to run on a fresh app, and the bug that they showed or the scenario that they pass.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Trace {
+    pub kind: Option<Kind>,
+    pub title: Option<String>,
+    pub source: Option<String>,
+    /// Says that the bug needs no step, which tells such a trace from one that has lost its steps.
+    pub shows: Option<String>,
+    /// The iced preset that the app booted from.
+    pub preset: Option<String>,
+    pub setting: Option<Setting>,
+    pub launch: Option<Launch>,
+    /// The hash of the scenario, as it read when this was recorded.
+    pub scenario: Option<String>,
+    /// The model that worked out the steps.
+    pub model: Option<String>,
+    pub sections: Vec<Section>,
+}
+
+/// The steps for one bullet of a scenario, or all those of a finding.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Section {
+    pub bullet: Option<String>,
+    pub steps: Vec<Step>,
+    /// The hash of the screen on which a model judged the bullet true, or `*` if the bullet's checks
+    /// say what that screen was like.
+    pub judged: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Step {
+    /// Its line in the file, if it was read from one.
+    pub line: usize,
+    pub action: Action,
+    pub locator: Option<Locator>,
+}
+
+impl Trace {
+    /// A regression test of `actions`, which is meant to run with any arguments for `app`.
+    pub fn new(app: &App, actions: impl IntoIterator<Item = Action>) -> Self {
+        let mut app = app.clone();
+        app.launch.args.clear();
+        Self::with_launch(&app, actions)
+    }
+
+    fn with_launch(app: &App, actions: impl IntoIterator<Item = Action>) -> Self {
+        let steps =
+            actions.into_iter().map(|action| Step { line: 0, action, locator: None }).collect();
+        Self { sections: vec![Section { steps, ..Section::default() }], ..Self::launching(app) }
+    }
+
+    pub fn of(finding: &Finding, app: &App) -> Self {
+        Self {
+            kind: Some(finding.kind),
+            title: Some(secrets::mask(finding.title.lines().next().unwrap_or_default())),
+            source: finding.source.clone(),
+            shows: finding.steps.is_empty().then(|| "at start".to_owned()),
+            ..Self::with_launch(app, finding.steps.iter().filter_map(|step| step.parse().ok()))
+        }
+    }
+
+    pub fn read(path: &Path) -> Result<Self> {
+        disk::parse(path, Self::parse)
+    }
+
+    /// The text of its file, which has what steps type into secure inputs and no declared secret.
+    pub fn text(&self) -> String {
+        secrets::mask_unless(&self.to_string(), |_| true)
+    }
+
+    /// `app`, reading the message of each button if the steps have locators to compare with.
+    pub fn reading(&self, app: &App) -> App {
+        let mut app = app.clone();
+        app.options.with_messages |= self.steps().any(|step| step.locator.is_some());
+        app
+    }
+
+    pub fn steps(&self) -> impl Iterator<Item = &Step> {
+        self.sections.iter().flat_map(|section| &section.steps)
+    }
+}
+
+impl Section {
+    pub const ANY_SCREEN: &str = "*";
+
+    pub fn checks(&self) -> impl Iterator<Item = &Action> {
+        self.steps.iter().map(|step| &step.action).filter(|action| action.check().is_some())
+    }
+}
+
+impl fmt::Display for Trace {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let kind = self.kind.map(|kind| kind.to_string());
+        let setting = self.setting.as_ref().and_then(|it| serde_json::to_string(it).ok());
+        let launch = self.launch.as_ref().and_then(|it| serde_json::to_string(it).ok());
+        let steps = Some(self.steps().count().to_string());
+        let fields = [
+            ("kind", &kind),
+            ("title", &self.title),
+            ("source", &self.source),
+            ("shows", &self.shows),
+            ("preset", &self.preset),
+            ("setting", &setting),
+            ("launch", &launch),
+            ("scenario", &self.scenario),
+            ("model", &self.model),
+            ("steps", &steps),
+        ];
+
+        writeln!(f, "{OPENING} {FORMAT}")?;
+        for (key, value) in fields {
+            if let Some(value) = value {
+                writeln!(f, "{key}: {}", escape_controls(&value.replace('\n', " ")))?;
+            }
+        }
+        for Section { bullet, steps, judged } in &self.sections {
+            writeln!(f)?;
+            if let Some(bullet) = bullet {
+                writeln!(f, "- {bullet}")?;
+            }
+            for Step { action, locator, .. } in steps {
+                writeln!(f, "{action}")?;
+                if let Some(locator) = locator {
+                    writeln!(f, "  aim: {locator}")?;
+                }
+            }
+            if let Some(screen) = judged {
+                writeln!(f, "judged: {screen}")?;
+            }
+        }
+        Ok(())
+    }
+}

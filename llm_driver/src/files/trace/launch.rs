@@ -1,0 +1,92 @@
+//! How the app was launched for a trace, so that a replay meets the same conditions.
+
+use std::ffi::OsString;
+use std::ops::Not;
+use std::path::{self, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::Trace;
+use crate::app::{Address, App, Setting};
+use crate::error::{Result, bail};
+use crate::files::config::Config;
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
+pub struct Launch {
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    args: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fixture: Option<PathBuf>,
+    #[serde(skip_serializing_if = "Not::not")]
+    real_clock: bool,
+    /// Only the names of variables, as their values may be credentials.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    env: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    avoid: Vec<String>,
+}
+
+impl Trace {
+    /// A trace with no steps, which has all that shapes a launch of `app`.
+    pub(super) fn launching(app: &App) -> Self {
+        let text = |word: &OsString| word.to_string_lossy().into_owned();
+        let mut setting = app.launch.setting.clone();
+        let is_cargo = matches!(&app.address, Address::Program(it) if it.ends_with("cargo"));
+        let args =
+            app.launch.args.iter().skip_while(|arg| is_cargo && *arg != "--").skip(is_cargo.into());
+
+        let launch = Launch {
+            args: args.map(text).collect(),
+            fixture: app.launch.fixture.as_ref().and_then(|folder| path::absolute(folder).ok()),
+            real_clock: app.launch.real_clock,
+            env: app
+                .launch
+                .env
+                .keys()
+                .map(text)
+                .chain(std::mem::take(&mut setting.env).into_keys())
+                .collect(),
+            avoid: app.options.avoid.clone(),
+        };
+        Self {
+            preset: app.launch.preset.clone(),
+            setting: Some(setting).filter(|it| *it != Setting::default()),
+            launch: Some(launch).filter(|it| *it != Launch::default()),
+            ..Self::default()
+        }
+    }
+
+    /// `app`, launched as it was for this trace, but for what the user has chosen otherwise.
+    pub fn launch(&self, app: &App, config: &Config) -> Result<App> {
+        let mut setting = self.setting.clone().unwrap_or_default();
+        for known in setting.env_from.clone().iter().flat_map(|name| config.setting(name)) {
+            setting.env.extend(known.env);
+        }
+        let mut app = app.clone().under(&setting);
+        let Launch { args, fixture, real_clock, env, avoid } =
+            self.launch.clone().unwrap_or_default();
+
+        let own = &mut app.launch;
+        let is_set = |name: &&String| {
+            own.setting.env.contains_key(*name) || own.env.contains_key(&OsString::from(name))
+        };
+        if let Some(name) = env.iter().find(|name| !is_set(name)) {
+            bail!(
+                "this trace needs the variable {name}, whose value is not stored; pass --env {name}=VALUE"
+            );
+        }
+        if own.args.is_empty() {
+            let reveal = |arg: String, name: &String| {
+                arg.replace(&format!("${name}"), &std::env::var(name).unwrap_or_default())
+            };
+            own.args
+                .extend(args.into_iter().map(|arg| app.secrets.iter().fold(arg, reveal).into()));
+        }
+        own.preset = own.preset.take().or(self.preset.clone());
+        own.fixture = own.fixture.take().or(fixture);
+        own.real_clock |= real_clock;
+        app.options.avoid.extend(avoid);
+        Ok(app)
+    }
+}

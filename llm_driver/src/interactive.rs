@@ -1,0 +1,269 @@
+//! An app that is kept open, with what has been done to it. `look`, `do`, the shell commands, the
+//! prompt and the MCP server all go through this.
+
+pub mod daemon;
+mod handle;
+mod save;
+mod session_file;
+mod test_app;
+
+pub use handle::AppHandle;
+pub use session_file::SessionFile;
+pub use test_app::TestApp;
+
+use std::mem;
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use llm_schema::{Action, Change, Format, Note, NoteKind, Outcome};
+use serde::{Deserialize, Serialize};
+
+use crate::app::{Address, App};
+use crate::engine::{self, Author, Class, Log, Player};
+use crate::error::{Error, Result};
+use crate::files::trace::Trace;
+use crate::report::{Folder, Report, Severity, Verdict};
+use crate::rules::Rules;
+use crate::secrets;
+use crate::text::brief;
+
+/// More changes than this are harder to read than the screen that they lead to.
+const MOST_CHANGES: usize = 16;
+
+/// Builds the app, each time it is called.
+pub type Builder = Box<dyn Fn() -> Result<App> + Send>;
+
+struct OpenApp {
+    build: Builder,
+    /// The app is started by the first request, so that its errors have somebody to go to.
+    player: Option<Player>,
+    /// The steps that went through since it was started.
+    steps: Vec<Action>,
+    /// The last step if it showed a bug, and what a replay did not get to.
+    rest: Vec<Action>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+enum Request {
+    /// Looks, and takes these steps.
+    Play {
+        actions: Vec<String>,
+        with_messages: bool,
+        out: Option<PathBuf>,
+    },
+    /// Builds and starts the app anew, and with `replay` takes the steps so far again.
+    Restart {
+        replay: bool,
+    },
+    Screenshot,
+    State,
+    /// The steps so far, as the text of a trace.
+    Trace,
+}
+
+/// Each request gets any number of outcomes, and then one other reply.
+#[derive(Debug, Serialize, Deserialize)]
+enum Reply {
+    Outcome(Box<Outcome>),
+    Summary(Box<Summary>),
+    Text(String),
+    Error(Error),
+}
+
+/// How some steps have gone.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Summary {
+    pub verdict: Verdict,
+    pub reason: String,
+    pub last: Outcome,
+    /// The end of what the app wrote, if it has crashed or hung.
+    pub output: String,
+    /// Why the reports could not be written.
+    pub unsaved: Option<Error>,
+}
+
+impl OpenApp {
+    fn new(build: Builder) -> Self {
+        Self { build, player: None, steps: Vec::new(), rest: Vec::new() }
+    }
+
+    fn answer(&mut self, request: Request, send: &mut dyn FnMut(Reply)) {
+        let mut show = |outcome| send(Reply::Outcome(Box::new(masked(outcome))));
+        let reply = match request {
+            Request::Play { actions, with_messages, out } => {
+                self.play(&actions, with_messages, out.as_deref(), &mut show)
+            }
+            Request::Restart { replay } => self.restart(replay, &mut show),
+            Request::Screenshot => self
+                .player()
+                .and_then(|it| it.session.screenshot())
+                .map(|png| Reply::Text(BASE64_STANDARD.encode(png))),
+            Request::State => self
+                .player()
+                .and_then(|it| it.session.state())
+                .map(|state| Reply::Text(state.to_string())),
+            Request::Trace => {
+                let steps = self.steps.iter().chain(&self.rest).cloned();
+                Ok(Reply::Text(
+                    self.player
+                        .as_ref()
+                        .map(|it| Trace::new(&it.session.app, steps).text())
+                        .unwrap_or_default(),
+                ))
+            }
+        };
+        send(reply.unwrap_or_else(Reply::Error));
+    }
+
+    fn player(&mut self) -> Result<&mut Player> {
+        Ok(match &mut self.player {
+            Some(player) => player,
+            none => {
+                none.insert(Player::start(&(self.build)()?, &Rules::default(), Log::default())?)
+            }
+        })
+    }
+
+    fn play(
+        &mut self,
+        actions: &[String],
+        with_messages: bool,
+        out: Option<&Path>,
+        show: &mut dyn FnMut(Outcome),
+    ) -> Result<Reply> {
+        let (folder, is_new) = (Folder::open(out, None)?, self.player.is_none());
+        self.player()?;
+        let Self { player: Some(player), steps, rest, .. } = self else {
+            unreachable!("it has just been started")
+        };
+        let started = Instant::now();
+
+        // The outcome of a launch has its notes, and a second look would not.
+        let notes = if is_new { mem::take(&mut player.last.outcome.notes) } else { Vec::new() };
+        player.session.app.options.with_messages = with_messages;
+        player.log = Log { folder: folder.clone(), ..Log::default() };
+        player.look()?;
+        player.last.outcome.notes.splice(..0, notes);
+        show(player.last.outcome.clone());
+
+        let mut names: Vec<String> = Vec::new();
+        let mut was_running = player.is_running();
+        player.play_all(actions, Author::User, |player| {
+            let (mut outcome, class) = (player.last.outcome.clone(), player.last.class);
+            names.push(outcome.action.clone());
+            match player.last.action.clone().filter(|it| was_running && !it.is_ending()) {
+                Some(check @ Action::Expect(_)) if rest.len() > 1 => {
+                    steps.extend(class.is_ok().then_some(check))
+                }
+                Some(action) if !matches!(class, Class::Refused | Class::Unknown) => {
+                    if rest.len() > 1 {
+                        outcome.notes.push(dropped(rest));
+                    }
+                    rest.clear();
+                    if class.is_ok() { steps.push(action) } else { rest.push(action) }
+                }
+                _ => {}
+            }
+            was_running = player.is_running();
+            show(outcome);
+            Ok(())
+        })?;
+
+        let (last, run) = (
+            player.last.outcome.clone(),
+            if actions.is_empty() { player.take_run() } else { player.finish() },
+        );
+        let app = player.session.app.clone();
+        let findings = run.unconfirmed(&app, &player.rules);
+        let case = run.case(&brief(names.join("; ")), &findings, Severity::default());
+        let now = &player.last.outcome;
+        if now.action.is_empty()
+            && !last.action.is_empty()
+            && !(now.status.is_ok() && now.changes.is_empty())
+        {
+            show(now.clone());
+        }
+
+        let (verdict, reason) = (case.status, secrets::mask(&case.reason));
+        let mut report = Report {
+            partial: false,
+            cases: vec![case],
+            stats: mem::take(&mut player.log).stats,
+            ..Report::default()
+        };
+        report.stats.seconds = started.elapsed().as_secs_f64();
+        for mut verified in findings {
+            verified.finding.evidence.output.clone_from(&run.output);
+            report.add(verified.finding);
+        }
+        let unsaved = engine::publish(&mut report, folder.as_deref(), 0, |_| &app).err();
+        let output = if player.last.class == Class::Crashed {
+            player.session.output()
+        } else {
+            String::new()
+        };
+        Ok(Reply::Summary(Box::new(Summary {
+            verdict,
+            reason,
+            last: masked(player.last.outcome.clone()),
+            output,
+            unsaved,
+        })))
+    }
+
+    /// A build that fails leaves the old app running, and a replay that diverges loses no step.
+    fn restart(&mut self, replay: bool, show: &mut dyn FnMut(Outcome)) -> Result<Reply> {
+        let app = (self.build)()?;
+        self.player = None;
+        let player = self.player.insert(Player::start(&app, &Rules::default(), Log::default())?);
+        // One that was attached to is still as it was left.
+        if matches!(app.address, Address::Socket(_)) {
+            player.restart()?;
+            player.take_run();
+        }
+
+        let all: Vec<Action> =
+            self.steps.drain(..).chain(self.rest.drain(..)).filter(|_| replay).collect();
+        let played =
+            self.play(&all.iter().map(Action::to_string).collect::<Vec<_>>(), false, None, show);
+        self.rest = all[self.steps.len()..].to_vec();
+        played
+    }
+}
+
+fn dropped(steps: &[Action]) -> Note {
+    let steps: Vec<_> = steps.iter().map(|it| it.without_input().to_string()).collect();
+    let text = format!("this takes the place of what was not replayed: {}", steps.join("; "));
+    Note::new(NoteKind::Other, text)
+}
+
+fn masked(mut outcome: Outcome) -> Outcome {
+    if !secrets::is_empty() {
+        for text in outcome.texts_mut() {
+            *text = secrets::mask(text);
+        }
+    }
+    outcome
+}
+
+/// An outcome with what it changed, or with the new screen where nearly all of it has.
+pub fn describe(outcome: &Outcome) -> String {
+    let (mut shown, action) = (outcome.clone(), brief(&outcome.action));
+    let action = if action.is_empty() { "afterwards" } else { &action };
+    shown.notes.extend(
+        outcome.source.iter().map(|it| Note::new(NoteKind::Other, format!("it is built at {it}"))),
+    );
+    if outcome.changes.len() <= MOST_CHANGES && outcome.changes != [Change::Reordered] {
+        return format!("{action}: {shown}");
+    }
+
+    shown.changes.clear();
+    let details: String =
+        shown.to_string().lines().skip(1).map(|line| format!("\n{line}")).collect();
+    format!(
+        "{action}: {}{details}\nThe screen is now:\n{}",
+        outcome.status,
+        outcome.screen.text(Format::Outline)
+    )
+}

@@ -1,0 +1,193 @@
+//! What a run has found, for stdout.
+
+use std::io::Write;
+use std::path::Path;
+
+use anstyle::Style;
+
+use super::{BAD, BOLD, DIM, INDENT, NOTE, PLAIN, UNSURE, err, marks, paint, style};
+use crate::error::Result;
+use crate::model::Usage;
+use crate::report::{
+    Case, Comparison, Control, Coverage, Finding, Folder, Kind, Played, Report, Review, Stats,
+    Verdict,
+};
+use crate::text::{brief, count};
+
+/// How many of a finding's steps are shown. The report has them all.
+const MOST_STEPS: usize = 30;
+
+/// Prints the last `screen` and the [`results`], whether or not the report was `saved` in `folder`.
+/// That it was not is an error, unless the app has failed, which outranks it.
+pub(crate) fn conclude(
+    report: Report,
+    screen: Option<&str>,
+    folder: Option<&Path>,
+    saved: Result<()>,
+) -> Result<Report> {
+    let (report, mut text) = (report.masked(), String::new());
+    if let Some(screen) = screen {
+        text += &format!("{}\n", paint(DIM, "The last screen:"));
+        text.extend(screen.lines().map(|line| format!("{}\n", paint(PLAIN, line))));
+    }
+    // A reader that has gone away, as `head` does, is no reason to change the exit status.
+    let _ = writeln!(
+        anstream::stdout(),
+        "{text}{}",
+        results(&report, folder.filter(|_| saved.is_ok()))
+    );
+
+    match saved {
+        Err(error) if report.verdict() != Verdict::Failed => return Err(error),
+        Err(error) => err(&format!("error: {}", paint(PLAIN, error))),
+        Ok(()) => {}
+    }
+    Ok(report)
+}
+
+/// The findings and the verdict. `folder` is where the report is, if there is one.
+pub(crate) fn results(report: &Report, folder: Option<&Path>) -> String {
+    let mut text = findings(&report.findings, folder);
+    let is_one_of_many = |case: &&Case| case.source.is_some() || report.cases.len() > 1;
+    text.extend(report.cases.iter().filter(is_one_of_many).map(scenario));
+    text.extend(report.coverage.iter().map(coverage));
+    text.extend(report.comparison.iter().map(|it| comparison(it, report)));
+
+    text += &format!("\n{}\n{}", paint(DIM, cost(&report.stats)), verdict(report));
+    text.extend(
+        folder.map(|it| format!("\nReport: {}", paint(PLAIN, it.join(Folder::PAGE).display()))),
+    );
+    text
+}
+
+/// An indented line.
+fn line(style: Style, text: impl ToString) -> String {
+    format!("{INDENT}{}\n", paint(style, text))
+}
+
+fn comparison(comparison: &Comparison, report: &Report) -> String {
+    let Comparison { new, still_there, fixed, unproven, passed_before, cases_before } = comparison;
+    let (passed, cases) = (report.count(Verdict::Passed), report.cases.len());
+    let [new, fixed, still, unproven] = [new.len(), fixed.len(), still_there.len(), unproven.len()];
+    let rest = if unproven > 0 { format!(", {unproven} gone but unproven") } else { String::new() };
+
+    format!(
+        "\nSince the earlier run: {new} new, {fixed} fixed, {still} still there{rest}; \
+         {passed} of {cases} pass, where {passed_before} of {cases_before} did\n"
+    )
+}
+
+fn findings(findings: &[Finding], folder: Option<&Path>) -> String {
+    let section = |heading: &str, belongs: fn(&Finding) -> bool| {
+        let open = findings.iter().filter(|it| it.silenced.is_none() && belongs(it));
+        match open.map(|it| finding(it, folder)).collect::<String>() {
+            text if text.is_empty() || heading.is_empty() => text,
+            text => format!("\n{}\n{text}", paint(UNSURE, heading)),
+        }
+    };
+    let silenced = findings.iter().filter_map(|Finding { id, silenced, .. }| {
+        Some(format!("\n{}\n", paint(DIM, format!("Silenced: {id} ({})", silenced.as_ref()?))))
+    });
+
+    let sections = [
+        section("", |it| it.confirmed),
+        section("Unconfirmed:", |it| !it.confirmed && !it.is_rejected()),
+        section("Rejected on review:", Finding::is_rejected),
+    ];
+    sections.into_iter().chain(silenced).collect()
+}
+
+/// A scenario that did not simply pass, with the bullet that it stopped at.
+fn scenario(case: &Case) -> String {
+    let has_passed = case.status == Verdict::Passed;
+    if has_passed && case.recoveries.is_empty() {
+        return String::new();
+    }
+    let marks: String = marks(case).iter().map(|mark| format!(", {mark}")).collect();
+    let heading = paint(style(case.status), format!("{}{marks}", case.status));
+    let source = paint(DIM, case.source.as_deref().unwrap_or_default());
+    let mut text = format!("\n{heading} {} {source}\n", paint(BOLD, &case.name));
+
+    let last = case.bullets.iter().find(|it| it.status != Verdict::Passed && case.played.is_some());
+    text.extend(last.map(|bullet| line(PLAIN, format!("- {}", brief(&bullet.text)))));
+    text.extend((!has_passed).then(|| line(PLAIN, &case.reason)));
+    text.extend(case.recoveries.iter().map(|recovery| line(PLAIN, recovery)));
+    text.extend(
+        (has_passed && case.played == Some(Played::Healed))
+            .then(|| line(PLAIN, "--update saves this")),
+    );
+    text
+}
+
+fn verdict(report: &Report) -> String {
+    let verdict = report.verdict();
+    let mut text = paint(style(verdict), verdict.to_string().to_uppercase());
+
+    let is_open = |it: &&Finding| it.kind == Kind::ModelNote && !it.confirmed && !it.is_rejected();
+    if let notes @ 1.. = report.findings.iter().filter(is_open).count() {
+        text += &paint(NOTE, format!(" with {}", count(notes, "unconfirmed bug note")));
+    }
+    format!("{text}: {}", paint(PLAIN, report.reason()))
+}
+
+fn finding(finding: &Finding, folder: Option<&Path>) -> String {
+    let Finding { id, kind, severity, steps, .. } = finding;
+    let (style, mark) = if *kind == Kind::ModelNote { (NOTE, "!!!") } else { (BAD, "BUG") };
+    let state = match finding {
+        Finding { confirmed: true, .. } => "confirmed by a replay",
+        _ if finding.is_rejected() => "rejected",
+        _ => "unconfirmed",
+    };
+    // The control that was last used is a lead, and must not read as the cause.
+    let at = if kind.has_own_source() { "at" } else { "last control used:" };
+    let place = finding.source.as_ref().map(|it| format!(", {at} {it}")).unwrap_or_default();
+
+    let mut text = format!("\n {} {}\n", paint(style.invert(), mark), paint(style, &finding.title));
+    text += &line(PLAIN, format!("{kind}, {severity}, {state}{place}"));
+    match &finding.cases[..] {
+        [] => {}
+        [only] => text += &line(PLAIN, format!("in {only}")),
+        [first, rest @ ..] => text += &line(PLAIN, format!("in {first} and {} more", rest.len())),
+    }
+    if let Some(Review { cause, reason, next_step }) = &finding.review {
+        text += &line(PLAIN, format!("reviewed as {cause}: {reason}\nnext: {next_step}"));
+    }
+    if let Some(length) = finding.shrunk_from {
+        text += &line(PLAIN, format!("shrunk from {} to {}:", count(length, "step"), steps.len()));
+    }
+    text.extend(steps.is_empty().then(|| line(DIM, "on the first screen")));
+
+    let mut runs = steps.chunk_by(PartialEq::eq);
+    for run in runs.by_ref().take(MOST_STEPS) {
+        let times = if run.len() > 1 { format!("  ({} times)", run.len()) } else { String::new() };
+        text += &line(DIM, format!("› {}{times}", brief(&run[0])));
+    }
+    text.extend(runs.next().map(|_| line(DIM, format!("… {} steps in all", steps.len()))));
+    match folder.zip(finding.trace.as_ref()) {
+        Some((folder, trace)) => text + &line(DIM, folder.join(trace).display()),
+        None => text + &line(DIM, id),
+    }
+}
+
+fn coverage(Coverage { screens, controls, unmatched_avoids }: &Coverage) -> String {
+    let unused: Vec<_> = controls.iter().filter(|control| control.uses == 0).collect();
+    let (used, all) = (controls.len() - unused.len(), count(controls.len(), "control"));
+    let mut text = format!("\nSaw {}, and used {used} of {all}\n", count(*screens, "screen"));
+
+    for Control { example, source, .. } in unused {
+        let source = source.as_deref().unwrap_or("a third-party widget");
+        text += &line(DIM, format!("never used: {example}, at {source}"));
+    }
+    for name in unmatched_avoids {
+        text +=
+            &line(UNSURE, format!("--avoid {name} matched nothing; is it spelt as on the screen?"));
+    }
+    text
+}
+
+fn cost(Stats { steps, seconds, model, model_calls, tokens, .. }: &Stats) -> String {
+    let time = format!("{} in {seconds:.1} s", count(*steps, "step"));
+    let Some(model) = model else { return format!("{time}; no model was used") };
+    let (calls, Usage { input, cached, output }) = (count(*model_calls, "call"), tokens);
+    format!("{time}; {calls} to {model}; {input} tokens in ({cached} cached), {output} out")
+}

@@ -1,0 +1,301 @@
+//! Takes the steps of each bullet: as written, as recorded, or as the model works them out.
+
+use llm_schema::{Action, Check, Format, Screen, Target};
+use minijinja::context;
+
+use super::Suite;
+use crate::agent::{Agent, Budget, Ending, ModelClient, judge, locate};
+use crate::engine::{Author, Class, Player, Run};
+use crate::error::{Error, Result};
+use crate::files::scenario::{Bullet, Scenario, description};
+use crate::files::trace::{Locator, Section, Step, Trace};
+use crate::report::Kind;
+use crate::rules::{Origin, Suspicion};
+
+pub(super) struct Bullets<'a> {
+    suite: &'a Suite,
+    scenario: &'a Scenario,
+    budget: &'a Budget,
+    /// What a review said was wrong with an earlier attempt.
+    advice: Option<&'a str>,
+    /// The model's context, which lasts for the scenario.
+    pub agent: Option<Agent<'a>>,
+    /// The steps of each bullet that has been got through.
+    pub sections: Vec<Section>,
+    /// Those of the present one.
+    steps: Vec<Step>,
+    pub heals: Vec<Heal>,
+    /// Whether any step is in neither the scenario nor its trace.
+    pub has_news: bool,
+}
+
+/// A recorded target, and what it has turned out to be now.
+pub(super) struct Heal {
+    old: Target,
+    /// The name that it had, if it has another now.
+    old_name: Option<String>,
+    new: Target,
+    pub summary: String,
+}
+
+impl<'a> Bullets<'a> {
+    pub fn new(
+        suite: &'a Suite,
+        scenario: &'a Scenario,
+        budget: &'a Budget,
+        advice: Option<&'a str>,
+    ) -> Self {
+        let (agent, sections, steps, heals, has_news) = Default::default();
+        Self { suite, scenario, budget, advice, agent, sections, steps, heals, has_news }
+    }
+
+    /// Plays the bullets up to one that is not got through.
+    pub fn play(&mut self, player: &mut Player, trace: Option<&Trace>) -> Result<()> {
+        for (index, bullet) in self.scenario.bullets.iter().enumerate() {
+            let mut section = Section { bullet: Some(bullet.to_string()), ..Section::default() };
+            let is_through = match (bullet, trace.map(|trace| &trace.sections[index])) {
+                (Bullet::Code(action), recorded) => self.follow(player, action, recorded)?,
+                (Bullet::Prose(text), Some(recorded)) => {
+                    self.replay(player, text, recorded, &mut section)?
+                }
+                (Bullet::Prose(text), None) => self.work_out(player, text, index, &mut section)?,
+            };
+            if !is_through {
+                break;
+            }
+            self.sections.push(Section { steps: std::mem::take(&mut self.steps), ..section });
+        }
+        Ok(())
+    }
+
+    /// Takes a step as it is written. A described target is first tried as a name, then as the
+    /// control that was found for it before, and then put to the model.
+    fn follow(
+        &mut self,
+        player: &mut Player,
+        text: &str,
+        recorded: Option<&Section>,
+    ) -> Result<bool> {
+        let is_described = |target: &Target| {
+            description(target).is_some() && target.matches(player.screen()).is_empty()
+        };
+        let Some(action) =
+            text.parse::<Action>().ok().filter(|it| it.target().is_some_and(is_described))
+        else {
+            return self.take(player, text, Author::User);
+        };
+        if let Some(step) = recorded.and_then(|section| section.steps.first()) {
+            return self.retrace(player, step);
+        }
+
+        let client = self.client(&format!("to find the target of `{}`", action.without_input()))?;
+        self.suite
+            .may_record()
+            .map_err(|why| Error::new(format_args!("it has no trace, and {why}")))?;
+        self.has_news = true;
+        let action = match locate::ask(client, player, &action, None)? {
+            Some(index) => action.aimed_at(id(player.screen(), index)),
+            None => action,
+        };
+        self.take(player, &action.to_string(), Author::Trace)
+    }
+
+    fn replay(
+        &mut self,
+        player: &mut Player,
+        text: &str,
+        recorded: &Section,
+        section: &mut Section,
+    ) -> Result<bool> {
+        for step in &recorded.steps {
+            if !self.retrace(player, step)? {
+                return Ok(false);
+            }
+        }
+        section.judged =
+            recorded.judged.clone().filter(|_| !player.session.app.launch.setting.translated);
+        match &section.judged {
+            Some(hash)
+                if hash != Section::ANY_SCREEN && *hash != judge::screen_hash(player.screen()) =>
+            {
+                section.judged = Some(judge::screen_hash(player.screen()));
+                self.judge(player, text)
+            }
+            _ => Ok(true),
+        }
+    }
+
+    /// Takes a recorded step on the control that it was recorded on, under another id if need be.
+    /// A check has no locator, so it is never changed.
+    fn retrace(
+        &mut self,
+        player: &mut Player,
+        Step { action, locator, .. }: &Step,
+    ) -> Result<bool> {
+        let (Some(target), Some(locator)) = (action.target(), locator) else {
+            return self.take(player, &action.to_string(), Author::Trace);
+        };
+        let target = self
+            .heals
+            .iter()
+            .find(|heal| heal.old == *target)
+            .map_or(target, |heal| &heal.new)
+            .clone();
+        let is_healed = Some(&target) != action.target();
+        if locator.find(player.screen()).is_none() {
+            player.await_target(&target)?;
+        }
+
+        let (screen, is_translated) =
+            (player.screen().clone(), player.session.app.launch.setting.translated);
+        let is_same = match target.resolve(&screen) {
+            Ok(index) => is_healed || is_translated || locator.matches(&screen, index),
+            Err(_) => !target.matches(&screen).is_empty() || !player.is_running(),
+        };
+        if is_same {
+            return self.take(player, &action.clone().aimed_at(target).to_string(), Author::Trace);
+        }
+
+        let (found, finder) = match (locator.find(&screen), &self.suite.setup.client) {
+            (None, Some(client)) => {
+                (locate::ask(client, player, action, Some(locator))?, "the model")
+            }
+            (found, _) => (found, "code"),
+        };
+        let Some(index) = found else {
+            if let Ok(index) = target.resolve(&screen) {
+                let now = Locator::at(&screen, index);
+                return Err(Error::new(format_args!(
+                    "the replay diverged: {target} was {locator}, and is now {now}\n{RECORD_AGAIN}"
+                )));
+            }
+            return self.take(player, &action.to_string(), Author::Trace);
+        };
+
+        let (new, old_name) =
+            (id(&screen, index), Some(locator.name.clone()).filter(|it| *it != screen[index].name));
+        let healed = action.clone().aimed_at(new.clone());
+        let summary = format!("`{action}` is now `{healed}`, as matched by {finder}");
+        self.heals.push(Heal { old: target, old_name, new, summary });
+        self.has_news = true;
+        self.take(player, &healed.to_string(), Author::Trace)
+    }
+
+    /// Takes one step, and keeps it for the trace.
+    fn take(&mut self, player: &mut Player, text: &str, author: Author) -> Result<bool> {
+        if player.session.app.launch.setting.translated
+            && matches!(text.parse(), Ok(Action::Expect(_)))
+        {
+            return Ok(true);
+        }
+        let before = player.screen().clone();
+        let is_through = player.play_all([text], author, |_| Ok(()))?;
+        self.steps.extend(player.last.action.as_ref().map(|action| located(action, &before)));
+
+        // The control may have gone by design or by a bug, which only a review can tell.
+        if player.last.class == Class::Refused && author == Author::Trace {
+            let outcome = &player.last.outcome;
+            let title = format!("{} {}", outcome.action, outcome.status);
+            let suspicion =
+                Suspicion::new(Kind::FailedCheck, Origin::ModelClaim, &outcome.action, title);
+            player.suspect(Suspicion { last_step: player.last.action.clone(), ..suspicion });
+            player.run.advise(&format!("the replay diverged there; {RECORD_AGAIN}"));
+        }
+        Ok(is_through)
+    }
+
+    fn work_out(
+        &mut self,
+        player: &mut Player,
+        text: &str,
+        index: usize,
+        section: &mut Section,
+    ) -> Result<bool> {
+        let Scenario { title, notes, bullets, persona, .. } = self.scenario;
+        let persona = persona.as_deref().or(self.suite.options.run.persona.as_deref());
+        let client = self.client("to work it out")?;
+        let agent = match &mut self.agent {
+            Some(agent) => agent,
+            none => none.insert(Agent::new(
+                client,
+                self.budget,
+                player,
+                Format::Outline,
+                persona,
+                true,
+            )?),
+        };
+
+        let shown = bullets
+            .iter()
+            .enumerate()
+            .map(|(at, it)| if at < index { it.to_string() } else { it.without_input() });
+        let (notes, bullets) = (notes.join("\n\n"), shown.collect::<Vec<_>>());
+        let context = context! { title, notes, bullets, place => index, advice => self.advice };
+        let start = player.history.len();
+        let ending = agent.pursue(player, text, &format!("{notes}{text}"), Some(context));
+        self.has_news = true;
+
+        for [before, record] in player.history[start - 1..].array_windows() {
+            let action = record.action.as_ref().filter(|_| record.class.is_ok());
+            self.steps.extend(action.map(|action| located(action, &before.outcome.screen)));
+        }
+        section.judged = match ending? {
+            None => return Ok(false),
+            Some(Ending::Checked) => return Ok(true),
+            Some(Ending::Unproven) => Some(Section::ANY_SCREEN.to_owned()),
+            Some(Ending::ForJudge) => Some(judge::screen_hash(player.screen())),
+        };
+        self.judge(player, text)
+    }
+
+    fn judge(&mut self, player: &mut Player, text: &str) -> Result<bool> {
+        let client = self.client(&format!("to judge \"{text}\" on a screen that has changed"))?;
+        self.has_news = true;
+        judge::ask(client, player, &self.scenario.title, text)
+    }
+
+    /// A check that a renamed control is absent holds whatever the app does.
+    pub fn doubt_stale_checks(&self, run: &mut Run) {
+        let names = |check: &Check, Heal { old, old_name, .. }: &Heal| {
+            let is_old_name =
+                |name: &String| old_name.as_ref().is_some_and(|it| it.eq_ignore_ascii_case(name));
+            let mut parts = check.target().into_iter().flat_map(Target::parts);
+            check.texts().iter().any(|text| is_old_name(&text.shown()))
+                || parts.any(|part| {
+                    part == old || matches!(part, Target::Name(name) if is_old_name(name))
+                })
+        };
+        let mut checks =
+            run.held.iter().chain(&self.scenario.always).filter(|check| check.is_negative());
+        if let Some(check) =
+            checks.find(|check| self.heals.iter().any(|heal| names(check, heal))).cloned()
+        {
+            run.doubt(format!(
+                "`expect {check}` cannot fail, as that control was renamed; {RECORD_AGAIN}"
+            ));
+        }
+    }
+
+    fn client(&self, purpose: &str) -> Result<&'a ModelClient> {
+        let Suite { setup, remedy, .. } = self.suite;
+        setup
+            .client
+            .as_ref()
+            .ok_or_else(|| Error::new(format_args!("there is no model {purpose}: {remedy}")))
+    }
+}
+
+const RECORD_AGAIN: &str =
+    "if the app was meant to change, record the scenario again with --record";
+
+fn id(screen: &Screen, index: usize) -> Target {
+    Target::Id(screen[index].id.clone())
+}
+
+/// `action` as a step of a trace, with the control that it was aimed at on the screen `before` it.
+fn located(action: &Action, before: &Screen) -> Step {
+    let index = action.target().and_then(|target| target.resolve(before).ok());
+    let locator = index.filter(|&it| !before[it].id.is_empty()).map(|it| Locator::at(before, it));
+    Step { line: 0, action: action.clone(), locator }
+}

@@ -1,0 +1,215 @@
+//! Carries out actions as a person would, on either host.
+
+mod calls;
+mod keyboard;
+mod pointer;
+mod screenshot;
+mod scroll;
+mod target;
+mod values;
+mod waiting;
+
+use std::collections::VecDeque;
+
+use iced_core::window::Id;
+use iced_core::{Point, Size, mouse};
+use llm_schema::wire::Options;
+use llm_schema::{Action, Check, Ending, Node, NoteKind, Refusal, Source, Status, Target, quote};
+
+use self::waiting::Waiting;
+use super::hosts::{Alive, Detail, Host};
+use super::runtime::log::{self, log};
+use crate::read::{Ids, Reading};
+
+/// Why an action was not carried through: any status but `Done`.
+struct Interrupted(Status);
+
+type Attempt<T = ()> = Result<T, Interrupted>;
+
+pub(super) struct Performer {
+    /// Boxed, so that all of this is compiled once, and not again for each app.
+    host: Box<dyn Host>,
+    options: Options,
+    ids: Ids,
+    reading: Reading,
+    /// What `reading` holds beyond the outline.
+    detail: Detail,
+    /// The windows of `reading`, each with the index of its node.
+    windows: Vec<(Id, usize)>,
+    /// The window that gets keys.
+    current: Option<Id>,
+    cursor: mouse::Cursor,
+    /// The last clicks, so that the next does not make a double click with one of them.
+    clicks: VecDeque<Point>,
+    /// The code that built the target of the action under way.
+    source: Option<Source>,
+    waiting: Waiting,
+}
+
+impl Performer {
+    fn perform(&mut self, action: &Action) -> Attempt<Status> {
+        self.refresh()?;
+        log().begin_with(&self.reading.screen);
+
+        // A step that names an avoided control, as one that signs in may, means to use it.
+        if action.target().is_some_and(|target| self.is_avoided(target)) {
+            log().avoided.clear();
+        } else {
+            self.learn_avoided_messages();
+        }
+        self.defer_results();
+
+        match action {
+            Action::Click(target) => self.click(target, mouse::Button::Left, 1),
+            Action::DoubleClick(target) => self.click(target, mouse::Button::Left, 2),
+            Action::RightClick(target) => self.click(target, mouse::Button::Right, 1),
+            Action::Hover(target) => self.hover(target),
+            Action::Drag(from, to) => self.drag(from, to),
+            Action::Scroll(target, direction) => self.scroll(target, *direction),
+            Action::Type(target, text) => self.enter(target, text, keyboard::Entry::Replace),
+            Action::Append(target, text) => self.enter(target, text, keyboard::Entry::Append),
+            Action::Submit(target) => self.submit(target),
+            Action::Press(chord) => self.press(chord),
+            Action::Check(target) => self.toggle(target, true),
+            Action::Uncheck(target) => self.toggle(target, false),
+            Action::Select(target, option) => self.select(target, option),
+            Action::Set(target, value) => self.set(target, *value),
+            Action::Wait(duration) => self.wait(*duration),
+            Action::Resize(width, height) => {
+                Ok(self.host.resize(self.window()?, Size::new(*width as f32, *height as f32))?)
+            }
+            Action::Window(title) => self.choose_window(title),
+            Action::Close => Ok(self.host.close(self.window()?)?),
+            Action::Expect(check) => return self.expect(check),
+            _ => refuse(format!("`{action}` is for the driver, and does nothing to an app")),
+        }?;
+
+        Ok(Status::Done)
+    }
+
+    /// Lets the app settle, and reads it again if it may have changed.
+    fn refresh(&mut self) -> Alive<()> {
+        let detail = Detail {
+            messages: self.options.with_messages || !self.options.avoid.is_empty(),
+            drawn_text: self.options.with_drawn_text,
+        };
+        if !self.host.settle()? && self.detail == detail {
+            return Ok(());
+        }
+
+        let (ids, mut windows): (Vec<Id>, Vec<_>) =
+            self.host.read_windows(detail)?.into_iter().unzip();
+        // As on a desktop, a new window takes the keyboard, and the newest gets it when one closes.
+        let is_new = |id: &&Id| !self.windows.iter().any(|(known, _)| known == *id);
+        let kept = self.current.filter(|current| ids.contains(current));
+        self.current = ids.iter().rfind(is_new).copied().or(kept).or(ids.last().copied());
+
+        for (id, window) in ids.iter().zip(&mut windows) {
+            window.node.focused = self.current == Some(*id);
+            window.place.window = Some(*id);
+        }
+        log().secrets.mask(&mut windows);
+
+        self.reading.renew(windows, &mut self.ids);
+        self.detail = detail;
+
+        let screen = &self.reading.screen;
+        let roots = std::iter::successors(Some(0), |&root| {
+            screen.nodes().get(root).and(screen.next_sibling(root))
+        });
+        self.windows = ids.into_iter().zip(roots).collect();
+        Ok(())
+    }
+
+    fn expect(&mut self, check: &Check) -> Attempt<Status> {
+        for text in check.texts() {
+            log().secrets.reveal(text)?;
+        }
+        self.await_all_work()?;
+        self.await_until(|this| check.evaluate(&this.reading.screen).holds())?;
+
+        let status = check.evaluate(&self.reading.screen).into();
+        if matches!(status, Status::Failed(_)) && self.waiting.has_idle_ticks {
+            let text = "the last wait changed nothing; if the app reads the real clock on its ticks, \
+                it needs `--clock real`";
+            log().note(NoteKind::NeedsRealClock, text);
+        }
+        Ok(status)
+    }
+
+    /// The nodes that `--avoid` names, with all that they hold.
+    fn avoided(&self) -> impl Iterator<Item = usize> {
+        let (screen, names) = (&self.reading.screen, &self.options.avoid);
+        let all = 0..if names.is_empty() { 0 } else { screen.nodes().len() };
+        all.filter(|&index| names.iter().any(|name| screen[index].answers_to(name)))
+            .flat_map(|index| screen.subtree(index))
+    }
+
+    fn is_avoided(&self, target: &Target) -> bool {
+        self.avoided().any(|index| target.resolve(&self.reading.screen) == Ok(index))
+    }
+
+    /// Keeps what the avoided controls send from `update`, since Enter or a shortcut may send it too.
+    fn learn_avoided_messages(&self) {
+        let messages = self.avoided().map(|index| &self.reading.places[index].message);
+        let messages = messages.filter(|message| !message.is_empty());
+        log().avoided.extend(messages.map(|message| log::without_texts(message).to_owned()));
+    }
+
+    fn choose_window(&mut self, title: &str) -> Attempt {
+        let screen = &self.reading.screen;
+        let titled = self.windows.iter().filter(|(_, index)| screen[*index].name == title);
+
+        match titled.map(|(id, _)| *id).collect::<Vec<_>>()[..] {
+            [id] => self.turn_to(id),
+            ref found => {
+                let titles = self.windows.iter().map(|(_, index)| screen[*index].name.as_str());
+                let reason = match found.len() {
+                    0 => format!("no window has the title {}", quote(title)),
+                    count => format!(
+                        "{count} windows have the title {}; act on a widget in one to choose it",
+                        quote(title)
+                    ),
+                };
+                return Err(Refusal::new(reason)
+                    .with_nearest(title, titles.map(|title| (title, quote(title))))
+                    .into());
+            }
+        }
+        Ok(())
+    }
+
+    /// Makes `window` the one that gets keys.
+    fn turn_to(&mut self, window: Id) {
+        if self.current.replace(window) == Some(window) {
+            return;
+        }
+        for &(id, index) in &self.windows {
+            self.reading.screen.nodes_mut()[index].focused = id == window;
+        }
+    }
+
+    fn window(&self) -> Attempt<Id> {
+        self.current.map_or_else(|| refuse("the app has no window open"), Ok)
+    }
+
+    fn node(&self, index: usize) -> &Node {
+        &self.reading.screen[index]
+    }
+}
+
+fn refuse<T>(reason: impl Into<String>) -> Attempt<T> {
+    Err(Refusal::new(reason).into())
+}
+
+impl From<Refusal> for Interrupted {
+    fn from(refusal: Refusal) -> Self {
+        Self(Status::Refused(refusal))
+    }
+}
+
+impl From<Ending> for Interrupted {
+    fn from(ending: Ending) -> Self {
+        Self(Status::Ended(ending))
+    }
+}

@@ -1,0 +1,156 @@
+//! Answers the server's calls, and turns whatever ends the app into an outcome.
+
+use std::collections::VecDeque;
+use std::time::{Duration, Instant};
+
+use iced_core::mouse;
+use llm_schema::wire::Options;
+use llm_schema::{Action, Status};
+
+use super::waiting::Waiting;
+use super::{Attempt, Interrupted, Performer};
+use crate::read::{Ids, Reading};
+use crate::remote::hosts::{Alive, Detail, Host};
+use crate::remote::rpc::{Call, Calls, Request};
+use crate::remote::runtime::activity;
+use crate::remote::runtime::log::{self, StepReply, log};
+
+/// How long to look out for the next call before sleeping. A driver with no model sends it within
+/// that time, and to wake a thread costs a good part of a step.
+const SPIN_TIME: Duration = Duration::from_micros(400);
+
+fn next(calls: &Calls) -> Option<Call> {
+    let started = Instant::now();
+
+    while started.elapsed() < SPIN_TIME {
+        match calls.try_recv() {
+            Ok(call) => return call,
+            Err(_) => std::thread::yield_now(),
+        }
+    }
+    calls.recv().ok().flatten()
+}
+
+impl Performer {
+    /// Boots the app and answers calls until the driver has gone.
+    pub fn serve(host: Box<dyn Host>, calls: &Calls) {
+        let mut performer = Self {
+            host,
+            options: Options::default(),
+            ids: Ids::default(),
+            reading: Reading::default(),
+            detail: Detail::default(),
+            windows: Vec::new(),
+            current: None,
+            cursor: mouse::Cursor::Unavailable,
+            clicks: VecDeque::new(),
+            source: None,
+            waiting: Waiting::default(),
+        };
+
+        // An ending is in the log, from where the first call tells it.
+        let _ = performer.guarded(|this| this.host.boot());
+
+        // A client that has stopped waiting needs no reply.
+        while let Some(call) = next(calls) {
+            match call {
+                Call::Step(request, options, reply) => {
+                    drop(reply.send(performer.step(request, options)))
+                }
+                Call::Screenshot(reply) => drop(reply.send(performer.fetch(Self::png))),
+                Call::State(reply) => drop(reply.send(performer.fetch(Self::json))),
+            }
+        }
+    }
+
+    /// Runs `work` unless the app has ended, and records it if the app ends meanwhile.
+    fn guarded<T>(&mut self, work: impl FnOnce(&mut Self) -> Alive<T>) -> Alive<T> {
+        log::alive()?;
+        log::guard(|| work(self))?.inspect_err(|ending| log().ending = Some(ending.clone()))
+    }
+
+    fn fetch<T>(&mut self, get: fn(&mut Self) -> Alive<Result<T, String>>) -> Result<T, String> {
+        let fetched = self.guarded(|this| this.refresh().and_then(|()| get(this)));
+        fetched.unwrap_or_else(|ending| Err(log().secrets.message(&ending.to_string())))
+    }
+
+    fn step(&mut self, request: Request, options: Options) -> StepReply {
+        self.options = options;
+        self.source = None;
+
+        let mut spelling = match &request {
+            Request::Act(text) => text.trim().to_owned(),
+            Request::Look => String::new(),
+            Request::Reset => {
+                log().clear();
+                String::new()
+            }
+        };
+        let status = self.guarded(|this| {
+            let attempt = match request {
+                Request::Look if this.options.awaits_work => {
+                    this.await_all_work()?;
+                    Ok(Status::Done)
+                }
+                Request::Look => Ok(Status::Done),
+                Request::Reset => this.reset(),
+                Request::Act(text) => this.interpret(&text).and_then(|action| {
+                    spelling = action.to_string();
+                    this.perform(&action)
+                }),
+            };
+            match attempt {
+                Err(Interrupted(Status::Ended(ending))) => Err(ending),
+                Ok(status) | Err(Interrupted(status)) => {
+                    // A frame may start work too, as when a list has come into view.
+                    this.host.settle()?;
+                    this.await_new_work()?;
+                    this.refresh().map(|()| status)
+                }
+            }
+        });
+
+        let mut reply = match status {
+            Ok(status) => {
+                let mut reply = log().step_reply(&spelling, status, Some(&self.reading.screen));
+                reply.outcome.busy = activity::pending();
+                reply.outcome.busy.extend(self.host.busy_reason());
+                reply.outcome.slow_tasks.extend(self.waiting.slow_kinds.iter().cloned());
+                reply
+            }
+            Err(ending) => log().step_reply(&spelling, Status::Ended(ending), None),
+        };
+        reply.outcome.source = self.source.take();
+        reply
+    }
+
+    fn reset(&mut self) -> Attempt<Status> {
+        self.ids = Ids::default();
+        self.current = None;
+        self.cursor = mouse::Cursor::Unavailable;
+        activity::resume();
+        self.clicks.clear();
+        self.host.boot()?;
+        Ok(Status::Done)
+    }
+
+    fn interpret(&mut self, text: &str) -> Attempt<Action> {
+        if let Some(action) = Action::unmistakable(text) {
+            return Ok(action);
+        }
+
+        let with_messages = std::mem::replace(&mut self.options.with_messages, true);
+        self.refresh()?;
+        self.options.with_messages = with_messages;
+
+        Action::interpret(text, &self.reading.screen)
+            .map_err(|refusal| Interrupted(Status::Invalid(refusal)))
+    }
+
+    fn json(&mut self) -> Alive<Result<String, String>> {
+        Ok(self.host.state()?.map(|mut state| {
+            log().secrets.json(&mut state);
+            state.to_string()
+        }))
+    }
+}

@@ -1,0 +1,210 @@
+//! Runs the app's tasks and subscriptions, and hands over what they yield in a repeatable order.
+
+use std::any::TypeId;
+use std::cell::Cell;
+use std::collections::VecDeque;
+use std::task::{Context, Poll, Waker};
+
+use futures::channel::mpsc;
+use futures::executor::ThreadPool;
+use futures::future::{self, AbortHandle};
+use futures::{FutureExt, StreamExt};
+use iced_futures::subscription::{self, EventStream, Hasher, Recipe, Tracker};
+use iced_futures::{BoxStream, Executor, Subscription};
+use iced_runtime::Action;
+use native::Task;
+
+use crate::remote::hosts::Time;
+use crate::remote::runtime::activity::{self, Tracked};
+use crate::remote::runtime::clock::Clock;
+use crate::remote::runtime::workers::OWN_THREAD;
+
+/// How many outputs may wait. A stream that yields more is held up until the next round.
+const BACKLOG: usize = 32;
+
+/// As many tasks as this may block their threads before the others are kept waiting.
+const THREADS: usize = 8;
+
+/// An output, with the place of its stream in the order in which streams were started.
+type Ranked<Message> = (u64, Action<Message>);
+
+pub(super) struct Tasks<E, Message> {
+    spawner: Spawner<E>,
+    clock: Option<&'static Clock>,
+    subscriptions: Tracker,
+    tasks: VecDeque<(AbortHandle, std::sync::Weak<()>)>,
+    sender: mpsc::Sender<Ranked<Message>>,
+    outputs: futures::stream::Peekable<mpsc::Receiver<Ranked<Message>>>,
+    /// The count of wakes when all futures were last seen idle.
+    seen: u64,
+}
+
+enum Spawner<E> {
+    /// The app's own executor.
+    Own(E),
+    /// Stands in for tokio's. The paused runtime has only one thread, which a task must not block,
+    /// so tasks run on a pool within that runtime's context.
+    Paused(&'static Clock, std::cell::OnceCell<ThreadPool>),
+}
+
+impl<E: Executor + 'static, Message: Send + 'static> Tasks<E, Message> {
+    pub fn new(clock: Option<&'static Clock>) -> std::io::Result<Self> {
+        let (sender, outputs) = mpsc::channel(BACKLOG);
+        let spawner =
+            match clock.filter(|_| TypeId::of::<E>() == TypeId::of::<tokio::runtime::Runtime>()) {
+                Some(clock) => Spawner::Paused(clock, std::cell::OnceCell::new()),
+                None => Spawner::Own(E::new()?),
+            };
+
+        Ok(Self {
+            spawner,
+            clock,
+            subscriptions: Tracker::new(),
+            tasks: VecDeque::new(),
+            sender,
+            outputs: outputs.peekable(),
+            seen: 0,
+        })
+    }
+
+    pub fn clock(&self) -> Option<&'static Clock> {
+        self.clock
+    }
+
+    pub fn time(&self) -> Time {
+        match (&self.spawner, self.clock) {
+            (Spawner::Paused(..), _) => Time::Virtual,
+            (Spawner::Own(_), Some(_)) => Time::VirtualTicks,
+            (Spawner::Own(_), None) => Time::Real,
+        }
+    }
+
+    /// Runs the app's code where it can reach its executor.
+    pub fn enter<T>(&self, f: impl FnOnce() -> T) -> T {
+        self.spawner.enter(f)
+    }
+
+    /// Starts `task`. As in iced, what it asks for before it first waits is returned at once.
+    pub fn start(&mut self, task: Task<Message>) -> Vec<Action<Message>> {
+        let mut actions = Vec::new();
+        let Some(mut stream) = iced_runtime::task::into_stream(task) else {
+            return actions;
+        };
+
+        loop {
+            match self.enter(|| stream.poll_next_unpin(&mut Context::from_waker(Waker::noop()))) {
+                Poll::Ready(Some(action)) => actions.push(action),
+                Poll::Ready(None) => return actions,
+                Poll::Pending => break,
+            }
+        }
+
+        let rank = next_rank();
+        let (forward, abort) = future::abortable(
+            stream.map(move |action| Ok((rank, action))).forward(self.sender.clone()),
+        );
+        let running = std::sync::Arc::new(());
+
+        self.tasks.retain(|(_, running)| running.strong_count() > 0);
+        self.tasks.push_back((abort, std::sync::Arc::downgrade(&running)));
+        self.spawner.spawn(forward.map(move |_| drop(running)));
+        actions
+    }
+
+    pub fn subscribe(&mut self, subscription: Subscription<Message>) {
+        let recipes = subscription::into_recipes(subscription).into_iter();
+        let recipes =
+            recipes.map(|recipe| Box::new(RankedRecipe(recipe)) as Box<dyn Recipe<Output = _>>);
+
+        for future in self.spawner.enter(|| self.subscriptions.update(recipes, self.sender.clone()))
+        {
+            self.spawner.spawn(future);
+        }
+    }
+
+    pub fn broadcast(&mut self, event: subscription::Event) {
+        self.subscriptions.broadcast(event);
+    }
+
+    pub fn cancel_all(&mut self) {
+        self.subscribe(Subscription::none());
+        self.tasks.drain(..).for_each(|(abort, _)| abort.abort());
+
+        let (sender, outputs) = mpsc::channel(BACKLOG);
+        (self.sender, self.outputs) = (sender, outputs.peekable());
+    }
+
+    pub fn has_output(&mut self) -> bool {
+        std::pin::Pin::new(&mut self.outputs).peek().now_or_never().is_some()
+    }
+
+    /// Lets every future run as far as it can, and takes what they have yielded.
+    pub fn collect(&mut self) -> Vec<Action<Message>> {
+        // A future may give work to the paused runtime, which may in turn wake a future.
+        for _ in 0..BACKLOG {
+            if let Spawner::Paused(clock, _) = self.spawner {
+                clock.turn();
+            }
+            let wakes = activity::wakes();
+            if std::mem::replace(&mut self.seen, wakes) == wakes {
+                break;
+            }
+            activity::wait_until_idle();
+        }
+
+        let ready = std::iter::from_fn(|| self.outputs.next().now_or_never().flatten());
+        let mut outputs: Vec<_> = ready.take(2 * BACKLOG).collect();
+        outputs.sort_by_key(|(rank, _)| *rank);
+        outputs.into_iter().map(|(_, action)| action).collect()
+    }
+}
+
+impl<E: Executor> Spawner<E> {
+    fn enter<T>(&self, f: impl FnOnce() -> T) -> T {
+        match self {
+            Self::Own(executor) => executor.enter(f),
+            Self::Paused(clock, _) => clock.enter(f),
+        }
+    }
+
+    fn spawn(&self, future: impl Future<Output = ()> + Send + 'static) {
+        let mut future = Tracked::new(future);
+
+        match self {
+            Self::Own(executor) => executor.spawn(future),
+            &Self::Paused(clock, ref pool) => {
+                let pool = pool.get_or_init(|| {
+                    ThreadPool::builder()
+                        .pool_size(THREADS)
+                        .name_prefix(OWN_THREAD)
+                        .create()
+                        .expect("threads can be spawned")
+                });
+                pool.spawn_ok(future::poll_fn(move |context| {
+                    clock.enter(|| future.poll_unpin(context))
+                }));
+            }
+        }
+    }
+}
+
+/// Streams are started on the host's thread alone, in an order that only the app decides.
+fn next_rank() -> u64 {
+    thread_local!(static RANK: Cell<u64> = const { Cell::new(0) });
+    RANK.replace(RANK.get() + 1)
+}
+
+struct RankedRecipe<Message>(Box<dyn Recipe<Output = Message>>);
+
+impl<Message: 'static> Recipe for RankedRecipe<Message> {
+    type Output = Ranked<Message>;
+
+    fn hash(&self, state: &mut Hasher) {
+        self.0.hash(state);
+    }
+
+    fn stream(self: Box<Self>, input: EventStream) -> BoxStream<Self::Output> {
+        let rank = next_rank();
+        self.0.stream(input).map(move |message| (rank, Action::Output(message))).boxed()
+    }
+}

@@ -1,0 +1,13 @@
+//! What a driven app runs on, and the record of what it does.
+
+pub(crate) mod activity;
+pub(crate) mod app;
+pub(crate) mod clipboard;
+pub(crate) mod clock;
+pub(crate) mod fonts;
+pub(crate) mod log;
+pub(crate) mod settings;
+pub(crate) mod workers;
+
+mod effects;
+mod secrets;

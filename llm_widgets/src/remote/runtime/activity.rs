@@ -1,0 +1,294 @@
+//! Knows whether the app's futures have work to do, on whichever executor they run.
+//!
+//! Each future is polled with a waker that marks it runnable until its next poll has returned. So
+//! settling waits exactly as long as something runs, and never for a guessed time.
+
+use std::cell::Cell;
+use std::collections::{BTreeMap, BTreeSet};
+use std::pin::Pin;
+use std::sync::{Arc, Condvar, LazyLock, Mutex, MutexGuard, PoisonError};
+use std::task::{Context, Poll, Wake, Waker};
+use std::time::{Duration, Instant};
+
+use futures::task::AtomicWaker;
+use llm_schema::{Note, NoteKind};
+use native::Task;
+use rustc_hash::FxHashMap;
+
+use super::log;
+
+/// How long a future may run without pause before settling stops waiting for it, for good.
+const LONGEST_RUN: Duration = Duration::from_secs(1);
+
+#[derive(Default)]
+struct Activity {
+    state: Mutex<State>,
+    changed: Condvar,
+}
+
+#[derive(Default)]
+struct State {
+    next_id: u64,
+    /// Counts the times that a future was woken or spawned.
+    wakes: u64,
+    futures: FxHashMap<u64, FutureState>,
+    /// For each unfinished task, the kind of message whose `update` returned it.
+    tasks: BTreeMap<u64, String>,
+    /// The kinds of message whose `update` has started a thread in this step.
+    thread_starters: BTreeSet<String>,
+    /// Whether wakes from other threads are put off.
+    is_deferring: bool,
+    deferred: BTreeMap<u64, Arc<TrackingWaker>>,
+    first_deferred: Option<Instant>,
+    watcher: Option<Waker>,
+}
+
+#[derive(Default)]
+struct FutureState {
+    is_woken: bool,
+    is_running: bool,
+    /// Whether settling has stopped waiting for it.
+    is_ignored: bool,
+    /// Whether it was running at the time.
+    has_overrun: bool,
+}
+
+thread_local! {
+    /// Whether this thread is running the host or one of the app's futures.
+    static IS_INSIDE: Cell<bool> = const { Cell::new(false) };
+}
+
+/// A static, because iced creates the executor that reports here with no arguments.
+static ACTIVITY: LazyLock<Activity> = LazyLock::new(Activity::default);
+
+fn state() -> MutexGuard<'static, State> {
+    ACTIVITY.state.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl State {
+    fn id(&mut self) -> u64 {
+        self.next_id += 1;
+        self.next_id
+    }
+
+    fn awaited(&mut self) -> impl Iterator<Item = &mut FutureState> {
+        self.futures
+            .values_mut()
+            .filter(|future| (future.is_woken || future.is_running) && !future.is_ignored)
+    }
+}
+
+/// A number that changes whenever a future is woken.
+pub(crate) fn wakes() -> u64 {
+    state().wakes
+}
+
+/// Waits until no future has work to do.
+pub(crate) fn wait_until_idle() {
+    let waited = ACTIVITY
+        .changed
+        .wait_timeout_while(state(), LONGEST_RUN, |state| state.awaited().next().is_some());
+    let (mut state, _) = waited.unwrap_or_else(PoisonError::into_inner);
+
+    state
+        .awaited()
+        .for_each(|future| (future.is_ignored, future.has_overrun) = (true, future.is_running));
+}
+
+/// Waits at most `limit` for [`wakes`] to move on from `seen`.
+pub(crate) fn wait_for_wake(seen: u64, limit: Duration) {
+    drop(ACTIVITY.changed.wait_timeout_while(state(), limit, |state| state.wakes == seen));
+}
+
+/// Completes once [`wakes`] has moved on from `seen`.
+pub(crate) fn woken(seen: u64) -> impl Future<Output = ()> + Unpin {
+    std::future::poll_fn(move |context| {
+        let mut state = state();
+        state.watcher = Some(context.waker().clone());
+        if state.wakes == seen { Poll::Pending } else { Poll::Ready(()) }
+    })
+}
+
+/// Lists `task` as pending until it has finished or been dropped.
+pub(crate) fn follow<T: Send + 'static>(task: Task<T>, kind: String) -> Task<T> {
+    struct Listed(u64);
+
+    impl Drop for Listed {
+        fn drop(&mut self) {
+            state().tasks.remove(&self.0);
+        }
+    }
+
+    if task.units() == 0 {
+        return task;
+    }
+
+    let mut state = state();
+    let listed = Listed(state.id());
+    state.tasks.insert(listed.0, kind);
+    drop(state);
+
+    task.map(move |output| {
+        let _ = &listed;
+        output
+    })
+}
+
+/// Puts off each wake that comes from another thread, until [`resume`]. Results then reach the app
+/// between actions and in the order of their tasks, however the threads were scheduled.
+pub(crate) fn defer() {
+    IS_INSIDE.set(true);
+    state().is_deferring = true;
+}
+
+/// How long the oldest wake has been put off.
+pub(crate) fn deferred_for() -> Duration {
+    state().first_deferred.map_or(Duration::ZERO, |since| since.elapsed())
+}
+
+pub(crate) fn resume() {
+    let deferred = {
+        let mut state = state();
+        state.is_deferring = false;
+        state.first_deferred = None;
+        std::mem::take(&mut state.deferred)
+    };
+    for waker in deferred.into_values() {
+        waker.wake();
+    }
+}
+
+pub(crate) fn thread_started(kind: &str) {
+    state().thread_starters.insert(kind.to_owned());
+}
+
+pub(crate) fn forget_threads() {
+    state().thread_starters.clear();
+}
+
+/// The kinds of message that have left a task unfinished, or have started a thread in this step.
+pub(crate) fn kinds() -> BTreeSet<String> {
+    let state = state();
+    state.tasks.values().chain(&state.thread_starters).cloned().collect()
+}
+
+/// Whether a future has run for so long that settling no longer waits for it.
+pub(crate) fn is_blocked() -> bool {
+    state().futures.values().any(|future| future.is_running && future.has_overrun)
+}
+
+pub(crate) fn has_futures() -> bool {
+    !state().futures.is_empty()
+}
+
+pub(crate) fn has_tasks() -> bool {
+    !state().tasks.is_empty()
+}
+
+/// Stops listing the tasks of the app that ran before a reset.
+pub(crate) fn forget_tasks() {
+    state().tasks.clear();
+}
+
+/// The unfinished work.
+pub(crate) fn pending() -> Vec<Note> {
+    let mut counts: BTreeMap<String, usize> = BTreeMap::new();
+    for kind in state().tasks.values() {
+        *counts.entry(kind.clone()).or_default() += 1;
+    }
+
+    let tasks = counts.into_iter().map(|(kind, count)| match count {
+        1 => Note::new(NoteKind::Task, format!("a task started by {kind}")),
+        _ => Note::new(NoteKind::Task, format!("{count} tasks started by {kind}")),
+    });
+    let blocked =
+        Note::new(NoteKind::BlockedThread, "a task or subscription that blocks its thread");
+    tasks.chain(is_blocked().then_some(blocked)).collect()
+}
+
+/// A future that settling waits for, and whose panic is the app's crash.
+pub(crate) struct Tracked {
+    future: Pin<Box<dyn Future<Output = ()> + Send>>,
+    waker: Arc<TrackingWaker>,
+}
+
+struct TrackingWaker {
+    id: u64,
+    executor: AtomicWaker,
+}
+
+impl Tracked {
+    pub fn new(future: impl Future<Output = ()> + Send + 'static) -> Self {
+        let mut state = state();
+        let id = state.id();
+        state.futures.insert(id, FutureState { is_woken: true, ..FutureState::default() });
+        state.wakes += 1;
+
+        Self {
+            future: Box::pin(future),
+            waker: Arc::new(TrackingWaker { id, executor: AtomicWaker::new() }),
+        }
+    }
+}
+
+impl TrackingWaker {
+    fn mark(&self, change: impl FnOnce(&mut FutureState)) {
+        state().futures.get_mut(&self.id).map(change);
+        ACTIVITY.changed.notify_all();
+    }
+}
+
+impl Wake for TrackingWaker {
+    fn wake(self: Arc<Self>) {
+        let watcher = {
+            let mut state = state();
+            if state.is_deferring && !IS_INSIDE.get() {
+                state.first_deferred.get_or_insert_with(Instant::now);
+                state.deferred.insert(self.id, self);
+                return;
+            }
+            state.futures.entry(self.id).and_modify(|future| future.is_woken = true);
+            state.wakes += 1;
+            state.watcher.take()
+        };
+
+        ACTIVITY.changed.notify_all();
+        if let Some(watcher) = watcher {
+            watcher.wake();
+        }
+        self.executor.wake();
+    }
+}
+
+impl Future for Tracked {
+    type Output = ();
+
+    fn poll(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<()> {
+        self.waker.executor.register(context.waker());
+        self.waker.mark(|future| {
+            // One that was only kept waiting for a thread is waited for again.
+            future.is_ignored = future.has_overrun;
+            (future.is_woken, future.is_running) = (false, true);
+        });
+
+        let waker = Waker::from(Arc::clone(&self.waker));
+        let was_inside = IS_INSIDE.replace(true);
+        let poll = log::guard(|| self.future.as_mut().poll(&mut Context::from_waker(&waker)));
+        IS_INSIDE.set(was_inside);
+
+        // A finished future still counts as running until it is dropped.
+        if poll == Ok(Poll::Pending) {
+            self.waker.mark(|future| future.is_running = false);
+            return Poll::Pending;
+        }
+        self.future = Box::pin(async {});
+        Poll::Ready(())
+    }
+}
+
+impl Drop for Tracked {
+    fn drop(&mut self) {
+        state().futures.remove(&self.waker.id);
+        ACTIVITY.changed.notify_all();
+    }
+}

@@ -1,0 +1,107 @@
+//! Virtual time: a paused tokio runtime, which runs only while the headless host turns it.
+
+use std::pin::pin;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use futures::future::{Either, select};
+use futures_timer::Delay;
+use tokio::runtime::{Builder, Runtime};
+use tokio::time;
+
+use super::{activity, log};
+
+/// How long the clock may stand still, in real time, before it is pushed.
+const STALL: Duration = Duration::from_millis(250);
+
+static CLOCK: OnceLock<Clock> = OnceLock::new();
+
+pub(crate) struct Clock {
+    runtime: Runtime,
+    started: Instant,
+    is_stalled: AtomicBool,
+}
+
+/// The virtual time, if the app runs on it.
+pub(crate) fn now() -> Option<Instant> {
+    CLOCK.get().map(Clock::now)
+}
+
+/// A virtual tick every `period`.
+#[cfg(any(feature = "tokio", feature = "smol"))]
+pub(crate) fn ticks(period: &Duration) -> impl futures::Stream<Item = Instant> + use<> {
+    let _context = CLOCK.get().map(|clock| clock.runtime.enter());
+    let mut interval = time::interval_at(time::Instant::now() + *period, *period);
+
+    futures::stream::poll_fn(move |context| {
+        let _context = CLOCK.get().map(|clock| clock.runtime.enter());
+        interval.poll_tick(context).map(|tick| Some(tick.into_std()))
+    })
+}
+
+impl Clock {
+    pub fn start() -> std::io::Result<&'static Self> {
+        let runtime = Builder::new_current_thread().enable_all().start_paused(true).build()?;
+        let started = runtime.block_on(async { time::Instant::now().into_std() });
+
+        Ok(CLOCK.get_or_init(|| Self { runtime, started, is_stalled: false.into() }))
+    }
+
+    /// Runs `f` where tokio's timers, sockets and `spawn` belong to this clock.
+    pub fn enter<T>(&self, f: impl FnOnce() -> T) -> T {
+        let _context = self.runtime.enter();
+        f()
+    }
+
+    pub fn now(&self) -> Instant {
+        self.enter(|| time::Instant::now().into_std())
+    }
+
+    /// How much virtual time has passed.
+    pub fn elapsed(&self) -> Duration {
+        self.now() - self.started
+    }
+
+    /// Polls sockets and due timers, and runs what the app gave to `tokio::spawn`. No time passes.
+    pub fn turn(&self) {
+        // Spawned tasks may wake each other in a chain, one link a turn.
+        let turns = match self.runtime.metrics().num_alive_tasks() {
+            0 if !activity::has_futures() => return,
+            0 => 1,
+            _ => 16,
+        };
+
+        self.block_on(async {
+            for _ in 0..turns {
+                tokio::task::yield_now().await;
+            }
+        });
+    }
+
+    /// Lets time pass up to `end`, but stops at the first timer that wakes one of the app's futures.
+    ///
+    /// An idle paused runtime jumps to its next timer, unless a `spawn_blocking` call is under way.
+    /// That keeps a timeout from beating the file read that it guards. Where the call does not end,
+    /// time is pushed on by `slice`, and from then on at once until the runtime moves by itself.
+    pub fn run_until(&self, end: Instant, slice: Duration) {
+        let before = self.now();
+        let limit = if self.is_stalled.load(Relaxed) { Duration::from_millis(1) } else { STALL };
+
+        let has_moved = self.block_on(async {
+            let sleep = pin!(time::sleep_until(end.into()));
+            let progress = select(activity::woken(activity::wakes()), sleep);
+            matches!(select(progress, Delay::new(limit)).await, Either::Left(_))
+        }) || self.now() > before;
+
+        self.is_stalled.store(!has_moved, Relaxed);
+        if !has_moved {
+            self.block_on(time::advance(slice.min(end - before)));
+        }
+    }
+
+    /// Runs the tasks of `tokio::spawn`, whose panics tokio catches although the app has not.
+    fn block_on<F: Future>(&self, future: F) -> F::Output {
+        log::unguarded(|| self.runtime.block_on(future))
+    }
+}

@@ -1,0 +1,85 @@
+//! The fonts of a driven app.
+
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+use std::sync::OnceLock;
+
+use iced_widget::graphics::text::cosmic_text::fontdb;
+use iced_widget::graphics::text::font_system;
+use ttf_parser::{Face, Tag};
+
+use super::settings::Settings;
+
+const FAMILY: &str = "Fira Sans";
+
+/// How many times wider letters are drawn, if that was asked for.
+static STRETCH: OnceLock<f32> = OnceLock::new();
+
+/// Makes text take the same room on every machine. The default font is the bundled one, and a
+/// headless app has no others but its own and those in its home.
+pub(crate) fn prepare(settings: &Settings) {
+    let Ok(mut system) = font_system().write() else {
+        return;
+    };
+    let fonts = system.raw().db_mut();
+    let is_bundled = |face: &fontdb::FaceInfo| matches!(face.source, fontdb::Source::Binary(_));
+    fonts.set_sans_serif_family(FAMILY);
+
+    if !settings.has_system_fonts {
+        let home = std::env::home_dir().unwrap_or_default();
+        let is_installed = |face: &&fontdb::FaceInfo| match &face.source {
+            fontdb::Source::File(path) | fontdb::Source::SharedFile(path, _) => {
+                !path.starts_with(&home)
+            }
+            fontdb::Source::Binary(_) => false,
+        };
+        for id in fonts.faces().filter(is_installed).map(|face| face.id).collect::<Vec<_>>() {
+            fonts.remove_face(id);
+        }
+    }
+
+    // With none installed, these would fall to whichever font came first, even one of icons.
+    if fonts.faces().all(is_bundled) {
+        fonts.set_monospace_family(FAMILY);
+        fonts.set_serif_family(FAMILY);
+    }
+
+    let Some(&factor) = settings.stretch.map(|factor| STRETCH.get_or_init(|| factor)) else {
+        return;
+    };
+    let is_ours = |face: &&fontdb::FaceInfo| face.families.iter().any(|(name, _)| name == FAMILY);
+    for id in fonts.faces().filter(is_ours).map(|face| face.id).collect::<Vec<_>>() {
+        if let Some(font) = fonts.with_face_data(id, |font, _| stretched(font, factor)).flatten() {
+            fonts.remove_face(id);
+            fonts.load_font_data(font);
+        }
+    }
+}
+
+/// Loads one of the app's own fonts.
+pub(crate) fn load(font: Cow<'static, [u8]>) {
+    let wider = STRETCH.get().and_then(|&factor| stretched(&font, factor));
+
+    if let Ok(mut fonts) = font_system().write() {
+        fonts.load_font(wider.map_or(font, Cow::Owned));
+    }
+}
+
+/// `font` with more room after each letter. Words then take the room of their translations in any
+/// widget, while they read the same and so still pass their checks. Digits and icons stay as they are.
+fn stretched(font: &[u8], factor: f32) -> Option<Vec<u8>> {
+    let face = Face::parse(font, 0).ok()?;
+    let mut tables = face.raw_face().table_records.into_iter();
+    let metrics = tables.find(|table| table.tag == Tag::from_bytes(b"hmtx"))?.offset as usize;
+
+    let letters = ('A'..'\u{530}').filter(|c| c.is_alphabetic());
+    let glyphs: BTreeSet<u16> = letters.filter_map(|c| Some(face.glyph_index(c)?.0)).collect();
+
+    // The table starts with an advance and a bearing for each glyph, of two bytes each.
+    let mut font = font.to_vec();
+    for &glyph in glyphs.range(..face.tables().hhea.number_of_metrics) {
+        let advance = font.get_mut(metrics + 4 * usize::from(glyph)..)?.first_chunk_mut()?;
+        *advance = ((f32::from(u16::from_be_bytes(*advance)) * factor) as u16).to_be_bytes();
+    }
+    Some(font)
+}

@@ -1,0 +1,11 @@
+//! The tree of widgets that a reading builds, which wrappers fill in and the reader tidies.
+
+#![cfg_attr(not(feature = "remote"), allow(dead_code, unused_imports))]
+
+mod item;
+mod node;
+mod pool;
+
+pub(crate) use item::{Item, Items};
+pub(crate) use node::{Key, Place, Scroll, WidgetData, rect, rectangle};
+pub(crate) use pool::WidgetNode;

@@ -1,0 +1,90 @@
+//! Reads the text that `Debug` writes for an app's message, such as `Row(7, Rename("A"))`.
+
+/// A message without its data: `Row(Delete)` for `Row(7, Delete)`, whichever the row.
+pub fn kind(message: &str) -> String {
+    let variants: Vec<&str> = variants(message).map(|(variant, _)| variant).collect();
+    variants.join("(") + &")".repeat(variants.len().saturating_sub(1))
+}
+
+/// What a message is for, in words: `Delete` for `TaskMessage(7, Delete)`.
+pub fn purpose(message: &str) -> String {
+    const WRAPPERS: [&str; 9] =
+        ["Message", "Msg", "Event", "Id", "Index", "Key", "Some", "None", "Ok"];
+
+    let all: Vec<(&str, &str)> = variants(message).collect();
+    // A variant that pairs an index with another message only routes that message.
+    let routes = |rest: &str| {
+        let rest = rest.strip_prefix('(').filter(|rest| rest.starts_with(char::is_numeric));
+        rest.is_some_and(|rest| {
+            rest.trim_start_matches(|c: char| c.is_numeric() || ", ".contains(c))
+                .starts_with(char::is_uppercase)
+        })
+    };
+    let telling = all
+        .iter()
+        .filter(|(variant, rest)| !WRAPPERS.iter().any(|w| variant.ends_with(w)) && !routes(rest));
+    let mut telling: Vec<&str> = telling.map(|(variant, _)| *variant).take(3).collect();
+    if telling.is_empty() {
+        telling.extend(all.first().map(|(variant, _)| *variant));
+    }
+
+    let mut words = String::new();
+    for variant in telling {
+        let mut is_in_word = false;
+        for (index, c) in variant.char_indices() {
+            if !words.is_empty() && (index == 0 || is_in_word && c.is_uppercase()) {
+                words.push(' ');
+            }
+            if words.is_empty() {
+                words.push(c)
+            } else {
+                words.extend(c.to_lowercase())
+            }
+            is_in_word = c.is_lowercase();
+        }
+    }
+    words
+}
+
+/// The capitalised names that come before any string, list or struct, each with what follows it.
+fn variants(message: &str) -> impl Iterator<Item = (&str, &str)> {
+    let head = &message[..message.find(['"', '\'', '[', '{']).unwrap_or(message.len())];
+    let is_word = |c: char| c.is_alphanumeric() || c == '_';
+
+    (head.split(move |c| !is_word(c)).filter(|word| word.starts_with(char::is_uppercase)))
+        .map(move |word| {
+            (word, &message[word.as_ptr().addr() - message.as_ptr().addr() + word.len()..])
+        })
+        .enumerate()
+        // Within a variant, a name with braces is the type of its data.
+        .filter(|(index, (_, rest))| *index == 0 || !rest.starts_with(" {"))
+        .map(|(_, variant)| variant)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_purpose_names_the_variant_and_not_its_data() {
+        for (message, words) in [
+            ("IncrementPressed", "Increment pressed"),
+            ("TaskMessage(3, Delete)", "Delete"),
+            ("Row(12, Edit)", "Edit"),
+            ("Remove(ItemId(4))", "Remove"),
+            ("Open(Item { name: \"Milk\" })", "Open"),
+            ("Rename { id: 3 }", "Rename"),
+            ("Search(\"Big Words\")", "Search"),
+            ("SetTheme(Some(Dark))", "Set theme dark"),
+            ("()", ""),
+        ] {
+            assert_eq!(purpose(message), words, "for {message}");
+        }
+    }
+
+    #[test]
+    fn messages_that_differ_only_in_data_are_of_one_kind() {
+        assert_eq!(kind("Row(7, Rename(\"A\"))"), "Row(Rename)");
+        assert_eq!(kind("Row(8, Rename(\"B\"))"), "Row(Rename)");
+    }
+}
