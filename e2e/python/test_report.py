@@ -79,7 +79,7 @@ def test_a_finding_is_stepped_through_by_keyboard_and_by_pointer(page):
     player = page.locator(".finding[open] .player")
     slide = player.locator(".slide:visible")
     expect(slide.locator(".action")).to_have_text('expect text "2"')
-    expect(slide.locator(".outline")).to_be_visible()
+    expect(slide.locator(".outline")).to_have_count(0)
 
     player.get_by_role("slider").press("ArrowLeft")
     expect(slide).to_contain_text("IncrementPressed")
