@@ -121,6 +121,9 @@ enum NoteKind {
   animation @4;
   needsRealClock @5;
   valueNotTaken @6;
+  fileDialog @7;
+  heldResult @8;
+  needsThreads @9;
 }
 
 struct Refusal {
@@ -185,6 +188,8 @@ struct Node {
   bounds @22 :Rect;
   ink @23 :List(Ink);  # Empty unless `Options.withInk` is set.
   unread @24 :Bool;  # It may show text that was not read.
+  icon @25 :Text;  # The name of its icon, or else the code point.
+  color @26 :Text;  # "red", "yellow" or "green", if its text is in view and has such a colour.
 }
 
 struct Rect {

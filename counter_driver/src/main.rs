@@ -68,7 +68,9 @@ fn counter(args: &Args) -> Result<App, Box<dyn Error>> {
         (Some(address), _) => App::attach(address),
         (_, Some(path)) => App::program(path),
         // In a checkout, only cargo knows whether the binary is up to date.
-        _ if manifest.exists() => App::package("counter_app").manifest_path(manifest).build()?,
+        _ if manifest.exists() => {
+            App::package("counter_app").manifest_path(manifest).profile("dev").build()?
+        }
         _ => App::program(env::current_exe()?.with_file_name("counter_app")),
     };
 

@@ -204,7 +204,7 @@ impl<'a> Agent<'a> {
     fn end(&mut self, player: &mut Player, ending: &Action) -> Result<()> {
         player.await_work()?;
         let proof = match ending {
-            _ if has_failure(player) || !player.is_running() => Proof::Proven,
+            _ if has_failure(player) || player.last.class == Class::Crashed => Proof::Proven,
             Action::Fail(why) => {
                 note(player, why);
                 Proof::Lacking("no check has failed; first `expect` what a correct app would show")
@@ -277,8 +277,7 @@ impl<'a> Agent<'a> {
 impl Tester for Agent<'_> {
     fn next(&mut self, player: &mut Player) -> Result<Option<(String, Author)>> {
         while self.goal.ending.is_none() {
-            if let Status::Ended(ending) = &player.last.outcome.status {
-                player.stop(format!("{ending} before the model had ended"));
+            if player.last.class == Class::Failed && !player.is_running() {
                 break;
             }
             if let Some(reason) = self.budget.spent(&player.log.stats) {

@@ -1,6 +1,7 @@
 //! How to get an app: run a program, build a package, or attach to one that runs.
 
 mod connection;
+mod desktop;
 #[cfg(test)]
 pub(crate) mod fake;
 mod flags;
@@ -11,12 +12,14 @@ mod link;
 mod output;
 mod package;
 mod process;
+mod sandbox;
 mod session;
 mod setting;
 mod watchdog;
+mod world;
 
 pub use package::Package;
-pub(crate) use package::{LIBRARY, cargo};
+pub(crate) use package::{LIBRARY, cargo, members};
 pub use session::Session;
 pub(crate) use setting::Setting;
 
@@ -29,11 +32,11 @@ use std::{env, thread};
 
 use llm_schema::wire;
 
-use crate::error::Result;
+use crate::error::{Result, bail};
 
 /// How to get an app. One `App` can [`start`](Self::start) any number of sessions, on any thread.
 ///
-/// By default a launch is headless, on a virtual clock, in a fresh home and away from the desktop.
+/// By default a launch is headless, on a virtual clock, in a fresh home, and in a sandbox.
 /// An app that is [attached](Self::attach) to runs already, so the builders that shape a launch do
 /// not affect it.
 #[derive(Debug, Clone)]
@@ -68,6 +71,14 @@ pub(crate) struct Launch {
     pub real_home: bool,
     pub desktop: bool,
     pub timeout: Option<Duration>,
+    pub allow_write: Vec<PathBuf>,
+    pub allow_net: bool,
+    pub no_sandbox: bool,
+    /// Whether the app has shown that it cannot run on the virtual clock's one thread.
+    needs_threads: bool,
+    /// What a `reopen` carries over: whether results are held, and how far the clocks have moved.
+    is_holding: bool,
+    waited: Duration,
 }
 
 impl App {
@@ -147,6 +158,24 @@ impl App {
         self
     }
 
+    /// Lets the app's writes in `folder` be real.
+    pub fn allow_write(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.launch.allow_write.push(folder.into());
+        self
+    }
+
+    /// Lets the app reach the network.
+    pub fn allow_net(mut self, allow: bool) -> Self {
+        self.launch.allow_net = allow;
+        self
+    }
+
+    /// Whether the app is kept from files and the network, which it is by default.
+    pub fn sandbox(mut self, sandbox: bool) -> Self {
+        self.launch.no_sandbox = !sandbox;
+        self
+    }
+
     /// Declares the environment variable `name` a secret, which is typed and shown as `$NAME`.
     pub fn secret(mut self, name: impl Into<String>) -> Self {
         self.secrets.push(name.into());
@@ -182,6 +211,18 @@ impl App {
         Session::start(self.clone())
     }
 
+    /// Fails if steps that no person has read would run with no sandbox, unless that was asked for.
+    pub(crate) fn require_sandbox(&self) -> Result<()> {
+        match sandbox::lack()
+            .filter(|_| matches!(self.address, Address::Program(_)) && !self.launch.no_sandbox)
+        {
+            Some(lack) => bail!(
+                "the sandbox cannot be enforced, as {lack}; to let the app write files and use the network for real, pass --no-sandbox"
+            ),
+            None => Ok(()),
+        }
+    }
+
     /// A replay proves something only from a fresh start, and must not redo steps in the user's home.
     pub(crate) fn can_replay(&self) -> bool {
         !matches!(self.address, Address::Socket(_)) && self.launch.has_fresh_home()
@@ -213,6 +254,10 @@ impl App {
 }
 
 impl Launch {
+    fn has_display(&self) -> bool {
+        self.window || self.desktop
+    }
+
     fn has_fresh_home(&self) -> bool {
         !self.real_home || self.fixture.is_some()
     }

@@ -32,6 +32,11 @@ impl Cleanup {
         Self(id)
     }
 
+    /// Leaves the work undone.
+    pub fn cancel(self) {
+        pending().remove(&self.0);
+    }
+
     /// Does the work now, unless it has been done.
     pub fn run(&self) {
         let mut pending = pending();

@@ -42,8 +42,6 @@ enum Command {
     /// Pursue a goal and note bugs with a model, or follow literal steps with none
     Task(Box<runs::Task>),
     /// Hunt for bugs with no model; confirm and shrink each one
-    ///
-    /// It clicks everything, and what the app then does to files, servers and devices is real.
     Explore(Box<runs::Explore>),
     /// Run Markdown scenarios: replay their traces, and have a model work out those with none
     Test(Box<runs::Test>),

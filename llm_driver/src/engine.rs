@@ -6,6 +6,7 @@
 //!
 //! Whatever picks the steps is a [`Tester`]. None of them decides what an outcome means.
 
+mod blame;
 mod capture;
 mod classify;
 mod confirm;

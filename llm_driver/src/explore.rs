@@ -109,6 +109,7 @@ impl Explorer {
     /// Explores `app`, and then confirms and shrinks what the rules have seen. The second result
     /// tells whether the report was saved.
     pub fn run(&self, app: &App) -> Result<(Report, Result<()>)> {
+        app.require_sandbox()?;
         let (started, fail_on) = (Instant::now(), self.options.fail_on);
         let mut app = self.opening.launch(&self.opening.reading(app), &self.config)?;
         app.options.avoid.extend_from_slice(&self.options.avoid);

@@ -152,7 +152,12 @@ impl OpenApp {
         player.play_all(actions, Author::User, |player| {
             let (mut outcome, class) = (player.last.outcome.clone(), player.last.class);
             names.push(outcome.action.clone());
-            match player.last.action.clone().filter(|it| was_running && !it.is_ending()) {
+            match player
+                .last
+                .action
+                .clone()
+                .filter(|it| (was_running || class.is_ok()) && !it.is_ending())
+            {
                 Some(check @ Action::Expect(_)) if rest.len() > 1 => {
                     steps.extend(class.is_ok().then_some(check))
                 }

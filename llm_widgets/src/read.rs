@@ -9,13 +9,20 @@
 mod cover;
 pub(crate) mod icon;
 mod ids;
+mod insert;
 pub(crate) mod message;
-mod names;
+pub(crate) mod names;
+mod overlays;
 mod reader;
 mod shape;
+mod space;
+mod strays;
 
 pub(crate) use ids::Ids;
-pub(crate) use reader::{Reader, close, is_reading, open};
+pub(crate) use insert::insert;
+pub(crate) use overlays::dialog;
+pub(crate) use reader::{Reader, close, is_reading, open, overlay};
+pub(crate) use strays::{Stamp, tolerates_panics};
 
 use std::mem;
 
@@ -47,7 +54,7 @@ impl Reading {
 
         self.former = mem::replace(&mut self.screen, Screen::new(nodes));
         cover::mark(&mut self.screen, &self.places);
-        names::assign(&mut self.screen, &self.places);
+        ids.names.assign(&mut self.screen, &self.places);
         ids.assign(&mut self.screen, &self.places);
     }
 }

@@ -23,7 +23,7 @@ pub(crate) use rpc::Service;
 use runtime::app::App;
 pub(crate) use runtime::app::ToJson;
 use runtime::settings::{HostKind, Settings};
-use runtime::{fonts, log};
+use runtime::{dialog, fonts, hold, log, system_clock, workers};
 
 /// Runs `program` for a driver, until the driver is done with it.
 pub(crate) fn run<P>(
@@ -36,10 +36,15 @@ where
     P: Program<Message: Debug> + 'static,
 {
     let settings = Settings::from_environment(&program).unwrap_or_else(|error| give_up(&error));
+    system_clock::prepare();
+    system_clock::advance(settings.waited);
     let calls = rpc::start(&settings, service).unwrap_or_else(|error| give_up(&error));
 
     log::watch_for_panics(is_timed);
     fonts::prepare(&settings);
+    hold::hold_new_tasks(settings.is_holding);
+    dialog::listen();
+    workers::adopt_orphans();
 
     let app = App { program, preset: settings.preset, state };
     let serve = move |host| Performer::serve(host, &calls);

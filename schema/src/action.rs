@@ -5,9 +5,10 @@ mod classic;
 mod parse;
 mod scanner;
 
-pub use chord::Chord;
+pub use chord::{Chord, Modifiers};
 
 use std::fmt;
+use std::num::NonZeroUsize;
 use std::time::Duration;
 
 use crate::{Check, Target, quote};
@@ -29,6 +30,8 @@ pub enum Action {
     DoubleClick(Target),
     /// `right-click T`
     RightClick(Target),
+    /// `middle-click T`
+    MiddleClick(Target),
     /// `hover T`
     Hover(Target),
     /// `drag T to T`
@@ -59,6 +62,26 @@ pub enum Action {
     Window(String),
     /// `close`
     Close,
+    /// `click T with shift`: a pointer action, while these keys are held.
+    With(Box<Action>, Modifiers),
+    /// `click T 5 times`
+    Repeat(Box<Action>, usize),
+    /// `reopen`: closes the app as a user would, and starts it again with its files kept.
+    Reopen,
+    /// `hold`, which keeps the results of tasks back.
+    Hold,
+    /// `release`, or `release 2` for the task that was started second.
+    Release(Option<NonZeroUsize>),
+    /// `choose "in.csv"` or `choose nothing`, which answers a file dialog.
+    Choose(Option<String>),
+    /// `write "a.txt" "text"`
+    Write(String, Text),
+    /// `delete "a.txt"`
+    Delete(String),
+    /// `drop "a.txt" on T`
+    Drop(String, Target),
+    /// `copy "text"`, as if in another program.
+    Copy(Text),
     /// `expect …`
     Expect(Check),
     /// `pass "why"`
@@ -97,6 +120,8 @@ macro_rules! target_of {
             Action::Click(target)
             | Action::DoubleClick(target)
             | Action::RightClick(target)
+            | Action::MiddleClick(target)
+            | Action::Drop(_, target)
             | Action::Hover(target)
             | Action::Drag(target, _)
             | Action::Scroll(target, _)
@@ -115,11 +140,28 @@ macro_rules! target_of {
 impl Action {
     /// The widget that it acts on, or for a drag, starts from.
     pub fn target(&self) -> Option<&Target> {
-        target_of!(self)
+        target_of!(self.base())
     }
 
-    fn target_mut(&mut self) -> Option<&mut Target> {
-        target_of!(self)
+    /// The action without its `with` and its `times`.
+    pub fn base(&self) -> &Self {
+        match self {
+            Self::With(action, _) | Self::Repeat(action, _) => action.base(),
+            _ => self,
+        }
+    }
+
+    fn base_mut(&mut self) -> &mut Self {
+        match self {
+            Self::With(action, _) | Self::Repeat(action, _) => action.base_mut(),
+            _ => self,
+        }
+    }
+
+    /// Whether it only checks or waits.
+    #[doc(hidden)]
+    pub fn is_passive(&self) -> bool {
+        matches!(self.base(), Self::Wait(_) | Self::Expect(_))
     }
 
     /// The check, if it is one.
@@ -129,7 +171,7 @@ impl Action {
 
     /// The text that it types, unless that is a secret.
     pub fn typed(&self) -> Option<&str> {
-        match self {
+        match self.base() {
             Self::Type(_, Text::Literal(text)) | Self::Append(_, Text::Literal(text)) => Some(text),
             _ => None,
         }
@@ -140,7 +182,7 @@ impl Action {
     pub fn without_input(&self) -> Self {
         let mut action = self.clone();
         if let Self::Type(_, Text::Literal(text)) | Self::Append(_, Text::Literal(text)) =
-            &mut action
+            action.base_mut()
         {
             "••••".clone_into(text);
         }
@@ -150,7 +192,7 @@ impl Action {
     /// The same action on another widget.
     #[must_use]
     pub fn aimed_at(mut self, target: Target) -> Self {
-        if let Some(own) = self.target_mut() {
+        if let Some(own) = target_of!(self.base_mut()) {
             *own = target;
         }
         self
@@ -209,6 +251,7 @@ impl fmt::Display for Action {
             Self::Click(target) => write!(f, "click {target}"),
             Self::DoubleClick(target) => write!(f, "double-click {target}"),
             Self::RightClick(target) => write!(f, "right-click {target}"),
+            Self::MiddleClick(target) => write!(f, "middle-click {target}"),
             Self::Hover(target) => write!(f, "hover {target}"),
             Self::Drag(from, to) => write!(f, "drag {from} to {to}"),
             Self::Scroll(target, direction) => write!(f, "scroll {target} {}", direction.as_str()),
@@ -231,6 +274,18 @@ impl fmt::Display for Action {
             Self::Resize(width, height) => write!(f, "resize {width}x{height}"),
             Self::Window(title) => write!(f, "window {}", quote(title)),
             Self::Close => f.write_str("close"),
+            Self::With(action, modifiers) => write!(f, "{action} with {modifiers}"),
+            Self::Repeat(action, times) => write!(f, "{action} {times} times"),
+            Self::Reopen => f.write_str("reopen"),
+            Self::Hold => f.write_str("hold"),
+            Self::Release(None) => f.write_str("release"),
+            Self::Release(Some(place)) => write!(f, "release {place}"),
+            Self::Choose(None) => f.write_str("choose nothing"),
+            Self::Choose(Some(path)) => write!(f, "choose {}", quote(path)),
+            Self::Write(path, text) => write!(f, "write {} {text}", quote(path)),
+            Self::Delete(path) => write!(f, "delete {}", quote(path)),
+            Self::Drop(path, target) => write!(f, "drop {} on {target}", quote(path)),
+            Self::Copy(text) => write!(f, "copy {text}"),
             Self::Expect(check) => write!(f, "expect {check}"),
             Self::Pass(why) => write!(f, "pass {}", quote(why)),
             Self::Fail(why) => write!(f, "fail {}", quote(why)),

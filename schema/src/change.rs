@@ -138,7 +138,7 @@ fn content(node: &Node) -> (impl Eq + std::hash::Hash, bool) {
     let focused = node.focused && node.role != Role::Window;
     let hidden = node.visibility == Visibility::Hidden;
     let state = (node.checked, node.disabled, focused, node.expanded, node.secure, hidden);
-    let texts = [&node.name, &node.id, &node.tip].map(filled);
+    let texts = [&node.name, &node.id, &node.tip, &node.icon].map(filled);
 
     ((node.role, texts, node.value.as_ref().map(filled), &node.options, state), node.covered)
 }

@@ -2,8 +2,11 @@
 
 mod region;
 mod words;
+mod world;
 
+pub(crate) use words::folded;
 pub use words::has_words;
+pub use world::World;
 
 use std::fmt;
 
@@ -32,6 +35,8 @@ pub enum Check {
     TextCount(Text, usize),
     /// `order "A", "B"`: each text is first shown before the next one is.
     Order(Vec<Text>),
+    /// A statement about files, the clipboard, links or the app's end, and whether it is to be true.
+    World(World, bool),
 }
 
 /// The result of [`Check::evaluate`].
@@ -73,16 +78,20 @@ pub enum State {
     Unchecked,
     Absent,
     Covered,
+    Focused,
+    Selected,
 }
 
 impl State {
-    pub(crate) const ALL: [Self; 6] = [
+    pub(crate) const ALL: [Self; 8] = [
         Self::Enabled,
         Self::Disabled,
         Self::Checked,
         Self::Unchecked,
         Self::Absent,
         Self::Covered,
+        Self::Focused,
+        Self::Selected,
     ];
 
     pub(crate) fn as_str(self) -> &'static str {
@@ -93,6 +102,8 @@ impl State {
             Self::Unchecked => "unchecked",
             Self::Absent => "absent",
             Self::Covered => "covered",
+            Self::Focused => "focused",
+            Self::Selected => "selected",
         }
     }
 }
@@ -107,6 +118,7 @@ impl Check {
                 | Self::State(_, State::Absent)
                 | Self::Count(_, 0)
                 | Self::TextCount(_, 0)
+                | Self::World(_, false)
         )
     }
 
@@ -132,9 +144,10 @@ impl Check {
             | Self::Value(_, text)
             | Self::TextIn(text, _)
             | Self::NoTextIn(text, _)
+            | Self::World(World::FileText(text, _) | World::ClipboardText(text), _)
             | Self::TextCount(text, _) => std::slice::from_ref(text),
             Self::Order(texts) => texts,
-            Self::State(..) | Self::Count(..) => &[],
+            Self::State(..) | Self::Count(..) | Self::World(..) => &[],
         }
     }
 
@@ -173,6 +186,13 @@ impl Check {
                 count(showing(all, &text.shown()).count(), *wanted)
             }
             Self::Order(texts) => order(screen, texts),
+            Self::World(..) => Err(Evaluation::Unknown(Refusal::new(
+                "no screen shows that; make it a step of its own, under llm-driver",
+            ))),
+            Self::State(target, State::Focused) => {
+                let node = one(screen, target, |node| node.role.is_control())?;
+                refute(Some(node).filter(|node| !node.focused))
+            }
             Self::State(target, State::Absent) => {
                 refute(target.matches(screen).first().map(|&index| &screen[index]))
                     .and(has_all_widgets(all))
@@ -194,7 +214,7 @@ impl Check {
             Self::State(target, state) => {
                 let node =
                     subject(screen, target, "cannot be checked", |node| node.checked.is_some())?;
-                refute(Some(node).filter(|node| node.checked != Some(*state == State::Checked)))
+                refute(Some(node).filter(|node| node.checked != Some(*state != State::Unchecked)))
             }
             Self::Value(target, wanted) => {
                 let has_value = |node: &Node| node.value.is_some() || node.role.has_options();
@@ -211,7 +231,7 @@ impl Check {
                     None => &node.name,
                 };
                 let number = |text: &str| text.parse::<f64>().ok().filter(|_| node.range.is_some());
-                let holds = actual == wanted.shown()
+                let holds = folded(actual) == folded(&wanted.shown())
                     || number(actual).is_some_and(|actual| Some(actual) == number(&wanted.shown()));
                 refute(Some(node).filter(|_| !holds))
             }
@@ -270,8 +290,38 @@ fn shows(node: &Node, words: &str) -> bool {
     node.is_reachable() && node.output().any(|text| has_words(text, words))
 }
 
+/// The nodes that show `words`, or at which they start where texts touch on one line.
 fn showing<'a>(nodes: &'a [Node], words: &str) -> impl Iterator<Item = &'a Node> {
-    nodes.iter().filter(move |node| shows(node, words))
+    (0..nodes.len())
+        .filter(move |&at| shows(&nodes[at], words) || starts_run(&nodes[at..], words))
+        .map(|at| &nodes[at])
+}
+
+/// Whether `words` start in the first of `nodes`, and go on into the texts that touch it.
+fn starts_run(nodes: &[Node], words: &str) -> bool {
+    const LONGEST_RUN: usize = 12;
+
+    let gap = |a: &Node, b: &Node| b.bounds.x - a.bounds.right();
+    let is_word = |node: &Node| matches!(node.role, Role::Text | Role::Link) && node.is_reachable();
+    let touch = |[a, b]: &&[Node; 2]| {
+        let is_level = a.bounds.y < b.bounds.bottom() && b.bounds.y < a.bounds.bottom();
+        is_word(a)
+            && is_word(b)
+            && a.depth == b.depth
+            && is_level
+            && (-1.0..=a.bounds.height / 2.0).contains(&gap(a, b))
+    };
+    let pairs: Vec<_> = nodes.array_windows().take(LONGEST_RUN).take_while(touch).collect();
+    let Some([first, second]) = pairs.first() else { return false };
+
+    // Cells of a fixed width touch too, although there is room between their letters.
+    [false, true].into_iter().any(|are_cells| {
+        let space = |a, b| if are_cells || gap(a, b) >= 1.0 { " " } else { "" };
+        let rest =
+            pairs[1..].iter().fold(second.name.clone(), |run, [a, b]| run + space(a, b) + &b.name);
+        has_words(&[&first.name, space(first, second), &rest].concat(), words)
+            && !has_words(&rest, words)
+    })
 }
 
 /// The first few texts of `nodes`.
@@ -292,7 +342,7 @@ fn count(actual: usize, wanted: usize) -> Result<(), Evaluation> {
 fn order(screen: &Screen, texts: &[Text]) -> Result<(), Evaluation> {
     let first_place = |text: &Text| {
         let words = text.shown();
-        let place = screen.nodes().iter().position(|node| shows(node, &words));
+        let place = showing(screen.nodes(), &words).next().map(std::ptr::from_ref);
         place.ok_or_else(|| Evaluation::Fails(missing(screen, &words)))
     };
     let places = texts.iter().map(first_place).collect::<Result<Vec<_>, _>>()?;
@@ -343,6 +393,8 @@ impl fmt::Display for Check {
             Self::Value(target, value) => write!(f, "{target} = {value}"),
             Self::TextIn(text, scope) => write!(f, "text {text} in {scope}"),
             Self::NoTextIn(text, scope) => write!(f, "no text {text} in {scope}"),
+            Self::World(statement, true) => write!(f, "{statement}"),
+            Self::World(statement, false) => write!(f, "no {statement}"),
             Self::Count(target, count) => write!(f, "count {target} = {count}"),
             Self::TextCount(text, count) => write!(f, "count text {text} = {count}"),
             Self::Order(texts) => {

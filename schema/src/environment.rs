@@ -14,7 +14,8 @@ pub const TOKEN: &str = "LLM_WIDGETS_TOKEN";
 /// `TOKEN ADDRESS`, and quits when that connection closes, so that it never outlives its driver.
 pub const LAUNCHER: &str = "LLM_WIDGETS_LAUNCHER";
 
-/// `virtual` (the default when headless) or `real`.
+/// `virtual` (the default when headless), `real`, or `threaded`, which is virtual but leaves tasks
+/// on the app's own executor.
 pub const CLOCK: &str = "LLM_WIDGETS_CLOCK";
 
 /// The name of the iced `Preset` to boot from.
@@ -35,5 +36,21 @@ pub const STRETCH: &str = "LLM_WIDGETS_STRETCH";
 /// `bundled` (the default when headless) or `system`: whether the fonts of the machine are used.
 pub const FONTS: &str = "LLM_WIDGETS_FONTS";
 
+/// The folder in which a launcher's stand-ins for the desktop leave their files.
+#[doc(hidden)]
+pub const DESKTOP: &str = "LLM_WIDGETS_DESKTOP";
+
+/// If it is set, the results of tasks are held from the start.
+#[doc(hidden)]
+pub const HOLD: &str = "LLM_WIDGETS_HOLD";
+
+/// The milliseconds that were waited before the app was reopened, by which its clocks start ahead.
+#[doc(hidden)]
+pub const WAITED: &str = "LLM_WIDGETS_WAITED";
+
 /// The exit status of an app that was asked to be driven but was built without `remote`.
 pub const EXIT_NOT_REMOTE: i32 = 78;
+
+/// How the name starts of the folder that a driver makes for a launch. The rest of it is random.
+#[doc(hidden)]
+pub const LAUNCH_FOLDER: &str = "llm-driver-";

@@ -30,6 +30,7 @@ mod refusal;
 mod screen;
 mod target;
 mod text;
+mod volatile;
 
 pub mod environment;
 #[doc(hidden)]
@@ -37,11 +38,11 @@ pub mod message;
 #[cfg(feature = "wire")]
 pub mod wire;
 
-pub use action::{Action, Chord, Direction, Text};
+pub use action::{Action, Chord, Direction, Modifiers, Text};
 pub use change::{Change, EditKind};
 #[doc(hidden)]
 pub use check::has_words;
-pub use check::{Check, Evaluation, State};
+pub use check::{Check, Evaluation, State, World};
 pub use hash::stable_hash;
 pub use note::{Note, NoteKind};
 pub use outcome::{Ending, Outcome, Status};
@@ -49,3 +50,5 @@ pub use refusal::Refusal;
 pub use screen::{DrawnText, Naming, Node, Range, Rect, Role, Screen, Source, Visibility};
 pub use target::Target;
 pub use text::{Format, View, quote};
+#[doc(hidden)]
+pub use volatile::stable_text;

@@ -20,18 +20,51 @@ pub fn purpose(message: &str) -> String {
                 .starts_with(char::is_uppercase)
         })
     };
-    let telling = all
-        .iter()
-        .filter(|(variant, rest)| !WRAPPERS.iter().any(|w| variant.ends_with(w)) && !routes(rest));
+    let telling = all.iter().filter(|(variant, rest)| {
+        !WRAPPERS.iter().any(|w| variant.ends_with(w)) && !routes(rest) && !wraps(rest)
+    });
     let mut telling: Vec<&str> = telling.map(|(variant, _)| *variant).take(3).collect();
     if telling.is_empty() {
         telling.extend(all.first().map(|(variant, _)| *variant));
     }
 
+    words(&telling)
+}
+
+/// The capitalised names of the variants, each with what follows it. They end at a string, a list,
+/// or a struct that is data.
+fn variants(message: &str) -> impl Iterator<Item = (&str, &str)> {
+    let head = &message[..message.find(['"', '\'', '[']).unwrap_or(message.len())];
+    let is_word = |c: char| c.is_alphanumeric() || c == '_';
+
+    (head.split(move |c| !is_word(c)).filter(|word| word.starts_with(char::is_uppercase)))
+        .map(move |word| {
+            (word, &message[word.as_ptr().addr() - message.as_ptr().addr() + word.len()..])
+        })
+        .enumerate()
+        // Within a variant, a name with braces is the type of its data, unless it wraps a message.
+        .take_while(|(index, (_, rest))| *index == 0 || !rest.starts_with(" {") || wraps(rest))
+        .map(|(_, variant)| variant)
+}
+
+/// Whether the fields that start `rest` hold another message, as `{ event: Remove(0) }` does.
+fn wraps(rest: &str) -> bool {
+    let fields =
+        rest.strip_prefix(" {").and_then(|fields| fields.split(['(', '{', '}', '"']).next());
+    let mut fields =
+        fields.into_iter().flat_map(|it| it.split(',')).filter_map(|it| it.split_once(": "));
+    fields.any(|(name, value)| {
+        ["event", "message", "msg", "action"].iter().any(|it| name.ends_with(it))
+            && value.starts_with(char::is_uppercase)
+    })
+}
+
+/// The words of a name in code: `Move up` for `MoveUp`.
+pub fn words(names: &[&str]) -> String {
     let mut words = String::new();
-    for variant in telling {
+    for name in names {
         let mut is_in_word = false;
-        for (index, c) in variant.char_indices() {
+        for (index, c) in name.char_indices() {
             if !words.is_empty() && (index == 0 || is_in_word && c.is_uppercase()) {
                 words.push(' ');
             }
@@ -44,21 +77,6 @@ pub fn purpose(message: &str) -> String {
         }
     }
     words
-}
-
-/// The capitalised names that come before any string, list or struct, each with what follows it.
-fn variants(message: &str) -> impl Iterator<Item = (&str, &str)> {
-    let head = &message[..message.find(['"', '\'', '[', '{']).unwrap_or(message.len())];
-    let is_word = |c: char| c.is_alphanumeric() || c == '_';
-
-    (head.split(move |c| !is_word(c)).filter(|word| word.starts_with(char::is_uppercase)))
-        .map(move |word| {
-            (word, &message[word.as_ptr().addr() - message.as_ptr().addr() + word.len()..])
-        })
-        .enumerate()
-        // Within a variant, a name with braces is the type of its data.
-        .filter(|(index, (_, rest))| *index == 0 || !rest.starts_with(" {"))
-        .map(|(_, variant)| variant)
 }
 
 #[cfg(test)]
@@ -76,6 +94,8 @@ mod tests {
             ("Rename { id: 3 }", "Rename"),
             ("Search(\"Big Words\")", "Search"),
             ("SetTheme(Some(Dark))", "Set theme dark"),
+            ("Config { event: Game(Remove(0)) }", "Game remove"),
+            ("Edit { row: 2, action: Move(Up) }", "Move up"),
             ("()", ""),
         ] {
             assert_eq!(purpose(message), words, "for {message}");

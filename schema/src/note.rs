@@ -35,6 +35,18 @@ pub enum NoteKind {
     NeedsRealClock,
     /// A control holds something other than what it was given.
     ValueNotTaken,
+    /// A file dialog waits for `choose`.
+    FileDialog,
+    /// The result of a task waits for `release`.
+    HeldResult,
+    /// The app needs a runtime with several threads, which the virtual clock lacks.
+    NeedsThreads,
+    /// The sandbox has kept the app from doing something.
+    Blocked,
+    /// The app has written to a private copy of a file outside its home.
+    PrivateWrite,
+    /// The app has asked the system to open a link or a path.
+    Opened,
 }
 
 impl Note {

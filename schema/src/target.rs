@@ -3,7 +3,7 @@
 use std::fmt;
 use std::num::NonZeroUsize;
 
-use crate::check::has_words;
+use crate::check::{folded, has_words};
 use crate::{Naming, Node, Refusal, Role, Screen, quote};
 
 /// The widget that an action means.
@@ -14,6 +14,8 @@ pub enum Target {
     Id(String),
     /// `"name"`
     Name(String),
+    /// `checkbox`: a widget with this role.
+    Role(Role),
     /// `T in "text"` or `T in #id`: the one in the row, dialog or section with that text or id.
     In(Box<Target>, Box<Target>),
     /// `T nth 2`: one of several, in reading order.
@@ -96,6 +98,7 @@ impl Target {
         match self {
             Self::Id(id) => filter(screen, |node| node.id == *id),
             Self::Name(name) => named(screen, name, suits),
+            Self::Role(role) => filter(screen, |node| node.role == *role),
             Self::In(target, scope) => within(screen, &target.all(screen, suits), scope),
             Self::Nth(target, place) => {
                 target.candidates(screen, suits).into_iter().skip(place.get() - 1).take(1).collect()
@@ -126,19 +129,27 @@ fn prefer(found: &mut Vec<usize>, is_better: impl Fn(usize) -> bool) {
 
 /// Whether two names differ at most in case, spacing and a closing colon.
 fn is_alike(a: &str, b: &str) -> bool {
-    fn folded(text: &str) -> impl Iterator<Item = char> {
+    fn letters(text: &str) -> impl Iterator<Item = char> {
         let words = text.trim_end().trim_end_matches(':').split_whitespace();
         words.flat_map(|word| word.chars().chain([' '])).flat_map(char::to_lowercase)
     }
-    folded(a).eq(folded(b))
+    letters(&folded(a)).eq(letters(&folded(b)))
 }
 
 fn named(screen: &Screen, name: &str, suits: &dyn Fn(&Node) -> bool) -> Vec<usize> {
     let mut found = filter(screen, |node| {
         !node.name.is_empty() && is_alike(&node.name, name)
-            || !node.placeholder.is_empty() && node.placeholder == name
-            || !node.tip.is_empty() && node.tip == name
+            || !node.placeholder.is_empty() && folded(&node.placeholder) == folded(name)
+            || !node.tip.is_empty() && folded(&node.tip) == folded(name)
     });
+
+    // A person also knows a list by the option that it shows, and a button by its icon.
+    if found.is_empty() && !name.is_empty() {
+        let option = |node: &Node| node.value.clone().filter(|_| node.role == Role::Select);
+        found = filter(screen, |node| {
+            is_alike(&node.icon, name) || option(node).is_some_and(|it| is_alike(&it, name))
+        });
+    }
 
     // A caption stands for the field after it, though that field is named by its placeholder.
     if !found.iter().any(|&index| suits(&screen[index])) {
@@ -219,6 +230,7 @@ impl fmt::Display for Target {
         match self {
             Self::Id(id) => write!(f, "#{id}"),
             Self::Name(name) => write!(f, "{}", quote(name)),
+            Self::Role(role) => write!(f, "{role}"),
             Self::In(target, scope) => write!(f, "{target} in {scope}"),
             Self::Nth(target, place) => write!(f, "{target} nth {place}"),
             Self::At(x, y) => write!(f, "at {x},{y}"),

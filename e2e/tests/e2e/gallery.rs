@@ -14,8 +14,8 @@ on_both_hosts!(
     the_list_leads_to_every_page,
 );
 
-/// The pages with text that is only drawn, which the headless host alone can read.
-const DRAWN: &[&str] = &["canvas", "custom"];
+/// The pages with text or colours that are only drawn, which the headless host alone can read.
+const DRAWN: &[&str] = &["canvas", "custom", "text"];
 
 fn pages() -> Vec<String> {
     let list = program("gallery").arg("--list").run();

@@ -2,6 +2,7 @@
 
 mod booting;
 mod endings;
+mod parity;
 mod runtime;
 mod secrets;
 mod settling;

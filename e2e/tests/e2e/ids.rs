@@ -22,7 +22,7 @@ fn names_come_from_labels_neighbours_and_messages() {
   row "New item"
     textbox "New item" #new-item = "" focused
   row "Milk"
-    button "Move up" #move-up-milk
+    button "Move up" #move-up-milk icon "U+F062"
     button "Remove" #remove-milk
   row "1 in all"
     button "Clear" #clear"#

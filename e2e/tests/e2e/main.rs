@@ -4,6 +4,7 @@ mod counter_driver;
 mod docs;
 mod explore;
 mod faults;
+mod field;
 mod fronts;
 mod gallery;
 mod hosts;
@@ -15,10 +16,15 @@ mod literal;
 mod look_and_do;
 mod providers;
 mod quirks;
+mod reading;
 mod reports;
+#[cfg(target_os = "linux")]
+mod sandbox;
 mod scenarios;
 mod service;
 #[cfg(target_os = "linux")]
 mod shell;
 mod task;
 mod trust;
+#[cfg(target_os = "linux")]
+mod world;

@@ -15,13 +15,10 @@ fn text_that_is_reported_in_the_wrong_place_is_listed_once_where_it_is_drawn() {
     assert_eq!(lines, [r#"  text "Foreign""#]);
 }
 
+#[cfg(target_os = "linux")]
 #[test]
-fn a_wait_that_may_need_the_real_clock_says_so() {
+fn a_tick_that_changes_nothing_gets_no_hint_at_the_real_clock() {
     let mut app = Host::Headless.start("fixtures quirks");
-    let waited = app.run("wait 2s").to_string();
-    assert!(waited.contains("a widget is waiting on the real clock"), "{waited}");
-    assert!(!waited.contains("on its ticks"), "a tick may rightly change nothing: {waited}");
-
-    let failed = app.attempt(r#"expect text "Later""#).to_string();
-    assert!(failed.contains("--clock real"), "{failed}");
+    let told = format!("{}{}", app.run("wait 2s"), app.attempt(r#"expect text "Later""#));
+    assert!(told.contains("Tick") && !told.contains("--clock real"), "{told}");
 }

@@ -194,7 +194,8 @@ fn saves_at_the_same_time_all_arrive_and_keep_the_encoding_and_line_ends() {
 fn steps_outlast_an_idle_end_and_a_replay_that_diverges() {
     let user = User::new();
     let script = r#"mkdir once && exec "$0"; exec "$0" --bug swapped"#;
-    let start = user.driver(&["start", "--idle", "5s", "--", "sh", "-c", script]);
+    let start =
+        user.driver(&["start", "--idle", "5s", "--allow-write", ".", "--", "sh", "-c", script]);
     start.arg(e2e::binary("counter_app")).run().assert_code(0);
     user.driver(&["do", UP, r#"expect text "1""#, UP, r#"expect text "2""#]).run().assert_code(0);
 

@@ -1,6 +1,6 @@
 //! Whether the checks that a model has made prove its goal, or would hold in a broken app too.
 
-use llm_schema::{Action, Check, Evaluation, Target, has_words};
+use llm_schema::{Action, Check, Evaluation, Target, World, has_words};
 
 use crate::engine::{Class, Record};
 
@@ -20,15 +20,26 @@ pub fn assess(history: &[Record], start: usize) -> Proof {
             history.iter().enumerate().skip(from).filter(|(_, it)| it.class == Class::Held);
         records.filter_map(|(index, record)| Some((index, record.action.as_ref()?.check()?)))
     };
-    let was_false = |(index, check): &(usize, &Check)| {
-        history[..*index]
-            .iter()
-            .any(|past| matches!(check.evaluate(&past.outcome.screen), Evaluation::Fails(_)))
+    // No screen tells what a file held before, so finding something there after an action counts.
+    let is_news = |index: usize, check: &Check| {
+        matches!(check, Check::World(_, true))
+            && history[start..index]
+                .iter()
+                .any(|it| it.action.as_ref().is_some_and(|it| !it.is_passive()))
     };
-    let acted = history.iter().rposition(|it| it.class == Class::Done && it.action.is_some());
+    let was_false = |(index, check): &(usize, &Check)| {
+        is_news(*index, check)
+            || history[..*index]
+                .iter()
+                .any(|past| matches!(check.evaluate(&past.outcome.screen), Evaluation::Fails(_)))
+    };
+    let acted = history
+        .iter()
+        .rposition(|it| matches!(it.class, Class::Done | Class::Quit) && it.action.is_some());
     let fresh = || held(acted.unwrap_or(0).max(start));
     let holds_now = |(_, check): (usize, &Check)| {
-        history.last().is_some_and(|now| check.evaluate(&now.outcome.screen).holds())
+        matches!(check, Check::World(..))
+            || history.last().is_some_and(|now| check.evaluate(&now.outcome.screen).holds())
     };
 
     if fresh().next().is_none() || !fresh().all(holds_now) {
@@ -58,8 +69,10 @@ pub fn assess(history: &[Record], start: usize) -> Proof {
 fn inputs(history: &[Record]) -> Vec<String> {
     let mut texts = Vec::new();
     for Record { action, outcome, .. } in history {
-        match action {
-            Some(Action::Type(_, text) | Action::Append(_, text)) => texts.push(text.shown()),
+        match action.as_ref().map(Action::base) {
+            Some(Action::Type(_, text) | Action::Append(_, text) | Action::Copy(text)) => {
+                texts.push(text.shown())
+            }
             Some(Action::Press(chord)) if chord.key() != "enter" => {}
             _ => continue,
         }
@@ -72,6 +85,18 @@ fn inputs(history: &[Record]) -> Vec<String> {
 
 /// Whether `check` looks for nothing but what the tester has put into the app.
 fn is_echo(check: &Check, history: &[Record]) -> bool {
+    let mut actions = history.iter().filter_map(|it| it.action.as_ref().map(Action::base));
+    match check {
+        Check::World(World::File(path) | World::FileText(_, path), _) => {
+            return actions.any(|it| matches!(it, Action::Write(own, text) if own == path && check.texts().iter().all(|it| has_words(&text.shown(), &it.shown()))));
+        }
+        Check::World(World::ClipboardText(words), _) => {
+            return actions.any(
+                |it| matches!(it, Action::Copy(text) if has_words(&text.shown(), &words.shown())),
+            );
+        }
+        _ => {}
+    }
     match (check.texts(), check.target().map(Target::parts).as_deref()) {
         ([], Some([Target::Name(name), ..])) => is_typed(name, history),
         ([], _) => false,

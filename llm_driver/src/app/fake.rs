@@ -109,6 +109,10 @@ impl Backend for Fake {
         bail!("a script has no state")
     }
 
+    fn is_running(&self) -> bool {
+        (self.script.view)(self.launch, &self.actions).is_ok()
+    }
+
     fn output(&self) -> String {
         String::new()
     }

@@ -18,6 +18,7 @@ impl App {
         };
 
         flag("--secret", &mut self.secrets.iter().map(Into::into));
+        flag("--allow-write", &mut launch.allow_write.iter().map(Into::into));
         flag("--env", &mut launch.env.keys().cloned());
         for (name, own, usual) in [
             ("--patience", self.options.patience, usual.patience),
@@ -32,6 +33,7 @@ impl App {
         let mut command = launch.args.clone();
         if let Some(package) = &self.package {
             flag("-p", &mut [package.name.clone().into()].into_iter());
+            flag("--profile", &mut package.profile.iter().map(Into::into));
             flag("--bin", &mut package.bin.iter().map(Into::into));
             flag("--features", &mut package.features.iter().map(Into::into));
             flag("--manifest-path", &mut package.manifest_path.iter().map(Into::into));
@@ -41,6 +43,8 @@ impl App {
             command.insert(0, program.into());
         }
 
+        words.extend(launch.allow_net.then(|| "--allow-net".into()));
+        words.extend(launch.no_sandbox.then(|| "--no-sandbox".into()));
         words.extend(launch.window.then(|| "--window".into()));
         words.extend(launch.desktop.then(|| "--desktop".into()));
         words.extend((!command.is_empty()).then(|| "--".into()));

@@ -1,11 +1,14 @@
-//! Keeps a launched app away from the user's files and desktop.
+//! The private folders of a launched app.
 
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::process::Command;
 use std::{env, fs, io};
 
+use llm_schema::{Refusal, quote};
 use walkdir::WalkDir;
 
+use super::Launch;
+use super::desktop::Desktop;
 use super::watchdog::Watch;
 use crate::cleanup::Cleanup;
 use crate::error::{Context, Result};
@@ -22,61 +25,109 @@ const PLACES: &[(&str, &str)] = &[
 const PLACES: &[(&str, &str)] =
     &[("APPDATA", r"AppData\Roaming"), ("LOCALAPPDATA", r"AppData\Local")];
 
-/// A home folder for one launch, so that no file saved by one run can change the next.
+/// The files of one app, which outlast a `reopen`. No file that one run saves can change the next.
 pub(super) struct Home {
-    path: PathBuf,
+    /// Holds all that is private to the app, and is removed with it.
+    pub root: PathBuf,
+    /// The home folder, which is within `root` unless it is the user's own.
+    pub path: PathBuf,
+    pub desktop: Desktop,
     _removal: Cleanup,
 }
 
 impl Home {
-    pub fn new(fixture: Option<&Path>) -> Result<Self> {
+    pub fn new(launch: &Launch) -> Result<Self> {
         const MAKE: &str = "make a home for the app in the temporary folder";
 
         let mut builder = tempfile::Builder::new();
         // On Windows the folder is within the user's profile, whose permissions it inherits.
         #[cfg(unix)]
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-        let folder = builder.prefix("llm-driver-home-").tempdir().cannot(MAKE)?;
+        let root =
+            builder.prefix(llm_schema::environment::LAUNCH_FOLDER).tempdir().cannot(MAKE)?.keep();
+        let (watch, doomed) =
+            (Watch::new(root.file_name().unwrap_or_default().display().to_string()), root.clone());
+        let _removal = Cleanup::new(move || {
+            remove(&doomed);
+            drop(watch);
+        });
 
-        let path = folder.path().to_owned();
-        let watch = Watch::new(path.file_name().unwrap_or_default().to_string_lossy().into_owned());
-        let home = Self { path, _removal: Cleanup::new(move || drop((folder, watch))) };
-
-        for (_, place) in PLACES {
-            fs::create_dir_all(home.path.join(place)).cannot(MAKE)?;
+        let path = if launch.has_fresh_home() {
+            root.join("home")
+        } else {
+            env::home_dir().unwrap_or_default()
+        };
+        let places =
+            PLACES.iter().filter(|_| launch.has_fresh_home()).map(|(_, place)| path.join(place));
+        places.chain([root.join("tmp")]).try_for_each(fs::create_dir_all).cannot(MAKE)?;
+        if let Some(folder) = &launch.fixture {
+            copy(folder, &path).cannot(format_args!("copy the fixture {}", folder.display()))?;
         }
-        if let Some(folder) = fixture {
-            copy(folder, &home.path)
-                .cannot(format_args!("copy the fixture {}", folder.display()))?;
-        }
-        Ok(home)
+        let desktop = Desktop::create(root.join("desktop"), launch.desktop).cannot(MAKE)?;
+        Ok(Self { root, path, desktop, _removal })
     }
 
     /// Makes this the home of `command`.
-    pub fn move_in(&self, command: &mut Command, has_desktop: bool) {
+    pub fn move_in(&self, command: &mut Command, launch: &Launch) {
         let home = &self.path;
-        command.env("HOME", home).envs(cfg!(windows).then_some(("USERPROFILE", home)));
-        command.envs(PLACES.iter().map(|(name, place)| (name, home.join(place))));
+        if launch.has_fresh_home() {
+            command.env("HOME", home).envs(cfg!(windows).then_some(("USERPROFILE", home)));
+            command.envs(PLACES.iter().map(|(name, place)| (name, home.join(place))));
+        }
+        if !launch.no_sandbox {
+            command.env("TMPDIR", self.root.join("tmp"));
+        }
 
         // `cargo run` and X11 look for these under the home unless they are told where they are.
         keep_real(command, "CARGO_HOME", ".cargo");
         keep_real(command, "RUSTUP_HOME", ".rustup");
-        if has_desktop {
+        if launch.has_display() {
             keep_real(command, "XAUTHORITY", ".Xauthority");
         } else {
             // The real one holds the sockets of Wayland and the session bus.
-            command.env("XDG_RUNTIME_DIR", home);
+            command.env("XDG_RUNTIME_DIR", self.root.join("tmp"));
+        }
+    }
+
+    /// Where `path` leads from the home, unless that is outside it.
+    pub fn resolve(&self, path: &str) -> Result<PathBuf, Refusal> {
+        let stays = Path::new(path).components().try_fold(0_usize, |depth, part| match part {
+            Component::Normal(_) => Some(depth + 1),
+            Component::ParentDir => depth.checked_sub(1),
+            part => (part == Component::CurDir).then_some(depth),
+        });
+        let whole = self.path.join(path);
+        // A link that the app has made may lead out, even one whose target is not there yet.
+        let real = whole
+            .ancestors()
+            .find(|it| it.symlink_metadata().is_ok())
+            .and_then(|it| it.canonicalize().ok());
+
+        if path.is_empty() || path.contains(char::is_control) {
+            Err(Refusal::new(format!("{} is no path", quote(path))))
+        } else if stays.is_some()
+            && !path.starts_with("~/")
+            && real
+                .zip(self.path.canonicalize().ok())
+                .is_some_and(|(real, home)| real.starts_with(home))
+        {
+            Ok(whole)
+        } else {
+            Err(Refusal::new(format!(
+                "{} leaves the app's home folder; give a path within it, as in \"notes/a.txt\"",
+                quote(path)
+            )))
         }
     }
 }
 
-/// Keeps `command` from opening windows, dialogs and web pages on the user's desktop.
-pub(super) fn hide_desktop(command: &mut Command) {
-    for name in ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET", "XAUTHORITY"] {
-        command.env_remove(name);
+/// Removes a folder, even if some within it are closed to their owner, as an overlay leaves them.
+fn remove(root: &Path) {
+    #[cfg(unix)]
+    if fs::remove_dir_all(root).is_err() {
+        let _ = Command::new("chmod").args(["-R", "u+rwX"]).arg(root).output();
     }
-    // Were these two only unset, their users would go looking for the usual bus and browser.
-    command.env("DBUS_SESSION_BUS_ADDRESS", "disabled:").env("BROWSER", "true");
+    let _ = fs::remove_dir_all(root);
 }
 
 fn keep_real(command: &mut Command, name: &str, place: &str) {

@@ -7,16 +7,16 @@ use std::process::Command;
 use std::time::Duration;
 
 use futures::future::{Either, select};
-use llm_schema::environment::{CLOCK, FONTS, HOST, LAUNCHER, LISTEN, PRESET, TOKEN};
+use llm_schema::environment::{CLOCK, FONTS, HOLD, HOST, LAUNCHER, LISTEN, PRESET, TOKEN, WAITED};
 use llm_schema::wire::Token;
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, BufReader};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::time::timeout;
 
 use super::connection::{self, Connection};
-use super::home::{self, Home};
+use super::home::Home;
 use super::process::{ADOPT, EXIT_TIMEOUT, Process};
-use super::{Address, App, Launch};
+use super::{Address, App, Launch, sandbox};
 use crate::error::{Context, Result, bail};
 use crate::model;
 use crate::text::last_output;
@@ -28,7 +28,7 @@ const BUILD_AND_START_TIMEOUT: Duration = Duration::from_mins(30);
 const GREETING_TIMEOUT: Duration = Duration::from_secs(5);
 const LONGEST_GREETING: u64 = 256;
 
-pub(super) async fn launch(app: &App) -> Result<(Connection, Process)> {
+pub(super) async fn launch(app: &App, home: &Home) -> Result<(Connection, Process)> {
     let App { address: Address::Program(program), launch, .. } = app else {
         bail!("no program was named")
     };
@@ -37,14 +37,14 @@ pub(super) async fn launch(app: &App) -> Result<(Connection, Process)> {
         TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await.cannot("listen on loopback")?;
     let launcher = listener.local_addr().cannot("listen on loopback")?;
 
-    let home = launch.has_fresh_home().then(|| Home::new(launch.fixture.as_deref())).transpose()?;
-    let mut command = command(program, launch, home.as_ref());
+    let mut command = command(program, launch, home)?;
     command.env(TOKEN, token.expose()).env(LAUNCHER, launcher.to_string());
-    let mut process = Process::spawn(command, home, &token, launch.window)?;
-
-    let is_cargo = program.file_stem().is_some_and(|name| name == "cargo");
-    let waited =
-        launch.timeout.unwrap_or(if is_cargo { BUILD_AND_START_TIMEOUT } else { START_TIMEOUT });
+    let mut process = Process::spawn(command, launch, home, &token, launcher.port())?;
+    let waited = launch.timeout.unwrap_or(if is_cargo(program) {
+        BUILD_AND_START_TIMEOUT
+    } else {
+        START_TIMEOUT
+    });
 
     let (socket, address) = {
         let (call, exit) = (pin!(call_back(&listener, &token)), pin!(process.exit()));
@@ -70,31 +70,59 @@ pub(super) async fn launch(app: &App) -> Result<(Connection, Process)> {
     }
 }
 
-fn command(program: &Path, launch: &Launch, home: Option<&Home>) -> Command {
+fn is_cargo(program: &Path) -> bool {
+    program.file_stem().is_some_and(|name| name == "cargo")
+}
+
+/// What `cargo run` would run, once it has built that outside the sandbox.
+fn cargo_run(cargo: &Path, launch: &Launch) -> Result<Command> {
+    const PRINT: &str = r#"target.'cfg(all())'.runner = ['sh', '-c', 'printf "%s\0" "$CARGO_MANIFEST_DIR" "$@"', 'sh']"#;
+
+    let toolchain =
+        launch.args.iter().take_while(|it| it.as_encoded_bytes().starts_with(b"+")).count();
+    let mut build = Command::new(cargo);
+    build.args(&launch.args[..toolchain]).args(["--config", PRINT]).args(&launch.args[toolchain..]);
+    let built = build.envs(&launch.env).output().cannot("run cargo")?;
+
+    match String::from_utf8_lossy(&built.stdout).split_terminator('\0').collect::<Vec<_>>()[..] {
+        [folder, program, ref args @ ..] if built.status.success() => {
+            let mut command = Command::new(program);
+            command.args(args).env("CARGO_MANIFEST_DIR", folder);
+            Ok(command)
+        }
+        _ => bail!(
+            "cargo ran no app; fix what it reports{}",
+            last_output(&String::from_utf8_lossy(&built.stderr))
+        ),
+    }
+}
+
+fn command(program: &Path, launch: &Launch, home: &Home) -> Result<Command> {
     let mut command = Command::new(program);
     command.args(&launch.args);
-
-    let has_desktop = launch.window || launch.desktop;
-    if let Some(home) = home {
-        home.move_in(&mut command, has_desktop);
+    if is_cargo(program) && !launch.no_sandbox && sandbox::lack().is_none() {
+        command = cargo_run(program, launch)?;
     }
-    if !has_desktop {
-        home::hide_desktop(&mut command);
-    }
+    home.move_in(&mut command, launch);
 
     // Left over in the user's shell, these would make one launch differ from the next.
     command.env_remove(LISTEN).env_remove(CLOCK).env_remove(PRESET);
-    command.env(FONTS, if has_desktop { "system" } else { "bundled" });
+    command.env(FONTS, if launch.has_display() { "system" } else { "bundled" });
     for key in model::key_variables() {
         command.env_remove(key);
     }
     launch.setting.apply(&mut command);
-    command.envs(&launch.env);
+    home.desktop.apply(&mut command, launch);
+    command.envs(launch.env.iter().filter(|(name, _)| *name != "PATH"));
 
     command.env(HOST, if launch.window { "window" } else { "headless" });
+    command.envs(launch.needs_threads.then_some((CLOCK, "threaded")));
+    command
+        .envs(launch.is_holding.then_some((HOLD, "1")))
+        .env(WAITED, launch.waited.as_millis().to_string());
     command.envs(launch.real_clock.then_some((CLOCK, "real")));
     command.envs(launch.preset.as_ref().map(|preset| (PRESET, preset)));
-    command
+    Ok(command)
 }
 
 /// Waits for the caller that knows the token. Any local process can connect, so others are ignored.

@@ -5,11 +5,12 @@ use std::time::Duration;
 use capnp::capability::Promise;
 use llm_schema::environment::TOKEN;
 use llm_schema::wire::{Options, Token, app_capnp};
-use llm_schema::{Ending, Outcome, Screen, Status};
+use llm_schema::{Action, Ending, Note, Outcome, Refusal, Screen, Status};
 use tokio::runtime::{self, Runtime};
 use tokio::task::LocalSet;
 
 use super::connection::{self, Connection, NoReply};
+use super::home::Home;
 use super::process::{self, EXIT_TIMEOUT, Process};
 use super::session::Backend;
 use super::{Address, App, launch};
@@ -26,6 +27,7 @@ pub(super) struct Link {
     screen: Option<Screen>,
     /// Why the connection is of no more use.
     ending: Option<Ending>,
+    is_running: bool,
     /// The options of the calls that take none.
     options: Options,
     tasks: LocalSet,
@@ -33,15 +35,19 @@ pub(super) struct Link {
 }
 
 impl Link {
-    pub fn open(app: &App) -> Result<Self> {
+    /// Launches `app` in `home`, or with none, attaches to it.
+    pub fn open(app: &App, home: Option<&Home>) -> Result<Self> {
         let runtime = runtime::Builder::new_current_thread().enable_all().build();
         let (runtime, tasks) = (runtime.cannot("start a runtime")?, LocalSet::new());
 
         let (connection, process) = tasks.block_on(&runtime, async {
-            let Address::Socket(address) = &app.address else {
-                return launch::launch(app).await.map(|(connection, process)| (connection, Some(process)));
+            let address = match (&app.address, home) {
+                (Address::Socket(address), _) => connection::loopback(address)?,
+                (_, home) => {
+                    let (connection, process) = launch::launch(app, home.expect("a launch has a home")).await?;
+                    return Ok((connection, Some(process)));
+                }
             };
-            let address = connection::loopback(address)?;
             let token = || match Token::from_environment().or_else(|| Token::load(address.port()).ok()) {
                 Some(token) => Ok(token),
                 None => bail!("there is no token for the app at {address}; set {TOKEN} to the one that it was given"),
@@ -49,7 +55,33 @@ impl Link {
             Ok((Connection::open(address, token).await?, None))
         })?;
         let options = app.options.clone();
-        Ok(Self { connection, process, screen: None, ending: None, options, tasks, runtime })
+        Ok(Self {
+            connection,
+            process,
+            screen: None,
+            ending: None,
+            is_running: true,
+            options,
+            tasks,
+            runtime,
+        })
+    }
+
+    /// Ends a launched app at once, with its children.
+    pub fn kill(&mut self) {
+        self.process.iter_mut().for_each(Process::end);
+    }
+
+    /// Lets an app that has chosen to exit run the rest of its `main`, and tells how that ends.
+    fn finish(&mut self) -> Option<Ending> {
+        let process = self.process.as_mut()?;
+        process.parent_socket = None;
+        let exit = async { tokio::time::timeout(self.options.hang_after, process.exit()).await };
+        let ending = self
+            .runtime
+            .block_on(exit)
+            .map_or(Ending::Hung { during: "while exiting".into() }, process::ending);
+        Some(self.ending.insert(ending).clone())
     }
 
     /// Waits for `reply`. The inner error says how the app ended without giving one.
@@ -105,7 +137,7 @@ impl Link {
         field: impl FnOnce(&R) -> capnp::Result<app_capnp::outcome::Reader<'_>>,
     ) -> Result<Outcome> {
         let known = self.screen.clone().unwrap_or_default();
-        let outcome = match reply {
+        let mut outcome = match reply {
             Ok(reply) => {
                 field(&reply).and_then(|it| Outcome::read_after(&known, it)).cannot(READ_REPLY)?
             }
@@ -118,6 +150,14 @@ impl Link {
         if let (Some(process), None) = (&self.process, &self.screen) {
             process.check_boot(&outcome.status)?;
         }
+        if outcome.status == Status::Ended(Ending::Exited { code: 0 }) && self.ending.is_none() {
+            outcome.status = self.finish().map_or(outcome.status, Status::Ended);
+        }
+        for note in self.process.iter().flat_map(|process| process.attempts.take()) {
+            outcome.has_unseen_effect = true;
+            outcome.notes.push(Note::new(note.kind, secrets::mask(&note.text)));
+        }
+        self.is_running = !matches!(outcome.status, Status::Ended(_));
         self.screen = Some(outcome.screen.clone());
         Ok(outcome)
     }
@@ -135,6 +175,16 @@ impl Backend for Link {
         if self.screen.is_none() {
             self.step(None, options)?;
         }
+        if self.process.is_none() && Action::unmistakable(action).is_some_and(|it| needs_home(&it))
+        {
+            let refusal =
+                Refusal::new("that needs an app that the driver has launched; leave out --attach");
+            return Ok(Outcome::new(
+                action,
+                Status::Refused(refusal),
+                self.screen.clone().unwrap_or_default(),
+            ));
+        }
         let mut request = self.connection.service.act_request();
         request.get().set_action(action);
         options.write(request.get().init_options());
@@ -143,14 +193,8 @@ impl Backend for Link {
     }
 
     fn restart(&mut self, app: &App) -> Result<Outcome> {
-        if let Some(process) = &mut self.process {
-            // First, because the old process may hold a lock or a port that the new one needs.
-            process.end();
-            *self = Self::open(app)?;
-            return self.step(None, &app.options);
-        }
         if self.ending.is_some() {
-            *self = Self::open(app)?;
+            *self = Self::open(app, None)?;
         }
         let mut request = self.connection.service.reset_request();
         app.options.write(request.get().init_options());
@@ -169,7 +213,18 @@ impl Backend for Link {
         serde_json::from_slice(json.as_bytes()).cannot(READ_REPLY)
     }
 
+    fn is_running(&self) -> bool {
+        self.is_running
+    }
+
     fn output(&self) -> String {
         self.process.as_ref().map(|process| process.output.text()).unwrap_or_default()
     }
+}
+
+fn needs_home(action: &Action) -> bool {
+    matches!(
+        action.base(),
+        Action::Reopen | Action::Write(..) | Action::Delete(_) | Action::Drop(..)
+    )
 }

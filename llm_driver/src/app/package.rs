@@ -15,6 +15,18 @@ use crate::text::one_of;
 
 pub(crate) const LIBRARY: &str = "llm_widgets";
 
+/// The default profile. It has a folder of its own, so the user's own builds stay as they are.
+const PROFILE: &str = "driven";
+/// Generic widgets are compiled in the app's crate, so that needs optimising too. It keeps its checks.
+const PROFILE_SETTINGS: [&str; 6] = [
+    "inherits='dev'",
+    "opt-level=1",
+    "debug=false",
+    "panic='unwind'",
+    "package.'*'.opt-level=2",
+    "package.'*'.debug-assertions=false",
+];
+
 /// A package of a cargo workspace, which becomes an [`App`] once it is built.
 ///
 /// ```no_run
@@ -26,13 +38,14 @@ pub(crate) const LIBRARY: &str = "llm_widgets";
 pub struct Package {
     pub(super) name: String,
     pub(crate) bin: Option<String>,
+    pub(crate) profile: Option<String>,
     pub(super) features: Vec<String>,
     pub(crate) manifest_path: Option<PathBuf>,
 }
 
 impl Package {
     pub(super) fn new(name: String) -> Self {
-        Self { name, bin: None, features: Vec::new(), manifest_path: None }
+        Self { name, bin: None, profile: None, features: Vec::new(), manifest_path: None }
     }
 
     /// Chooses one of the package's binaries.
@@ -44,6 +57,12 @@ impl Package {
     /// Turns on more of the package's features.
     pub fn features(mut self, features: impl IntoIterator<Item: Into<String>>) -> Self {
         self.features.extend(features.into_iter().map(Into::into));
+        self
+    }
+
+    /// Builds with this cargo profile, instead of an optimised one of the driver's own.
+    pub fn profile(mut self, name: impl Into<String>) -> Self {
+        self.profile = Some(name.into());
         self
     }
 
@@ -59,16 +78,11 @@ impl Package {
     ///
     /// If the package or its binary is not found, does not depend on llm_widgets, or does not compile.
     pub fn build(&self) -> Result<App> {
-        let package = self.find()?;
-        let bin = self.choose_bin(&package)?;
-        let remote = remote_feature(&package)?;
-
-        let mut cargo = cargo();
-        cargo.args(["build", "--message-format", "json-diagnostic-rendered-ansi", "--bin", bin]);
-        cargo.arg("--manifest-path").arg(&package.manifest_path);
-        cargo.args(["--package", &package.id.repr]);
-        for feature in self.features.iter().chain([&remote]) {
-            cargo.args(["--features", feature]);
+        let mut cargo = self.command("build")?;
+        let profile = self.profile.as_deref().unwrap_or(PROFILE);
+        cargo.args(["--message-format", "json-diagnostic-rendered-ansi", "--profile", profile]);
+        for setting in PROFILE_SETTINGS.iter().filter(|_| self.profile.is_none()) {
+            cargo.args(["--config", &format!("profile.{PROFILE}.{setting}")]);
         }
 
         let mut cargo =
@@ -105,7 +119,35 @@ impl Package {
         }
     }
 
-    fn find(&self) -> Result<cargo_metadata::Package> {
+    /// The cargo command with this `verb`, for the binary with `remote` on.
+    pub(crate) fn command(&self, verb: &str) -> Result<Command> {
+        let (package, packages) = self.find()?;
+        let mut cargo = cargo();
+        cargo
+            .args([verb, "--bin", self.choose_bin(&package)?, "--manifest-path"])
+            .arg(&package.manifest_path);
+        cargo.args(["--package", &package.id.repr]);
+
+        // A thin binary leaves the widgets to a library of its workspace, which must be named too.
+        let Some((user, library)) =
+            members(&package, &packages).into_iter().find_map(|it| Some((it, library_name(it)?)))
+        else {
+            bail!(
+                "{} does not depend on llm_widgets; run `llm-driver init`, which writes `iced = {{ package = \"llm_widgets\", … }}`",
+                package.name
+            )
+        };
+        if user.id != package.id {
+            cargo.args(["--package", &user.id.repr]);
+        }
+        for feature in self.features.iter().chain([&format!("{library}/remote")]) {
+            cargo.args(["--features", feature]);
+        }
+        Ok(cargo)
+    }
+
+    /// The package, and all those of its workspace.
+    fn find(&self) -> Result<(cargo_metadata::Package, Vec<cargo_metadata::Package>)> {
         let mut command = MetadataCommand::new();
         if let Some(path) = &self.manifest_path {
             command.manifest_path(path);
@@ -121,7 +163,7 @@ impl Package {
                 one_of(apps.map(|it| &it.name))
             )
         };
-        Ok(package.clone())
+        Ok((package.clone(), packages))
     }
 
     fn choose_bin<'a>(&'a self, package: &'a cargo_metadata::Package) -> Result<&'a str> {
@@ -146,16 +188,31 @@ fn bins(package: &cargo_metadata::Package) -> Vec<&str> {
     package.targets.iter().filter(|target| target.is_bin()).map(|bin| bin.name.as_str()).collect()
 }
 
-/// The path of the `remote` feature. Most apps know the library as `iced`.
-fn remote_feature(package: &cargo_metadata::Package) -> Result<String> {
-    let mut dependencies =
-        package.dependencies.iter().filter(|it| it.kind == DependencyKind::Normal);
-    let Some(library) = dependencies.find(|dependency| dependency.name == LIBRARY) else {
-        bail!(
-            "{} does not depend on llm_widgets; run `llm-driver init`, which writes \
-             `iced = {{ package = \"llm_widgets\", … }}`",
-            package.name
-        )
-    };
-    Ok(format!("{}/remote", library.rename.as_deref().unwrap_or(LIBRARY)))
+/// `package`, and then each of `workspace` that it is built from.
+pub(crate) fn members<'a>(
+    package: &'a cargo_metadata::Package,
+    workspace: &'a [cargo_metadata::Package],
+) -> Vec<&'a cargo_metadata::Package> {
+    let (mut members, mut next) = (vec![package], 0);
+    while let Some(&member) = members.get(next) {
+        let paths = member
+            .dependencies
+            .iter()
+            .filter(|it| it.kind == DependencyKind::Normal && it.name != LIBRARY);
+        for path in paths.filter_map(|it| it.path.as_ref()) {
+            let found = workspace.iter().find(|it| it.manifest_path.parent() == Some(path));
+            members.extend(found.filter(|it| !members.contains(it)));
+        }
+        next += 1;
+    }
+    members
+}
+
+/// The name by which `package` knows llm_widgets, which is mostly `iced`.
+fn library_name(package: &cargo_metadata::Package) -> Option<&str> {
+    let library = package
+        .dependencies
+        .iter()
+        .find(|it| it.kind == DependencyKind::Normal && it.name == LIBRARY)?;
+    Some(library.rename.as_deref().unwrap_or(LIBRARY))
 }

@@ -10,12 +10,14 @@ use futures::channel::oneshot;
 use futures::future::Shared;
 use llm_schema::environment::EXIT_NOT_REMOTE;
 use llm_schema::wire::Token;
-use llm_schema::{Ending, Status};
+use llm_schema::{Ending, NoteKind, Status};
 use tokio::net::TcpStream;
 
+use super::Launch;
 use super::group::Group;
 use super::home::Home;
 use super::output::Output;
+use super::sandbox::{self, Attempts};
 use crate::cleanup::Cleanup;
 use crate::error::{Context, Error, Result, bail};
 use crate::text::last_output;
@@ -27,9 +29,10 @@ pub(super) const ADOPT: &str = "depend on `iced = { package = \"llm_widgets\", â
     with `--features iced/remote`, or let `-p PACKAGE` do that";
 const NO_DISPLAY: &str = "found no display; leave out --window, or run under `xvfb-run`";
 
-/// A launched app. Dropping it ends the app and its children, and then removes its home.
+/// A launched app. Dropping it ends the app and its children.
 pub(super) struct Process {
     pub output: Output,
+    pub attempts: Attempts,
     /// The app quits when this closes, which the system sees to even if the driver is killed.
     pub parent_socket: Option<TcpStream>,
     program: String,
@@ -37,20 +40,27 @@ pub(super) struct Process {
     kill: Arc<Cleanup>,
     exit: Shared<oneshot::Receiver<ExitStatus>>,
     reaper: Option<JoinHandle<()>>,
-    _home: Option<Home>,
 }
 
 impl Process {
+    /// Starts `command`, which may call back on the port `launcher`.
     pub fn spawn(
         mut command: Command,
-        home: Option<Home>,
+        launch: &Launch,
+        home: &Home,
         token: &Token,
-        has_window: bool,
+        launcher: u16,
     ) -> Result<Self> {
-        let program = command.get_program().display().to_string();
+        let (program, attempts) =
+            (command.get_program().display().to_string(), Attempts::default());
         let output = Output::capture(command.stdin(Stdio::null()), token.clone())
             .cannot("capture the app's output")?;
-        let (mut child, group) = match Group::spawn(&mut command) {
+        let spawned = if launch.no_sandbox || sandbox::lack().is_some() {
+            Group::spawn(&mut command)
+        } else {
+            sandbox::spawn(&mut command, launch, home, launcher, &attempts)
+        };
+        let (mut child, group) = match spawned {
             Ok(spawned) => spawned,
             Err(error) => bail!(
                 "cannot run {program}: {error}; check the path, or build the app with `-p PACKAGE`"
@@ -69,13 +79,13 @@ impl Process {
         let exit = exit.shared();
         Ok(Self {
             output,
+            attempts,
             parent_socket: None,
             program,
-            has_window,
+            has_window: launch.window,
             kill,
             exit,
             reaper,
-            _home: home,
         })
     }
 
@@ -96,7 +106,9 @@ impl Process {
     /// Explains an exit that came before the first screen.
     pub fn failure_to_start(&self, status: ExitStatus) -> Error {
         let (program, output) = (&self.program, self.output.text());
-        let last = last_output(&output);
+        let attempts = self.attempts.take().into_iter().filter(|it| it.kind == NoteKind::Blocked);
+        let last =
+            last_output(&output) + &attempts.map(|note| format!("\n{note}")).collect::<String>();
 
         Error::new(match status.code() {
             Some(EXIT_NOT_REMOTE) => {

@@ -6,8 +6,9 @@ use std::{env, fmt};
 use llm_schema::wire::{Options, Secret};
 use llm_schema::{Format, Outcome};
 
-use super::App;
 use super::link::Link;
+use super::world::World;
+use super::{Address, App};
 use crate::error::{Result, bail};
 use crate::{model, secrets};
 
@@ -31,6 +32,7 @@ pub(super) trait Backend {
     fn screenshot(&mut self) -> Result<Vec<u8>>;
     fn state(&mut self) -> Result<serde_json::Value>;
     fn output(&self) -> String;
+    fn is_running(&self) -> bool;
 }
 
 impl Session {
@@ -46,10 +48,15 @@ impl Session {
             secrets::declare(&secret);
         }
 
+        if let Some(folder) = app.launch.allow_write.iter().find(|folder| !folder.is_dir()) {
+            bail!("there is no folder {}; create it, or correct --allow-write", folder.display());
+        }
+
         let backend: Box<dyn Backend> = match &app.address {
             #[cfg(test)]
-            super::Address::Fake(script) => Box::new(script.launch()),
-            _ => Box::new(Link::open(&app)?),
+            Address::Fake(script) => Box::new(script.launch()),
+            Address::Socket(_) => Box::new(Link::open(&app, None)?),
+            Address::Program(_) => Box::new(World::new(&app)?),
         };
         Ok(Self { app, backend })
     }
@@ -91,6 +98,10 @@ impl Session {
     /// is empty for an app that was attached to.
     pub fn output(&self) -> String {
         self.backend.output()
+    }
+
+    pub(crate) fn is_running(&self) -> bool {
+        self.backend.is_running()
     }
 
     /// As [`look`](Self::look), after all the app's work has had its patience.

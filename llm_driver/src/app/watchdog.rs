@@ -9,7 +9,7 @@ use std::process::{Child, Command, Stdio};
 use std::sync::{LazyLock, Mutex, PoisonError};
 
 const SCRIPT: &str = r#"while read -r line; do last=$line; done
-for it in $last; do case $it in -*) kill -s KILL -- "$it";; *) rm -rf -- "./$it";; esac; done"#;
+for it in $last; do case $it in -*) kill -s KILL -- "$it";; *) chmod -R u+rwX -- "./$it"; rm -rf -- "./$it";; esac; done"#;
 
 /// A process group, as `-ID`, or the name of a folder in the temporary one, until this is dropped.
 pub(super) struct Watch(String);

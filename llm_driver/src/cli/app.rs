@@ -34,6 +34,10 @@ pub struct AppArgs {
     #[arg(long, requires = "package", help_heading = HEADING)]
     features: Vec<String>,
 
+    /// The cargo profile to build with [default: an optimised one, in target/driven]
+    #[arg(long, value_name = "NAME", help_heading = HEADING)]
+    profile: Option<String>,
+
     /// The Cargo.toml of the package's workspace
     #[arg(long, value_name = "PATH", requires = "package", help_heading = HEADING)]
     manifest_path: Option<PathBuf>,
@@ -42,6 +46,7 @@ pub struct AppArgs {
     #[arg(long, value_name = "ADDRESS", help_heading = HEADING, conflicts_with_all = [
         "command", "package", "bin", "features", "manifest_path", "window", "preset", "clock",
         "fixture", "real_home", "desktop", "start_timeout", "setting", "env",
+        "profile", "allow_write", "allow_net",
     ])]
     attach: Option<String>,
 
@@ -76,6 +81,18 @@ pub struct AppArgs {
     /// Let a headless app reach the display, the session bus, the browser and the system's fonts
     #[arg(long, help_heading = HEADING)]
     desktop: bool,
+
+    /// Let the app's writes in this folder be real
+    #[arg(long, value_name = "DIR", help_heading = HEADING)]
+    allow_write: Vec<PathBuf>,
+
+    /// Let the app reach the network
+    #[arg(long, help_heading = HEADING)]
+    allow_net: bool,
+
+    /// Let the app write anywhere and reach any host
+    #[arg(long, help_heading = HEADING)]
+    no_sandbox: bool,
 
     /// Declare this environment variable a secret, typed and shown as $NAME
     #[arg(long, value_name = "NAME", help_heading = HEADING)]
@@ -124,11 +141,12 @@ impl AppArgs {
             (_, Some(name), _) => {
                 let mut package = App::package(name).features(&self.features);
                 package.bin.clone_from(&self.bin);
+                package.profile.clone_from(&self.profile);
                 package.manifest_path.clone_from(&self.manifest_path);
                 package.build()?.args(&self.command)
             }
             (.., Some(program)) => App::program(program).args(&self.command[1..]),
-            _ => config.app()?.args(&self.command),
+            _ => config.app(self.profile.as_deref())?.args(&self.command),
         };
 
         let App { launch, options, secrets, .. } = &mut app;
@@ -136,6 +154,9 @@ impl AppArgs {
         launch.preset = self.preset.clone().or(launch.preset.take());
         launch.fixture = self.fixture.clone().or(launch.fixture.take());
         launch.real_clock = self.clock.map_or(launch.real_clock, |clock| clock == Clock::Real);
+        launch.allow_write.extend_from_slice(&self.allow_write);
+        launch.allow_net |= self.allow_net;
+        launch.no_sandbox |= self.no_sandbox;
         launch.timeout = self.start_timeout;
         options.patience = self.patience.unwrap_or(options.patience);
         options.hang_after = self.hang_after.unwrap_or(options.hang_after);

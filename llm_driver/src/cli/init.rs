@@ -1,6 +1,8 @@
 //! `llm-driver init`
 
 mod manifest;
+mod origin;
+mod verify;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -8,10 +10,12 @@ use std::{env, fs};
 
 use similar::TextDiff;
 
-use self::manifest::Origin;
+use self::manifest::Project;
+use self::origin::{COPY, Origin};
 use super::print;
+use crate::cleanup::Cleanup;
 use crate::disk;
-use crate::error::{Context, Result, bail};
+use crate::error::{Context, Error, Result, bail};
 use crate::files::config::Config;
 use crate::report::Verdict;
 
@@ -27,7 +31,7 @@ pub(super) struct Args {
     #[arg(short, long)]
     package: Option<String>,
 
-    /// Take llm_widgets from this repository [default: wherever llm-driver came from]
+    /// Take llm_widgets from this repository [default: llm-driver's own, or else a copy in the project]
     #[arg(long, value_name = "URL")]
     git: Option<String>,
 
@@ -36,10 +40,11 @@ pub(super) struct Args {
     path: Option<PathBuf>,
 }
 
-/// A file as it is, or empty if it is new, and as it is to be.
+/// A file as it is, unless it is new, and as it is to be.
+#[derive(Clone)]
 struct Edit {
     path: PathBuf,
-    before: String,
+    before: Option<String>,
     after: String,
 }
 
@@ -49,22 +54,37 @@ pub(super) fn run(Args { yes, package, git, path }: &Args) -> Result<Verdict> {
         (_, Some(path)) => Origin::folder(path)?,
         _ => Origin::of_this_program(),
     };
-    let (package, manifests) = manifest::find(package.as_deref())?;
-    let folder = manifests[0].parent().unwrap_or(Path::new(""));
+    let project = Project::find(package.as_deref())?;
+    let folder = project.manifests[0].parent().unwrap_or(Path::new(""));
 
-    let mut edits = manifest::adopt(&manifests, &origin)?;
-    edits.extend(companions(folder, &package).cannot("read AGENTS.md")?);
-    if edits.is_empty() {
+    let mut edits = project.adopt(&origin)?;
+    let copy = if edits.is_empty() { Vec::new() } else { origin.copy(&project.root)? };
+    let companions = companions(folder, &project.package)?;
+    if edits.is_empty() && companions.is_empty() {
         print::text("Everything is set up already.");
         return Ok(Verdict::Passed);
     }
 
-    edits.iter().for_each(Edit::show);
+    edits.iter().chain(&companions).for_each(Edit::show);
+    if !copy.is_empty() {
+        print::text(format_args!(
+            "Copy llm_widgets to {COPY}, so that the app builds on any machine"
+        ));
+    }
     if !yes && !consents().cannot("read the answer")? {
         bail!("nothing was changed; answer y, or pass --yes");
     }
-    for Edit { path, after, .. } in edits {
-        disk::replace(&path, after)?;
+
+    edits.extend(copy);
+    let is_sound = edits.is_empty()
+        || adopt(&project, &edits)
+            .map_err(|error| Error::new(format_args!("{error}\nnothing was changed")))?;
+    companions.iter().try_for_each(Edit::apply)?;
+    if !is_sound {
+        print::text(
+            "The changes are made, but the app did not compile before them, and does not now. Fix what cargo reports.",
+        );
+        return Ok(Verdict::Passed);
     }
 
     let place = near(folder);
@@ -80,38 +100,92 @@ pub(super) fn run(Args { yes, package, git, path }: &Args) -> Result<Verdict> {
     Ok(Verdict::Passed)
 }
 
+/// Makes the `edits`, and takes them back if they break the app. Tells whether it compiles.
+fn adopt(project: &Project, edits: &[Edit]) -> Result<bool> {
+    let lock = Edit::new(project.root.join("Cargo.lock"), String::new())?;
+    let all: Vec<Edit> = edits.iter().cloned().chain([lock]).collect();
+    let undo = || {
+        let all = all.clone();
+        Cleanup::new(move || all.iter().for_each(Edit::undo))
+    };
+    let apply = || edits.iter().try_for_each(Edit::apply);
+
+    let trial = undo();
+    let before = verify::dependencies(project)?;
+    apply()?;
+    verify::compare(project, &before)?;
+    print::aside("Checking that the app builds…");
+    if verify::compiles(project, true)? {
+        trial.cancel();
+        return Ok(true);
+    }
+
+    drop(trial);
+    let trial = undo();
+    print::aside("Checking whether it built before…");
+    if verify::compiles(project, false)? {
+        bail!(
+            "the app does not build with llm_widgets; see cargo's errors above. Its root message must be `Debug`, \
+             and a widget that is passed to another crate may need `.into()`"
+        );
+    }
+    drop(trial);
+    apply().map(|()| false)
+}
+
 /// The config, the first scenario and the instructions, as far as the project lacks them.
-fn companions(folder: &Path, package: &str) -> io::Result<Vec<Edit>> {
-    let new = |path: PathBuf, after: String| Edit { path, before: String::new(), after };
-    let (config, scenarios, agents) =
-        (folder.join(Config::NAME), folder.join(Config::SCENARIOS), folder.join("AGENTS.md"));
+fn companions(folder: &Path, package: &str) -> Result<Vec<Edit>> {
+    let (config, scenarios) = (folder.join(Config::NAME), folder.join(Config::SCENARIOS));
     let mut edits = Vec::new();
 
     if !config.exists() {
-        let template = include_str!("../../templates/llm-driver.toml");
-        edits.push(new(config, template.replace("PACKAGE", package)));
+        edits.push(Edit::new(
+            config,
+            include_str!("../../templates/llm-driver.toml").replace("PACKAGE", package),
+        )?);
     }
     if !scenarios.exists() {
-        edits
-            .push(new(scenarios.join("first.md"), include_str!("../../templates/first.md").into()));
+        edits.push(Edit::new(
+            scenarios.join("first.md"),
+            include_str!("../../templates/first.md").into(),
+        )?);
     }
 
-    let before = if agents.exists() { fs::read_to_string(&agents)? } else { String::new() };
-    if !before.contains("llm-driver") {
-        let after = format!("{before}{}{INSTRUCTIONS}", if before.is_empty() { "" } else { "\n" });
-        edits.push(Edit { path: agents, before, after });
+    let agents = Edit::new(folder.join("AGENTS.md"), INSTRUCTIONS.into())?;
+    match &agents.before {
+        Some(text) if text.contains("llm-driver") => {}
+        Some(text) => edits.push(Edit { after: format!("{text}\n{INSTRUCTIONS}"), ..agents }),
+        None => edits.push(agents),
     }
     Ok(edits)
 }
 
 impl Edit {
+    fn new(path: PathBuf, after: String) -> Result<Self> {
+        let before = path.exists().then(|| fs::read_to_string(&path)).transpose();
+        Ok(Self { before: before.cannot(format_args!("read {}", path.display()))?, path, after })
+    }
+
+    fn apply(&self) -> Result<()> {
+        disk::replace(&self.path, &self.after)
+    }
+
+    /// Puts the file back as it was, and removes the folders that a new one leaves empty.
+    fn undo(&self) {
+        match &self.before {
+            Some(before) => disk::replace(&self.path, before).unwrap_or_else(print::error),
+            None if fs::remove_file(&self.path).is_ok() => {
+                drop(self.path.ancestors().skip(1).try_for_each(fs::remove_dir))
+            }
+            None => {}
+        }
+    }
+
     fn show(&self) {
         let path = near(&self.path).display();
-        if self.before.is_empty() {
-            return print::text(format_args!("Create {path}"));
-        }
+        let Some(before) = &self.before else { return print::text(format_args!("Create {path}")) };
 
-        let [before, after] = [&self.before, &self.after].map(|text| text.replace('\r', ""));
+        let [before, after] = [before, &self.after].map(|text| text.replace('\r', ""));
         let diff =
             TextDiff::from_lines(&before, &after).unified_diff().context_radius(1).to_string();
         print::text(format_args!("Change {path}:\n{diff}"));

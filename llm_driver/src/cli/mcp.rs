@@ -128,10 +128,15 @@ impl Server {
     /// A target T is #id, "name", "name" in "text of its row", or "name" nth 2.
     /// Actions: click T | double-click T | right-click T | hover T | drag T to T | scroll T down |
     /// type T "text" | append T "text" | submit T | press ctrl+s | check T | uncheck T |
-    /// select T "option" | set T 0.5 | wait 3s | resize 400x300 | window "title" | close.
+    /// select T "option" | set T 0.5 | wait 3s | resize 400x300 | window "title" | close |
+    /// middle-click T | click T with ctrl | click T 5 times | reopen (close, and start again with
+    /// its files) | hold, release (the results of tasks) | choose "path" or nothing (in a file
+    /// dialog) | write "path" "text" | delete "path" | drop "path" on T | copy "text".
+    /// A path starts at the app's private home.
     /// Checks: expect text "…" [in T] | expect no text "…" [in T] | expect T = "value" |
-    /// expect T enabled/disabled/checked/unchecked/absent/covered | expect count T = 3 |
-    /// expect order "A", "B". The app's time passes only on `wait`.
+    /// expect T enabled/disabled/checked/unchecked/absent/covered/focused | expect count T = 3 |
+    /// expect order "A", "B" | expect [no] file "path" | expect [no] text "…" in file "path" or in
+    /// clipboard | expect opened "link" | expect exited. The app's time passes only on `wait`.
     #[tool]
     async fn act(&self, Parameters(Act { actions }): Parameters<Act>) -> CallToolResult {
         self.text(move |app| {
@@ -171,7 +176,6 @@ impl Server {
 
     /// Hunt for crashes, hangs, dead controls and broken layout in fresh copies of the app, built
     /// from the present code. Each finding comes with its source line and the shortest steps to it.
-    /// It clicks everything, and what the app then does to files and servers is real.
     #[tool]
     async fn explore(
         &self,

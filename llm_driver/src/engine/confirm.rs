@@ -228,8 +228,11 @@ impl Tester for Search<'_> {
 }
 
 /// Whether the app ticks to no effect, as one does that reads the real clock. Its Reset then has
-/// nothing to reset.
+/// nothing to reset. On Linux a wait moves that clock too.
 fn ticks_in_vain(player: &mut Player) -> Result<bool> {
+    if cfg!(target_os = "linux") {
+        return Ok(false);
+    }
     player.play_all([Action::Wait(ANIMATION)], Author::Explorer, |_| Ok(()))?;
     let waited = &player.last.outcome;
     let is_idle = !waited.messages.is_empty() && waited.changes.is_empty();

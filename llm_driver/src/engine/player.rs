@@ -5,10 +5,12 @@ use std::time::{Duration, Instant};
 use std::{fmt, mem};
 
 use llm_schema::{
-    Action, Check, Evaluation, Outcome, Refusal, Screen, Source, Status, Target, Text, quote,
+    Action, Check, Evaluation, NoteKind, Outcome, Refusal, Screen, Source, Status, Target, Text,
+    quote,
 };
 use rustc_hash::FxHashSet;
 
+use super::blame::Blocks;
 use super::classify::{Class, classify};
 use super::step::{Author, Step};
 use super::{Log, Run, Verified};
@@ -18,6 +20,9 @@ use crate::report::Kind;
 use crate::rules::{Origin, Rules, Suspicion, Transition};
 use crate::secrets;
 use crate::text::{brief, last_lines};
+
+/// How many of the attempts that the sandbox has noted one run keeps.
+const MOST_ATTEMPTS: usize = 20;
 
 /// Picks steps for a [`Player`].
 pub trait Tester {
@@ -51,6 +56,8 @@ pub struct Player {
     source: Option<Source>,
     /// The kinds of task that have outlasted the patience. A quick launch need not learn that again.
     slow_tasks: Vec<String>,
+    blocks: Blocks,
+    is_running: bool,
     is_stopped: bool,
 }
 
@@ -86,6 +93,8 @@ impl Player {
             ids: FxHashSet::default(),
             source: None,
             slow_tasks: Vec::new(),
+            blocks: Blocks::default(),
+            is_running: true,
             is_stopped: false,
         };
         player.look()?;
@@ -97,7 +106,7 @@ impl Player {
         self.run.suspects.end_launch(&mem::take(&mut self.steps));
         self.history.clear();
         self.typed.clear();
-        self.source = None;
+        (self.source, self.blocks, self.is_running) = (None, Blocks::default(), true);
         self.last.outcome = Outcome::default();
 
         self.session.app.options.slow_tasks.clone_from(&self.slow_tasks);
@@ -111,7 +120,7 @@ impl Player {
     }
 
     pub fn is_running(&self) -> bool {
-        !matches!(self.last.outcome.status, Status::Ended(_))
+        self.is_running
     }
 
     /// Takes the steps of `tester`, and tells whether it got to their end. It does not if the app
@@ -181,9 +190,17 @@ impl Player {
     /// Suspects something that no step has shown by itself, such as what a model claims.
     pub fn suspect(&mut self, suspicion: Suspicion) {
         let source = suspicion.source.clone().or(self.source.clone());
-        self.run
-            .suspects
-            .add(self.raised.push_mut(Suspicion { source, ..suspicion }), self.steps.len());
+        self.raise(Suspicion { source, ..suspicion });
+    }
+
+    fn raise(&mut self, suspicion: Suspicion) {
+        match self.blocks.cause_of(&suspicion) {
+            Some(block) => self.run.doubt(format_args!(
+                "{}\nthis may be no fault of the app, as {block}",
+                suspicion.title
+            )),
+            None => self.run.suspects.add(self.raised.push_mut(suspicion), self.steps.len()),
+        }
     }
 
     /// Waits for the app's last work, and then [takes the run](Self::take_run).
@@ -271,14 +288,27 @@ impl Player {
         started: Instant,
     ) {
         let class = classify(action.as_ref(), self.is_running(), &outcome.status);
-        let (was_running, duration) = (self.is_running(), started.elapsed());
+        let (was_running, duration) = (self.is_running, started.elapsed());
+        self.is_running = self.session.is_running();
+        self.blocks.record(action.as_ref(), &outcome);
+        let blocked = outcome
+            .notes
+            .iter()
+            .filter(|it| matches!(it.kind, NoteKind::Blocked | NoteKind::PrivateWrite));
+        self.run.sandbox.extend(
+            blocked
+                .map(|it| it.text.clone())
+                .take(MOST_ATTEMPTS.saturating_sub(self.run.sandbox.len())),
+        );
         let before = mem::replace(&mut self.last, Record { action, outcome, class, duration })
             .outcome
             .screen;
         let Record { action, outcome, .. } = &self.last;
         let target = action.as_ref().and_then(|it| it.target()?.resolve(&before).ok());
 
-        if let Some(action) = action.as_ref().filter(|it| !it.is_ending() && was_running) {
+        if let Some(action) =
+            action.as_ref().filter(|it| !it.is_ending() && (was_running || class.is_ok()))
+        {
             if class.is_ok() || class == Class::Crashed {
                 self.steps.push(Step::new(action.clone(), duration, &before, target));
             }
@@ -311,9 +341,9 @@ impl Player {
         };
         let found = self.rules.apply(&step);
         self.run.suspects.clear(found.cleared);
-        self.raised = found.suspicions;
-        for suspicion in &self.raised {
-            self.run.suspects.add(suspicion, self.steps.len());
+        self.raised.clear();
+        for suspicion in found.suspicions {
+            self.raise(suspicion);
         }
         self.check_invariants();
         self.judge_step(author);

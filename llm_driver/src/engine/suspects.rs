@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use llm_schema::Action;
 use rustc_hash::FxHashSet;
 
 use super::step::Step;
@@ -55,7 +54,7 @@ impl Suspects {
     /// Drops a model's failed `check` that holds now, if the `steps` since have only waited.
     pub(super) fn withdraw(&mut self, check: &str, steps: &[Step]) {
         let cause = Suspicion::new(Kind::FailedCheck, Origin::ModelCheck, check, "").cause;
-        let is_passive = |step: &Step| matches!(step.action, Action::Wait(_) | Action::Expect(_));
+        let is_passive = |step: &Step| step.action.is_passive();
 
         if self.fresh.get(&cause).is_some_and(|&since| steps[since..].iter().all(is_passive)) {
             self.fresh.remove(&cause);

@@ -1,5 +1,6 @@
 //! From what a run has seen, and what replays have made of that, to its verdict.
 
+use std::collections::BTreeSet;
 use std::fs;
 
 use llm_schema::{Action, Check, Source, stable_hash};
@@ -22,6 +23,8 @@ pub struct Run {
     pub has_invariants: bool,
     /// The end of the app's output, if anything is suspected.
     pub output: String,
+    /// What the sandbox has blocked or kept private.
+    pub(super) sandbox: BTreeSet<String>,
     /// The first reason why the run cannot pass, other than a finding.
     doubt: Option<String>,
 }
@@ -58,6 +61,7 @@ impl Run {
     /// Takes in what another copy of the app has shown.
     pub fn merge(&mut self, other: Self) {
         self.suspects.merge(other.suspects);
+        self.sandbox.extend(other.sandbox);
         self.doubt = self.doubt.take().or(other.doubt);
     }
 
@@ -111,7 +115,11 @@ impl Run {
                 },
             ),
         };
-        Case { steps: self.steps.clone(), ..Case::new(name, verdict, reason) }
+        Case {
+            steps: self.steps.clone(),
+            sandbox: self.sandbox.iter().cloned().collect(),
+            ..Case::new(name, verdict, reason)
+        }
     }
 }
 

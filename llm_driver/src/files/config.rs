@@ -43,6 +43,10 @@ struct AppTable {
     fixture: Option<PathBuf>,
     secrets: Vec<String>,
     real_clock: bool,
+    profile: Option<String>,
+    allow_write: Vec<PathBuf>,
+    allow_net: bool,
+    no_sandbox: bool,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -111,13 +115,14 @@ impl Config {
         Ok(config)
     }
 
-    /// The project's app. If it is a package, this builds it.
-    pub fn app(&self) -> Result<App> {
+    /// The project's app. If it is a package, this builds it, with `profile` or its own.
+    pub fn app(&self, profile: Option<&str>) -> Result<App> {
         let table = self.app.as_ref().map(Spanned::get_ref);
         let (mut app, table) = match table.map(|it| (it, &it.package, &it.command[..])) {
             Some((table, Some(name), _)) => {
                 let mut package = App::package(name).features(&table.features);
                 package.bin.clone_from(&table.bin);
+                package.profile = profile.map(String::from).or(table.profile.clone());
                 package.manifest_path =
                     self.folder.ancestors().map(|it| it.join("Cargo.toml")).find(|it| it.is_file());
                 (package.build()?, table)
@@ -137,7 +142,12 @@ impl Config {
         app.launch.preset.clone_from(&table.preset);
         app.launch.fixture = table.fixture.as_ref().map(|path| self.folder.join(path));
         app.secrets.clone_from(&table.secrets);
-        Ok(app.args(&table.args).real_clock(table.real_clock))
+        app.launch.allow_write.extend(table.allow_write.iter().map(|path| self.folder.join(path)));
+        Ok(app
+            .args(&table.args)
+            .real_clock(table.real_clock)
+            .allow_net(table.allow_net)
+            .sandbox(!table.no_sandbox))
     }
 
     pub fn scenarios(&self) -> Vec<PathBuf> {

@@ -37,6 +37,9 @@ pub struct Case {
     /// Each step that was healed, and each attempt that was made again.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub recoveries: Vec<String>,
+    /// What the sandbox blocked or kept private, each with the flag that allows it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub sandbox: Vec<String>,
     /// What this case alone cost, if the run has others.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub stats: Option<Stats>,

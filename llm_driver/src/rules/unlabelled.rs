@@ -2,7 +2,7 @@
 
 use llm_schema::{Naming, Role, Screen};
 
-use super::{Observations, Transition};
+use super::{Observations, Transition, describe, site};
 
 pub(super) fn check(step: &Transition<'_>, found: &mut Observations) {
     let screen = &step.outcome.screen;
@@ -14,7 +14,9 @@ pub(super) fn check(step: &Transition<'_>, found: &mut Observations) {
 
         match node.role {
             Role::Button if screen.children(index).next().is_none() => {
-                found.report_node(node, "has no label and no tooltip")
+                // One helper builds all of an app's icon buttons, and each icon needs its own words.
+                let title = format_args!("{} has no label and no tooltip", describe(node));
+                found.report_as((site(node), &node.icon), node, title);
             }
             Role::Textbox | Role::Checkbox | Role::Switch | Role::Slider
                 if !node.multiline && !has_text_near(screen, index) =>

@@ -116,7 +116,7 @@ impl<'a> Bullets<'a> {
             recorded.judged.clone().filter(|_| !player.session.app.launch.setting.translated);
         match &section.judged {
             Some(hash)
-                if hash != Section::ANY_SCREEN && *hash != judge::screen_hash(player.screen()) =>
+                if hash != Section::ANY_SCREEN && !judge::is_same_screen(hash, player.screen()) =>
             {
                 section.judged = Some(judge::screen_hash(player.screen()));
                 self.judge(player, text)
@@ -213,6 +213,7 @@ impl<'a> Bullets<'a> {
     ) -> Result<bool> {
         let Scenario { title, notes, bullets, persona, .. } = self.scenario;
         let persona = persona.as_deref().or(self.suite.options.run.persona.as_deref());
+        player.session.app.require_sandbox()?;
         let client = self.client("to work it out")?;
         let agent = match &mut self.agent {
             Some(agent) => agent,

@@ -67,7 +67,7 @@ impl<'a> Literal<'a> {
                 }
                 _ => None,
             };
-            let is_exact = words::join(words).parse::<Action>().is_ok();
+            let is_exact = grammar::action_string(words).is_some();
             let step = Step { action: action.clone(), verbatim: read(true), is_exact, key };
             steps.extend(iter::repeat_n(step, times));
             earlier.push(action);
@@ -101,6 +101,13 @@ impl<'a> Literal<'a> {
         {
             return Err(Refusal::new(format!("{} is both a key and a button", quote(&key)))
                 .with_choices([format!("press the {key} key"), format!("click {}", quote(&key))]));
+        }
+        if let Action::Choose(Some(label)) = &step.action
+            && Target::Name(label.clone())
+                .resolve(screen)
+                .is_ok_and(|it| screen[it].role.is_toggle())
+        {
+            return Ok(Action::Check(Target::Name(label.clone())));
         }
         if step.is_exact {
             return Ok(step.action);

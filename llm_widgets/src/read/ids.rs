@@ -13,10 +13,11 @@ use std::mem;
 use std::ops::Range;
 
 use iced_core::window;
-use llm_schema::{Naming, Node, Role, Screen, Source, stable_hash};
+use llm_schema::{Naming, Node, Role, Screen, Source, stable_hash, stable_text};
 use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
 
 use super::Place;
+use super::names::Names;
 
 /// The most bytes that one text adds to an id.
 const LONGEST_PART: usize = 32;
@@ -24,10 +25,13 @@ const LONGEST_PART: usize = 32;
 const LARGEST_ITEM: usize = 32;
 /// How many of a row's texts are tried to tell it from its like.
 const MOST_TEXTS: usize = 8;
+/// The least width, in pixels, of a button whose label is the title of its row and no command.
+const NARROWEST_TITLE: f32 = 160.0;
 
 /// What earlier screens showed, so that an id stays as it is when its duplicates come and go.
 #[derive(Debug, Default)]
 pub(crate) struct Ids {
+    pub(super) names: Names,
     /// The control that has each plain id.
     holders: FxHashMap<String, Identity>,
     /// For each plain id, the lines of code that have claimed it for several controls at once.
@@ -118,7 +122,8 @@ impl Ids {
         for candidate in
             duplicates.iter_mut().filter(|candidate| places[root(candidate)].window != owner)
         {
-            candidate.id = format!("{}-{}", candidate.id, slug(&screen[root(candidate)].name));
+            candidate.id =
+                format!("{}-{}", candidate.id, slug(&stable_text(&screen[root(candidate)].name)));
         }
     }
 
@@ -178,7 +183,11 @@ impl Ids {
 
         let texts: Vec<Vec<String>> = (duplicates.iter())
             .map(|candidate| {
-                others(screen, candidate).flat_map(Node::shown).take(MOST_TEXTS).map(slug).collect()
+                others(screen, candidate)
+                    .flat_map(Node::shown)
+                    .take(MOST_TEXTS)
+                    .map(|text| slug(&stable_text(text)))
+                    .collect()
             })
             .collect();
         let tells_apart = |column: &usize| {
@@ -202,7 +211,8 @@ fn input_hash(screen: &Screen, places: &[Place]) -> u64 {
     for (node, place) in screen.nodes().iter().zip(places) {
         let mut own = FxHasher::default();
         (node.role, node.depth, node.naming, &node.name, &node.id, &node.tip).hash(&mut own);
-        (&node.source, place.is_item, &place.purpose, place.window).hash(&mut own);
+        (&node.source, place.is_item, &place.purpose, place.window, is_title_button(node))
+            .hash(&mut own);
         node.shown().for_each(|text| text.hash(&mut own));
         hasher.write_u64(own.finish());
     }
@@ -239,7 +249,9 @@ fn plain(node: &Node, place: &Place) -> Option<String> {
         _ => without_count(&node.name),
     };
 
-    let mut slugs = [name, &node.tip, &place.purpose, node.role.as_str()].into_iter().map(slug);
+    let stable = stable_text(name);
+    let mut slugs =
+        [&stable, name, &node.tip, &place.purpose, node.role.as_str()].into_iter().map(slug);
     slugs.find(|slug| !slug.is_empty())
 }
 
@@ -300,7 +312,8 @@ fn surroundings(screen: &Screen, index: usize, duplicates: &[usize]) -> Range<us
     let mut scope = index..index + 1;
 
     for wider in screen.ancestors(index).map(|ancestor| screen.subtree(ancestor)) {
-        if count_in(duplicates, &wider) > 1 {
+        // What a whole window says is not about any one control.
+        if count_in(duplicates, &wider) > 1 || screen[wider.start].role == Role::Window {
             break;
         }
         scope = wider;
@@ -312,7 +325,9 @@ fn surroundings(screen: &Screen, index: usize, duplicates: &[usize]) -> Range<us
                 && is_caption(&screen[other])
                 && (has_letters(&screen[other]) || other == scope.start + 1 || !is_stepper(other))
         };
-        if scope.clone().take(LARGEST_ITEM).any(is_title) {
+        let (row, nodes) = (&screen[scope.start], || scope.clone().take(LARGEST_ITEM));
+        let has_label = || nodes().any(|other| names_icon(&screen[other], &screen[index]));
+        if row.role == Role::Row && (!row.id.is_empty() || has_label()) || nodes().any(is_title) {
             break;
         }
     }
@@ -320,28 +335,47 @@ fn surroundings(screen: &Screen, index: usize, duplicates: &[usize]) -> Range<us
 }
 
 fn is_caption(node: &Node) -> bool {
-    (node.role.is_toggle() || matches!(node.role, Role::Text | Role::Link | Role::Area))
+    let is_text =
+        node.role.is_toggle() || matches!(node.role, Role::Text | Role::Link | Role::Area);
+    (is_text || is_title_button(node))
         && node.naming == Naming::Label
-        && node.name.contains(char::is_alphanumeric)
+        && stable_text(&node.name).contains(char::is_alphanumeric)
+}
+
+fn is_title_button(node: &Node) -> bool {
+    node.role == Role::Button && node.bounds.width >= NARROWEST_TITLE
+}
+
+/// With no text in its row, an icon goes by the label of the button beside it.
+fn names_icon(other: &Node, own: &Node) -> bool {
+    own.naming != Naming::Label
+        && (other.role, other.naming) == (Role::Button, Naming::Label)
+        && has_letters(other)
 }
 
 fn has_letters(node: &Node) -> bool {
-    node.name.contains(char::is_alphabetic) && !node.name.starts_with(char::is_numeric)
+    let name = stable_text(&node.name);
+    name.contains(char::is_alphabetic) && !name.starts_with(char::is_numeric)
 }
 
 /// The text that names a candidate's row, unless that is where the control's own name comes from.
-/// Words come before numbers, which may only count the rows.
+/// The author's id for the row comes first. Words come before numbers, which may only count the rows.
 fn row_text(screen: &Screen, candidate: &Candidate) -> Option<String> {
-    let own = &screen[candidate.index];
-    let captions =
-        || candidate.scope.clone().take(LARGEST_ITEM).filter(|&index| is_caption(&screen[index]));
-    let index =
-        captions().find(|&index| has_letters(&screen[index])).or_else(|| captions().next())?;
+    let (own, row) = (&screen[candidate.index], &screen[candidate.scope.start]);
+    if row.role.is_layout() && !row.id.is_empty() {
+        return Some(slug(&stable_text(&row.id))).filter(|id| !id.is_empty());
+    }
+
+    let nodes = || candidate.scope.clone().take(LARGEST_ITEM);
+    let captions = || nodes().filter(|&index| is_caption(&screen[index]));
+    let index = (captions().find(|&index| has_letters(&screen[index])))
+        .or_else(|| nodes().find(|&index| names_icon(&screen[index], own)))
+        .or_else(|| captions().next())?;
     let title = &screen[index].name;
 
     let is_own =
         index == candidate.index || own.naming == Naming::Neighbour && title.starts_with(&own.name);
-    (!is_own).then(|| slug(title))
+    (!is_own).then(|| slug(&stable_text(title)))
 }
 
 /// The other nodes of a candidate's scope.

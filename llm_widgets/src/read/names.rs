@@ -1,28 +1,140 @@
 //! Names the widgets that show no label of their own.
 
-use llm_schema::{Naming, Role, Screen};
+use std::borrow::Cow;
 
-use super::Place;
+use llm_schema::{Naming, Node, Role, Screen, Source, message};
+use rustc_hash::FxHashMap;
+
+use super::{Place, icon};
 
 /// The longest text, in bytes, that is taken for a caption rather than for prose.
 const LONGEST_CAPTION: usize = 60;
+/// How many nodes away a disabled button looks for an enabled one of its kind.
+const FARTHEST_TWIN: usize = 64;
 
-pub(super) fn assign(screen: &mut Screen, places: &[Place]) {
-    for (index, place) in places.iter().enumerate() {
-        if screen[index].name.is_empty()
-            && let Some((name, naming)) = derive(screen, index, place)
-        {
-            let name = name.to_owned();
+/// What the icon buttons of each line of code and icon were for while they were enabled. A disabled
+/// button has no message to tell. There is `None` where they were for several things.
+#[derive(Debug, Default)]
+pub(crate) struct Names(FxHashMap<(Option<Source>, String), Option<String>>);
+
+impl Names {
+    pub(super) fn assign(&mut self, screen: &mut Screen, places: &[Place]) {
+        let mut nameless = Vec::new();
+        for (index, place) in places.iter().enumerate() {
+            if !screen[index].name.is_empty() {
+                continue;
+            }
+            let Some((name, naming)) = derive(screen, index, place) else {
+                nameless.extend((screen[index].role == Role::Button).then_some(index));
+                continue;
+            };
+
+            let name = name.into_owned();
             let node = &mut screen.nodes_mut()[index];
             (node.name, node.naming) = (name, naming);
+            if node.role == Role::Button && naming == Naming::Message {
+                let known = self.0.entry(kind(node)).or_insert_with(|| Some(node.name.clone()));
+                known.take_if(|known| *known != node.name);
+            }
+        }
+
+        rename_backdrops(screen);
+
+        let names: Vec<_> = nameless.iter().map(|&index| self.recall(screen, index)).collect();
+        for (index, name) in nameless.into_iter().zip(names) {
+            if let Some(name) = name {
+                let node = &mut screen.nodes_mut()[index];
+                (node.name, node.naming) = (name, Naming::Message);
+            }
+        }
+    }
+
+    /// A name for a button with no message: that of the nearest one like it, or else its icon's.
+    fn recall(&self, screen: &Screen, index: usize) -> Option<String> {
+        let node = &screen[index];
+        let is_twin = |other: &Node| {
+            other.naming == Naming::Message
+                && (&other.source, &other.icon) == (&node.source, &node.icon)
+        };
+        let nearest = || {
+            let at = |distance| [index.checked_sub(distance), Some(index + distance)];
+            let mut near =
+                (1..FARTHEST_TWIN).flat_map(at).flatten().filter_map(|it| screen.nodes().get(it));
+            near.find(|other| is_twin(other)).map(|twin| twin.name.clone())
+        };
+
+        let known = self.0.get(&kind(node)).filter(|_| node.disabled);
+        (known.and_then(|known| known.clone().or_else(nearest)))
+            .or_else(|| icon::is_telling(&node.icon).then(|| capitalised(&node.icon)))
+    }
+}
+
+/// A backdrop sends what a Cancel button does, and must leave that button its name.
+fn rename_backdrops(screen: &mut Screen) {
+    for index in 1..screen.nodes().len() {
+        let (dialog, area) = (index - 1, &screen[index]);
+        if (screen[dialog].role, area.role) != (Role::Dialog, Role::Area) {
+            continue;
+        }
+
+        let mut others = screen.subtree(dialog).skip(2).map(|other| &screen[other]);
+        let is_taken =
+            others.any(|it| it.role.is_control() && it.name.eq_ignore_ascii_case(&area.name));
+        if area.name.is_empty() || area.naming == Naming::Message && is_taken {
+            let area = &mut screen.nodes_mut()[index];
+            (area.name, area.naming) = ("Backdrop".into(), Naming::Message);
         }
     }
 }
 
-fn derive<'a>(screen: &'a Screen, index: usize, place: &'a Place) -> Option<(&'a str, Naming)> {
+fn kind(button: &Node) -> (Option<Source>, String) {
+    (button.source.clone(), button.icon.clone())
+}
+
+fn capitalised(words: &str) -> String {
+    let mut letters = words.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+/// Whether a tooltip says what its widget is for, and not only its value or its shortcut.
+pub(crate) fn is_telling(tip: &str) -> bool {
+    let keys = tip.trim().trim_matches(['(', ')', '[', ']']);
+    let is_shortcut =
+        keys.split_once('+').is_some_and(|(first, _)| {
+            ["ctrl", "alt", "shift", "cmd", "super"]
+                .iter()
+                .any(|it| first.trim().eq_ignore_ascii_case(it))
+                && keys.split('+').all(|key| !key.trim().contains(' '))
+        }) || keys.strip_prefix('F').is_some_and(|number| number.parse::<u8>().is_ok());
+
+    !keys.is_empty() && !is_shortcut && !is_reading(tip)
+}
+
+/// What a type of the app says: `List` for `app::Message::ListSelected`. A closure says nothing.
+fn purpose_of(type_name: &str) -> Option<String> {
+    const ENDINGS: [&str; 7] =
+        ["Changed", "Selected", "Toggled", "Picked", "Chosen", "Edited", "Input"];
+
+    let path = type_name.strip_prefix("core::option::Option<").unwrap_or(type_name);
+    let path = path.trim_start_matches('&').split(['<', '>']).next()?;
+    let path = path.trim_end_matches("::{{constructor}}");
+    let (module, name) = path.rsplit_once("::")?;
+    let is_own = !["std", "core", "alloc", "fn("].iter().any(|it| module.starts_with(it));
+
+    let stem = ENDINGS.iter().find_map(|it| name.strip_suffix(it)).filter(|it| !it.is_empty());
+    let is_name = name.starts_with(char::is_uppercase) && !type_name.contains("{{closure}}");
+    (is_own && is_name).then(|| message::words(&[stem.unwrap_or(name)]))
+}
+
+fn derive<'a>(
+    screen: &'a Screen,
+    index: usize,
+    place: &'a Place,
+) -> Option<(Cow<'a, str>, Naming)> {
     let node = &screen[index];
     let heading = || screen.subtree(index).find_map(|inner| caption(screen, inner));
-    let given = |text: &'a str, naming| Some((text, naming)).filter(|_| !text.trim().is_empty());
+    let given =
+        |text: &'a str, naming| Some((text.into(), naming)).filter(|_| !text.trim().is_empty());
 
     let neighbour = match node.role {
         Role::Dialog | Role::Pane => heading(),
@@ -35,14 +147,13 @@ fn derive<'a>(screen: &'a Screen, index: usize, place: &'a Place) -> Option<(&'a
         role if role.is_control() || role == Role::Progress => before(screen, index),
         _ => return None,
     };
-    let is_backdrop =
-        || screen.parent(index).is_some_and(|parent| screen[parent].role == Role::Dialog);
-    let content = || heading().filter(|_| node.role == Role::Area && !is_backdrop());
+    let content = || heading().filter(|_| node.role == Role::Area);
 
     given(&node.placeholder, Naming::Placeholder)
         .or_else(|| given(neighbour.or_else(content)?, Naming::Neighbour))
-        .or_else(|| given(&node.tip, Naming::Tooltip).filter(|_| !is_reading(&node.tip)))
+        .or_else(|| given(&node.tip, Naming::Tooltip).filter(|_| is_telling(&node.tip)))
         .or_else(|| given(&place.purpose, Naming::Message))
+        .or_else(|| Some((place.types.into_iter().find_map(purpose_of)?.into(), Naming::Message)))
 }
 
 /// Whether a field's row reads as `[ ] Celsius = [ ] Fahrenheit` does.
@@ -101,8 +212,6 @@ fn caption(screen: &Screen, index: usize) -> Option<&str> {
 
 #[cfg(test)]
 mod tests {
-    use llm_schema::Node;
-
     use super::*;
 
     /// The names that the controls get among these nodes, each with its depth.
@@ -114,7 +223,7 @@ mod tests {
         };
         let mut screen = Screen::new(nodes.iter().map(node).collect());
 
-        assign(&mut screen, &vec![Place::default(); nodes.len()]);
+        Names::default().assign(&mut screen, &vec![Place::default(); nodes.len()]);
         screen
             .nodes()
             .iter()
@@ -135,6 +244,26 @@ mod tests {
         ];
         assert_eq!(names(&nodes), ["Timeout"]);
         assert_eq!(names(&[(0, Group, ""), (1, Text, "Volume: 40%"), (1, Slider, "")]), ["Volume"]);
+    }
+
+    #[test]
+    fn a_callback_names_its_control_unless_it_is_a_closure() {
+        assert_eq!(
+            purpose_of("app::Message::SortOrderSelected::{{constructor}}").as_deref(),
+            Some("Sort order")
+        );
+        assert_eq!(purpose_of("core::option::Option<app::Msg::Muted>").as_deref(), Some("Muted"));
+        for silent in
+            ["app::View::body::{{closure}}", "alloc::string::String", "&str", "fn(u8) -> a::M"]
+        {
+            assert_eq!(purpose_of(silent), None, "for {silent}");
+        }
+    }
+
+    #[test]
+    fn a_shortcut_alone_is_no_name() {
+        assert_eq!(["(Ctrl+Shift+S)", "F5", "Alt + Left"].map(is_telling), [false; 3]);
+        assert_eq!(["Save (Ctrl+S)", "Ctrl+click to open", "C++"].map(is_telling), [true; 3]);
     }
 
     #[test]

@@ -1,12 +1,16 @@
 //! The operation that walks the widgets.
 
 use std::any::Any;
+use std::mem;
 
 use iced_core::widget::operation::{Focusable, Scrollable, TextInput};
 use iced_core::widget::{Id, Operation, Tree};
-use iced_core::{Layout, Rectangle, Size, Transformation, Vector, Widget, layout};
-use llm_schema::{Role, Visibility};
+use iced_core::{Layout, Point, Rectangle, Size, Transformation, Vector, Widget, layout, mouse};
+use llm_schema::Role;
 
+use super::overlays::{self, Part};
+use super::space::Space;
+use super::strays::{self, Stamp};
 use super::{Scroll, WidgetNode, shape};
 use crate::tree::Key;
 
@@ -14,9 +18,20 @@ use crate::tree::Key;
 const DEEPEST: usize = 256;
 
 /// What wrappers say to a reader through [`Operation::custom`]. Other operations ignore it.
-struct Hello(Option<(Rectangle, Vector)>);
+struct Hello(Option<Viewport>);
 struct Open(Option<WidgetNode>);
 struct Close;
+struct Overlay(Vec<Part>);
+
+/// Where a reader has got to.
+#[derive(Clone, Copy)]
+pub(crate) struct Viewport {
+    /// What is in view there, in window coordinates.
+    pub bounds: Rectangle,
+    /// How far it has scrolled.
+    pub offset: Vector,
+    pub cursor: mouse::Cursor,
+}
 
 /// Whether `operation` is a reader, for which alone a description is worth building.
 pub(crate) fn is_reading(operation: &mut dyn Operation) -> bool {
@@ -32,6 +47,19 @@ pub(crate) fn close(operation: &mut dyn Operation) {
     operation.custom(None, Rectangle::default(), &mut Close);
 }
 
+/// Tells a reader that all it is told from now on lies in overlays, of which one has this `layout`.
+pub(crate) fn overlay(
+    operation: &mut dyn Operation,
+    layout: Layout<'_>,
+    interaction: impl Fn(Point) -> mouse::Interaction,
+) {
+    if let Some(window) = Reader::viewport(operation) {
+        let mut parts = Vec::new();
+        overlays::find_parts(layout, window.bounds, &interaction, &mut parts);
+        operation.custom(None, layout.bounds(), &mut Overlay(parts));
+    }
+}
+
 /// Builds the tree of one window from what its widgets report.
 pub(crate) struct Reader {
     /// The node that is being filled.
@@ -42,6 +70,24 @@ pub(crate) struct Reader {
     announced: Option<Frame>,
     /// The wrappers whose menus are open.
     owners: Vec<Key>,
+    cursor: mouse::Cursor,
+    /// The widgets of the view, once those of overlays have begun.
+    base: Option<Vec<WidgetNode>>,
+    parts: Vec<Part>,
+    /// The regions that scroll, after the whole window.
+    regions: Vec<Region>,
+    /// Whether the strays that come now belong to an overlay.
+    pub is_in_overlay: bool,
+}
+
+/// A window or a region that scrolls, in which strays may turn up.
+struct Region {
+    layout: Option<Rectangle>,
+    /// What its content is told is in view.
+    viewport: Rectangle,
+    space: Space,
+    /// Those of the view, and those of overlays.
+    strays: [Vec<WidgetNode>; 2],
 }
 
 struct Frame {
@@ -52,23 +98,20 @@ struct Frame {
     awaits_container: bool,
 }
 
-/// How layout coordinates map to the window, and what of them can be seen.
-#[derive(Clone, Copy)]
-struct Space {
-    transformation: Transformation,
-    /// What is in view, in window coordinates.
-    view: Option<Rectangle>,
-    /// What scrolling could bring into view.
-    reach: Option<Rectangle>,
-}
-
 impl Reader {
-    pub fn new(size: Size) -> Self {
+    /// Starts to read a window. A button under the `cursor` is left to be drawn as if it were not.
+    pub fn window(size: Size, cursor: mouse::Cursor) -> Self {
+        Stamp::start_reading();
+        Self { cursor, ..Self::new(size) }
+    }
+
+    fn new(size: Size) -> Self {
         let bounds = Rectangle::with_size(size);
         let space = Space {
             transformation: Transformation::IDENTITY,
             view: Some(bounds),
             reach: Some(bounds),
+            is_floating: false,
         };
         let mut widget = WidgetNode::new(Role::Window);
         space.locate(&mut widget, bounds);
@@ -78,11 +121,21 @@ impl Reader {
             outer: Vec::new(),
             announced: None,
             owners: Vec::new(),
+            cursor: mouse::Cursor::Unavailable,
+            base: None,
+            parts: Vec::new(),
+            regions: vec![Region {
+                layout: None,
+                viewport: bounds,
+                space,
+                strays: Default::default(),
+            }],
+            is_in_overlay: false,
         }
     }
 
-    /// If `operation` is a reader, the viewport where it has got to, and how far that has scrolled.
-    pub fn viewport(operation: &mut dyn Operation) -> Option<(Rectangle, Vector)> {
+    /// If `operation` is a reader, where it has got to.
+    pub fn viewport(operation: &mut dyn Operation) -> Option<Viewport> {
         let mut hello = Hello(None);
         operation.custom(None, Rectangle::default(), &mut hello);
         hello.0
@@ -103,14 +156,59 @@ impl Reader {
         reader.into_window()
     }
 
-    pub fn into_window(mut self) -> WidgetNode {
-        while !self.outer.is_empty() {
+    /// Runs `operate`, and goes on after it even if it panics.
+    pub fn read(&mut self, operate: impl FnOnce(&mut dyn Operation)) {
+        let depth = self.outer.len();
+        strays::attempt(|| operate(self));
+        while self.outer.len() > depth {
             self.leave();
         }
-        shape::window(self.current.widget, &self.owners)
     }
 
-    fn window(&self) -> &Frame {
+    /// Reads a wrapper that was missed, and has been told of this `viewport` by an event.
+    pub fn read_stray(&mut self, viewport: &Rectangle, operate: impl FnOnce(&mut dyn Operation)) {
+        let is_own = |region: &Region| {
+            region.viewport.position().distance(viewport.position()) < 1.0
+                && region.viewport.size() == viewport.size()
+        };
+        let region = self.regions.iter().rposition(is_own).unwrap_or(0);
+
+        let space = mem::replace(&mut self.current.space, self.regions[region].space);
+        let known = self.current.widget.children.len();
+        self.read(operate);
+        self.current.space = space;
+
+        let found = self.current.widget.children.drain(known..);
+        self.regions[region].strays[usize::from(self.is_in_overlay)].extend(found);
+    }
+
+    pub fn into_window(self) -> WidgetNode {
+        let Self { current, base, parts, mut regions, owners, .. } = self;
+        let (mut window, mut overlays) = (current.widget, WidgetNode::new(Role::Group));
+        if let Some(base) = base {
+            overlays.children = mem::replace(&mut window.children, base);
+        }
+
+        for (layer, parent) in [&mut window, &mut overlays].into_iter().enumerate() {
+            strays::remove_copies(
+                parent,
+                regions.iter_mut().flat_map(|it| it.strays.iter_mut().flatten()),
+            );
+            for region in regions.iter_mut().filter(|it| !it.strays[layer].is_empty()) {
+                strays::place(parent, region.layout, mem::take(&mut region.strays[layer]));
+            }
+        }
+        // A widget may report its overlay's content as its own, too.
+        strays::remove_copies(&mut window, overlays.children.iter_mut());
+
+        if !parts.is_empty() || !overlays.children.is_empty() {
+            overlays::add(&mut window, &parts, mem::take(&mut overlays.children));
+        }
+        overlays.recycle();
+        shape::window(window, &owners)
+    }
+
+    fn root(&self) -> &Frame {
         self.outer.first().unwrap_or(&self.current)
     }
 
@@ -120,8 +218,17 @@ impl Reader {
 
         if let Some(transformation) = widget.transformation {
             // What is transformed is drawn as an overlay, which only the window clips.
-            let window = self.window().space;
-            space = Space { transformation: space.transformation * transformation, ..window };
+            let window = self.root().space;
+            space = Space {
+                transformation: space.transformation * transformation,
+                is_floating: true,
+                ..window
+            };
+        }
+        if widget.node.role == Role::Dialog
+            && shape::is_bar(widget.bounds(), self.root().widget.bounds())
+        {
+            widget.node.role = Role::Group;
         }
         if widget.node.role == Role::Menu {
             let list = widget.children.iter().fold(bounds, |all, one| all.union(&one.place.layout));
@@ -136,12 +243,12 @@ impl Reader {
     }
 
     fn enter(&mut self, frame: Frame) {
-        self.outer.push(std::mem::replace(&mut self.current, frame));
+        self.outer.push(mem::replace(&mut self.current, frame));
     }
 
     fn leave(&mut self) {
         if let Some(parent) = self.outer.pop() {
-            let finished = std::mem::replace(&mut self.current, parent);
+            let finished = mem::replace(&mut self.current, parent);
             self.current.widget.children.extend(shape::finish(finished.widget));
         }
     }
@@ -180,17 +287,17 @@ impl Operation for Reader {
                 rest.node.unread = true;
                 self.current.widget.children.push(rest);
             }
-            None => operate(self),
+            None => self.read(operate),
             Some(frame) => {
                 self.enter(frame);
-                operate(self);
+                self.read(operate);
                 self.leave();
             }
         }
     }
 
     fn container(&mut self, id: Option<&Id>, bounds: Rectangle) {
-        if std::mem::take(&mut self.current.awaits_container) {
+        if mem::take(&mut self.current.awaits_container) {
             return;
         }
 
@@ -219,6 +326,14 @@ impl Operation for Reader {
         frame.widget.identify(id);
         frame.widget.place.scroll = Some(Scroll { offset, limit });
         frame.space = frame.space.scrolled(&frame.widget, content, offset);
+
+        let (viewport, space) = (bounds + offset, frame.space);
+        self.regions.push(Region {
+            layout: Some(bounds),
+            viewport,
+            space,
+            strays: Default::default(),
+        });
         self.announced = own;
     }
 
@@ -230,10 +345,11 @@ impl Operation for Reader {
     }
 
     fn text_input(&mut self, id: Option<&Id>, bounds: Rectangle, state: &mut dyn TextInput) {
-        self.subject(Role::Textbox, id, bounds)
-            .node
-            .value
-            .get_or_insert_with(|| state.text().to_owned());
+        let widget = self.subject(Role::Textbox, id, bounds);
+        if widget.node.value.is_none() {
+            widget.node.value = Some(state.text().to_owned());
+            widget.input_state = Some(std::ptr::from_ref(state).addr());
+        }
     }
 
     fn focusable(&mut self, id: Option<&Id>, bounds: Rectangle, state: &mut dyn Focusable) {
@@ -245,43 +361,20 @@ impl Operation for Reader {
 
         if let Some(hello) = state.downcast_mut::<Hello>() {
             let Space { view, transformation, .. } = self.current.space;
-            let viewport = view.unwrap_or(self.window().widget.place.layout);
-            hello.0 = Some((viewport, transformation.translation()));
+            let bounds = view.unwrap_or(self.root().widget.place.layout);
+            hello.0 = Some(Viewport {
+                bounds,
+                offset: transformation.translation(),
+                cursor: self.cursor,
+            });
         } else if let Some(widget) = state.downcast_mut::<Open>().and_then(|open| open.0.take()) {
             self.owners.extend(widget.owner);
             self.enter(self.frame(widget, bounds));
         } else if state.is::<Close>() {
             self.leave();
-        }
-    }
-}
-
-impl Space {
-    fn locate(self, widget: &mut WidgetNode, layout: Rectangle) {
-        let bounds = layout * self.transformation;
-
-        widget.slot = layout;
-        widget.place.layout = layout;
-        widget.place.visible = self.view.and_then(|view| view.intersection(&bounds));
-        widget.set_bounds(bounds);
-        widget.node.visibility = match widget.place.visible {
-            Some(_) => Visibility::Visible,
-            None if self.reach.is_some_and(|reach| reach.intersection(&bounds).is_some()) => {
-                Visibility::ScrolledAway
-            }
-            None => Visibility::Hidden,
-        };
-    }
-
-    /// The space within `region`, whose `content` is scrolled by `offset`.
-    fn scrolled(self, region: &WidgetNode, content: Rectangle, offset: Vector) -> Self {
-        let transformation = self.transformation * Transformation::translate(-offset.x, -offset.y);
-        let is_reachable = region.node.visibility != Visibility::Hidden;
-
-        Self {
-            transformation,
-            view: region.place.visible,
-            reach: is_reachable.then(|| content * transformation),
+        } else if let Some(Overlay(parts)) = state.downcast_mut() {
+            self.parts.append(parts);
+            self.base.get_or_insert_with(|| mem::take(&mut self.current.widget.children));
         }
     }
 }

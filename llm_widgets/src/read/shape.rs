@@ -3,12 +3,16 @@
 //! Containers that only pad or align vanish, those that set widgets side by side become rows, and
 //! a button's content becomes its name.
 
+mod dialogs;
 mod items;
 mod parts;
 
+pub(super) use dialogs::is_bar;
+pub(super) use parts::enclose_several;
+
 use std::mem;
 
-use iced_core::Rectangle;
+use iced_core::{Font, Rectangle};
 use llm_schema::{Naming, Node, Role};
 
 use super::{Scroll, WidgetData, WidgetNode, icon};
@@ -24,7 +28,7 @@ pub(super) fn finish(mut widget: WidgetNode) -> Option<WidgetNode> {
         Role::Text if widget.children.is_empty() => {}
         Role::Table => widget = parts::table(widget),
         Role::Grid => parts::grid(&mut widget),
-        Role::Dialog => dialog(&mut widget),
+        Role::Dialog => dialogs::merge(&mut widget),
         Role::Scrollable => widget.node.value = widget.place.scroll.and_then(position),
         // An area around a whole card or page is no label for all the text within.
         Role::Area
@@ -53,15 +57,18 @@ pub(super) fn window(mut widget: WidgetNode, owners: &[Key]) -> WidgetNode {
 /// Drops blank text, and sets icons apart from words.
 fn tidy_texts(widgets: &mut Vec<WidgetNode>) {
     widgets.retain_mut(|widget| {
-        let WidgetData { node, is_icon, .. } = &mut **widget;
+        let node = &mut widget.node;
         if node.role != Role::Text {
             return true;
         }
 
-        if *is_icon || icon::is_private(&node.name) {
+        if node.icon.is_empty() && icon::is_private(&node.name) {
+            node.icon = icon::name(&node.name, Font::DEFAULT);
+        }
+        if !node.icon.is_empty() {
             node.role = Role::Image;
             if node.naming == Naming::Label {
-                node.value = Some(mem::take(&mut node.name));
+                node.name.clear();
             }
         }
         node.role != Role::Text || !node.name.trim().is_empty() || !node.id.is_empty()
@@ -94,7 +101,7 @@ fn group(mut widget: WidgetNode) -> Option<WidgetNode> {
     Some(widget)
 }
 
-fn is_beside(first: Rectangle, second: Rectangle) -> bool {
+pub(super) fn is_beside(first: Rectangle, second: Rectangle) -> bool {
     second.x > first.x && second.x >= first.x + first.width - 0.5
 }
 
@@ -136,7 +143,7 @@ fn absorb_label(widget: &mut WidgetNode) {
         let mut kept = Vec::new();
 
         for mut child in children.drain(..) {
-            let WidgetData { node, children, .. } = &mut *child;
+            let WidgetData { node, children, is_transparent, .. } = &mut *child;
             if node.role.is_control() || node.role == Role::Progress {
                 kept.push(child);
                 continue;
@@ -144,7 +151,7 @@ fn absorb_label(widget: &mut WidgetNode) {
             if control.tip.is_empty() {
                 control.tip = mem::take(&mut node.tip);
             }
-            if !is_named && !node.name.is_empty() {
+            if !is_named && !node.name.is_empty() && !*is_transparent {
                 control.name.extend([&node.name, " "]);
             }
             kept.append(&mut gather(children, control, is_named));
@@ -154,7 +161,9 @@ fn absorb_label(widget: &mut WidgetNode) {
     }
 
     if let Some(picture) = widget.find(&is_picture) {
-        widget.place.purpose = picture.place.purpose.clone();
+        let (purpose, icon) = (picture.place.purpose.clone(), picture.node.icon.clone());
+        widget.place.purpose = purpose;
+        widget.node.icon = icon;
     }
 
     let WidgetData { node, children, .. } = &mut **widget;
@@ -166,17 +175,6 @@ fn absorb_label(widget: &mut WidgetNode) {
         let is_blank = |c: char| c.is_whitespace() || icon::is_private_char(c);
         node.name.truncate(node.name.trim_end_matches(is_blank).len());
         node.name.drain(..node.name.len() - node.name.trim_start_matches(is_blank).len());
-    }
-}
-
-/// A modal is usually an opaque backdrop around an opaque card, and yet it is one dialog.
-fn dialog(widget: &mut WidgetNode) {
-    let mut inner = &mut widget.children;
-    while let [only] = &mut inner[..] {
-        if only.node.role == Role::Dialog {
-            only.node.role = Role::Group;
-        }
-        inner = &mut only.children;
     }
 }
 

@@ -8,17 +8,22 @@ mod scroll;
 mod target;
 mod values;
 mod waiting;
+mod world;
 
 use std::collections::VecDeque;
 
 use iced_core::window::Id;
 use iced_core::{Point, Size, mouse};
 use llm_schema::wire::Options;
-use llm_schema::{Action, Check, Ending, Node, NoteKind, Refusal, Source, Status, Target, quote};
+use llm_schema::{
+    Action, Check, Ending, Node, NoteKind, Refusal, Source, Status, Target, World, quote,
+};
 
 use self::waiting::Waiting;
 use super::hosts::{Alive, Detail, Host};
+use super::runtime::clipboard::Clipboard;
 use super::runtime::log::{self, log};
+use super::runtime::{hold, system_clock};
 use crate::read::{Ids, Reading};
 
 /// Why an action was not carried through: any status but `Done`.
@@ -39,6 +44,9 @@ pub(super) struct Performer {
     /// The window that gets keys.
     current: Option<Id>,
     cursor: mouse::Cursor,
+    /// The keys that are held down.
+    modifiers: iced_core::keyboard::Modifiers,
+    is_dragging: bool,
     /// The last clicks, so that the next does not make a double click with one of them.
     clicks: VecDeque<Point>,
     /// The code that built the target of the action under way.
@@ -57,9 +65,26 @@ impl Performer {
         } else {
             self.learn_avoided_messages();
         }
+        if let Action::Expect(check) = action {
+            return self.expect(check);
+        }
+        self.carry_out(action).map(|()| Status::Done)
+    }
+
+    fn carry_out(&mut self, action: &Action) -> Attempt {
         self.defer_results();
 
         match action {
+            Action::With(action, modifiers) => {
+                self.holding(modifiers, |this| this.carry_out(action))
+            }
+            Action::Repeat(action, times) => (0..*times).try_for_each(|_| {
+                self.carry_out(action)?;
+                self.host.settle()?;
+                self.await_new_work()?;
+                Ok(self.refresh()?)
+            }),
+            Action::MiddleClick(target) => self.click(target, mouse::Button::Middle, 1),
             Action::Click(target) => self.click(target, mouse::Button::Left, 1),
             Action::DoubleClick(target) => self.click(target, mouse::Button::Left, 2),
             Action::RightClick(target) => self.click(target, mouse::Button::Right, 1),
@@ -75,16 +100,20 @@ impl Performer {
             Action::Select(target, option) => self.select(target, option),
             Action::Set(target, value) => self.set(target, *value),
             Action::Wait(duration) => self.wait(*duration),
-            Action::Resize(width, height) => {
-                Ok(self.host.resize(self.window()?, Size::new(*width as f32, *height as f32))?)
-            }
+            Action::Resize(width, height) => self.resize(Size::new(*width as f32, *height as f32)),
             Action::Window(title) => self.choose_window(title),
             Action::Close => Ok(self.host.close(self.window()?)?),
-            Action::Expect(check) => return self.expect(check),
+            Action::Reopen => self.quit(),
+            Action::Hold => {
+                hold::start();
+                Ok(())
+            }
+            Action::Release(place) => Ok(hold::release(*place)?),
+            Action::Choose(_) => refuse("no file dialog is open; first do what opens one"),
+            Action::Drop(path, target) => self.drop_file(path, target),
+            Action::Copy(text) => self.copy(text),
             _ => refuse(format!("`{action}` is for the driver, and does nothing to an app")),
-        }?;
-
-        Ok(Status::Done)
+        }
     }
 
     /// Lets the app settle, and reads it again if it may have changed.
@@ -126,10 +155,25 @@ impl Performer {
             log().secrets.reveal(text)?;
         }
         self.await_all_work()?;
-        self.await_until(|this| check.evaluate(&this.reading.screen).holds())?;
 
-        let status = check.evaluate(&self.reading.screen).into();
-        if matches!(status, Status::Failed(_)) && self.waiting.has_idle_ticks {
+        let evaluate = |this: &Self| match check {
+            Check::World(World::ClipboardText(text), is_present) => {
+                Clipboard::check(text, *is_present)
+            }
+            Check::World(World::Exited, _) => Status::Failed("the app is still running".into()),
+            _ => check.evaluate(&this.reading.screen).into(),
+        };
+        if let Check::World(World::Exited, _) = check {
+            self.await_exit()?;
+        } else {
+            self.await_until(|this| !matches!(evaluate(this), Status::Failed(_)))?;
+        }
+
+        let status = evaluate(self);
+        if matches!(status, Status::Failed(_))
+            && self.waiting.has_idle_ticks
+            && !system_clock::IS_MOVABLE
+        {
             let text = "the last wait changed nothing; if the app reads the real clock on its ticks, \
                 it needs `--clock real`";
             log().note(NoteKind::NeedsRealClock, text);
@@ -161,7 +205,7 @@ impl Performer {
         let titled = self.windows.iter().filter(|(_, index)| screen[*index].name == title);
 
         match titled.map(|(id, _)| *id).collect::<Vec<_>>()[..] {
-            [id] => self.turn_to(id),
+            [id] => self.turn_to(id)?,
             ref found => {
                 let titles = self.windows.iter().map(|(_, index)| screen[*index].name.as_str());
                 let reason = match found.len() {
@@ -180,13 +224,14 @@ impl Performer {
     }
 
     /// Makes `window` the one that gets keys.
-    fn turn_to(&mut self, window: Id) {
+    fn turn_to(&mut self, window: Id) -> Alive<()> {
         if self.current.replace(window) == Some(window) {
-            return;
+            return Ok(());
         }
         for &(id, index) in &self.windows {
             self.reading.screen.nodes_mut()[index].focused = id == window;
         }
+        self.host.focus(window)
     }
 
     fn window(&self) -> Attempt<Id> {

@@ -3,7 +3,10 @@
 pub(super) mod headless;
 pub(super) mod windowed;
 
+mod foreign;
+mod layers;
 mod messages;
+mod root;
 mod surface;
 
 use std::time::Duration;
@@ -52,6 +55,14 @@ pub(crate) trait Host {
 
     /// Waits briefly, in real time, for the app to have something to do.
     fn idle(&mut self, limit: Duration) -> Alive<()>;
+
+    fn is_resizable(&mut self, window: Id) -> bool;
+
+    /// Gives a window the keyboard.
+    fn focus(&mut self, window: Id) -> Alive<()>;
+
+    /// Puts `text` on the clipboard, as another program would.
+    fn copy(&mut self, text: String) -> Alive<()>;
 
     /// Resizes a window, as its user would.
     fn resize(&mut self, window: Id, size: Size) -> Alive<()>;

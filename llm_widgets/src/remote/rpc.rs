@@ -19,10 +19,13 @@ use llm_schema::wire::{self, Token};
 use tokio::task::{LocalSet, spawn_local};
 
 use crate::remote::runtime::settings::Settings;
-use crate::remote::runtime::workers;
+use crate::remote::runtime::{log::log, system_clock, workers};
 
 /// How long the app has to finish on its own, once its launcher has gone.
 const EXIT_GRACE: Duration = Duration::from_millis(500);
+
+/// How long one that has chosen to exit has for the rest of its `main`, which may save its files.
+const SHUTDOWN_GRACE: Duration = Duration::from_secs(30);
 
 /// Starts to listen, tells the launcher or the user where, and returns the calls as they come.
 pub(super) fn start(settings: &Settings, service: Option<Service>) -> Result<Calls, String> {
@@ -70,6 +73,7 @@ fn call_back(
     parent_socket.write_all(format!("{} {own}\n", token.expose()).as_bytes())?;
 
     thread::Builder::new().name("llm_widgets parent".into()).spawn(move || {
+        workers::ignore_this_thread();
         while matches!(
             parent_socket.read(&mut [0]).map_err(|error| error.kind()),
             Ok(1..) | Err(io::ErrorKind::Interrupted)
@@ -77,7 +81,8 @@ fn call_back(
 
         // The app may be hung, so its own way out is only given a chance.
         let _ = calls.send(None);
-        thread::sleep(EXIT_GRACE);
+        let has_exited = matches!(log().ending, Some(llm_schema::Ending::Exited { .. }));
+        thread::sleep(if has_exited { SHUTDOWN_GRACE } else { EXIT_GRACE });
         std::process::exit(0);
     })?;
     Ok(())
@@ -94,6 +99,8 @@ fn serve(
     let listener = runtime.block_on(async { tokio::net::TcpListener::from_std(listener) })?;
 
     thread::Builder::new().name("llm_widgets server".into()).spawn(move || {
+        workers::ignore_this_thread();
+        system_clock::exempt_thread();
         LocalSet::new().block_on(&runtime, async {
             let gate = service::gate(token, app, service.map(Rc::new));
             loop {

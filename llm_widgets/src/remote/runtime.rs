@@ -4,9 +4,12 @@ pub(crate) mod activity;
 pub(crate) mod app;
 pub(crate) mod clipboard;
 pub(crate) mod clock;
+pub(crate) mod dialog;
 pub(crate) mod fonts;
+pub(crate) mod hold;
 pub(crate) mod log;
 pub(crate) mod settings;
+pub(crate) mod system_clock;
 pub(crate) mod workers;
 
 mod effects;

@@ -1,10 +1,13 @@
 use std::mem;
 
 use iced_core::widget::Id;
-use iced_core::{Layout, Rectangle, Size, Transformation, Vector};
+use iced_core::{Color, Layout, Rectangle, Size, Transformation, Vector};
 use llm_schema::{Node, Rect, Role, Target};
 
 use super::{Item, WidgetNode};
+
+/// The least opacity at which a text can be seen.
+pub(crate) const FAINTEST: f32 = 0.05;
 
 /// Tells one wrapper from the others, until the view is built again.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -26,8 +29,22 @@ pub(crate) struct WidgetData {
     pub message_type: &'static str,
     /// The value behind a mask.
     pub concealed: Option<String>,
-    /// Its text stands for a picture.
-    pub is_icon: bool,
+    /// Its text has no colour at all.
+    pub is_transparent: bool,
+    /// The pointer is over it.
+    pub is_hovered: bool,
+    /// It is drawn over the whole view, as a part of an overlay.
+    pub is_overlay: bool,
+    /// It is laid out with the view, and yet drawn as an overlay.
+    pub is_floating: bool,
+    /// It is known only from what was drawn.
+    pub is_painted: bool,
+    /// Only its message can tell whether it is one of a row of tabs.
+    pub may_be_tab: bool,
+    /// For an input that has no wrapper, the address of its state.
+    pub input_state: Option<usize>,
+    /// How its text was drawn.
+    pub pen: Option<Pen>,
     /// The item of a list for which it was built.
     pub item: Option<Item>,
     /// Regions, in layout coordinates, into which its children are sorted: cells, or a title bar.
@@ -52,6 +69,8 @@ pub(crate) struct Place {
     pub window: Option<iced_core::window::Id>,
     /// Whether it keeps clicks from whatever lies under it.
     pub blocks: bool,
+    /// Whether a solid fill is drawn over all its text.
+    pub is_painted_over: bool,
     /// Whether it takes the wheel, although its role does not say so.
     pub takes_wheel: bool,
     /// Where a drag picks it up, from its corner, if not just anywhere.
@@ -60,12 +79,25 @@ pub(crate) struct Place {
     pub is_item: bool,
     /// Whether a wrapper reported it, which can tell whether the pointer reaches it.
     pub is_wrapped: bool,
+    /// For an option, whether its menu lists all of them, evenly, without telling how far it has
+    /// scrolled.
+    pub is_listed: bool,
     /// For a slider, whether it runs upwards.
     pub is_vertical: bool,
     /// What a click sends, if it was asked.
     pub message: String,
     /// What its message or its file says that it is for, in words.
     pub purpose: String,
+    /// The names of the types of its callback and of its options, which may say what it is for.
+    pub types: [&'static str; 2],
+}
+
+/// How a text was drawn.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Pen {
+    pub color: Color,
+    pub is_bold: bool,
+    pub layer: usize,
 }
 
 /// How far a region has scrolled, and how far it can.
@@ -120,6 +152,12 @@ impl WidgetNode {
         self
     }
 
+    /// Notes the name of the type of its callback.
+    pub fn calling(mut self, callback: &'static str) -> Self {
+        self.place.types[0] = callback;
+        self
+    }
+
     pub fn holding(mut self, value: impl Into<String>) -> Self {
         self.node.value = Some(value.into());
         self
@@ -139,6 +177,7 @@ impl WidgetNode {
             let mut option = Self::new(Role::Option).named(name);
             let position = list.position() + Vector::new(0.0, height * index as f32);
             option.place.layout = Rectangle::new(position, Size::new(list.width, height));
+            option.place.is_listed = true;
             option
         };
 

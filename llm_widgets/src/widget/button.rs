@@ -21,13 +21,15 @@ use std::fmt::Debug;
 use std::mem;
 
 use iced_core::renderer::Headless;
-use iced_core::{Element, Length, Padding};
+use iced_core::time::Instant;
+use iced_core::widget::Tree;
+use iced_core::{Element, Event, Layout, Length, Padding, Shell, Widget, clipboard, mouse, window};
 use iced_widget::Button as Native;
 use llm_schema::Role;
 
 use crate::read;
 use crate::tree::WidgetNode;
-use crate::wrapper::{About, Wrapper, delegate, forward, llm_methods};
+use crate::wrapper::{About, Wrapper, delegate, forward, llm_methods, probe};
 
 /// A button. See [iced's](iced_widget::Button).
 pub struct Button<'a, Message, Theme = crate::Theme, Renderer = crate::Renderer>
@@ -129,17 +131,43 @@ impl<Message> Facts<Message> {
     }
 }
 
-impl<Message, Theme, Renderer> Wrapper<Message, Theme, Renderer>
-    for Button<'_, Message, Theme, Renderer>
+impl<'a, Message, Theme, Renderer> Wrapper<Message, Theme, Renderer>
+    for Button<'a, Message, Theme, Renderer>
 where
-    Message: Clone,
+    Message: Clone + 'a,
     Theme: Catalog,
-    Renderer: iced_core::Renderer,
+    Renderer: iced_core::Renderer + 'a,
 {
     const HOLDS_WIDGETS: bool = true;
 
     fn describe(&self) -> WidgetNode {
         WidgetNode::new(Role::Button).enabled(self.facts.is_enabled)
+    }
+
+    /// Has a button that is under the pointer drawn as if it were not, until the next frame. How
+    /// it looks at rest tells whether it is the selected one of its row.
+    fn inspect(
+        &mut self,
+        widget: &mut WidgetNode,
+        tree: &mut Tree,
+        layout: Layout<'_>,
+        renderer: &Renderer,
+    ) {
+        if widget.is_hovered {
+            let frame = Event::Window(window::Event::RedrawRequested(Instant::now()));
+            probe::muted(|| {
+                self.native.get_mut().update(
+                    tree,
+                    &frame,
+                    layout,
+                    mouse::Cursor::Unavailable,
+                    renderer,
+                    &mut clipboard::Null,
+                    &mut Shell::new(&mut Vec::new()),
+                    &layout.bounds(),
+                );
+            });
+        }
     }
 
     fn message(&self) -> Option<Message> {

@@ -41,6 +41,7 @@ struct Facts<'a> {
     owes_label: bool,
     is_checked: bool,
     is_enabled: bool,
+    callback: &'static str,
 }
 
 /// Creates a [`Checkbox`].
@@ -91,6 +92,7 @@ where
         F: Fn(bool) -> Message + 'a,
     {
         self.facts.is_enabled = f.is_some();
+        self.facts.callback = std::any::type_name::<F>();
         self.native = self.native.on_toggle_maybe(f);
         self
     }
@@ -115,8 +117,10 @@ where
 
 impl Facts<'_> {
     fn widget(&self) -> WidgetNode {
-        let mut widget =
-            WidgetNode::new(Role::Checkbox).named(&self.label).enabled(self.is_enabled);
+        let mut widget = WidgetNode::new(Role::Checkbox)
+            .named(&self.label)
+            .enabled(self.is_enabled)
+            .calling(self.callback);
         widget.node.checked = Some(self.is_checked);
         widget
     }

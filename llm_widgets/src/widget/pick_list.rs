@@ -49,6 +49,7 @@ struct Facts<Item> {
     options: Rc<[Item]>,
     selected: Option<Item>,
     placeholder: String,
+    callback: &'static str,
 }
 
 /// Creates a [`PickList`] of `options` that shows the one that is `selected`.
@@ -86,6 +87,7 @@ where
                 options: options.borrow().into(),
                 selected: selected.as_ref().map(V::borrow).cloned(),
                 placeholder: String::new(),
+                callback: std::any::type_name_of_val(&on_select),
             },
             native: Native::new(options, selected, on_select),
             about: About::here(),
@@ -128,6 +130,7 @@ impl<Item: ToString> Facts<Item> {
         let selected = self.selected.as_ref().map(Item::to_string);
         let mut widget = WidgetNode::new(Role::Select).holding(selected.unwrap_or_default());
         widget.node.options = self.options.iter().map(Item::to_string).collect();
+        widget.place.types = [self.callback, std::any::type_name::<Item>()];
         widget.node.placeholder.clone_from(&self.placeholder);
         widget
     }
@@ -135,7 +138,7 @@ impl<Item: ToString> Facts<Item> {
 
 impl<Item> Default for Facts<Item> {
     fn default() -> Self {
-        Self { options: Rc::default(), selected: None, placeholder: String::new() }
+        Self { options: Rc::default(), selected: None, placeholder: String::new(), callback: "" }
     }
 }
 

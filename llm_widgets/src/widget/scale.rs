@@ -15,7 +15,10 @@ pub(super) struct Scale<T> {
 }
 
 /// The facts of a slider. One that was converted has none, as its numbers have no default.
-pub(super) struct Track<T>(Option<Scale<T>>);
+pub(super) struct Track<T> {
+    scale: Option<Scale<T>>,
+    callback: &'static str,
+}
 
 impl<T: Copy + Into<f64>> Scale<T> {
     pub fn widget(self, role: Role) -> WidgetNode {
@@ -36,15 +39,16 @@ impl<T: Copy + Into<f64>> Scale<T> {
 }
 
 impl<T> Track<T> {
-    pub fn new(range: &RangeInclusive<T>, value: T) -> Self
+    pub fn new(range: &RangeInclusive<T>, value: T, callback: &'static str) -> Self
     where
         T: Copy + From<u8>,
     {
-        Self(Some(Scale { min: *range.start(), max: *range.end(), step: T::from(1), value }))
+        let scale = Scale { min: *range.start(), max: *range.end(), step: T::from(1), value };
+        Self { scale: Some(scale), callback }
     }
 
     pub fn set_step(&mut self, step: T) {
-        if let Some(scale) = &mut self.0 {
+        if let Some(scale) = &mut self.scale {
             scale.step = step;
         }
     }
@@ -53,13 +57,14 @@ impl<T> Track<T> {
     where
         T: Copy + Into<f64>,
     {
-        self.0.map_or_else(|| WidgetNode::new(Role::Slider), |scale| scale.widget(Role::Slider))
+        let widget = self.scale.map(|scale| scale.widget(Role::Slider));
+        widget.unwrap_or_else(|| WidgetNode::new(Role::Slider)).calling(self.callback)
     }
 }
 
 impl<T> Default for Track<T> {
     fn default() -> Self {
-        Self(None)
+        Self { scale: None, callback: "" }
     }
 }
 

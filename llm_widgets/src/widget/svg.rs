@@ -8,6 +8,7 @@ use std::path::PathBuf;
 use iced_core::{ContentFit, Length, Rotation, svg};
 use iced_widget::Svg as Native;
 
+use crate::read::icon;
 use crate::tree::WidgetNode;
 use crate::wrapper::{About, Wrapper, conversions, delegate, forward, llm_methods};
 
@@ -73,11 +74,20 @@ where
 
 impl Facts {
     fn widget(&self) -> WidgetNode {
-        let stem = match self.handle.as_ref().map(Handle::data) {
-            Some(svg::Data::Path(path)) => path.file_stem(),
-            _ => None,
-        };
-        WidgetNode::picture(stem.unwrap_or_default().to_string_lossy())
+        match self.handle.as_ref().map(Handle::data) {
+            Some(svg::Data::Path(path)) => {
+                WidgetNode::picture(path.file_stem().unwrap_or_default().to_string_lossy())
+            }
+            Some(svg::Data::Bytes(svg)) => {
+                // A number at least tells a reader when one icon has given way to another.
+                let number = || self.handle.as_ref().map_or(0, Handle::id) as u16;
+                let mut widget = WidgetNode::picture("");
+                widget.node.icon =
+                    icon::svg_name(svg).unwrap_or_else(|| format!("svg {:04x}", number()));
+                widget
+            }
+            None => WidgetNode::picture(""),
+        }
     }
 }
 

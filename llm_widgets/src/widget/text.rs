@@ -22,7 +22,7 @@ use iced_widget::Text as Native;
 use llm_schema::Role;
 
 use crate::read::icon;
-use crate::tree::WidgetNode;
+use crate::tree::{FAINTEST, WidgetNode};
 use crate::wrapper::{About, Wrapper, conversions, delegate, forward, llm_methods};
 
 /// A paragraph of text. See [iced's](iced_core::widget::Text).
@@ -39,6 +39,7 @@ where
 #[derive(Default)]
 struct Facts<'a> {
     content: Fragment<'a>,
+    is_transparent: bool,
 }
 
 /// Creates a [`Text`].
@@ -81,9 +82,46 @@ where
         let content = fragment.into_fragment();
         Self {
             native: Native::new(content.clone()),
-            facts: Facts { content },
+            facts: Facts { content, is_transparent: false },
             about: About::here(),
         }
+    }
+
+    /// Sets its colour.
+    pub fn color(self, color: impl Into<Color>) -> Self
+    where
+        Theme::Class<'a>: From<StyleFn<'a, Theme>>,
+    {
+        self.color_maybe(Some(color))
+    }
+
+    /// Sets its colour, or leaves that to what holds it.
+    pub fn color_maybe(self, color: Option<impl Into<Color>>) -> Self
+    where
+        Theme::Class<'a>: From<StyleFn<'a, Theme>>,
+    {
+        let color = color.map(Into::into);
+        let mut text = self.style(move |_| Style { color });
+        text.facts.is_transparent = color.is_some_and(|color| color.a < FAINTEST);
+        text
+    }
+
+    /// Sets its style, in place of any colour.
+    pub fn style(mut self, style: impl Fn(&Theme) -> Style + 'a) -> Self
+    where
+        Theme::Class<'a>: From<StyleFn<'a, Theme>>,
+    {
+        self.native = self.native.style(style);
+        self.facts.is_transparent = false;
+        self
+    }
+
+    /// Sets the class of its style, in place of any colour.
+    #[cfg(feature = "advanced")]
+    pub fn class(mut self, class: impl Into<Theme::Class<'a>>) -> Self {
+        self.native = self.native.class(class);
+        self.facts.is_transparent = false;
+        self
     }
 
     forward! { iced_core::widget::Text:
@@ -98,11 +136,6 @@ where
         fn align_y(alignment: impl Into<alignment::Vertical>);
         fn shaping(shaping: Shaping);
         fn wrapping(wrapping: Wrapping);
-        fn style(style: impl Fn(&Theme) -> Style + 'a) where [Theme::Class<'a>: From<StyleFn<'a, Theme>>];
-        fn color(color: impl Into<Color>) where [Theme::Class<'a>: From<StyleFn<'a, Theme>>];
-        fn color_maybe(color: Option<impl Into<Color>>) where [Theme::Class<'a>: From<StyleFn<'a, Theme>>];
-        #[cfg(feature = "advanced")]
-        fn class(class: impl Into<Theme::Class<'a>>);
     }
 
     llm_methods!(id, llm_name, as_llm_text, into_element);
@@ -110,7 +143,9 @@ where
 
 impl Facts<'_> {
     fn widget(&self) -> WidgetNode {
-        WidgetNode::new(Role::Text).named(&self.content)
+        let mut widget = WidgetNode::new(Role::Text).named(&self.content);
+        widget.is_transparent = self.is_transparent;
+        widget
     }
 }
 
@@ -127,8 +162,13 @@ where
         let paragraph: &dyn std::any::Any =
             tree.state.downcast_ref::<State<Renderer::Paragraph>>().raw();
 
-        widget.is_icon = (paragraph.downcast_ref::<iced_widget::graphics::text::Paragraph>())
-            .is_some_and(|paragraph| icon::is_in_icon_font(&self.facts.content, paragraph.font()));
+        let font =
+            paragraph.downcast_ref::<iced_widget::graphics::text::Paragraph>().map(|it| it.font());
+        let content = &self.facts.content;
+
+        if let Some(font) = font.filter(|&font| icon::is_icon(content, font)) {
+            widget.node.icon = icon::name(content, font);
+        }
     }
 }
 

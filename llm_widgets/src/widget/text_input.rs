@@ -42,6 +42,7 @@ struct Facts {
     is_secure: bool,
     takes_input: bool,
     submits: bool,
+    callback: &'static str,
 }
 
 /// Creates a [`TextInput`] that holds `value`, or shows `placeholder` while that is empty.
@@ -99,6 +100,7 @@ where
     /// As [`on_input`](Self::on_input), or disables the input if `on_input` is `None`.
     pub fn on_input_maybe(mut self, on_input: Option<impl Fn(String) -> Message + 'a>) -> Self {
         self.facts.takes_input = on_input.is_some();
+        self.facts.callback = std::any::type_name_of_val(&on_input);
         self.native = self.native.on_input_maybe(on_input);
         self
     }
@@ -174,7 +176,8 @@ where
 
 impl Facts {
     fn widget(&self) -> WidgetNode {
-        let mut widget = WidgetNode::new(Role::Textbox).enabled(self.takes_input);
+        let mut widget =
+            WidgetNode::new(Role::Textbox).enabled(self.takes_input).calling(self.callback);
         widget.node.placeholder.clone_from(&self.placeholder);
 
         if self.takes_input {

@@ -37,6 +37,7 @@ struct Facts<'a> {
     label: text::Fragment<'a>,
     is_checked: bool,
     is_enabled: bool,
+    callback: &'static str,
 }
 
 /// Creates a [`Toggler`].
@@ -84,6 +85,7 @@ where
     /// As [`on_toggle`](Self::on_toggle), or disables the toggler if `on_toggle` is `None`.
     pub fn on_toggle_maybe(mut self, on_toggle: Option<impl Fn(bool) -> Message + 'a>) -> Self {
         self.facts.is_enabled = on_toggle.is_some();
+        self.facts.callback = std::any::type_name_of_val(&on_toggle);
         self.native = self.native.on_toggle_maybe(on_toggle);
         self
     }
@@ -108,7 +110,10 @@ where
 
 impl Facts<'_> {
     fn widget(&self) -> WidgetNode {
-        let mut widget = WidgetNode::new(Role::Switch).named(&self.label).enabled(self.is_enabled);
+        let mut widget = WidgetNode::new(Role::Switch)
+            .named(&self.label)
+            .enabled(self.is_enabled)
+            .calling(self.callback);
         widget.node.checked = Some(self.is_checked);
         widget
     }

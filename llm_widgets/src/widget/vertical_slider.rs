@@ -67,7 +67,7 @@ where
         F: Fn(Number) -> Message + 'a,
     {
         Self {
-            facts: Track::new(&range, value),
+            facts: Track::new(&range, value, std::any::type_name::<F>()),
             native: Native::new(range, value, on_change),
             about: About::here(),
         }

@@ -4,6 +4,7 @@ use std::panic::Location;
 use iced_core::widget::Id;
 use llm_schema::{Naming, Source};
 
+use crate::read::Stamp;
 use crate::tree::{Item, WidgetNode};
 
 thread_local! {
@@ -16,6 +17,8 @@ thread_local! {
 pub(crate) struct About {
     location: &'static Location<'static>,
     item: Option<Item>,
+    /// When and where it was last read.
+    pub stamp: Stamp,
     /// Boxed, because few widgets have any and every widget is moved by each of its builders.
     notes: Option<Box<Notes>>,
 }
@@ -39,7 +42,12 @@ impl About {
         let client = if cfg!(feature = "remote") { CLIENT.get() } else { None };
         let client = client.filter(|_| is_ours(location));
 
-        Self { location: client.unwrap_or(location), item: Item::current(), notes: None }
+        Self {
+            location: client.unwrap_or(location),
+            item: Item::current(),
+            stamp: Stamp::default(),
+            notes: None,
+        }
     }
 
     /// Gives the wrappers that this crate makes during `build` the place of the app's call.

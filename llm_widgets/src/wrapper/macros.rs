@@ -196,6 +196,7 @@ macro_rules! delegate {
                     viewport: &Rectangle,
                 ) {
                     let $this = self;
+                    probe::note_drawn($this, $this.about.stamp, layout);
                     Widget::<Message, Theme, Renderer>::draw(
                         $shared, tree, renderer, theme, style, layout, cursor, viewport,
                     )
@@ -225,11 +226,13 @@ macro_rules! delegate {
                     let $this = self;
                     let viewport = $crate::read::Reader::viewport(operation);
 
-                    if let Some((viewport, offset)) = viewport {
-                        Wrapper::<Message, Theme, Renderer>::locate($this, layout.bounds(), viewport, offset);
+                    if let Some(viewport) = viewport {
+                        Wrapper::<Message, Theme, Renderer>::locate($this, layout.bounds(), viewport.bounds, viewport.offset);
+                        $this.about.stamp = $crate::read::Stamp::of(layout);
 
                         let mut widget = $this.about.annotate(Wrapper::<Message, Theme, Renderer>::describe($this));
                         widget.key = Some($crate::tree::Key::of($this));
+                        widget.is_hovered = viewport.cursor.is_over(layout.bounds() + viewport.offset);
                         widget.message_type = std::any::type_name::<Message>();
                         Wrapper::<Message, Theme, Renderer>::inspect($this, &mut widget, tree, layout, renderer);
                         $crate::read::open(operation, layout.bounds(), widget);
@@ -252,6 +255,12 @@ macro_rules! delegate {
                     viewport: &Rectangle,
                 ) {
                     let $this = self;
+                    if let Some(mut reader) = probe::reader_for($this, $this.about.stamp, layout, viewport) {
+                        reader.read_stray(viewport, |reader| {
+                            Widget::<Message, Theme, Renderer>::operate($this, tree, layout, renderer, reader);
+                        });
+                        return probe::give_back(reader);
+                    }
                     if let Some(event) = probe::pass::<_, Message, Theme, Renderer>($this, event, layout, cursor, shell) {
                         Widget::<Message, Theme, Renderer>::update(
                             $unique, tree, &event, layout, cursor, renderer, clipboard, shell, viewport,

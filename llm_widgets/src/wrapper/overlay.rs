@@ -3,6 +3,7 @@ use std::rc::Rc;
 use iced_core::widget::Operation;
 use iced_core::{Clipboard, Event, Layout, Overlay, Shell, Size, layout, mouse, overlay, renderer};
 
+use super::probe;
 use crate::read;
 use crate::tree::Key;
 use crate::tree::WidgetNode;
@@ -20,8 +21,9 @@ pub(crate) type Menu<'a, M, T, R> =
 enum Purpose {
     /// Tells a reader of the menu within, which says nothing of itself.
     Menu { owner: Key, options: Rc<[String]>, row: f32 },
-    /// Gives the overlay a driver's cursor in place of the real one.
-    Cursor(mouse::Cursor),
+    /// Tells a reader that all of a window's overlays are within, and gives them a driver's cursor,
+    /// if there is one, in place of the real one.
+    Root(Option<mouse::Cursor>),
 }
 
 impl<'a, Message: 'a, Theme: 'a, Renderer> OverlayWrapper<'a, Message, Theme, Renderer>
@@ -35,18 +37,18 @@ where
         })
     }
 
-    pub fn cursor(
+    pub fn root(
         inner: overlay::Element<'a, Message, Theme, Renderer>,
-        cursor: mouse::Cursor,
+        cursor: Option<mouse::Cursor>,
     ) -> overlay::Element<'a, Message, Theme, Renderer> {
-        overlay::Element::new(Box::new(Self { inner, purpose: Purpose::Cursor(cursor) }))
+        overlay::Element::new(Box::new(Self { inner, purpose: Purpose::Root(cursor) }))
     }
 }
 
 impl Purpose {
     fn cursor(&self, real: mouse::Cursor) -> mouse::Cursor {
         match self {
-            Self::Cursor(cursor) => *cursor,
+            Self::Root(cursor) => cursor.unwrap_or(real),
             Self::Menu { .. } => real,
         }
     }
@@ -84,6 +86,12 @@ where
             read::open(operation, layout.bounds(), WidgetNode::menu(*owner, options, list));
             read::close(operation);
         }
+        if let Purpose::Root(_) = self.purpose {
+            let inner = self.inner.as_overlay();
+            read::overlay(operation, layout, |point| {
+                inner.mouse_interaction(layout, mouse::Cursor::Available(point), renderer)
+            });
+        }
         self.inner.as_overlay_mut().operate(layout, renderer, operation);
     }
 
@@ -97,7 +105,9 @@ where
         shell: &mut Shell<'_, Message>,
     ) {
         let cursor = self.purpose.cursor(cursor);
+        probe::set_in_overlay(true);
         self.inner.as_overlay_mut().update(event, layout, cursor, renderer, clipboard, shell);
+        probe::set_in_overlay(matches!(self.purpose, Purpose::Menu { .. }));
     }
 
     fn mouse_interaction(
@@ -117,7 +127,7 @@ where
         let nested = self.inner.as_overlay_mut().overlay(layout, renderer)?;
 
         Some(match self.purpose {
-            Purpose::Cursor(cursor) => OverlayWrapper::cursor(nested, cursor),
+            Purpose::Root(cursor) => OverlayWrapper::root(nested, cursor),
             Purpose::Menu { .. } => nested,
         })
     }

@@ -13,6 +13,7 @@ use iced_core::{Event, Layout, Rectangle, Shell, mouse};
 use rustc_hash::FxHashSet;
 
 use super::Wrapper;
+use crate::read::{Reader, Stamp};
 use crate::tree::Key;
 
 enum Question {
@@ -20,6 +21,13 @@ enum Question {
     Messages { asked: FxHashSet<Key>, answered: Vec<Key> },
     /// Which wrappers does the pointer reach?
     Pointer { reached: Vec<Rectangle> },
+    /// Which wrappers are drawn where they were not read?
+    Drawn { strays: FxHashSet<Key> },
+    /// Let the wrappers that the reader has missed be read. Of those in view, only the `drawn` ones
+    /// are, where that is known.
+    Strays { reader: Option<Box<Reader>>, drawn: Option<FxHashSet<Key>> },
+    /// No wrapper is to get the event.
+    Muted,
 }
 
 thread_local! {
@@ -46,18 +54,82 @@ pub(crate) fn pointer<T>(event: &Event, send: impl FnOnce() -> T) -> (T, Vec<Rec
     }
 }
 
-fn ask<T>(question: Question, send: impl FnOnce() -> T) -> (T, Option<Question>) {
-    /// Withdraws the question even if the app panics, as the app may then be reset.
-    struct Withdraw;
+/// Lists the wrappers that `draw` draws, and that the last reading has missed or misplaced.
+pub(crate) fn drawn_strays(draw: impl FnOnce()) -> FxHashSet<Key> {
+    match ask(Question::Drawn { strays: FxHashSet::default() }, draw) {
+        ((), Some(Question::Drawn { strays })) => strays,
+        _ => FxHashSet::default(),
+    }
+}
 
-    impl Drop for Withdraw {
+/// Has the wrappers that `reader` has missed or misplaced tell it of themselves during `send`.
+pub(crate) fn strays(reader: Reader, drawn: Option<FxHashSet<Key>>, send: impl FnOnce()) -> Reader {
+    match ask(Question::Strays { reader: Some(Box::new(reader)), drawn }, send) {
+        ((), Some(Question::Strays { reader: Some(reader), .. })) => *reader,
+        _ => unreachable!("a wrapper that takes the reader gives it back"),
+    }
+}
+
+/// Keeps the events of `send` from all wrappers.
+pub(crate) fn muted(send: impl FnOnce()) {
+    ask(Question::Muted, send);
+}
+
+/// Tells the reader of strays, if there is one, whether the event is now within an overlay.
+pub(crate) fn set_in_overlay(is_in_overlay: bool) {
+    QUESTION.with_borrow_mut(|question| {
+        if let Some(Question::Strays { reader: Some(reader), .. }) = question {
+            reader.is_in_overlay = is_in_overlay;
+        }
+    });
+}
+
+#[inline]
+pub(crate) fn note_drawn<W>(wrapper: &W, stamp: Stamp, layout: Layout<'_>) {
+    if cfg!(feature = "remote") && stamp != Stamp::of(layout) {
+        QUESTION.with_borrow_mut(|question| {
+            if let Some(Question::Drawn { strays }) = question {
+                strays.insert(Key::of(wrapper));
+            }
+        });
+    }
+}
+
+/// Lends out the reader, if it looks for strays and `wrapper` is one. It must be [given back](give_back).
+#[inline]
+pub(crate) fn reader_for<W>(
+    wrapper: &W,
+    stamp: Stamp,
+    layout: Layout<'_>,
+    viewport: &Rectangle,
+) -> Option<Box<Reader>> {
+    QUESTION.with_borrow_mut(|question| {
+        let Some(Question::Strays { reader, drawn }) = question else { return None };
+        let is_shown = drawn.as_ref().is_none_or(|drawn| drawn.contains(&Key::of(wrapper)))
+            || !layout.bounds().intersects(viewport);
+        reader.take_if(|_| is_shown && stamp != Stamp::of(layout))
+    })
+}
+
+pub(crate) fn give_back(lent: Box<Reader>) {
+    QUESTION.with_borrow_mut(|question| {
+        if let Some(Question::Strays { reader, .. }) = question {
+            *reader = Some(lent);
+        }
+    });
+}
+
+fn ask<T>(question: Question, send: impl FnOnce() -> T) -> (T, Option<Question>) {
+    /// Returns to the outer question even if the app panics, as the app may then be reset.
+    struct Restore(Option<Question>);
+
+    impl Drop for Restore {
         fn drop(&mut self) {
-            QUESTION.take();
+            QUESTION.set(self.0.take());
         }
     }
 
-    QUESTION.set(Some(question));
-    let _withdraw = Withdraw;
+    let _restore = Restore(QUESTION.replace(Some(question)));
     (send(), QUESTION.take())
 }
 
@@ -72,11 +144,16 @@ pub(crate) fn pass<'e, W, Message, Theme, Renderer>(
 where
     W: Wrapper<Message, Theme, Renderer>,
 {
-    let carries_probe = QUESTION.with_borrow_mut(|question| match question {
-        None => false,
+    let carried = || {
+        let carrier = || wrapper.carrier(event).map_or(Cow::Borrowed(event), Cow::Owned);
+        W::HOLDS_WIDGETS.then(carrier)
+    };
+
+    QUESTION.with_borrow_mut(|question| match question {
+        None | Some(Question::Drawn { .. }) => Some(Cow::Borrowed(event)),
         Some(Question::Pointer { reached }) => {
             reached.extend(Some(layout.bounds()).filter(|bounds| cursor.is_over(*bounds)));
-            false
+            Some(Cow::Borrowed(event))
         }
         Some(Question::Messages { asked, answered }) => {
             let key = Key::of(wrapper);
@@ -84,12 +161,9 @@ where
                 answered.push(key);
                 shell.publish(message);
             }
-            true
+            carried()
         }
-    });
-
-    if !carries_probe {
-        return Some(Cow::Borrowed(event));
-    }
-    W::HOLDS_WIDGETS.then(|| wrapper.carrier(event).map_or(Cow::Borrowed(event), Cow::Owned))
+        Some(Question::Strays { .. }) => carried(),
+        Some(Question::Muted) => None,
+    })
 }

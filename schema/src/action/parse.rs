@@ -1,11 +1,12 @@
 //! From an action string to an [`Action`].
 
+use std::num::NonZeroUsize;
 use std::str::FromStr;
 use std::time::Duration;
 
 use super::scanner::Scanner;
 use crate::text::excerpt;
-use crate::{Action, Check, Direction, Refusal, State, Target, Text};
+use crate::{Action, Check, Direction, Refusal, Role, State, Target, Text, World};
 
 /// The units of `wait`, in milliseconds.
 pub(super) const UNITS: [(&str, u32); 4] =
@@ -13,11 +14,15 @@ pub(super) const UNITS: [(&str, u32); 4] =
 
 const LONGEST_WAIT: Duration = Duration::from_hours(24 * 366);
 const LARGEST_WINDOW: f64 = 16_384.0;
+const MOST_TIMES: usize = 1000;
 const MOST_QUALIFIERS: usize = 8;
 
 /// Every form, each starting with its verb.
-const FORMS: [&str; 28] = [
+const FORMS: &[&str] = &[
     "click #id",
+    "click #id with shift",
+    "click #id 5 times",
+    "middle-click #id",
     "double-click #id",
     "right-click #id",
     "hover #id",
@@ -35,13 +40,28 @@ const FORMS: [&str; 28] = [
     "resize 400x300",
     r#"window "title""#,
     "close",
+    "reopen",
+    "hold",
+    "release",
+    "release 2",
+    r#"choose "path""#,
+    "choose nothing",
+    r#"write "path" "text""#,
+    r#"delete "path""#,
+    r#"drop "path" on #id"#,
+    r#"copy "text""#,
     r#"expect text "…""#,
     r#"expect no text "…""#,
     r#"expect text "…" in "row""#,
-    "expect #id enabled|disabled|checked|unchecked|absent|covered",
+    "expect #id enabled|disabled|checked|unchecked|absent|covered|focused",
     r#"expect #id = "value""#,
     r#"expect count "name" = 3"#,
     r#"expect order "first", "second""#,
+    r#"expect file "path""#,
+    r#"expect text "…" in file "path""#,
+    r#"expect text "…" in clipboard"#,
+    r#"expect opened "link""#,
+    "expect exited",
     r#"pass "why""#,
     r#"fail "why""#,
     "END",
@@ -54,17 +74,17 @@ impl FromStr for Action {
         let mut scanner = Scanner::new(text);
         let word = scanner.word();
         let verb = word.to_lowercase();
-        let forms = FORMS.map(|form| (form.split(' ').next().unwrap_or(form), form));
+        let forms = || FORMS.iter().map(|form| (form.split(' ').next().unwrap_or(form), form));
 
-        match scanner.action(&verb).and_then(|action| scanner.finish().map(|()| action)) {
+        let action = scanner.action(&verb).and_then(|action| scanner.qualified(action));
+        match action.and_then(|action| scanner.finish().map(|()| action)) {
             Ok(action) => Ok(action),
-            Err(_) if !forms.iter().any(|(start, _)| start.eq_ignore_ascii_case(&verb)) => {
+            Err(_) if !forms().any(|(start, _)| start.eq_ignore_ascii_case(&verb)) => {
                 Err(Refusal::new(format!("there is no action {}", excerpt(word, 40)))
-                    .with_nearest(&verb, forms))
+                    .with_nearest(&verb, forms()))
             }
-            Err(error) if error.choices.is_empty() => Err(error.with_choices(
-                forms.iter().filter(|(start, _)| *start == verb).map(|(_, form)| form),
-            )),
+            Err(error) if error.choices.is_empty() => Err(error
+                .with_choices(forms().filter(|(start, _)| *start == verb).map(|(_, form)| form))),
             Err(error) => Err(error),
         }
     }
@@ -98,6 +118,7 @@ impl Scanner<'_> {
             "click" => Action::Click(self.target()?),
             "double-click" => Action::DoubleClick(self.target()?),
             "right-click" => Action::RightClick(self.target()?),
+            "middle-click" => Action::MiddleClick(self.target()?),
             "hover" => Action::Hover(self.target()?),
             "drag" => match (self.target()?, self.keyword("to")) {
                 (from, true) => Action::Drag(from, self.target()?),
@@ -119,12 +140,70 @@ impl Scanner<'_> {
             "resize" => self.resize()?,
             "window" => Action::Window(self.string()?),
             "close" => Action::Close,
+            "reopen" => Action::Reopen,
+            "hold" => Action::Hold,
+            "release" if self.rest().is_empty() || self.clone().times().is_some() => {
+                Action::Release(None)
+            }
+            "release" => Action::Release(Some(self.ordinal()?)),
+            "choose" if self.keyword("nothing") => Action::Choose(None),
+            "choose" => Action::Choose(Some(self.string()?)),
+            "write" => Action::Write(self.string()?, self.text()?),
+            "delete" => Action::Delete(self.string()?),
+            "drop" => match (self.string()?, self.keyword("on")) {
+                (path, true) => Action::Drop(path, self.target()?),
+                (_, false) => return Err(self.expected("the word `on`")),
+            },
+            "copy" => Action::Copy(self.text()?),
             "expect" => Action::Expect(self.check()?),
             "pass" => Action::Pass(self.why()?),
             "fail" => Action::Fail(self.why()?),
             "end" => Action::End,
             _ => return Err(self.expected("an action")),
         })
+    }
+
+    /// `action` with the `with` and the `times` that follow it.
+    fn qualified(&mut self, mut action: Action) -> Result<Action, Refusal> {
+        use Action::{Click, DoubleClick, Drag, Hover, MiddleClick, RightClick, Scroll};
+
+        let is_pointer = matches!(
+            action,
+            Click(_)
+                | DoubleClick(_)
+                | RightClick(_)
+                | MiddleClick(_)
+                | Hover(_)
+                | Drag(..)
+                | Scroll(..)
+        );
+        if is_pointer && self.keyword("with") {
+            if self.rest().is_empty() {
+                return Err(self.expected("keys to hold, such as ctrl+shift"));
+            }
+            action = Action::With(Box::new(action), self.word().parse()?);
+        }
+        match self.clone().times() {
+            None => Ok(action),
+            Some(_) if action.check().is_some() || action.is_ending() => {
+                Err(Refusal::new("only an action can be repeated"))
+            }
+            Some(1..=MOST_TIMES) => Ok(Action::Repeat(Box::new(action), self.times().unwrap_or(1))),
+            Some(_) => {
+                Err(Refusal::new(format!("an action is repeated from 1 to {MOST_TIMES} times")))
+            }
+        }
+    }
+
+    fn times(&mut self) -> Option<usize> {
+        let digits = self.take_while(|c| c.is_ascii_digit());
+        let is_count = !digits.is_empty() && (self.keyword("times") || self.keyword("time"));
+        is_count.then(|| digits.parse().unwrap_or(usize::MAX))
+    }
+
+    fn ordinal(&mut self) -> Result<NonZeroUsize, Refusal> {
+        let error = self.expected("a whole number from 1 up");
+        self.take_while(char::is_numeric).parse().or(Err(error))
     }
 
     fn target(&mut self) -> Result<Target, Refusal> {
@@ -141,11 +220,7 @@ impl Scanner<'_> {
             target = if self.keyword("in") {
                 Target::In(Box::new(target), Box::new(self.id_or_name()?))
             } else if self.keyword("nth") {
-                let error = self.expected("a whole number from 1 up");
-                Target::Nth(
-                    Box::new(target),
-                    self.take_while(char::is_numeric).parse().or(Err(error))?,
-                )
+                Target::Nth(Box::new(target), self.ordinal()?)
             } else {
                 break;
             };
@@ -157,8 +232,12 @@ impl Scanner<'_> {
         if self.at_string() {
             return self.string().map(Target::Name);
         }
+        if let Some(role) = Role::from_word(self.clone().take_while(char::is_alphanumeric)) {
+            self.keyword(role.as_str());
+            return Ok(Target::Role(role));
+        }
         if !self.symbol('#') {
-            let error = self.expected("a target (#id, or a name in quotes)");
+            let error = self.expected("a target (#id, a name in quotes, or a role)");
             let name = self.take_while(|c| c.is_alphanumeric() || c == ' ').trim_end();
             return Err(error.with_choices((!name.is_empty()).then(|| crate::quote(name))));
         }
@@ -169,14 +248,21 @@ impl Scanner<'_> {
     }
 
     fn check(&mut self) -> Result<Check, Refusal> {
+        let is_present = !self.keyword("no");
         if self.keyword("text") {
-            return self.scoped(Check::Text, Check::TextIn);
+            return self.text_check(is_present);
         }
-        if self.keyword("no") {
-            return match self.keyword("text") {
-                true => self.scoped(Check::NoText, Check::NoTextIn),
-                false => Err(self.expected("the word `text`")),
-            };
+        if self.keyword("file") {
+            return Ok(Check::World(World::File(self.string()?), is_present));
+        }
+        if !is_present {
+            return Err(self.expected("the word `text` or `file`"));
+        }
+        if self.keyword("opened") {
+            return Ok(Check::World(World::Opened(self.string()?), true));
+        }
+        if self.keyword("exited") {
+            return Ok(Check::World(World::Exited, true));
         }
         if self.keyword("count") {
             return Ok(match self.keyword("text") {
@@ -207,13 +293,18 @@ impl Scanner<'_> {
             .ok_or_else(|| self.expected("a state or `=`"))
     }
 
-    fn scoped(
-        &mut self,
-        anywhere: fn(Text) -> Check,
-        within: fn(Text, Target) -> Check,
-    ) -> Result<Check, Refusal> {
+    fn text_check(&mut self, is_present: bool) -> Result<Check, Refusal> {
         let text = self.sought()?;
-        Ok(if self.keyword("in") { within(text, self.target()?) } else { anywhere(text) })
+        Ok(match (self.keyword("in"), is_present) {
+            (false, true) => Check::Text(text),
+            (false, false) => Check::NoText(text),
+            _ if self.keyword("file") => {
+                Check::World(World::FileText(text, self.string()?), is_present)
+            }
+            _ if self.keyword("clipboard") => Check::World(World::ClipboardText(text), is_present),
+            (true, true) => Check::TextIn(text, self.target()?),
+            (true, false) => Check::NoTextIn(text, self.target()?),
+        })
     }
 
     fn count(&mut self) -> Result<usize, Refusal> {

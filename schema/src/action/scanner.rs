@@ -3,6 +3,7 @@
 use crate::text::excerpt;
 use crate::{Refusal, Text};
 
+#[derive(Clone)]
 pub(super) struct Scanner<'a> {
     rest: &'a str,
 }

@@ -1,8 +1,40 @@
 //! What it takes for a text to hold some words whole.
 
+use std::borrow::Cow;
+
+/// `text` in one spelling for all that look alike: accents composed, no invisible marks, and plain
+/// spaces, quotes, hyphens and dots.
+pub fn folded(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() {
+        return text.into();
+    }
+    #[cfg(feature = "wire")]
+    let chars = unicode_normalization::UnicodeNormalization::nfc(text);
+    #[cfg(not(feature = "wire"))]
+    let chars = text.chars();
+
+    let mut plain = String::with_capacity(text.len());
+    for c in chars {
+        match c {
+            '\u{ad}' | '\u{61c}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' => {}
+            '\u{2060}'..='\u{2069}' | '\u{fe0e}' | '\u{fe0f}' | '\u{feff}' => {}
+            '\u{a0}' | '\u{2000}'..='\u{200a}' | '\u{202f}' => plain.push(' '),
+            '‘' | '’' => plain.push('\''),
+            '“' | '”' => plain.push('"'),
+            '\u{2010}' | '\u{2011}' | '−' => plain.push('-'),
+            '…' => plain.push_str("..."),
+            'ﬁ' => plain.push_str("fi"),
+            'ﬂ' => plain.push_str("fl"),
+            _ => plain.push(c),
+        }
+    }
+    plain.into()
+}
+
 /// Whether `text` holds `words` whole, however they are spaced. A number is whole only with its
 /// sign and all its digits, so `5` is not in `15`, `-5`, `5.5` or `5:30`.
 pub fn has_words(text: &str, words: &str) -> bool {
+    let (text, words) = (&*folded(text), &*folded(words));
     let Some(first) = words.split_whitespace().next().filter(|first| text.contains(first)) else {
         return false;
     };
@@ -38,7 +70,7 @@ fn is_signed(before: &str, words: &str) -> bool {
     const CURRENCIES: [char; 4] = ['$', '€', '£', '¥'];
 
     let is_number = words.trim_start_matches(CURRENCIES).starts_with(char::is_numeric);
-    let ahead = before.trim_end_matches(CURRENCIES).strip_suffix(['-', '−', '.']);
+    let ahead = before.trim_end_matches(CURRENCIES).strip_suffix(['-', '.']);
 
     is_number
         && ahead.is_some_and(|ahead| !ahead.ends_with(|c: char| c.is_alphanumeric() || c == '.'))

@@ -26,11 +26,15 @@ pub struct Node {
     pub placeholder: String,
     /// The text of its tooltip.
     pub tip: String,
+    /// The name of the icon that it shows, or else the icon's code point.
+    pub icon: String,
+    /// `red`, `yellow` or `green`, if its text is in view and has such a colour.
+    pub color: String,
     /// What can be selected.
     pub options: Vec<String>,
     /// The limits of a slider or a progress bar.
     pub range: Option<Range>,
-    /// Whether a checkbox, switch or radio is on.
+    /// Whether a checkbox, switch or radio is on, or a button is the current one of its tabs.
     pub checked: Option<bool>,
     /// Whether the app has turned it off.
     pub disabled: bool,
@@ -101,7 +105,7 @@ pub enum Visibility {
     Visible,
     /// Scrolling would bring it into view.
     ScrolledAway,
-    /// It has no size, or lies where no scrolling reaches.
+    /// It has no size, lies where no scrolling reaches, or is drawn so that nobody can see it.
     Hidden,
 }
 
@@ -187,10 +191,11 @@ impl Node {
         let Self {
             role, depth, name, naming, id, value, placeholder, tip, options, range, checked,
             disabled, focused, expanded, secure, multiline, covered, visibility, action, on_input,
-            on_submit, bounds, drawn_text, source, unread,
+            on_submit, bounds, drawn_text, source, unread, icon, color,
         } = self;
 
-        let texts = [name, id, placeholder, tip, action, on_input, on_submit].map(filled);
+        let texts =
+            [name, id, placeholder, tip, action, on_input, on_submit, icon, color].map(filled);
         let flags = [disabled, focused, expanded, secure, multiline, covered, unread];
         let content = (texts, value.as_ref().map(filled), options, range, checked);
         (role, depth, naming, visibility, bounds, flags, content, drawn_text, source)

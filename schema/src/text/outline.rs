@@ -81,7 +81,10 @@ impl fmt::Display for Node {
 fn is_bare(node: &Node, role: Role) -> bool {
     node.role == role
         && (role == Role::Text || node.name.is_empty())
-        && (node.id.is_empty() && node.tip.is_empty() && node.value.is_none())
+        && (node.id.is_empty()
+            && node.tip.is_empty()
+            && node.value.is_none()
+            && node.color.is_empty())
         && states(node).next().is_none()
 }
 
@@ -109,6 +112,12 @@ fn write_line(f: &mut fmt::Formatter<'_>, node: &Node, longest: usize, alone: bo
             write!(f, " {state}")?;
         }
     }
+    if !node.color.is_empty() {
+        write!(f, " {}", node.color)?;
+    }
+    if !node.icon.is_empty() && !node.icon.eq_ignore_ascii_case(&node.name) {
+        write!(f, " icon {}", excerpt(&node.icon, longest))?;
+    }
     if !node.tip.is_empty() && node.tip != node.name {
         write!(f, " tip {}", excerpt(&node.tip, longest))?;
     }
@@ -133,7 +142,10 @@ fn states(node: &Node) -> impl Iterator<Item = &'static str> {
     let is_widget = !node.role.is_layout();
 
     [
-        (node.checked == Some(true), "checked"),
+        (
+            node.checked == Some(true),
+            if node.role == Role::Button { "selected" } else { "checked" },
+        ),
         (node.disabled, "disabled"),
         (node.focused, "focused"),
         (node.expanded, "expanded"),

@@ -17,7 +17,7 @@ pub(super) fn write(node: &Node, mut out: wire::node::Builder<'_>) -> capnp::Res
     }
     set_unless_empty!(
         name => set_name, id => set_id, placeholder => set_placeholder, tip => set_tip,
-        action => set_action, on_input => set_on_input, on_submit => set_on_submit
+        icon => set_icon, color => set_color, action => set_action, on_input => set_on_input, on_submit => set_on_submit
     );
 
     out.set_role(node.role.as_str());
@@ -95,6 +95,8 @@ pub(super) fn read(node: wire::node::Reader<'_>) -> capnp::Result<Node> {
         value: node.has_value().then(|| string(node.get_value())).transpose()?,
         placeholder: string(node.get_placeholder())?,
         tip: string(node.get_tip())?,
+        icon: string(node.get_icon())?,
+        color: string(node.get_color())?,
         options: strings(node.get_options())?,
         range: range.map(|r| Range { min: r.get_min(), max: r.get_max(), step: r.get_step() }),
         checked: match node.get_checked() {

@@ -110,13 +110,16 @@ fn read_screen(known: &Screen, outcome: wire::outcome::Reader<'_>) -> capnp::Res
     Ok(screen)
 }
 
-const NOTE_KINDS: [(NoteKind, wire::NoteKind); 6] = [
+const NOTE_KINDS: [(NoteKind, wire::NoteKind); 9] = [
     (NoteKind::Task, wire::NoteKind::Task),
     (NoteKind::BlockedThread, wire::NoteKind::BlockedThread),
     (NoteKind::Flood, wire::NoteKind::Flood),
     (NoteKind::Animation, wire::NoteKind::Animation),
     (NoteKind::NeedsRealClock, wire::NoteKind::NeedsRealClock),
     (NoteKind::ValueNotTaken, wire::NoteKind::ValueNotTaken),
+    (NoteKind::FileDialog, wire::NoteKind::FileDialog),
+    (NoteKind::HeldResult, wire::NoteKind::HeldResult),
+    (NoteKind::NeedsThreads, wire::NoteKind::NeedsThreads),
 ];
 
 fn write_kinds(notes: &[Note], mut out: enum_list::Builder<'_, wire::NoteKind>) {

@@ -14,7 +14,11 @@ use tempfile::{TempDir, tempdir};
 
 /// Names `script` as the app. Within it, `$0` is the counter.
 fn with_script(driver: Invocation, script: &str) -> Invocation {
-    driver.args(["--", "sh", "-c", script]).arg(binary("counter_app"))
+    driver
+        .arg("--allow-write")
+        .arg(std::env::temp_dir())
+        .args(["--", "sh", "-c", script])
+        .arg(binary("counter_app"))
 }
 
 fn look(script: &str) -> Run {
@@ -22,7 +26,10 @@ fn look(script: &str) -> Run {
 }
 
 fn app(script: &str) -> App {
-    App::program("sh").args(["-c", script]).args([binary("counter_app")])
+    App::program("sh")
+        .allow_write(std::env::temp_dir())
+        .args(["-c", script])
+        .args([binary("counter_app")])
 }
 
 /// The first line that the script printed before it let the counter run.
@@ -188,8 +195,9 @@ fn a_frozen_process_is_a_hang() {
 #[test]
 fn a_crash_under_do_shows_the_last_output() {
     let folder = tempdir().unwrap();
-    let script = r#"echo $$ >"$TMPDIR/pid"; echo last words; exec "$0""#;
-    let driver = waiting_driver(script, folder.path());
+    let script =
+        format!(r#"echo $$ >'{}/pid'; echo last words; exec "$0""#, folder.path().display());
+    let driver = waiting_driver(&script, folder.path());
     signal("KILL", fs::read_to_string(folder.path().join("pid")).unwrap());
 
     let run = Run::from(driver.wait_with_output().unwrap());

@@ -12,7 +12,12 @@ use super::{Out, UP, manual_task};
 
 /// Runs the counter through a shell `script`, where it is `$0`, and `folder` is `$1`.
 fn through(script: &str, invocation: Invocation, folder: &Path) -> Invocation {
-    invocation.args(["--", "sh", "-c", script]).arg(binary("counter_app")).arg(folder)
+    invocation
+        .arg("--allow-write")
+        .arg(folder)
+        .args(["--", "sh", "-c", script])
+        .arg(binary("counter_app"))
+        .arg(folder)
 }
 
 /// A run that has taken one step, and is waiting for its second reply.

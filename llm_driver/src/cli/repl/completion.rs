@@ -8,9 +8,10 @@ use rustyline::validate::Validator;
 use rustyline::{Context, Helper};
 
 const VERBS: &str = "click double-click right-click hover drag scroll type append submit press check \
-    uncheck select set wait resize window close expect look screenshot save restart replay help quit";
-const CHECKS: &str = "text no count order";
-const STATES: &str = "enabled disabled checked unchecked absent covered =";
+    uncheck select set wait resize window close middle-click reopen hold release choose write delete \
+    drop copy expect look screenshot save restart replay help quit";
+const CHECKS: &str = "text no count order file opened exited";
+const STATES: &str = "enabled disabled checked unchecked absent covered focused selected =";
 const DIRECTIONS: &str = "up down left right top bottom";
 
 /// Knows the screen that the next action will be on.

@@ -192,7 +192,9 @@ fn is_marked(line: &str) -> bool {
 fn has_step(line: &str, is_after_bullets: bool) -> bool {
     let action = |text: &str| {
         let text = text.trim_matches(|c: char| c.is_whitespace() || "`*_.".contains(c));
-        text.parse::<Action>().ok().filter(|it| !it.is_ending() && *it != Action::Close)
+        text.parse::<Action>()
+            .ok()
+            .filter(|it| !it.is_ending() && it.to_string().contains([' ', '#']))
     };
     line.split(['|', '<', '>']).chain([line]).any(|cell| action(cell).is_some())
         || is_after_bullets && line.split('`').filter_map(action).any(|it| it.check().is_some())

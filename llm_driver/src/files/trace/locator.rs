@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use llm_schema::{Node, Role, Screen, quote};
+use llm_schema::{Node, Role, Screen, quote, stable_text};
 
 /// A control, apart from its id: `button "Remove" in "Milk" sends "Remove(0)"`.
 #[derive(Debug, Clone, PartialEq)]
@@ -24,7 +24,7 @@ impl Locator {
             let Node { role, name, .. } = &screen[*other];
             *other != index
                 && (*role == Role::Text || role.is_toggle())
-                && name.contains(char::is_alphabetic)
+                && stable_text(name).contains(char::is_alphabetic)
         };
         let caption = row.and_then(|row| screen.subtree(row).find(is_caption));
 
@@ -55,14 +55,15 @@ impl Locator {
     }
 
     fn is_same(&self, other: &Self) -> bool {
-        let is_same_row = self.row == other.row;
+        let is_same_row = stable_text(&self.row) == stable_text(&other.row);
+        let is_same_name = stable_text(&self.name) == stable_text(&other.name);
         if self.sends.is_empty() || self.sends != other.sends {
-            return self.name == other.name && is_same_row;
+            return is_same_name && is_same_row;
         }
 
         // `Remove(0)` holds a list index, so it matches only if the row's text matches too.
         let has_place = self.sends.contains(char::is_numeric);
-        !has_place || is_same_row && (!self.row.is_empty() || self.name == other.name)
+        !has_place || is_same_row && (!self.row.is_empty() || is_same_name)
     }
 }
 

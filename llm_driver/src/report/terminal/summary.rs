@@ -1,5 +1,6 @@
 //! What a run has found, for stdout.
 
+use std::collections::BTreeSet;
 use std::io::Write;
 use std::path::Path;
 
@@ -16,6 +17,7 @@ use crate::text::{brief, count};
 
 /// How many of a finding's steps are shown. The report has them all.
 const MOST_STEPS: usize = 30;
+const MOST_ATTEMPTS: usize = 8;
 
 /// Prints the last `screen` and the [`results`], whether or not the report was `saved` in `folder`.
 /// That it was not is an error, unless the app has failed, which outranks it.
@@ -50,6 +52,14 @@ pub(crate) fn results(report: &Report, folder: Option<&Path>) -> String {
     let mut text = findings(&report.findings, folder);
     let is_one_of_many = |case: &&Case| case.source.is_some() || report.cases.len() > 1;
     text.extend(report.cases.iter().filter(is_one_of_many).map(scenario));
+    let attempts: BTreeSet<_> = report.cases.iter().flat_map(|case| &case.sandbox).collect();
+    text.extend(
+        attempts
+            .iter()
+            .take(MOST_ATTEMPTS)
+            .map(|it| format!("\n{}", paint(DIM, format!("note: {it}")))),
+    );
+    text.extend(attempts.first().map(|_| "\n"));
     text.extend(report.coverage.iter().map(coverage));
     text.extend(report.comparison.iter().map(|it| comparison(it, report)));
 

@@ -50,7 +50,7 @@ impl Grammar<'_> {
             _ => words,
         };
         // An ending takes any words as its reason, and `fail to sign in` is not one.
-        if let Ok(action) = join(words).parse::<Action>() {
+        if let Some(action) = action_string(words) {
             return Some(action).filter(|action| !action.is_ending());
         }
 
@@ -156,7 +156,7 @@ impl Grammar<'_> {
     }
 
     fn target(&self, words: Words<'_>) -> Option<Target> {
-        if let Ok(target) = join(words).parse() {
+        if let Some(target) = join(words).parse().ok().filter(|it| !matches!(it, Target::Role(_))) {
             return Some(target);
         }
         if self.verbatim {
@@ -184,6 +184,13 @@ impl Grammar<'_> {
             _ => None,
         }
     }
+}
+
+/// The action string that `words` are. In `click menu`, the word is a label before it is a role.
+pub(super) fn action_string(words: Words<'_>) -> Option<Action> {
+    join(words).parse::<Action>().ok().filter(|action| {
+        !matches!(action.target().or_else(|| action.check()?.target()), Some(Target::Role(_)))
+    })
 }
 
 fn key(words: Words<'_>) -> Option<Action> {

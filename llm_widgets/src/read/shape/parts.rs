@@ -79,10 +79,18 @@ fn item(mut widget: WidgetNode) -> WidgetNode {
 
 /// One node for the `content` of a cell. An empty cell is an empty text, to keep its column.
 fn cell_of(content: Vec<WidgetNode>) -> WidgetNode {
-    match <[WidgetNode; 1]>::try_from(content) {
+    if content.is_empty() {
+        WidgetNode::new(Role::Text)
+    } else {
+        enclose_several(content, Role::Group)
+    }
+}
+
+/// The only one of `widgets`, or else a node that spans them.
+pub(in crate::read) fn enclose_several(widgets: Vec<WidgetNode>, role: Role) -> WidgetNode {
+    match <[WidgetNode; 1]>::try_from(widgets) {
         Ok([only]) => only,
-        Err(content) if content.is_empty() => WidgetNode::new(Role::Text),
-        Err(content) => enclose(content, Role::Group),
+        Err(widgets) => enclose(widgets, role),
     }
 }
 

@@ -44,6 +44,8 @@ impl Performer {
             current: None,
             cursor: mouse::Cursor::Unavailable,
             clicks: VecDeque::new(),
+            modifiers: Default::default(),
+            is_dragging: false,
             source: None,
             waiting: Waiting::default(),
         };
@@ -78,14 +80,11 @@ impl Performer {
         self.options = options;
         self.source = None;
 
-        let mut spelling = match &request {
-            Request::Act(text) => text.trim().to_owned(),
-            Request::Look => String::new(),
-            Request::Reset => {
-                log().clear();
-                String::new()
-            }
-        };
+        match &request {
+            Request::Act(text) => text.trim().clone_into(&mut log().action),
+            Request::Look => log().action.clear(),
+            Request::Reset => log().clear(),
+        }
         let status = self.guarded(|this| {
             let attempt = match request {
                 Request::Look if this.options.awaits_work => {
@@ -95,7 +94,7 @@ impl Performer {
                 Request::Look => Ok(Status::Done),
                 Request::Reset => this.reset(),
                 Request::Act(text) => this.interpret(&text).and_then(|action| {
-                    spelling = action.to_string();
+                    log().action = action.to_string();
                     this.perform(&action)
                 }),
             };
@@ -105,6 +104,7 @@ impl Performer {
                     // A frame may start work too, as when a list has come into view.
                     this.host.settle()?;
                     this.await_new_work()?;
+                    this.await_answer()?;
                     this.refresh().map(|()| status)
                 }
             }
@@ -112,13 +112,13 @@ impl Performer {
 
         let mut reply = match status {
             Ok(status) => {
-                let mut reply = log().step_reply(&spelling, status, Some(&self.reading.screen));
+                let mut reply = log().step_reply(status, Some(&self.reading.screen));
                 reply.outcome.busy = activity::pending();
                 reply.outcome.busy.extend(self.host.busy_reason());
                 reply.outcome.slow_tasks.extend(self.waiting.slow_kinds.iter().cloned());
                 reply
             }
-            Err(ending) => log().step_reply(&spelling, Status::Ended(ending), None),
+            Err(ending) => log().step_reply(Status::Ended(ending), None),
         };
         reply.outcome.source = self.source.take();
         reply

@@ -94,18 +94,43 @@ impl Performer {
     }
 
     pub(super) fn press(&mut self, chord: &Chord) -> Attempt {
-        let modifiers = chord.modifiers().iter().map(|&name| match name {
-            "cmd" => Modifiers::COMMAND,
-            "ctrl" => Modifiers::CTRL,
-            "alt" => Modifiers::ALT,
-            "shift" => Modifiers::SHIFT,
-            _ => Modifiers::LOGO,
-        });
         let named = NAMED.iter().find(|(name, ..)| *name == chord.key());
         let key = named
             .map_or_else(|| Key::Character(chord.key().into()), |(_, key, _)| Key::Named(*key));
 
-        self.stroke(key, modifiers.collect())
+        self.stroke(key, modifiers(chord.modifiers()))
+    }
+
+    /// Does `work` while these keys are down. Apps learn of that from either kind of event.
+    pub(super) fn holding(
+        &mut self,
+        keys: &llm_schema::Modifiers,
+        work: impl FnOnce(&mut Self) -> Attempt,
+    ) -> Attempt {
+        let all = [
+            (Modifiers::CTRL, Named::Control, Code::ControlLeft),
+            (Modifiers::ALT, Named::Alt, Code::AltLeft),
+            (Modifiers::SHIFT, Named::Shift, Code::ShiftLeft),
+            (Modifiers::LOGO, Named::Super, Code::SuperLeft),
+        ];
+        let held = all.into_iter().filter(|(flag, ..)| modifiers(keys).contains(*flag));
+        let toggle = |this: &mut Self, (flag, name, code)| {
+            this.modifiers.toggle(flag);
+            let [pressed, released] =
+                key_events(Key::Named(name), Physical::Code(code), this.modifiers);
+            this.send(Event::Keyboard(keyboard::Event::ModifiersChanged(this.modifiers)))?;
+            this.send(Event::Keyboard(if this.modifiers.contains(flag) {
+                pressed
+            } else {
+                released
+            }))
+            .map(drop)
+        };
+
+        held.clone().try_for_each(|key| toggle(self, key))?;
+        self.refresh()?;
+        let done = work(self);
+        held.rev().try_for_each(|key| toggle(self, key)).and(done)
     }
 
     /// Erases the text of the input that has the focus.
@@ -133,37 +158,8 @@ impl Performer {
 
     /// Presses and releases `key` while `modifiers` are held.
     fn stroke(&mut self, key: Key, modifiers: Modifiers) -> Attempt {
-        let modified_key = match &key {
-            Key::Character(c) if modifiers.shift() => Key::Character(c.to_uppercase().into()),
-            key => key.clone(),
-        };
-        let text = match &modified_key {
-            _ if !(modifiers - Modifiers::SHIFT).is_empty() => None,
-            Key::Character(c) => Some(c.clone()),
-            Key::Named(Named::Space) => Some(" ".into()),
-            Key::Named(Named::Enter) => Some("\r".into()),
-            Key::Named(Named::Tab) => Some("\t".into()),
-            _ => None,
-        };
-        let (physical_key, location) = (physical(&key), Location::Standard);
-
+        let [pressed, released] = key_events(key.clone(), physical(&key), modifiers);
         let held = |now| (!modifiers.is_empty()).then_some(keyboard::Event::ModifiersChanged(now));
-        let released = keyboard::Event::KeyReleased {
-            key: key.clone(),
-            modified_key: modified_key.clone(),
-            physical_key,
-            location,
-            modifiers,
-        };
-        let pressed = keyboard::Event::KeyPressed {
-            key,
-            modified_key,
-            physical_key,
-            location,
-            modifiers,
-            text,
-            repeat: false,
-        };
 
         let events = [held(modifiers), Some(pressed), Some(released), held(Modifiers::empty())];
         events
@@ -171,6 +167,53 @@ impl Performer {
             .flatten()
             .try_for_each(|event| self.send(Event::Keyboard(event)).map(drop))
     }
+}
+
+fn modifiers(keys: &llm_schema::Modifiers) -> Modifiers {
+    let flags = keys.names().iter().map(|&name| match name {
+        "cmd" => Modifiers::COMMAND,
+        "ctrl" => Modifiers::CTRL,
+        "alt" => Modifiers::ALT,
+        "shift" => Modifiers::SHIFT,
+        _ => Modifiers::LOGO,
+    });
+    flags.collect()
+}
+
+/// The press and the release of a key.
+fn key_events(key: Key, physical_key: Physical, modifiers: Modifiers) -> [keyboard::Event; 2] {
+    let modified_key = match &key {
+        Key::Character(c) if modifiers.shift() => Key::Character(c.to_uppercase().into()),
+        key => key.clone(),
+    };
+    let text = match &modified_key {
+        _ if !(modifiers - Modifiers::SHIFT).is_empty() => None,
+        Key::Character(c) => Some(c.clone()),
+        Key::Named(Named::Space) => Some(" ".into()),
+        Key::Named(Named::Enter) => Some("\r".into()),
+        Key::Named(Named::Tab) => Some("\t".into()),
+        _ => None,
+    };
+    let location = Location::Standard;
+    let released = keyboard::Event::KeyReleased {
+        key: key.clone(),
+        modified_key: modified_key.clone(),
+        physical_key,
+        location,
+        modifiers,
+    };
+    [
+        keyboard::Event::KeyPressed {
+            key,
+            modified_key,
+            physical_key,
+            location,
+            modifiers,
+            text,
+            repeat: false,
+        },
+        released,
+    ]
 }
 
 fn character(c: char) -> Key {

@@ -1,6 +1,6 @@
 //! What the mouse does.
 
-use iced_core::{Event, Point, Rectangle, mouse};
+use iced_core::{Event, Point, Rectangle, Vector, mouse};
 use llm_schema::{Role, Target};
 
 use super::target::Need;
@@ -13,6 +13,9 @@ const REMEMBERED_CLICKS: usize = 4096;
 
 /// How many moves a drag is made of. Widgets start to drag only once the pointer has left a margin.
 const DRAG_MOVES: u8 = 8;
+
+/// Far enough, in pixels, to leave that margin.
+const DRAG_MARGIN: f32 = 12.0;
 
 impl Performer {
     pub(super) fn click(
@@ -68,20 +71,36 @@ impl Performer {
             self.move_to(rectangle(self.node(index).bounds).position() + grip)?;
         }
 
-        let end = match to {
-            Target::At(x, y) => Point::new(*x as f32, *y as f32),
-            _ => match self.reading.places[to.resolve(&self.reading.screen)?].visible {
-                Some(visible) => visible.center(),
-                None => return refuse(format!("{from} and {to} are not in view together")),
-            },
-        };
-        let start = self.cursor.position().unwrap_or(end);
+        let start = self.cursor.position().unwrap_or_default();
+        let goal = to.resolve(&self.reading.screen)?;
+        let is_in_view = self.reading.places[goal].visible.is_some();
 
         self.mouse(mouse::Event::ButtonPressed(mouse::Button::Left))?;
+        let end = match to {
+            Target::At(x, y) => Ok(Point::new(*x as f32, *y as f32)),
+            _ if is_in_view => Ok(self.reading.places[goal].visible.unwrap_or_default().center()),
+            _ => self.scroll_while_dragging(start, goal),
+        };
+
+        let (start, end_or_start) =
+            (self.cursor.position().unwrap_or(start), *end.as_ref().unwrap_or(&start));
         for step in 1..=DRAG_MOVES {
-            self.move_to(start + (end - start) * (f32::from(step) / f32::from(DRAG_MOVES)))?;
+            self.move_to(
+                start + (end_or_start - start) * (f32::from(step) / f32::from(DRAG_MOVES)),
+            )?;
         }
-        self.mouse(mouse::Event::ButtonReleased(mouse::Button::Left)).map(drop)
+        self.mouse(mouse::Event::ButtonReleased(mouse::Button::Left))?;
+        end.map(drop)
+    }
+
+    /// Turns the wheel in the middle of a drag, until the node at `goal` is in view.
+    fn scroll_while_dragging(&mut self, start: Point, goal: usize) -> Attempt<Point> {
+        self.move_to(start + Vector::new(0.0, DRAG_MARGIN))?;
+        let goal = self.follow(goal)?;
+        self.is_dragging = true;
+        let goal = self.scroll_into_view(goal);
+        self.is_dragging = false;
+        Ok(self.reading.places[goal?].visible.unwrap_or_default().center())
     }
 
     /// Presses and releases a button where the pointer is.

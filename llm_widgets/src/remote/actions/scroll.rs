@@ -5,7 +5,7 @@ use llm_schema::{Direction, Role, Target, Visibility};
 
 use super::target::Need;
 use super::{Attempt, Performer, refuse};
-use crate::tree::rectangle;
+use crate::tree::{Place, rectangle};
 
 /// The share of a region that one `scroll` moves, so that the reader keeps some bearings.
 const PAGE: f32 = 0.9;
@@ -82,6 +82,25 @@ impl Performer {
         }
     }
 
+    /// Scrolls a node out from under a bar that floats over its region, and returns its new index.
+    pub(super) fn scroll_clear(&mut self, index: usize) -> Attempt<usize> {
+        let (screen, places) = (&self.reading.screen, &self.reading.places);
+        let Some(region) = screen.ancestors(index).find(|&up| places[up].scroll.is_some()) else {
+            return Ok(index);
+        };
+        let (own, view) = (places[index].visible.unwrap_or_default(), &places[region].visible);
+        let window = screen.subtree(screen.ancestors(index).last().unwrap_or(index));
+
+        let is_under =
+            |bar: &Place| bar.blocks && bar.visible.is_some_and(|it| it.intersects(&own));
+        if !places[screen.subtree(region).end..window.end].iter().any(is_under) {
+            return Ok(index);
+        }
+        let distance = own.center_y() - view.unwrap_or_default().center_y();
+        self.turn_wheel(region, Vector::new(0.0, distance.round()))?;
+        self.follow(index)
+    }
+
     /// Moves the pointer to an option of an open menu. A menu does not tell how far it has
     /// scrolled, so it is first scrolled to its top.
     pub(super) fn aim_at_option(&mut self, option: usize) -> Attempt {
@@ -130,8 +149,10 @@ impl Performer {
     fn roll(&mut self, delta: mouse::ScrollDelta) -> Attempt {
         // For a while after it has scrolled, a region keeps the wheel from those within it. That
         // is measured in real time, but also ends when the pointer leaves the window.
-        self.mouse(mouse::Event::CursorLeft)?;
-        self.mouse(mouse::Event::CursorEntered)?;
+        if !self.is_dragging {
+            self.mouse(mouse::Event::CursorLeft)?;
+            self.mouse(mouse::Event::CursorEntered)?;
+        }
         self.mouse(mouse::Event::WheelScrolled { delta }).map(drop)
     }
 }

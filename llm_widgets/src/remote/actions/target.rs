@@ -50,12 +50,12 @@ impl Performer {
             ));
         }
         if node.visibility == Visibility::Hidden {
-            return refuse(format!("{node} has no size, or lies where no scrolling reaches"));
+            return refuse(format!("{node} cannot be seen, however one scrolls"));
         }
 
         let window = self.windows.iter().rfind(|(_, root)| *root <= index).map(|(id, _)| *id);
         if let Some(window) = window {
-            self.turn_to(window);
+            self.turn_to(window)?;
         }
         Ok(index)
     }
@@ -95,12 +95,13 @@ impl Performer {
             self.move_to(Point::new(*x as f32, *y as f32))?;
             return Ok(index);
         }
-        if self.node(index).role == Role::Option {
+        if self.reading.places[index].is_listed {
             self.aim_at_option(index)?;
             return Ok(index);
         }
 
         index = self.scroll_into_view(index)?;
+        index = self.scroll_clear(index)?;
         for attempt in 0..MOST_TRIES {
             let Some(point) = self.points(index).nth(attempt) else {
                 break;

@@ -11,14 +11,17 @@ use rustc_hash::FxHashSet;
 
 use super::{Attempt, Performer};
 use crate::remote::hosts::{Alive, Time};
-use crate::remote::runtime::activity;
 use crate::remote::runtime::log::log;
+use crate::remote::runtime::system_clock::real_now;
 use crate::remote::runtime::workers::{self, Worker};
+use crate::remote::runtime::{activity, dialog};
 
 /// Results that come within this time of each other reach the app in the order of their tasks.
 const TOGETHER: Duration = Duration::from_millis(75);
 /// How many times its patience one `wait` may take in real time.
 const PATIENCES_IN_A_WAIT: u32 = 15;
+/// How many times its patience a check that fails, or a `wait`, gives to a worker that can be seen.
+const PATIENCES_FOR_A_WORKER: u32 = 5;
 /// The real time that a quick `wait` gives to timers which cannot be virtual.
 const QUICK_WAIT: Duration = Duration::from_millis(100);
 /// The time between two frames of an animation.
@@ -33,6 +36,8 @@ pub(super) struct Waiting {
     pub slow_kinds: BTreeSet<String>,
     /// The workers that have outlasted a check's patience, and have not rested since.
     endless: FxHashSet<Worker>,
+    /// Those that have outlasted a `wait` too.
+    tireless: FxHashSet<Worker>,
     /// Whether the last `wait` brought messages and no change, as if the app ignored virtual time.
     pub has_idle_ticks: bool,
 }
@@ -71,7 +76,7 @@ impl Performer {
     /// Waits until nothing is at work, or no work `is_expected`. If the patience runs out first,
     /// this returns what is still at work.
     fn await_work(&mut self, is_expected: impl Fn(&Self) -> bool) -> Alive<Option<Vec<Worker>>> {
-        let deadline = Instant::now() + self.options.patience;
+        let mut deadline = Instant::now() + self.options.patience;
         let mut last_runs = None;
 
         loop {
@@ -83,6 +88,10 @@ impl Performer {
                 }
             }
 
+            if dialog::is_open() {
+                self.pause_for_dialog()?;
+                deadline = Instant::now() + self.options.patience;
+            }
             self.defer_results();
             let (workers, runs) = self.scan();
             let is_late = Instant::now() >= deadline;
@@ -106,8 +115,24 @@ impl Performer {
         }
     }
 
+    /// Ends no step while a dialog is open.
+    pub(super) fn await_answer(&mut self) -> Alive<()> {
+        if dialog::is_open() { self.await_all_work() } else { Ok(()) }
+    }
+
+    /// Leaves the screen for the server's thread, which takes calls until one answers the dialog.
+    fn pause_for_dialog(&mut self) -> Alive<()> {
+        self.refresh()?;
+        log().paused_on = Some(self.reading.screen.clone());
+        while dialog::is_open() {
+            std::thread::sleep(Duration::from_millis(2));
+        }
+        log().paused_on = None;
+        Ok(())
+    }
+
     fn scan(&mut self) -> (Vec<Worker>, u64) {
-        let workers::Scan { mut workers, runs } = workers::scan();
+        let workers::Scan { mut workers, runs } = workers::scan(false);
         workers.extend(activity::is_blocked().then_some(Worker::BlockedFuture));
         self.waiting.endless.retain(|worker| workers.contains(worker));
         workers.retain(|worker| !self.waiting.endless.contains(worker));
@@ -119,8 +144,12 @@ impl Performer {
         if is_done(self) || self.options.is_quick {
             return Ok(());
         }
-        let is_pending = || activity::has_tasks() || !workers::scan().workers.is_empty();
-        self.poll(self.options.patience, is_pending, is_done)
+        let (started, patience) = (Instant::now(), self.options.patience);
+        let is_pending = || {
+            started.elapsed() < patience && activity::has_tasks()
+                || !workers::scan(true).workers.is_empty()
+        };
+        self.poll(patience * PATIENCES_FOR_A_WORKER, is_pending, is_done)
     }
 
     /// Handles results as they come, for at most `limit` and while anything `is_pending`.
@@ -134,6 +163,9 @@ impl Performer {
         activity::resume();
 
         while !is_done(self) && started.elapsed() < limit {
+            if dialog::is_open() {
+                self.pause_for_dialog()?;
+            }
             // The last task may have ended just now, with a message that is yet to be handled.
             let is_pending = is_pending();
             if is_pending {
@@ -148,16 +180,28 @@ impl Performer {
     }
 
     pub(super) fn wait(&mut self, duration: Duration) -> Attempt {
-        let (count, started) = (log().count, Instant::now());
+        let (count, started) = (log().count, real_now());
         let limit = self.options.patience * PATIENCES_IN_A_WAIT;
         let slice = FRAME.max(Duration::from_millis((duration / MOST_FRAMES).as_millis() as u64));
         let time = self.host.time();
         activity::resume();
 
+        // A thread sleeps in real time, so it gets as much of that as the wait is long.
+        if time != Time::Real && !self.options.is_quick {
+            let tireless = std::mem::take(&mut self.waiting.tireless);
+            let is_pending = || workers::scan(true).workers.iter().any(|it| !tireless.contains(it));
+            let longest = self.options.patience * PATIENCES_FOR_A_WORKER;
+            self.poll(duration.min(longest), is_pending, |_| false)?;
+            self.waiting.tireless = tireless;
+            if duration >= self.options.patience {
+                self.waiting.tireless.extend(workers::scan(true).workers);
+            }
+        }
+
         let mut left = duration;
         while !left.is_zero() {
             left = self.host.pass_time(left, slice)?;
-            if time != Time::Real && started.elapsed() < limit {
+            if time != Time::Real && real_now() - started < limit {
                 self.await_new_work()?;
             }
         }
@@ -169,8 +213,7 @@ impl Performer {
         if time == Time::VirtualTicks && activity::has_tasks() {
             let limit = duration.min(if self.options.is_quick { QUICK_WAIT } else { limit });
             log().note(NoteKind::Other, format!(
-                "time is not virtual for this app's tasks, which are not on tokio, so they got up \
-                 to {limit:?} of real time"
+                "time is not virtual for this app's tasks, so they got up to {limit:?} of real time"
             ));
             self.poll(limit, activity::has_tasks, |_| false)?;
         }

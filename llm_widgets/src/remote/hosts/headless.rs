@@ -1,10 +1,13 @@
 //! A whole iced runtime with no display, which runs only when a driver asks.
 
+mod color;
 mod drawn_text;
 mod effects;
 mod interfaces;
 mod paint;
 mod pixel_hash;
+mod reading;
+mod selection;
 mod tasks;
 mod window;
 
@@ -15,16 +18,17 @@ use iced_core::window::{Id, Screenshot};
 use iced_core::{Event, Rectangle, Size, mouse};
 use iced_futures::subscription;
 use iced_runtime::Action;
-use llm_schema::{Ending, Note, NoteKind, Role, Visibility};
+use llm_schema::{Ending, Note, NoteKind};
 use native::Program;
 
-use super::surface::{self, Surface};
+use super::layers::Layers;
+use super::surface::Surface;
 use super::{Alive, Detail, Host, Time, messages};
 use crate::remote::runtime::app::App;
 use crate::remote::runtime::clipboard::Clipboard;
 use crate::remote::runtime::clock::Clock;
-use crate::remote::runtime::settings::{Desktop, Settings};
-use crate::remote::runtime::{activity, fonts, log};
+use crate::remote::runtime::settings::{ClockKind, Desktop, Settings};
+use crate::remote::runtime::{activity, fonts, log, system_clock};
 use crate::tree::WidgetNode;
 use crate::wrapper::probe;
 use interfaces::Interfaces;
@@ -46,8 +50,9 @@ pub(crate) fn run<P>(
 where
     P: Program<Message: Debug> + 'static,
 {
-    let clock = settings.has_virtual_clock.then(Clock::start).transpose();
-    let tasks = clock.and_then(Tasks::new).map_err(native::Error::ExecutorCreationFailed)?;
+    let clock = (settings.clock != ClockKind::Real).then(Clock::start).transpose();
+    let tasks = clock.and_then(|clock| Tasks::new(clock, settings.clock == ClockKind::Virtual));
+    let tasks = tasks.map_err(native::Error::ExecutorCreationFailed)?;
 
     app.program.settings().fonts.into_iter().for_each(fonts::load);
 
@@ -58,6 +63,7 @@ where
         interfaces: None,
         windows: Vec::new(),
         clipboard: Clipboard::default(),
+        focused: None,
         needs_frame: false,
         needs_reading: false,
         is_flooding: false,
@@ -75,6 +81,7 @@ struct Headless<P: Program + 'static> {
     tasks: Tasks<P::Executor, P::Message>,
     windows: Vec<Window<P::Renderer>>,
     clipboard: Clipboard,
+    focused: Option<Id>,
     needs_frame: bool,
     needs_reading: bool,
     is_flooding: bool,
@@ -113,16 +120,14 @@ impl<P: Program<Message: Debug> + 'static> Headless<P> {
         self.handle(actions)
     }
 
+    /// As in iced, effects take place at once, and the messages among them wait until afterwards.
     fn handle(&mut self, actions: Vec<Action<P::Message>>) -> Alive<()> {
         let mut messages = Vec::new();
 
         for action in actions {
             match action {
                 Action::Output(message) => messages.push(message),
-                effect => {
-                    self.update(std::mem::take(&mut messages))?;
-                    self.carry_out(effect)?;
-                }
+                effect => self.carry_out(effect)?,
             }
         }
         self.update(messages)
@@ -165,7 +170,7 @@ impl<P: Program<Message: Debug> + 'static> Headless<P> {
     fn frame(&mut self) -> Alive<bool> {
         let count = log::log().count;
         // Widgets compare frames with the real clock, so frames must never run behind that.
-        let at = Instant::now() + self.tasks.clock().map_or(Duration::ZERO, Clock::elapsed);
+        let at = Instant::now() + self.tasks.clock().map_or(Duration::ZERO, Clock::lag);
 
         for id in self.windows.iter().map(|window| window.id).collect::<Vec<_>>() {
             if let Some(window) = self.window(id) {
@@ -200,7 +205,7 @@ impl<P: Program<Message: Debug> + 'static> Host for Headless<P> {
     fn boot(&mut self) -> Alive<()> {
         self.interfaces = None;
         self.windows.clear();
-        self.clipboard = Clipboard::default();
+        self.clipboard = Clipboard::restored();
         self.tasks.cancel_all();
 
         let (state, task) = self.tasks.enter(|| self.app.boot());
@@ -228,7 +233,10 @@ impl<P: Program<Message: Debug> + 'static> Host for Headless<P> {
             rounds += 1;
         }
         self.is_flooding = rounds == MOST_ROUNDS;
-        Ok(())
+
+        // Only now, as an app may close its last window and open the next in one task.
+        let is_daemon = self.app.program.window().is_none();
+        if self.windows.is_empty() && !is_daemon { Err(Ending::Exited { code: 0 }) } else { Ok(()) }
     }
 
     fn settle(&mut self) -> Alive<bool> {
@@ -267,36 +275,24 @@ impl<P: Program<Message: Debug> + 'static> Host for Headless<P> {
         for window in &mut self.windows {
             let look = interfaces.look(&self.app.program, window.id, self.desktop);
             let (id, size, frame) = (window.id, window.size(), window.frame);
-            let Some((mut widget, untried)) =
-                interfaces.with_view(window, &mut self.clipboard, |view| {
-                    let mut widget = surface::read(view, size);
-                    let untried = messages::add(&mut widget, view, frame, detail.messages);
-                    (widget, untried)
-                })
+            let read = |view: &mut interfaces::View<'_, '_, P>| {
+                let (mut widget, looks) = reading::read(view, &look, detail);
+                let untried = messages::add(&mut widget, view, frame, detail.messages);
+                (widget, looks, untried)
+            };
+            let Some((mut widget, looks, untried)) =
+                interfaces.with_view(window, &mut self.clipboard, read)
             else {
                 continue;
             };
-            widget.node.name.clone_from(&look.title);
+
             if !untried.is_empty() {
                 messages::try_sites(&self.app.program, interfaces.state(), (id, size), &untried);
+                interfaces.with_view(window, &mut self.clipboard, |view| {
+                    messages::add(&mut widget, view, frame, detail.messages)
+                });
             }
-
-            interfaces.with_view(window, &mut self.clipboard, |view| {
-                if !untried.is_empty() {
-                    messages::add(&mut widget, view, frame, detail.messages);
-                }
-                view.draw(&look);
-                let layers = paint::layers(&mut view.window.renderer);
-                paint::add_drawn_text(&mut widget, layers);
-                if detail.drawn_text {
-                    drawn_text::add(&mut widget, layers, look.style.background_color);
-                }
-            });
-            // A canvas is read by what it draws, and one that is out of view draws nothing.
-            widget.visit(&mut |widget| {
-                let node = &mut widget.node;
-                node.unread |= node.role == Role::Canvas && node.visibility != Visibility::Visible;
-            });
+            looks.mark_selected(&mut widget, detail.messages);
             widgets.push((id, widget));
         }
 
@@ -315,7 +311,7 @@ impl<P: Program<Message: Debug> + 'static> Host for Headless<P> {
             self.with_view(id, |view| {
                 view.draw(&look);
                 pixel_hash::of(
-                    paint::layers(&mut view.window.renderer),
+                    Layers::of(&mut view.window.renderer).all,
                     look.style.background_color,
                 )
             })
@@ -336,11 +332,13 @@ impl<P: Program<Message: Debug> + 'static> Host for Headless<P> {
             Some(clock) => clock.run_until(end, slice),
         }
 
+        self.tasks.check_timers();
         self.drain()?;
         if self.is_animating || self.tasks.clock().is_none() {
             self.is_animating = self.frame()?;
         }
-        if self.tasks.clock().is_some() && self.windows.iter().any(|window| window.has_timer) {
+        let is_stuck = self.tasks.clock().is_some() && !system_clock::IS_MOVABLE;
+        if is_stuck && self.windows.iter().any(|window| window.has_timer) {
             let text = "a widget is waiting on the real clock, which needs `--clock real`";
             log::log().note(NoteKind::NeedsRealClock, text);
         }
@@ -353,6 +351,24 @@ impl<P: Program<Message: Debug> + 'static> Host for Headless<P> {
             activity::wait_for_wake(activity::wakes(), limit.min(POLL_INTERVAL));
         }
         log::alive()
+    }
+
+    fn is_resizable(&mut self, id: Id) -> bool {
+        self.window(id).is_some_and(|window| window.is_resizable)
+    }
+
+    fn focus(&mut self, id: Id) -> Alive<()> {
+        match self.focused.replace(id) {
+            Some(former) if former == id => return Ok(()),
+            Some(former) => self.tell(former, iced_core::window::Event::Unfocused)?,
+            None => {}
+        }
+        self.tell(id, iced_core::window::Event::Focused)
+    }
+
+    fn copy(&mut self, text: String) -> Alive<()> {
+        self.clipboard.standard = Some(text);
+        Ok(())
     }
 
     fn resize(&mut self, window: Id, size: Size) -> Alive<()> {

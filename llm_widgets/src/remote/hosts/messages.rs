@@ -11,14 +11,15 @@ use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 use iced_core::renderer::Headless;
 use iced_core::time::Instant;
 use iced_core::widget::Operation;
-use iced_core::{Event, Size, clipboard, event, mouse, window};
+use iced_core::{Element, Event, Size, clipboard, event, mouse, window};
 use iced_runtime::user_interface::{Cache, UserInterface};
 use llm_schema::Role;
 use native::Program;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
+use super::root::Root;
 use super::surface::{self, Frame, Surface};
-use crate::read::message;
+use crate::read::{message, names};
 use crate::remote::runtime::log;
 use crate::tree::{Key, WidgetNode};
 use crate::wrapper::probe;
@@ -60,7 +61,7 @@ pub(super) fn add<Message: Debug>(
 }
 
 /// Finds out which of the `untried` sites can be asked.
-pub(super) fn try_sites<P: Program<Message: Debug>>(
+pub(super) fn try_sites<P: Program<Message: Debug> + 'static>(
     program: &P,
     state: &P::State,
     (window, size): (window::Id, Size),
@@ -72,18 +73,19 @@ pub(super) fn try_sites<P: Program<Message: Debug>>(
             P::Renderer::new(settings.default_font, settings.default_text_size, Some("tiny-skia"));
         let renderer = &mut futures::executor::block_on(renderer)?;
         let build = |cache, renderer: &mut _| {
-            UserInterface::build(program.view(state, window), size, cache, renderer)
+            let view = Element::new(Root::new(program.view(state, window), window));
+            UserInterface::build(view, size, cache, renderer)
         };
 
         let mut copy = ViewCopy::<P> { interface: build(Cache::new(), renderer), renderer };
-        let mut before = surface::read(&mut copy, size);
+        let frame = Frame { at: Instant::now(), cursor: mouse::Cursor::Unavailable };
+        let mut before = surface::read(&mut copy, size, frame);
         let mut found = buttons(&before, true);
         found.retain(|(site, _)| sites.contains(site));
 
         let keys = found.iter().map(|(_, key)| *key).collect();
-        let frame = Frame { at: Instant::now(), cursor: mouse::Cursor::Unavailable };
         let first = ask(&mut copy, frame, &keys)?;
-        let mut once = surface::read(&mut copy, size);
+        let mut once = surface::read(&mut copy, size, frame);
         let second = ask(&mut copy, frame, &keys)?;
 
         let is_harmless = first == second && texts(&mut before) == texts(&mut once);
@@ -100,10 +102,13 @@ pub(super) fn try_sites<P: Program<Message: Debug>>(
 fn buttons(window: &WidgetNode, all: bool) -> Vec<(Site, Key)> {
     fn gather(widget: &WidgetNode, depth: usize, all: bool, found: &mut Vec<(Site, Key)>) {
         let node = &widget.node;
-        let has_words = || node.name.contains(char::is_alphanumeric) || !node.tip.is_empty();
+        let has_words =
+            || node.name.contains(char::is_alphanumeric) || names::is_telling(&node.tip);
         let sends = matches!(node.role, Role::Button | Role::Area) && !node.disabled;
 
-        if let Some(key) = widget.key.filter(|_| sends && (all || !has_words())) {
+        if let Some(key) =
+            widget.key.filter(|_| sends && (all || widget.may_be_tab || !has_words()))
+        {
             found.push((FxBuildHasher.hash_one((&node.source, widget.message_type, depth)), key));
         }
         for child in &widget.children {

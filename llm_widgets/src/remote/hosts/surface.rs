@@ -1,13 +1,13 @@
 //! Reads one window, whichever host holds its widgets.
 
-use std::fmt::Debug;
-
 use iced_core::time::Instant;
 use iced_core::widget::Operation;
 use iced_core::{Event, Size, event, mouse, window};
 
+use super::foreign;
 use crate::read::Reader;
 use crate::tree::WidgetNode;
+use crate::wrapper::probe;
 
 /// The widgets of one window, with their overlays.
 pub(super) trait Surface<Message> {
@@ -29,9 +29,17 @@ impl Frame {
     }
 }
 
-/// Reads the widgets of a window of this `size`.
-pub(super) fn read<Message: Debug>(surface: &mut dyn Surface<Message>, size: Size) -> WidgetNode {
-    let mut reader = Reader::new(size);
-    surface.operate(&mut reader);
-    reader.into_window()
+/// Reads the widgets of a window of this `size`, without drawing them.
+pub(super) fn read<Message>(
+    surface: &mut dyn Surface<Message>,
+    size: Size,
+    frame: Frame,
+) -> WidgetNode {
+    let mut reader = Reader::window(size, mouse::Cursor::Unavailable);
+    reader.read(|reader| surface.operate(reader));
+
+    let send = || drop(surface.update(&frame.event(), frame.cursor));
+    let mut window = probe::strays(reader, None, send).into_window();
+    foreign::complete(&mut window, surface);
+    window
 }

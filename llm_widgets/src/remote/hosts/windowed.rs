@@ -6,7 +6,6 @@
 
 mod driven;
 mod listeners;
-mod root;
 mod windows;
 
 use std::fmt::Debug;
@@ -20,6 +19,7 @@ use iced_futures::subscription;
 use llm_schema::{Ending, Note, NoteKind, Role};
 use native::{Program, Task};
 
+use super::root::{self, View};
 use super::surface::{self, Frame, Surface};
 use super::{Alive, Detail, Host, Time, messages};
 use crate::remote::runtime::activity;
@@ -31,7 +31,6 @@ use crate::tree::WidgetNode;
 use crate::wrapper::probe;
 use driven::{Driven, Hosted, Signal};
 use listeners::Listeners;
-use root::View;
 use windows::Windows;
 
 /// How many round trips one settling makes before it gives up on the app ever pausing.
@@ -283,7 +282,7 @@ impl<P: Program<Message: Debug> + 'static> Host for Windowed<P> {
         let read = move |view: &mut View<'_, P::Message>| {
             let frame = Frame { at: Instant::now(), cursor: view.cursor.unwrap_or_default() };
             let size = view.size;
-            let mut window = surface::read(view, size);
+            let mut window = surface::read(view, size, frame);
             view.title.clone_into(&mut window.node.name);
             window.visit(&mut |widget| widget.node.unread |= widget.node.role == Role::Canvas);
 
@@ -321,6 +320,19 @@ impl<P: Program<Message: Debug> + 'static> Host for Windowed<P> {
     fn idle(&mut self, limit: Duration) -> Alive<()> {
         activity::wait_for_wake(activity::wakes(), limit.min(POLL_INTERVAL));
         log::alive()
+    }
+
+    fn is_resizable(&mut self, window: Id) -> bool {
+        self.windows.is_resizable(window)
+    }
+
+    fn focus(&mut self, window: Id) -> Alive<()> {
+        self.command::<()>(move |_, _, _| native::window::gain_focus(window)).map(drop)
+    }
+
+    fn copy(&mut self, text: String) -> Alive<()> {
+        self.command::<()>(move |_, _, _| native::clipboard::write(text))?;
+        self.round(Vec::new())
     }
 
     fn resize(&mut self, window: Id, size: Size) -> Alive<()> {

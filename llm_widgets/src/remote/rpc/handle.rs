@@ -1,11 +1,16 @@
-use std::sync::mpsc;
+use std::sync::{Mutex, MutexGuard, PoisonError, mpsc};
 use std::time::{Duration, Instant};
 
 use llm_schema::wire::Options;
-use llm_schema::{Action, Ending, Outcome, Status};
+use llm_schema::{Action, Check, Ending, Note, Outcome, Screen, Status, World};
 use tokio::sync::oneshot;
 
+use crate::remote::runtime::clipboard::Clipboard;
 use crate::remote::runtime::log::{StepReply, log};
+use crate::remote::runtime::{clock, dialog};
+
+/// After this long with no progress, the app is taken to be waiting for something.
+const STUCK: Duration = Duration::from_millis(50);
 
 /// The calls for the performer. `None` says that the driver has gone for good.
 pub(in crate::remote) type Calls = mpsc::Receiver<Option<Call>>;
@@ -46,13 +51,42 @@ impl Handle {
     }
 
     pub(super) async fn step(&self, request: Request, options: Options) -> StepReply {
-        let action =
-            if let Request::Act(action) = &request { action.clone() } else { String::new() };
         log().secrets.declare(&options.secrets);
+        let hang_after = options.hang_after;
+        let text =
+            if let Request::Act(text) = &request { text.trim().to_owned() } else { String::new() };
 
-        let called =
-            self.call(options.hang_after, |reply| Call::Step(request, options, reply)).await;
-        called.unwrap_or_else(|ending| log().step_reply(&action, Status::Ended(ending), None))
+        let paused = paused().take();
+        let is_resumed = paused.is_some() && !matches!(request, Request::Reset);
+        let mut reply = match paused {
+            Some(reply) if is_resumed => match act_on_dialog(&text) {
+                Some(status) => return pause(reply, status),
+                None => reply,
+            },
+            _ => {
+                let _ = paused.map(|_| dialog::answer(None, &Screen::default()));
+                log().action = text;
+                self.send(|reply| Call::Step(request, options, reply))
+            }
+        };
+
+        match wait(&mut reply, hang_after).await {
+            Ok(Some(mut reply))
+                if is_resumed && !matches!(reply.outcome.status, Status::Ended(_)) =>
+            {
+                reply.outcome.status = Status::Done;
+                reply
+            }
+            Ok(Some(reply)) => reply,
+            Ok(None) => {
+                let check = log().action.parse::<Action>().ok().filter(|it| it.check().is_some());
+                pause(
+                    reply,
+                    check.and_then(|it| act_on_dialog(&it.to_string())).unwrap_or_default(),
+                )
+            }
+            Err(ending) => log().step_reply(Status::Ended(ending), None),
+        }
     }
 
     /// Makes a call that has no outcome in which to tell that the app has ended.
@@ -60,35 +94,83 @@ impl Handle {
         &self,
         call: fn(oneshot::Sender<Result<T, String>>) -> Call,
     ) -> capnp::Result<T> {
-        let fetched = self.call(Options::default().hang_after, call).await;
-        fetched.unwrap_or_else(|ending| Err(ending.to_string())).map_err(capnp::Error::failed)
+        let fetched = match wait(&mut self.send(call), Options::default().hang_after).await {
+            Ok(fetched) => fetched.unwrap_or(Err("a dialog is open; answer it first".to_owned())),
+            Err(ending) => Err(ending.to_string()),
+        };
+        fetched.map_err(capnp::Error::failed)
     }
 
-    /// Waits for the reply for as long as the app makes progress.
-    async fn call<T>(
-        &self,
-        hang_after: Duration,
-        call: impl FnOnce(oneshot::Sender<T>) -> Call,
-    ) -> Result<T, Ending> {
-        let (sender, mut reply) = oneshot::channel();
-        let mut progress = Instant::now();
-        // If nobody is left to take the call, its sender is dropped, which is handled below.
+    fn send<T>(&self, call: impl FnOnce(oneshot::Sender<T>) -> Call) -> oneshot::Receiver<T> {
+        let (sender, reply) = oneshot::channel();
+        // If nobody is left to take the call, its sender is dropped, which `wait` notices.
         let _ = self.calls.send(Some(call(sender)));
+        reply
+    }
+}
 
-        loop {
-            match tokio::time::timeout(hang_after.saturating_sub(progress.elapsed()), &mut reply)
-                .await
-            {
-                Ok(Ok(reply)) => return Ok(reply),
-                Ok(Err(_)) => {
-                    return Err(log().ending.clone().unwrap_or(Ending::Exited { code: 0 }));
-                }
-                Err(_) => match log() {
-                    log if log.progress > progress => progress = log.progress,
-                    log => return Err(log.hang()),
-                },
-            }
+/// Waits for the reply for as long as the app makes progress. There is none while a dialog is open.
+async fn wait<T>(
+    reply: &mut oneshot::Receiver<T>,
+    hang_after: Duration,
+) -> Result<Option<T>, Ending> {
+    let (mut progress, mut since) = (log().progress, Instant::now());
+
+    loop {
+        if let Ok(reply) = tokio::time::timeout(clock::ASSIST_INTERVAL, &mut *reply).await {
+            return reply
+                .map(Some)
+                .map_err(|_| log().ending.clone().unwrap_or(Ending::Exited { code: 0 }));
         }
+        let is_asking = dialog::is_open();
+        let log = log();
+        if std::mem::replace(&mut progress, log.progress) != log.progress {
+            since = Instant::now();
+        }
+
+        if is_asking && (log.paused_on.is_some() || log.is_updating || since.elapsed() > STUCK) {
+            return Ok(None);
+        } else if since.elapsed() >= hang_after {
+            return Err(log.hang());
+        } else if since.elapsed() > STUCK {
+            clock::assist();
+        }
+    }
+}
+
+/// The step that a dialog has interrupted. The app may be waiting for the answer within `update`, so
+/// this thread handles all calls until then.
+fn paused() -> MutexGuard<'static, Option<oneshot::Receiver<StepReply>>> {
+    static PAUSED: Mutex<Option<oneshot::Receiver<StepReply>>> = Mutex::new(None);
+    PAUSED.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn pause(reply: oneshot::Receiver<StepReply>, status: Status) -> StepReply {
+    *paused() = Some(reply);
+    let (screen, note) = screen_with_dialog();
+    let mut reply = log().step_reply(status, Some(&screen));
+    reply.outcome.busy.extend(note);
+    reply
+}
+
+fn screen_with_dialog() -> (Screen, Option<Note>) {
+    let log = log();
+    dialog::show(log.paused_on.as_ref().unwrap_or(&log.screen))
+}
+
+/// Carries out an action or a look while a dialog is open. It has no status if it has answered that.
+fn act_on_dialog(text: &str) -> Option<Status> {
+    let (action, (screen, _)) = (text.parse::<Action>(), screen_with_dialog());
+    log().action = action.as_ref().map_or(text.to_owned(), Action::to_string);
+
+    match action {
+        Err(_) if text.is_empty() => Some(Status::Done),
+        Err(refusal) => Some(Status::Invalid(refusal)),
+        Ok(Action::Expect(Check::World(World::ClipboardText(text), is_present))) => {
+            Some(Clipboard::check(&text, is_present))
+        }
+        Ok(Action::Expect(check)) => Some(check.evaluate(&screen).into()),
+        Ok(action) => dialog::answer(Some(&action), &screen).err().map(Status::Refused),
     }
 }
 

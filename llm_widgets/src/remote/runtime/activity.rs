@@ -15,6 +15,7 @@ use llm_schema::{Note, NoteKind};
 use native::Task;
 use rustc_hash::FxHashMap;
 
+use super::hold::{self, Ticket};
 use super::log;
 
 /// How long a future may run without pause before settling stops waiting for it, for good.
@@ -111,27 +112,20 @@ pub(crate) fn woken(seen: u64) -> impl Future<Output = ()> + Unpin {
 
 /// Lists `task` as pending until it has finished or been dropped.
 pub(crate) fn follow<T: Send + 'static>(task: Task<T>, kind: String) -> Task<T> {
-    struct Listed(u64);
+    struct Listed(Ticket);
 
     impl Drop for Listed {
         fn drop(&mut self) {
-            state().tasks.remove(&self.0);
+            state().tasks.remove(&self.0.id());
         }
     }
 
     if task.units() == 0 {
         return task;
     }
-
-    let mut state = state();
-    let listed = Listed(state.id());
-    state.tasks.insert(listed.0, kind);
-    drop(state);
-
-    task.map(move |output| {
-        let _ = &listed;
-        output
-    })
+    let listed = Listed(Ticket::new());
+    state().tasks.insert(listed.0.id(), kind);
+    task.then(move |output| listed.0.pass(output))
 }
 
 /// Puts off each wake that comes from another thread, until [`resume`]. Results then reach the app
@@ -177,12 +171,21 @@ pub(crate) fn is_blocked() -> bool {
     state().futures.values().any(|future| future.is_running && future.has_overrun)
 }
 
+pub(crate) fn has_new_threads() -> bool {
+    !state().thread_starters.is_empty()
+}
+
+pub(crate) fn is_running() -> bool {
+    state().futures.values().any(|future| future.is_running)
+}
+
 pub(crate) fn has_futures() -> bool {
     !state().futures.is_empty()
 }
 
+/// Whether any task may still bring a result by itself.
 pub(crate) fn has_tasks() -> bool {
-    !state().tasks.is_empty()
+    state().tasks.keys().any(|&id| !hold::is_waiting(id))
 }
 
 /// Stops listing the tasks of the app that ran before a reset.
@@ -192,14 +195,21 @@ pub(crate) fn forget_tasks() {
 
 /// The unfinished work.
 pub(crate) fn pending() -> Vec<Note> {
-    let mut counts: BTreeMap<String, usize> = BTreeMap::new();
-    for kind in state().tasks.values() {
-        *counts.entry(kind.clone()).or_default() += 1;
+    let mut counts: BTreeMap<(bool, String), usize> = BTreeMap::new();
+    for (&id, kind) in &state().tasks {
+        *counts.entry((hold::is_waiting(id), kind.clone())).or_default() += 1;
     }
 
-    let tasks = counts.into_iter().map(|(kind, count)| match count {
-        1 => Note::new(NoteKind::Task, format!("a task started by {kind}")),
-        _ => Note::new(NoteKind::Task, format!("{count} tasks started by {kind}")),
+    let tasks = counts.into_iter().map(|((is_held, kind), count)| {
+        let tasks = if count == 1 { "a task".to_owned() } else { format!("{count} tasks") };
+        if is_held {
+            Note::new(
+                NoteKind::HeldResult,
+                format!("{tasks} started by {kind}, held until `release`"),
+            )
+        } else {
+            Note::new(NoteKind::Task, format!("{tasks} started by {kind}"))
+        }
     });
     let blocked =
         Note::new(NoteKind::BlockedThread, "a task or subscription that blocks its thread");

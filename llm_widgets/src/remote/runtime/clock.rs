@@ -1,8 +1,9 @@
 //! Virtual time: a paused tokio runtime, which runs only while the headless host turns it.
 
 use std::pin::pin;
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{LazyLock, Mutex, OnceLock, PoisonError};
+use std::thread::{self, Thread};
 use std::time::{Duration, Instant};
 
 use futures::future::{Either, select};
@@ -10,10 +11,13 @@ use futures_timer::Delay;
 use tokio::runtime::{Builder, Runtime};
 use tokio::time;
 
-use super::{activity, log};
+use super::{activity, log, system_clock, workers};
 
 /// How long the clock may stand still, in real time, before it is pushed.
 const STALL: Duration = Duration::from_millis(250);
+
+/// How often a call that takes long should [`assist`].
+pub(crate) const ASSIST_INTERVAL: Duration = Duration::from_millis(5);
 
 static CLOCK: OnceLock<Clock> = OnceLock::new();
 
@@ -21,6 +25,8 @@ pub(crate) struct Clock {
     runtime: Runtime,
     started: Instant,
     is_stalled: AtomicBool,
+    /// The virtual time that the system's clocks have been moved to.
+    shown: Mutex<Instant>,
 }
 
 /// The virtual time, if the app runs on it.
@@ -33,11 +39,34 @@ pub(crate) fn now() -> Option<Instant> {
 pub(crate) fn ticks(period: &Duration) -> impl futures::Stream<Item = Instant> + use<> {
     let _context = CLOCK.get().map(|clock| clock.runtime.enter());
     let mut interval = time::interval_at(time::Instant::now() + *period, *period);
+    // The system's clock runs on between waits, and the app may compare a tick with it.
+    let lead = now().filter(|_| system_clock::IS_MOVABLE).map(|now| Instant::now() - now);
 
     futures::stream::poll_fn(move |context| {
         let _context = CLOCK.get().map(|clock| clock.runtime.enter());
-        interval.poll_tick(context).map(|tick| Some(tick.into_std()))
+        interval.poll_tick(context).map(|tick| Some(tick.into_std() + lead.unwrap_or_default()))
     })
+}
+
+/// Turns the runtime from another thread, if the host's own is kept waiting by the app. That is so
+/// while the app is in `Handle::block_on`, which needs sockets to be polled and timers to fire.
+pub(crate) fn assist() {
+    static ASSISTANT: LazyLock<Option<Thread>> = LazyLock::new(|| {
+        let clock = CLOCK.get()?;
+        let assist = move || {
+            workers::ignore_this_thread();
+            loop {
+                thread::park();
+                if workers::is_main_thread_parked() && log::log().is_updating {
+                    clock.block_on(time::advance(ASSIST_INTERVAL));
+                } else if activity::is_running() {
+                    clock.turn();
+                }
+            }
+        };
+        thread::Builder::new().spawn(assist).ok().map(|it| it.thread().clone())
+    });
+    ASSISTANT.iter().for_each(Thread::unpark);
 }
 
 impl Clock {
@@ -45,7 +74,12 @@ impl Clock {
         let runtime = Builder::new_current_thread().enable_all().start_paused(true).build()?;
         let started = runtime.block_on(async { time::Instant::now().into_std() });
 
-        Ok(CLOCK.get_or_init(|| Self { runtime, started, is_stalled: false.into() }))
+        Ok(CLOCK.get_or_init(|| Self {
+            runtime,
+            started,
+            is_stalled: false.into(),
+            shown: started.into(),
+        }))
     }
 
     /// Runs `f` where tokio's timers, sockets and `spawn` belong to this clock.
@@ -58,9 +92,9 @@ impl Clock {
         self.enter(|| time::Instant::now().into_std())
     }
 
-    /// How much virtual time has passed.
-    pub fn elapsed(&self) -> Duration {
-        self.now() - self.started
+    /// How much virtual time has passed that the system's clocks do not show.
+    pub fn lag(&self) -> Duration {
+        if system_clock::IS_MOVABLE { Duration::ZERO } else { self.now() - self.started }
     }
 
     /// Polls sockets and due timers, and runs what the app gave to `tokio::spawn`. No time passes.
@@ -102,6 +136,10 @@ impl Clock {
 
     /// Runs the tasks of `tokio::spawn`, whose panics tokio catches although the app has not.
     fn block_on<F: Future>(&self, future: F) -> F::Output {
-        log::unguarded(|| self.runtime.block_on(future))
+        let output = log::unguarded(|| self.runtime.block_on(future));
+        let mut shown = self.shown.lock().unwrap_or_else(PoisonError::into_inner);
+        let before = std::mem::replace(&mut *shown, self.now());
+        system_clock::advance(*shown - before);
+        output
     }
 }

@@ -6,12 +6,11 @@ use std::cell::Cell;
 use std::collections::{BTreeSet, VecDeque};
 use std::fmt::Debug;
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
-use std::time::Instant;
 
 use llm_schema::{Ending, Note, NoteKind, Outcome, Screen, Source, Status};
 
 use super::secrets::Secrets;
-use crate::read::message;
+use crate::read::{self, message};
 
 const MOST_MESSAGES: usize = 200;
 const MOST_NOTES: usize = 20;
@@ -28,16 +27,21 @@ pub(crate) struct Log {
     pub count: u64,
     /// Whether the app has done something since the last outcome that no text shows.
     pub has_unseen_effect: bool,
-    /// When the app last showed that it is not hung.
-    pub progress: Instant,
-    /// The messages that must not reach `update`, each up to its first string or struct.
+    /// Counts the times that the app has shown that it is not hung.
+    pub progress: u64,
+    /// The action under way, in its usual spelling.
+    pub action: String,
+    /// The screen on which the step under way has stopped for a dialog.
+    pub paused_on: Option<Screen>,
+    pub clipboard: String,
+    /// The messages that must not reach `update`, each up to its first string or list.
     pub avoided: BTreeSet<String>,
     /// The last messages, not yet redacted: a value may turn out to be secure only afterwards.
     messages: VecDeque<String>,
     /// The `count` at the last outcome.
     told: u64,
     notes: Vec<Note>,
-    is_updating: bool,
+    pub is_updating: bool,
     is_timed: bool,
     panic: Option<Ending>,
 }
@@ -60,7 +64,10 @@ pub(crate) fn log() -> MutexGuard<'static, Log> {
             revision: 0,
             count: 0,
             has_unseen_effect: false,
-            progress: Instant::now(),
+            progress: 0,
+            action: String::new(),
+            paused_on: None,
+            clipboard: String::new(),
             messages: VecDeque::new(),
             told: 0,
             notes: Vec::new(),
@@ -76,7 +83,7 @@ pub(crate) fn log() -> MutexGuard<'static, Log> {
 /// Fails if the app has ended, and otherwise notes that it is making progress.
 pub(crate) fn alive() -> Result<(), Ending> {
     let mut log = log();
-    log.progress = Instant::now();
+    log.progress += 1;
     log.ending.clone().map_or(Ok(()), Err)
 }
 
@@ -92,11 +99,17 @@ pub(crate) fn watch_for_panics(is_timed: bool) {
 
     let print = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |info| {
+        if read::tolerates_panics() {
+            return;
+        }
         let crash = Ending::Crashed {
             message: info.payload_as_str().unwrap_or("a panic with no message").to_owned(),
             source: info.location().map(|at| Source::new(at.file().to_owned(), at.line())),
         };
         print(info);
+        if info.payload_as_str().is_some_and(|text| text.contains("multi-threaded runtime")) {
+            log().note(NoteKind::NeedsThreads, "`block_in_place` needs LLM_WIDGETS_CLOCK=threaded");
+        }
         if IS_GUARDED.get() {
             log().panic = Some(crash);
         } else {
@@ -132,7 +145,7 @@ pub(crate) fn unguarded<T>(run: impl FnOnce() -> T) -> T {
 
 /// What [`Log::avoided`] keeps of a message. A text in it changes as the user types.
 pub(crate) fn without_texts(message: &str) -> &str {
-    message.split(['"', '{', '[']).next().unwrap_or(message)
+    message.split(['"', '[']).next().unwrap_or(message)
 }
 
 /// A message as the log has it.
@@ -165,7 +178,7 @@ pub(crate) fn update<M: Debug, T>(message: M, update: impl FnOnce(M, String) -> 
         }
         log.messages.push_back(text);
         log.count += 1;
-        log.progress = Instant::now();
+        log.progress += 1;
         log.is_updating = true;
     }
 
@@ -193,6 +206,7 @@ impl Log {
 
     /// Forgets the app that ran before a reset.
     pub fn clear(&mut self) {
+        self.action.clear();
         self.messages.clear();
         self.notes.clear();
         (self.ending, self.told, self.is_updating) = (None, self.count, false);
@@ -216,18 +230,13 @@ impl Log {
     }
 
     /// The outcome of all that has happened since the last one. With no `screen`, the last stands.
-    pub fn step_reply(
-        &mut self,
-        action: &str,
-        mut status: Status,
-        screen: Option<&Screen>,
-    ) -> StepReply {
+    pub fn step_reply(&mut self, mut status: Status, screen: Option<&Screen>) -> StepReply {
         if let Status::Ended(Ending::Crashed { message, .. }) = &mut status {
             *message = self.secrets.message(message);
         }
 
         let screen = screen.unwrap_or(&self.screen).clone();
-        let mut outcome = Outcome::new(self.secrets.text(action), status, screen);
+        let mut outcome = Outcome::new(self.secrets.text(&self.action), status, screen);
         let count = (self.count - std::mem::replace(&mut self.told, self.count)) as usize;
 
         outcome.has_unseen_effect = std::mem::take(&mut self.has_unseen_effect);

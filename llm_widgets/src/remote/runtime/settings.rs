@@ -2,10 +2,11 @@
 
 use std::net::{Ipv4Addr, SocketAddr};
 use std::ops::RangeInclusive;
+use std::time::Duration;
 
 use iced_core::{Size, theme};
 use llm_schema::environment::{
-    CLOCK, FONTS, HOST, LAUNCHER, LISTEN, PRESET, SCALE, SIZE, STRETCH, THEME,
+    CLOCK, FONTS, HOLD, HOST, LAUNCHER, LISTEN, PRESET, SCALE, SIZE, STRETCH, THEME, WAITED,
 };
 use llm_schema::{Action, Refusal, quote};
 use native::Program;
@@ -14,7 +15,10 @@ pub(crate) struct Settings {
     pub host: HostKind,
     pub listen: SocketAddr,
     pub launcher: Option<SocketAddr>,
-    pub has_virtual_clock: bool,
+    pub clock: ClockKind,
+    pub is_holding: bool,
+    /// How far ahead the system's clocks start.
+    pub waited: Duration,
     /// An index into the program's presets.
     pub preset: Option<usize>,
     pub desktop: Desktop,
@@ -30,6 +34,14 @@ pub(crate) struct Desktop {
     pub scale: f32,
     /// The largest size at which a window opens.
     pub opening_size: Size,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum ClockKind {
+    Virtual,
+    /// Virtual, but tasks stay on the app's own executor.
+    Threaded,
+    Real,
 }
 
 #[derive(Clone, Copy)]
@@ -54,7 +66,18 @@ impl Settings {
             host,
             listen: loopback(LISTEN)?.unwrap_or((Ipv4Addr::LOCALHOST, 0).into()),
             launcher: loopback(LAUNCHER)?,
-            has_virtual_clock: choice(CLOCK, [("virtual", true), ("real", false)])?.unwrap_or(true),
+            clock: choice(
+                CLOCK,
+                [
+                    ("virtual", ClockKind::Virtual),
+                    ("threaded", ClockKind::Threaded),
+                    ("real", ClockKind::Real),
+                ],
+            )?
+            .unwrap_or(ClockKind::Virtual),
+            is_holding: variable(HOLD).is_some(),
+            waited: parsed(WAITED, "milliseconds", |it| it.parse().ok())?
+                .map_or(Duration::ZERO, Duration::from_millis),
             preset: choice(PRESET, presets)?,
             desktop: Desktop {
                 theme: choice(THEME, [("light", theme::Mode::Light), ("dark", theme::Mode::Dark)])?

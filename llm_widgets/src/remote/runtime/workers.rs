@@ -3,9 +3,6 @@
 //!
 //! A task that waits for none of these waits for a timer or for ever, and no step need wait for it.
 
-/// The start of the name of each thread that belongs to the host.
-pub(crate) const OWN_THREAD: &str = "llm_widgets";
-
 /// Something that may still bring the app a result.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 #[cfg_attr(not(target_os = "linux"), expect(dead_code))]
@@ -30,15 +27,28 @@ pub(crate) struct Scan {
 }
 
 #[cfg(target_os = "linux")]
-pub(crate) use linux::{ignore_socket, scan};
+pub(crate) use linux::{
+    adopt_orphans, ignore_socket, ignore_this_thread, is_main_thread_parked, scan,
+};
 
 #[cfg(not(target_os = "linux"))]
-pub(crate) fn scan() -> Scan {
+pub(crate) fn scan(_is_thorough: bool) -> Scan {
     Scan { workers: super::activity::kinds().into_iter().map(Worker::Tasks).collect(), runs: 0 }
 }
 
 #[cfg(not(target_os = "linux"))]
 pub(crate) fn ignore_socket<T>(_: &T) {}
+
+#[cfg(not(target_os = "linux"))]
+pub(crate) fn ignore_this_thread() {}
+
+#[cfg(not(target_os = "linux"))]
+pub(crate) fn adopt_orphans() {}
+
+#[cfg(not(target_os = "linux"))]
+pub(crate) fn is_main_thread_parked() -> bool {
+    true
+}
 
 #[cfg(target_os = "linux")]
 mod linux {
@@ -48,7 +58,7 @@ mod linux {
     use std::path::Path;
     use std::sync::{Mutex, PoisonError};
 
-    use super::{OWN_THREAD, Scan, Worker};
+    use super::{Scan, Worker};
     use crate::remote::runtime::activity;
 
     /// The calls in which a thread waits to be given work. Any other, a sleep included, is work.
@@ -68,17 +78,40 @@ mod linux {
 
     static OWN_SOCKETS: Mutex<Vec<u64>> = Mutex::new(Vec::new());
 
+    static OWN_THREADS: Mutex<Vec<u32>> = Mutex::new(Vec::new());
+
+    /// Marks this thread as the host's own. A name would not do, as the app's threads inherit it.
+    pub(crate) fn ignore_this_thread() {
+        OWN_THREADS.lock().unwrap_or_else(PoisonError::into_inner).push(this_thread());
+    }
+
+    fn this_thread() -> u32 {
+        rustix::thread::gettid().as_raw_pid().cast_unsigned()
+    }
+
     /// Marks a socket as the host's own.
     pub(crate) fn ignore_socket(socket: &impl AsFd) {
         let inode = rustix::fs::fstat(socket).map(|stat| stat.st_ino);
         OWN_SOCKETS.lock().unwrap_or_else(PoisonError::into_inner).extend(inode);
     }
 
-    pub(crate) fn scan() -> Scan {
+    /// Keeps a process that was started detached, as one that opens a link is, among the children.
+    pub(crate) fn adopt_orphans() {
+        let _ = rustix::process::set_child_subreaper(Some(rustix::process::getpid()));
+    }
+
+    pub(crate) fn is_main_thread_parked() -> bool {
+        let call = fs::read_to_string(format!("/proc/self/task/{}/syscall", std::process::id()));
+        call.is_ok_and(|call| number(call.split(' ').next()) == Some(libc::SYS_futex))
+    }
+
+    /// Processes and connections count only if a task may be waiting for them, or it `is_thorough`.
+    pub(crate) fn scan(is_thorough: bool) -> Scan {
         let mut scan = Scan::default();
-        let has_tasks = activity::has_tasks();
+        let has_tasks = is_thorough || activity::has_tasks() || activity::has_new_threads();
         // The first thread runs iced's event loop, or the headless host.
-        let own = [std::process::id(), rustix::thread::gettid().as_raw_pid().cast_unsigned()];
+        let mut own = vec![std::process::id(), this_thread()];
+        own.extend(OWN_THREADS.lock().unwrap_or_else(PoisonError::into_inner).iter());
 
         for entry in entries("/proc/self/task") {
             let Some(id) = number(entry.file_name().to_str()) else { continue };
@@ -89,7 +122,7 @@ mod linux {
                 let children = children.split(' ').filter_map(|child| number(Some(child)));
                 scan.workers.extend(children.filter(|&child| is_alive(child)).map(Worker::Child));
             }
-            if own.contains(&id) || read("comm").starts_with(OWN_THREAD) {
+            if own.contains(&id) {
                 continue;
             }
             scan.runs +=

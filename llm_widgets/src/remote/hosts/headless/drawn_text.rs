@@ -1,21 +1,32 @@
 //! Measures each text as it is drawn: how much of it shows, against what, and under what.
 
-use iced_core::font::Family;
+use iced_core::font::{Family, Weight};
 use iced_core::text::Paragraph as _;
-use iced_core::{Background, Color, Point, Rectangle, Size};
+use iced_core::{Background, Color, Point, Rectangle, Size, theme};
 use iced_tiny_skia::Layer;
 use iced_widget::graphics::text::{Paragraph, Text};
-use llm_schema::{DrawnText, Node, Rect, Role, Visibility};
-use rustc_hash::FxHashMap;
+use llm_schema::{DrawnText, Naming, Node, Rect, Role, Visibility};
 
+use super::color::{Contrasts, blend, hue};
+use super::paint;
 use crate::read::icon;
-use crate::tree::{WidgetData, WidgetNode, rect, rectangle};
+use crate::remote::hosts::layers::Layers;
+use crate::tree::{FAINTEST, Pen, Place, WidgetData, WidgetNode, rect, rectangle};
+
+/// The least contrast ratio at which a text can be made out at all.
+const LEAST_CONTRAST: f32 = 1.02;
 
 /// A widget that can have text of its own in view.
 struct Owner<'a> {
     node: &'a mut Node,
+    pen: &'a mut Option<Pen>,
+    place: &'a mut Place,
     /// The edges at which its text may be cut, because scrolling would bring the rest.
     scrolling: Scrolling,
+    /// Whether all of it is in view, and it is drawn as a person would now see it.
+    is_in_plain_view: bool,
+    /// Whether any of its text can be seen, once some has been found.
+    is_legible: Option<bool>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -25,13 +36,19 @@ struct Scrolling {
     upright: bool,
 }
 
-/// Gives each widget of `window` the drawn text of the paragraphs that `layers` hold for it.
-pub(super) fn add(window: &mut WidgetNode, layers: &[Layer], background: Color) {
+/// Gives each widget of `window` the colour of its text, and hides the texts that nobody can see.
+/// With `keeps_measures`, it also gives them the measures of their paragraphs.
+pub(super) fn add(
+    window: &mut WidgetNode,
+    layers: Layers<'_>,
+    style: theme::Style,
+    keeps_measures: bool,
+) {
     let mut owners = Vec::new();
     gather(window, Scrolling::default(), &mut owners);
     let mut contrasts = Contrasts::default();
 
-    for (depth, layer) in layers.iter().enumerate() {
+    for (depth, layer) in layers.all.iter().enumerate() {
         for text in layer.text.iter().flat_map(|group| group.as_slice()) {
             let Text::Paragraph { paragraph, position, color, clip_bounds, transformation } = text
             else {
@@ -47,13 +64,77 @@ pub(super) fn add(window: &mut WidgetNode, layers: &[Layer], background: Color) 
             let mut drawn = measure(&paragraph, set, shown, owner.scrolling);
             drawn.size *= transformation.scale_factor();
             drawn.layer = depth as u16;
-            let color = own_color(&paragraph).unwrap_or(*color);
-            let behind = backdrop(&mut drawn, layers, background);
+            let (color, is_one_color) = own_color(&paragraph, *color);
+            let behind = backdrop(&mut drawn, layers.all, style.background_color);
             drawn.opacity = color.a;
             drawn.contrast = behind.map(|behind| contrasts.of(color, behind));
+
+            let is_faint =
+                color.a < FAINTEST || drawn.contrast.is_some_and(|it| it < LEAST_CONTRAST);
+            *owner.is_legible.get_or_insert(false) |= !(is_one_color && is_faint);
+            owner.place.is_painted_over =
+                owner.node.role == Role::Text && is_painted_over(&drawn, layers, owner.scrolling);
+            let is_bold = paragraph.font().weight != Weight::Normal;
+            *owner.pen = Some(Pen { color, is_bold, layer: depth });
+            if owner.node.role == Role::Text && is_one_color && color != style.text_color {
+                hue(color).clone_into(&mut owner.node.color);
+            }
             owner.node.drawn_text.push(drawn);
         }
     }
+
+    for Owner { node, is_in_plain_view, is_legible, .. } in owners {
+        // A foreign widget may report a text that it draws by other means.
+        let is_legible = is_legible.unwrap_or_else(|| {
+            (node.role, node.naming) != (Role::Text, Naming::Label)
+                || !is_in_plain_view
+                || is_drawn_in_view(&node.name, layers.all).unwrap_or(node.source.is_none())
+        });
+        match node.role {
+            Role::Text if !is_legible => node.visibility = Visibility::Hidden,
+            // The label still names its button, but no check reads it.
+            Role::Button if !is_legible && is_in_plain_view && node.naming == Naming::Label => {
+                node.naming = Naming::Author;
+            }
+            _ => {}
+        }
+        if !keeps_measures {
+            node.drawn_text.clear();
+        }
+    }
+}
+
+/// Whether a solid fill of the view hides all of a text, and no scrolling would part the two.
+fn is_painted_over(drawn: &DrawnText, layers: Layers<'_>, scrolling: Scrolling) -> bool {
+    let view = scrolling.view.filter(|_| scrolling.sideways || scrolling.upright);
+    let above = layers.all.get(usize::from(drawn.layer) + 1..layers.of_view).unwrap_or_default();
+    let own = rectangle(drawn.drawn);
+
+    drawn.overlay.is_some()
+        && above.iter().any(|layer| {
+            let is_solid =
+                |fill: &Background| matches!(fill, Background::Color(color) if color.a > 0.99);
+            let fills = layer.quads.iter().filter(|(_, fill)| is_solid(fill));
+            let scrolls_along = view.is_none_or(|view| layer.bounds.is_within(&view.expand(0.5)));
+            let hidden = view.filter(|_| !scrolls_along).unwrap_or(own);
+
+            (fills.filter_map(|(quad, _)| quad.bounds.intersection(&layer.bounds)))
+                .any(|fill| hidden.is_within(&fill.expand(0.5)))
+        })
+}
+
+/// Whether these `words` are in view anywhere, if they are drawn at all. With no layers to go by,
+/// they are taken to be.
+fn is_drawn_in_view(words: &str, layers: &[Layer]) -> Option<bool> {
+    let says = |text: &&Text| paint::words(text).is_some_and(|(own, _)| own.trim() == words.trim());
+    let is_in_view =
+        |text: &Text| !matches!(text, Text::Paragraph { .. }) || text.visible_bounds().is_some();
+
+    if layers.is_empty() || words.trim().is_empty() {
+        return Some(true);
+    }
+    let texts = layers.iter().flat_map(|layer| &layer.text).flat_map(|group| group.as_slice());
+    texts.filter(says).map(is_in_view).max()
 }
 
 fn gather<'a>(widget: &'a mut WidgetData, mut scrolling: Scrolling, owners: &mut Vec<Owner<'a>>) {
@@ -68,7 +149,11 @@ fn gather<'a>(widget: &'a mut WidgetData, mut scrolling: Scrolling, owners: &mut
 
     let role = widget.node.role;
     if matches!(role, Role::Text | Role::Image) || role.is_control() && role != Role::Link {
-        owners.push(Owner { node: &mut widget.node, scrolling });
+        let is_whole =
+            widget.place.visible.is_some_and(|it| it.area() >= 0.99 * widget.node.bounds.area());
+        let is_in_plain_view = is_whole && !(widget.is_hovered && role == Role::Button);
+        let (node, pen, place) = (&mut widget.node, &mut widget.pen, &mut widget.place);
+        owners.push(Owner { node, pen, place, scrolling, is_in_plain_view, is_legible: None });
     }
     widget.children.iter_mut().for_each(|child| gather(child, scrolling, owners));
 }
@@ -79,10 +164,10 @@ fn owner<'o, 'a>(
     paragraph: &Paragraph,
     bounds: Rectangle,
 ) -> Option<&'o mut Owner<'a>> {
-    let words = paragraph.buffer().lines.first()?.text().trim();
-    let is_icon = icon::is_private(words) || icon::is_in_icon_font(words, paragraph.font());
+    let mut lines = paragraph.buffer().lines.iter().map(|line| line.text().trim());
+    let words = lines.find(|line| !line.is_empty())?;
+    let is_icon = icon::is_icon(words, paragraph.font());
     let says = |node: &Node| match node.role {
-        _ if words.is_empty() => false,
         Role::Button | Role::Area | Role::Image if is_icon => true,
         role if role.takes_text() => node.secure || node.shown().any(|text| text.contains(words)),
         _ => node.name.contains(words),
@@ -153,10 +238,14 @@ fn measure(
     drawn
 }
 
-/// The colour that a rich text's first span has for itself.
-fn own_color(paragraph: &Paragraph) -> Option<Color> {
-    let color = paragraph.buffer().layout_runs().next()?.glyphs.first()?.color_opt?;
-    Some(Color::from_rgba8(color.r(), color.g(), color.b(), f32::from(color.a()) / 255.0))
+/// The colour of a paragraph's first span, and whether all its spans have that colour.
+fn own_color(paragraph: &Paragraph, default: Color) -> (Color, bool) {
+    let mut colors =
+        paragraph.buffer().layout_runs().flat_map(|run| run.glyphs).map(|it| it.color_opt);
+    let first = colors.next().flatten();
+    let color =
+        first.map(|it| Color::from_rgba8(it.r(), it.g(), it.b(), f32::from(it.a()) / 255.0));
+    (color.unwrap_or(default), colors.all(|color| color == first))
 }
 
 /// Looks at what is drawn behind and over the middle of `drawn`, and gives the colour behind it.
@@ -193,26 +282,10 @@ fn backdrop(drawn: &mut DrawnText, layers: &[Layer], background: Color) -> Optio
     behind
 }
 
-/// A screen has many texts but few pairs of colours, and each ratio takes six powers.
-#[derive(Default)]
-struct Contrasts(FxHashMap<[[u8; 4]; 2], f32>);
-
-impl Contrasts {
-    fn of(&mut self, color: Color, behind: Color) -> f32 {
-        let pair = [color, behind].map(Color::into_rgba8);
-        *self.0.entry(pair).or_insert_with(|| blend(color, behind).relative_contrast(behind))
-    }
-}
-
 fn has_picture(layer: &Layer, point: Point) -> bool {
     layer.images.iter().any(|image| image.bounds().contains(point))
         || layer
             .primitives
             .iter()
             .any(|group| !group.as_slice().is_empty() && group.clip_bounds().contains(point))
-}
-
-fn blend(top: Color, bottom: Color) -> Color {
-    let mix = |top_part: f32, bottom_part: f32| top_part * top.a + bottom_part * (1.0 - top.a);
-    Color { r: mix(top.r, bottom.r), g: mix(top.g, bottom.g), b: mix(top.b, bottom.b), a: 1.0 }
 }

@@ -140,6 +140,8 @@ impl<P: Program<Message: Debug> + 'static> Headless<P> {
                 self.reshape(id, |window| window.position = position)?;
                 self.tell(id, window::Event::Moved(position))?;
             }
+            Request::SetResizable(id, on) => self.reshape(id, |window| window.is_resizable = on)?,
+            Request::GainFocus(id) => self.focus(id)?,
             Request::Run(_, run) => run(&NoHandle),
             Request::RedrawAll | Request::RelayoutAll => self.rebuild(|_, _| ())?,
             // These change only what a window manager shows.
@@ -147,13 +149,11 @@ impl<P: Program<Message: Debug> + 'static> Headless<P> {
             | Request::DragResize(..)
             | Request::ToggleDecorations(_)
             | Request::RequestUserAttention(..)
-            | Request::GainFocus(_)
             | Request::SetLevel(..)
             | Request::ShowSystemMenu(_)
             | Request::SetIcon(..)
             | Request::EnableMousePassthrough(_)
             | Request::DisableMousePassthrough(_)
-            | Request::SetResizable(..)
             | Request::SetResizeIncrements(..)
             | Request::SetAllowAutomaticTabbing(_) => {}
         }
@@ -185,7 +185,7 @@ impl<P: Program<Message: Debug> + 'static> Headless<P> {
 
         self.tell(id, window::Event::Opened { position: Some(position), size })?;
         self.tell(id, window::Event::Resized(size))?;
-        self.tell(id, window::Event::Focused)
+        self.focus(id)
     }
 
     pub(super) fn destroy(&mut self, id: Id) -> Alive<()> {
@@ -194,8 +194,10 @@ impl<P: Program<Message: Debug> + 'static> Headless<P> {
         let (event, status) = (Event::Window(window::Event::Closed), event::Status::Ignored);
         self.tasks.broadcast(subscription::Event::Interaction { window: id, event, status });
 
-        let is_daemon = self.app.program.window().is_none();
-        if self.windows.is_empty() && !is_daemon { Err(Ending::Exited { code: 0 }) } else { Ok(()) }
+        match self.windows.last().map(|window| window.id) {
+            Some(next) if self.focused == Some(id) => self.focus(next),
+            _ => Ok(()),
+        }
     }
 
     pub(super) fn set_size(&mut self, id: Id, size: Size) -> Alive<()> {

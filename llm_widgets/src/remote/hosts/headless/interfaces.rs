@@ -5,11 +5,12 @@
 use iced_core::theme::{self, Base};
 use iced_core::widget::Operation;
 use iced_core::window::{self, Id};
-use iced_core::{Event, event, mouse, renderer};
+use iced_core::{Element, Event, event, mouse, renderer};
 use iced_runtime::user_interface::{self, UserInterface};
 use native::Program;
 
 use super::window::Window;
+use crate::remote::hosts::root::Root;
 use crate::remote::hosts::surface::Surface;
 use crate::remote::runtime::clipboard::Clipboard;
 use crate::remote::runtime::settings::Desktop;
@@ -51,8 +52,8 @@ impl<P: Program + 'static> Interfaces<P> {
         Self(Built::new(state, |state| {
             let build = |window: &mut Window<P::Renderer>| {
                 window.scale = program.scale_factor(state, window.id);
-                let (view, cache) =
-                    (program.view(state, window.id), std::mem::take(&mut window.cache));
+                let view = Element::new(Root::new(program.view(state, window.id), window.id));
+                let cache = std::mem::take(&mut window.cache);
                 (window.id, UserInterface::build(view, window.size(), cache, &mut window.renderer))
             };
             windows.iter_mut().map(build).collect()

@@ -1,41 +1,86 @@
-//! Finds the text that canvases and foreign widgets draw but do not report.
-
-use std::any::Any;
+//! Finds what canvases and foreign widgets draw but do not report: texts, icons and backdrops.
 
 use iced_core::text::{Alignment, Paragraph as _};
-use iced_core::{Font, Point, Rectangle, Size, alignment};
-use iced_tiny_skia::Layer;
+use iced_core::{Background, Font, Point, Rectangle, Size, alignment};
 use iced_widget::graphics::text::{Text, cosmic_text};
-use iced_widget::renderer::fallback;
 use llm_schema::{Role, Visibility};
 
-use crate::read::icon;
+use crate::read::{self, icon};
+use crate::remote::hosts::layers::Layers;
 use crate::tree::WidgetNode;
 
-/// Adds to `window` each text in `layers` that no widget accounts for.
-pub(super) fn add_drawn_text(window: &mut WidgetNode, layers: &[Layer]) {
-    for layer in layers {
+/// The least opacity of a fill that dims a view behind a dialog.
+const FAINTEST_BACKDROP: f32 = 0.1;
+
+/// Adds to `window` each text and icon in `layers` that no widget accounts for.
+pub(super) fn add(window: &mut WidgetNode, layers: Layers<'_>) {
+    for (depth, layer) in layers.all.iter().enumerate() {
+        let is_overlay = depth >= layers.of_view;
+
         for group in &layer.text {
             for text in group.as_slice() {
-                let Some(bounds) = bounds(text).map(|bounds| bounds * group.transformation())
-                else {
-                    continue;
-                };
-                if let Some(visible) = bounds.intersection(&layer.bounds)
-                    && !is_reported(window, visible)
-                    && let Some(words) = words(text)
+                if let Some(bounds) = bounds(text).map(|bounds| bounds * group.transformation())
+                    && let Some(visible) = bounds.intersection(&layer.bounds)
+                    && !is_reported_in(window, visible, is_overlay)
+                    && let Some((words, font)) = words(text)
                     && !is_tip(window, &words)
                 {
-                    let mut widget = take_misplaced(window, &words)
-                        .unwrap_or_else(|| WidgetNode::new(Role::Text).named(&words));
+                    let mut widget =
+                        take_misplaced(window, &words).unwrap_or_else(|| painted(&words, font));
                     widget.node.visibility = Visibility::Visible;
                     widget.set_bounds(bounds);
                     widget.place.visible = Some(visible);
-                    insert(window, widget, visible.center());
+                    (widget.is_painted, widget.is_overlay) = (true, is_overlay);
+                    read::insert(window, widget);
                 }
             }
         }
     }
+
+    if !layers.all.is_empty() {
+        settle_overlays(window, layers);
+    }
+}
+
+fn painted(words: &str, font: Font) -> WidgetNode {
+    if !icon::is_icon(words, font) {
+        return WidgetNode::new(Role::Text).named(words);
+    }
+    let mut widget = WidgetNode::new(Role::Image);
+    widget.node.icon = icon::name(words, font);
+    widget
+}
+
+/// Counts the overlays as read, and makes a dialog of one that dims the view around it.
+fn settle_overlays(window: &mut WidgetNode, layers: Layers<'_>) {
+    let least = window.bounds().area() / 3.0;
+    let backdrop = |card: Rectangle| {
+        let fills = layers.overlays().iter().flat_map(|layer| &layer.quads);
+        let dims =
+            |fill: &Background| !matches!(fill, Background::Color(it) if it.a < FAINTEST_BACKDROP);
+        (fills.filter(|(_, fill)| dims(fill)).map(|(quad, _)| quad.bounds)).find(|it| {
+            it.area() >= least.max(1.25 * card.area()) && card.is_within(&it.expand(1.0))
+        })
+    };
+
+    let mut overlays = Vec::new();
+    while let Some(mut overlay) = window.children.pop_if(|it| it.is_overlay) {
+        overlay.node.unread = false;
+        for card in &mut overlay.children {
+            card.node.unread &= !card.node.role.is_layout();
+        }
+        if overlay.node.role == Role::Menu && overlay.children.is_empty() {
+            continue;
+        }
+
+        let is_card =
+            overlay.place.blocks && overlay.owner.is_none() && overlay.node.role != Role::Dialog;
+        overlays.push(match backdrop(overlay.bounds()).filter(|_| is_card) {
+            Some(backdrop) => read::dialog(overlay, backdrop),
+            None => overlay,
+        });
+    }
+    window.children.extend(overlays.into_iter().rev());
 }
 
 /// Removes a text that a foreign widget has reported somewhere else than it draws it.
@@ -51,34 +96,6 @@ fn take_misplaced(widget: &mut WidgetNode, words: &str) -> Option<WidgetNode> {
     match widget.children.iter().position(is_misplaced) {
         Some(place) => Some(widget.children.remove(place)),
         None => widget.children.iter_mut().find_map(|child| take_misplaced(child, words)),
-    }
-}
-
-/// What `renderer` has been told to draw.
-pub(super) fn layers(renderer: &mut dyn Any) -> &[Layer] {
-    if renderer.is::<iced_tiny_skia::Renderer>() {
-        return renderer.downcast_mut::<iced_tiny_skia::Renderer>().map_or(&[], Painter::painted);
-    }
-    renderer.downcast_mut::<iced_widget::Renderer>().map_or(&[], Painter::painted)
-}
-
-/// Which renderer iced's is depends on features that any crate in the build may have turned on.
-trait Painter {
-    fn painted(&mut self) -> &[Layer];
-}
-
-impl Painter for iced_tiny_skia::Renderer {
-    fn painted(&mut self) -> &[Layer] {
-        self.layers()
-    }
-}
-
-impl<Gpu> Painter for fallback::Renderer<Gpu, iced_tiny_skia::Renderer> {
-    fn painted(&mut self) -> &[Layer] {
-        match self {
-            Self::Primary(_) => &[],
-            Self::Secondary(renderer) => renderer.layers(),
-        }
     }
 }
 
@@ -104,8 +121,8 @@ fn bounds(text: &Text) -> Option<Rectangle> {
     Some(Rectangle::new(Point::new(x, y), size))
 }
 
-/// What a text says, unless it is blank or an icon.
-fn words(text: &Text) -> Option<String> {
+/// What a text says and its font, unless it is blank.
+pub(super) fn words(text: &Text) -> Option<(String, Font)> {
     let lines = |buffer: &cosmic_text::Buffer| {
         buffer.lines.iter().map(cosmic_text::BufferLine::text).collect::<Vec<_>>().join("\n")
     };
@@ -119,9 +136,7 @@ fn words(text: &Text) -> Option<String> {
         Text::Raw { raw, .. } => (lines(&*raw.buffer.upgrade()?), Font::DEFAULT),
     };
 
-    Some(words).filter(|words| {
-        !words.trim().is_empty() && !icon::is_private(words) && !icon::is_in_icon_font(words, font)
-    })
+    (!words.trim().is_empty()).then_some((words, font))
 }
 
 /// Whether an open tooltip drew these words. They are read as a tip, whether it is open or not.
@@ -130,11 +145,23 @@ fn is_tip(window: &WidgetNode, words: &str) -> bool {
     window.find(&|widget| tells(&widget.node.tip)).is_some()
 }
 
+/// Whether a text of the view, or of an overlay, is that of a widget there.
+fn is_reported_in(window: &WidgetNode, text: Rectangle, is_overlay: bool) -> bool {
+    let floats_here = |it: &WidgetNode| it.is_floating && is_reported(it, text);
+
+    window.children.iter().any(|child| match (child.is_overlay, is_overlay) {
+        (true, false) => false,
+        (false, true) => child.find(&floats_here).is_some(),
+        _ => is_reported(child, text),
+    })
+}
+
 /// Whether a widget that tells its own text lies where this text starts.
 fn is_reported(widget: &WidgetNode, text: Rectangle) -> bool {
     let start = Rectangle::new(text.position(), Size::new(text.width.min(4.0), text.height));
     let tells_text = match widget.node.role {
-        Role::Text | Role::Image | Role::Menu => true,
+        Role::Text | Role::Image => true,
+        Role::Menu => widget.owner.is_some(),
         Role::Area => widget.children.is_empty() && !widget.node.name.is_empty(),
         Role::Custom | Role::Splitter => false,
         role => role.is_control(),
@@ -144,33 +171,13 @@ fn is_reported(widget: &WidgetNode, text: Rectangle) -> bool {
     // A widget may lie outside what holds it, but that is rare enough to be tried last.
     let is_near =
         |child: &&WidgetNode| (child.node.bounds.y..=child.node.bounds.bottom()).contains(&text.y);
+    let (near, far) =
+        (widget.children.iter().filter(is_near), widget.children.iter().filter(|it| !is_near(it)));
 
     tells_text
         && (is_here
             || widget.node.visibility == Visibility::Hidden
                 && widget.bounds().expand(1.0).intersects(&start))
         || widget.node.visibility != Visibility::ScrolledAway
-            && (widget.children.iter().filter(is_near).any(|child| is_reported(child, text))
-                || widget
-                    .children
-                    .iter()
-                    .filter(|child| !is_near(child))
-                    .any(|child| is_reported(child, text)))
-}
-
-/// Puts `text` into the topmost, innermost node at `point`, in reading order.
-fn insert(widget: &mut WidgetNode, text: WidgetNode, point: Point) {
-    let holds = |child: &&mut WidgetNode| {
-        child.node.role != Role::Text && child.place.visible.is_some_and(|own| own.contains(point))
-    };
-    if let Some(child) = widget.children.iter_mut().rfind(holds) {
-        return insert(child, text, point);
-    }
-
-    let is_later = |child: &WidgetNode| {
-        let own = child.bounds();
-        own.y > point.y || own.x > point.x && own.y + own.height > point.y
-    };
-    let place = widget.children.iter().position(is_later).unwrap_or(widget.children.len());
-    widget.children.insert(place, text);
+            && near.chain(far).any(|child| is_reported(child, text))
 }

@@ -17,7 +17,7 @@ use native::Task;
 use crate::remote::hosts::Time;
 use crate::remote::runtime::activity::{self, Tracked};
 use crate::remote::runtime::clock::Clock;
-use crate::remote::runtime::workers::OWN_THREAD;
+use crate::remote::runtime::workers;
 
 /// How many outputs may wait. A stream that yields more is held up until the next round.
 const BACKLOG: usize = 32;
@@ -48,13 +48,24 @@ enum Spawner<E> {
 }
 
 impl<E: Executor + 'static, Message: Send + 'static> Tasks<E, Message> {
-    pub fn new(clock: Option<&'static Clock>) -> std::io::Result<Self> {
+    /// With a `clock`, an executor on tokio is replaced by the paused runtime if it `may_pause`.
+    pub fn new(clock: Option<&'static Clock>, may_pause: bool) -> std::io::Result<Self> {
         let (sender, outputs) = mpsc::channel(BACKLOG);
-        let spawner =
-            match clock.filter(|_| TypeId::of::<E>() == TypeId::of::<tokio::runtime::Runtime>()) {
-                Some(clock) => Spawner::Paused(clock, std::cell::OnceCell::new()),
-                None => Spawner::Own(E::new()?),
-            };
+        let paused = |clock| Spawner::Paused(clock, std::cell::OnceCell::new());
+        let spawner = match clock.filter(|_| may_pause) {
+            Some(clock) if TypeId::of::<E>() == TypeId::of::<tokio::runtime::Runtime>() => {
+                paused(clock)
+            }
+            Some(clock) => match E::new()? {
+                // It may have left a handle to its runtime with the app.
+                executor if is_on_tokio(&executor) => {
+                    std::mem::forget(executor);
+                    paused(clock)
+                }
+                executor => Spawner::Own(executor),
+            },
+            None => Spawner::Own(E::new()?),
+        };
 
         Ok(Self {
             spawner,
@@ -122,6 +133,16 @@ impl<E: Executor + 'static, Message: Send + 'static> Tasks<E, Message> {
         }
     }
 
+    /// Wakes the app's own tokio runtime, whose timers may be due now that the clock has moved.
+    pub fn check_timers(&self) {
+        if let (Spawner::Own(executor), Some(_)) = (&self.spawner, self.clock)
+            && is_on_tokio(executor)
+        {
+            let timer = executor.enter(|| tokio::time::sleep(std::time::Duration::ZERO));
+            executor.block_on(timer);
+        }
+    }
+
     pub fn broadcast(&mut self, event: subscription::Event) {
         self.subscriptions.broadcast(event);
     }
@@ -176,7 +197,7 @@ impl<E: Executor> Spawner<E> {
                 let pool = pool.get_or_init(|| {
                     ThreadPool::builder()
                         .pool_size(THREADS)
-                        .name_prefix(OWN_THREAD)
+                        .after_start(|_| workers::ignore_this_thread())
                         .create()
                         .expect("threads can be spawned")
                 });
@@ -186,6 +207,10 @@ impl<E: Executor> Spawner<E> {
             }
         }
     }
+}
+
+fn is_on_tokio(executor: &impl Executor) -> bool {
+    executor.enter(|| tokio::runtime::Handle::try_current().is_ok())
 }
 
 /// Streams are started on the host's thread alone, in an order that only the app decides.

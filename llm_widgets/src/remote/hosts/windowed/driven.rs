@@ -15,8 +15,8 @@ use llm_schema::Ending;
 use native::{Element, Program, Subscription, Task};
 
 use super::listeners::Listeners;
-use super::root::Root;
 use super::windows::Windows;
+use crate::remote::hosts::root::Root;
 use crate::remote::runtime::activity::Tracked;
 use crate::remote::runtime::app::App;
 use crate::remote::runtime::clipboard::Clipboard;
@@ -80,7 +80,7 @@ impl<P: Program<Message: Debug> + 'static> Driven<P> {
 
     /// Passes on all that `task` asks of the runtime, and notes what a driver needs to know.
     fn watch(&self, hosted: &Hosted<P>, task: Task<P::Message>) -> Task<Signal<P>> {
-        let (windows, is_daemon) = (self.windows.clone(), self.app.program.window().is_none());
+        let windows = self.windows.clone();
         let Some(actions) = task::into_stream(task) else {
             return Task::none();
         };
@@ -103,12 +103,15 @@ impl<P: Program<Message: Debug> + 'static> Driven<P> {
                     windows.ask_for(Some(*id), settings)
                 }
                 Action::Window(window::Action::Close(id)) => windows.closed(*id),
+                Action::Window(window::Action::SetResizable(id, on)) => {
+                    windows.set_resizable(*id, *on)
+                }
                 Action::Clipboard(clipboard::Action::Write { target, contents }) => {
                     Clipboard::note(*target, contents)
                 }
                 _ => {}
             }
-            if matches!(effect, Action::Exit) || windows.is_empty() && !is_daemon {
+            if matches!(effect, Action::Exit) {
                 log().ending.get_or_insert(Ending::Exited { code: 0 });
             }
             task::effect(effect)
@@ -162,7 +165,7 @@ impl<P: Program<Message: Debug> + 'static> Program for Driven<P> {
         self.windows.opened(id);
 
         let content = self.app.program.view(&hosted.state, id);
-        Element::new(Root::new(content, id, self.title(hosted, id), hosted.generation))
+        Element::new(Root::new(content, id).titled(self.title(hosted, id), hosted.generation))
             .map(Signal::App)
     }
 

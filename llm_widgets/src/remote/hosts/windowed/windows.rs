@@ -12,13 +12,19 @@ struct Asked {
     /// Unknown for an application's main window, until it first has a view.
     id: Option<Id>,
     closes_on_request: bool,
+    is_resizable: bool,
     is_open: bool,
 }
 
 impl Windows {
     pub fn ask_for(&self, id: Option<Id>, settings: &Settings) {
         let closes_on_request = settings.exit_on_close_request;
-        self.lock().push(Asked { id, closes_on_request, is_open: false });
+        self.lock().push(Asked {
+            id,
+            closes_on_request,
+            is_resizable: settings.resizable,
+            is_open: false,
+        });
     }
 
     pub fn opened(&self, id: Id) {
@@ -33,12 +39,18 @@ impl Windows {
         self.lock().retain(|window| window.id != Some(id));
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.lock().is_empty()
-    }
-
     pub fn are_open(&self) -> bool {
         self.lock().iter().all(|window| window.is_open)
+    }
+
+    pub fn is_resizable(&self, id: Id) -> bool {
+        self.lock().iter().all(|window| window.id != Some(id) || window.is_resizable)
+    }
+
+    pub fn set_resizable(&self, id: Id, is_resizable: bool) {
+        for window in self.lock().iter_mut().filter(|window| window.id == Some(id)) {
+            window.is_resizable = is_resizable;
+        }
     }
 
     pub fn closes_on_request(&self, id: Id) -> bool {

@@ -1,7 +1,7 @@
 //! The widget around each driven view, through which the performer reaches all within.
 //!
-//! It is entered by an operation rather than by a frame, because a window that is hidden or
-//! minimised gets no frames.
+//! In a real window it is entered by an operation rather than by a frame, because a window that is
+//! hidden or minimised gets no frames.
 
 use std::any::Any;
 use std::cell::Cell;
@@ -9,12 +9,13 @@ use std::sync::Arc;
 
 use iced_core::widget::{self, Operation, Tree, tree};
 use iced_core::window::Id;
-use iced_core::{Element, Event, Layout, Length, Rectangle, Shell, Size, Vector, Widget};
+use iced_core::{Element, Event, Layout, Length, Point, Rectangle, Shell, Size, Vector, Widget};
 use iced_core::{event, layout, mouse, overlay, renderer};
 use iced_runtime::{Action, task};
 use native::Task;
 
-use crate::remote::hosts::surface::Surface;
+use super::surface::Surface;
+use super::{foreign, layers};
 use crate::remote::runtime::clipboard::Clipboard;
 use crate::wrapper::OverlayWrapper;
 
@@ -98,13 +99,13 @@ struct State {
 }
 
 impl<'a, Message, Theme, Renderer> Root<'a, Message, Theme, Renderer> {
-    pub fn new(
-        content: Element<'a, Message, Theme, Renderer>,
-        window: Id,
-        title: String,
-        generation: u64,
-    ) -> Self {
-        Self { content, window, title, generation, size: Size::ZERO }
+    pub fn new(content: Element<'a, Message, Theme, Renderer>, window: Id) -> Self {
+        Self { content, window, title: String::new(), generation: 0, size: Size::ZERO }
+    }
+
+    /// Notes the window's title, and how often the app has been reset.
+    pub fn titled(self, title: String, generation: u64) -> Self {
+        Self { title, generation, ..self }
     }
 }
 
@@ -115,7 +116,7 @@ fn driven_cursor(tree: &Tree) -> Option<mouse::Cursor> {
 impl<Message: 'static, Theme, Renderer> Widget<Message, Theme, Renderer>
     for Root<'_, Message, Theme, Renderer>
 where
-    Renderer: iced_core::Renderer,
+    Renderer: iced_core::Renderer + 'static,
 {
     fn size(&self) -> Size<Length> {
         self.content.as_widget().size()
@@ -172,6 +173,7 @@ where
             viewport,
         );
         tree.state.downcast_ref::<State>().is_drawn.set(true);
+        layers::end_view(renderer);
     }
 
     fn operate(
@@ -185,8 +187,10 @@ where
         operation.custom(None, layout.bounds(), &mut job);
 
         let (state, tree) = (tree.state.downcast_mut::<State>(), &mut tree.children[0]);
+        let (widget, size) = (self.content.as_widget_mut(), self.size);
+        let mut content = Content { widget, tree, layout, renderer, size };
         let Some(job) = job else {
-            return self.content.as_widget_mut().operate(tree, layout, renderer, operation);
+            return content.operate_view(operation);
         };
 
         job(&mut View {
@@ -197,13 +201,7 @@ where
             is_drawn: &state.is_drawn,
             clipboard: &mut Clipboard::default(),
             is_outdated: false,
-            widgets: &mut Content {
-                widget: self.content.as_widget_mut(),
-                tree,
-                layout,
-                renderer,
-                size: self.size,
-            },
+            widgets: &mut content,
         });
     }
 
@@ -270,10 +268,7 @@ where
             translation,
         )?;
 
-        Some(match cursor {
-            Some(cursor) => OverlayWrapper::cursor(overlay, cursor),
-            None => overlay,
-        })
+        Some(OverlayWrapper::root(overlay, cursor))
     }
 }
 
@@ -294,10 +289,36 @@ impl<Message, Theme, Renderer: iced_core::Renderer> Content<'_, Message, Theme, 
         let viewport = Rectangle::with_size(self.size);
         let overlay =
             self.widget.overlay(self.tree, self.layout, self.renderer, &viewport, Vector::ZERO)?;
-        let mut overlay = overlay::Nested::new(overlay);
+        let mut overlay = overlay::Nested::new(OverlayWrapper::root(overlay, None));
         let node = overlay.layout(self.renderer, self.size);
 
         Some(borrow(&mut overlay, Layout::new(&node)))
+    }
+
+    /// Runs `operation` on all but the overlays, or else answers the questions that it brings.
+    fn operate_view(&mut self, operation: &mut dyn Operation) {
+        let Some(mut questions) = foreign::questions(operation) else {
+            return self.widget.operate(self.tree, self.layout, self.renderer, operation);
+        };
+
+        questions.inputs.retain(|&state| foreign::is_empty_input(self.tree, state));
+        questions.points.retain(|&point| self.interaction(point) == mouse::Interaction::Pointer);
+        foreign::answer(operation, questions);
+    }
+
+    /// The shape that the pointer would take at `point`.
+    fn interaction(&mut self, point: Point) -> mouse::Interaction {
+        let (cursor, renderer) = (mouse::Cursor::Available(point), self.renderer);
+        let viewport = Rectangle::with_size(self.size);
+
+        match self
+            .with_overlay(|overlay, layout| overlay.mouse_interaction(layout, cursor, renderer))
+        {
+            None | Some(mouse::Interaction::None) => {
+                self.widget.mouse_interaction(self.tree, self.layout, cursor, &viewport, renderer)
+            }
+            Some(interaction) => interaction,
+        }
     }
 }
 
@@ -306,7 +327,7 @@ impl<Message, Theme, Renderer: iced_core::Renderer> Widgets<Message>
 {
     fn operate(&mut self, operation: &mut dyn Operation) {
         let renderer = self.renderer;
-        self.widget.operate(self.tree, self.layout, renderer, operation);
+        self.operate_view(operation);
         self.with_overlay(|overlay, layout| overlay.operate(layout, renderer, operation));
     }
 

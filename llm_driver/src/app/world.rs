@@ -1,0 +1,308 @@
+//! A launched app with its files and its desktop, across each `reopen`.
+//!
+//! The actions and checks here need what only the driver has. All others go on to the app.
+
+use std::path::Path;
+use std::{fs, io};
+
+use llm_schema::wire::Options;
+use llm_schema::{
+    Action, Check, Ending, Note, NoteKind, Outcome, Refusal, Status, Text, has_words, quote,
+};
+
+use super::App;
+use super::home::Home;
+use super::link::Link;
+use super::session::Backend;
+use crate::error::Result;
+use crate::secrets;
+use crate::text::clip;
+
+/// The most bytes of a file that a check reads.
+const LARGEST_FILE: u64 = 64 << 20;
+const EXITED: Status = Status::Ended(Ending::Exited { code: 0 });
+
+pub(super) struct World {
+    /// With what a `reopen` must carry over.
+    app: App,
+    link: Link,
+    home: Home,
+    /// How many of the opened links have been noted.
+    noted_links: usize,
+    /// The actions so far, for as long as the app may turn out to need threads.
+    actions: Vec<String>,
+}
+
+impl World {
+    pub fn new(app: &App) -> Result<Self> {
+        let home = Home::new(&app.launch)?;
+        Ok(Self {
+            app: app.clone(),
+            link: Link::open(app, Some(&home))?,
+            home,
+            noted_links: 0,
+            actions: Vec::new(),
+        })
+    }
+
+    fn perform(&mut self, text: &str, action: &Action, options: &Options) -> Result<Outcome> {
+        let status = match action {
+            Action::Repeat(once, times)
+                if matches!(
+                    **once,
+                    Action::Reopen | Action::Write(..) | Action::Delete(_) | Action::Release(_)
+                ) =>
+            {
+                let mut outcome = self.perform(&once.to_string(), once, options)?;
+                for _ in 1..*times {
+                    if outcome.status.is_ok() {
+                        outcome = self.perform(&once.to_string(), once, options)?;
+                    }
+                }
+                return Ok(outcome);
+            }
+            Action::Reopen => return self.reopen(options),
+            Action::Write(path, text) => self.change(path, |path| {
+                fs::create_dir_all(path.parent().unwrap_or(path))?;
+                fs::write(path, reveal(text, options).map_err(|it| io::Error::other(it.reason))?)
+            }),
+            Action::Delete(path) => self.change(path, |path| match path.symlink_metadata()? {
+                _ if path.canonicalize().ok() == self.home.path.canonicalize().ok() => {
+                    Err(io::Error::other("it is the home itself"))
+                }
+                file if file.is_dir() => fs::remove_dir_all(path),
+                _ => fs::remove_file(path),
+            }),
+            Action::Expect(Check::World(statement, is_true))
+                if !matches!(statement, llm_schema::World::ClipboardText(_)) =>
+            {
+                return self.expect(text, statement, *is_true, options);
+            }
+            _ => match action.base() {
+                Action::Choose(Some(path)) | Action::Drop(path, _)
+                    if let Err(refusal) = self.home.resolve(path) =>
+                {
+                    Status::Refused(refusal)
+                }
+                _ => return self.forward(text, action, options),
+            },
+        };
+        Ok(with_status(self.settle(options)?, status))
+    }
+
+    fn forward(&mut self, text: &str, action: &Action, options: &Options) -> Result<Outcome> {
+        let (outcome, launch) = (self.link.step(Some(text), options)?, &mut self.app.launch);
+        let times = if let Action::Repeat(_, times) = action { *times as u32 } else { 1 };
+
+        match action.base() {
+            _ if outcome.status != Status::Done => {}
+            Action::Hold => launch.is_holding = true,
+            Action::Release(None) => launch.is_holding = false,
+            Action::Wait(time) if !launch.real_clock && !launch.window => {
+                launch.waited += *time * times
+            }
+            _ => {}
+        }
+        Ok(outcome)
+    }
+
+    fn reopen(&mut self, options: &Options) -> Result<Outcome> {
+        let mut closed = self.link.step(Some("reopen"), options)?;
+        if closed.status != EXITED {
+            return Ok(closed);
+        }
+        self.link.kill();
+        self.link = Link::open(&self.app, Some(&self.home))?;
+
+        let mut opened = self.link.step(None, options)?;
+        opened.changes = opened.screen.changes_since(&closed.screen);
+        opened.messages.splice(..0, closed.messages.drain(..));
+        opened.notes.splice(..0, closed.notes.drain(..));
+        Ok(opened)
+    }
+
+    fn change(&self, path: &str, change: impl FnOnce(&Path) -> io::Result<()>) -> Status {
+        let failed = |error| Refusal::new(format!("cannot change {}: {error}", quote(path)));
+        self.home
+            .resolve(path)
+            .and_then(|path| change(&path).map_err(failed))
+            .map_or_else(Status::Refused, |()| Status::Done)
+    }
+
+    fn expect(
+        &mut self,
+        text: &str,
+        statement: &llm_schema::World,
+        is_true: bool,
+        options: &Options,
+    ) -> Result<Outcome> {
+        if *statement == llm_schema::World::Exited {
+            let mut outcome = self.link.step(Some(text), options)?;
+            outcome.status = match outcome.status {
+                EXITED => Status::Held,
+                Status::Refused(_) => Status::Failed("the app is still running".into()),
+                status => status,
+            };
+            return Ok(outcome);
+        }
+        let outcome = self.settle(options)?;
+        let status = self.evaluate(statement, is_true, options).unwrap_or_else(Status::Refused);
+        Ok(with_status(outcome, status))
+    }
+
+    fn evaluate(
+        &self,
+        statement: &llm_schema::World,
+        is_true: bool,
+        options: &Options,
+    ) -> Result<Status, Refusal> {
+        use llm_schema::World::{File, FileText, Opened};
+
+        let (holds, instead) = match statement {
+            File(path) | FileText(_, path) if !self.home.resolve(path)?.exists() => (
+                matches!(statement, File(_)) && !is_true,
+                format!("there is no file {}{}", quote(path), self.files()),
+            ),
+            File(path) => (is_true, format!("there is a file {}", quote(path))),
+            FileText(words, path) => {
+                let unread = |error| Refusal::new(format!("cannot read {}: {error}", quote(path)));
+                let text = read(&self.home.resolve(path)?).map_err(unread)?;
+                let start = clip(&secrets::mask(&text), 300);
+                (
+                    has_words(&text, &reveal(words, options)?) == is_true,
+                    format!("the file holds {}", quote(&start)),
+                )
+            }
+            Opened(link) => {
+                let opened = self.home.desktop.opened(&self.home.path);
+                let all = opened
+                    .iter()
+                    .map(|it| quote(&secrets::mask(it)).to_string())
+                    .reduce(|all, it| all + ", " + &it);
+                let is_same =
+                    |own: &String| own.trim_end_matches('/') == link.trim_end_matches('/');
+                (
+                    opened.iter().any(is_same),
+                    format!("the app has opened {}", all.as_deref().unwrap_or("nothing")),
+                )
+            }
+            _ => return Err(Refusal::new("this driver does not know that check")),
+        };
+        Ok(if holds { Status::Held } else { Status::Failed(instead) })
+    }
+
+    /// The first few files of a fresh home, to end a message with.
+    fn files(&self) -> String {
+        let entries =
+            walkdir::WalkDir::new(&self.home.path).sort_by_file_name().into_iter().flatten();
+        let files = entries
+            .take_while(|_| self.app.launch.has_fresh_home())
+            .filter(|it| it.file_type().is_file());
+        let names = files.take(8).filter_map(|it| {
+            Some(quote(it.path().strip_prefix(&self.home.path).ok()?.to_str()?).to_string())
+        });
+        names
+            .reduce(|all, it| all + ", " + &it)
+            .map(|all| format!("; the home has {all}"))
+            .unwrap_or_default()
+    }
+
+    /// Lets the app finish its work, or react to a file that it watches.
+    fn settle(&mut self, options: &Options) -> Result<Outcome> {
+        let mut options = options.clone();
+        options.awaits_work = true;
+        self.link.step(None, &options)
+    }
+
+    /// Takes the steps so far again, with the app's tasks on their own runtime.
+    fn retry_with_threads(&mut self, options: &Options) -> Result<Outcome> {
+        let (actions, mut app) = (std::mem::take(&mut self.actions), self.app.clone());
+        (app.launch.needs_threads, app.launch.is_holding) = (true, false);
+        app.launch.waited = Default::default();
+
+        let first = self.restart(&app)?;
+        actions.iter().try_fold(first, |_, action| self.step(Some(action), options))
+    }
+}
+
+impl Backend for World {
+    fn step(&mut self, text: Option<&str>, options: &Options) -> Result<Outcome> {
+        let mut outcome = match text.and_then(|text| Some((text, Action::unmistakable(text)?))) {
+            Some((text, action)) => {
+                let mut outcome = self.perform(text, &action, options)?;
+                if outcome.action.is_empty() || matches!(action, Action::Repeat(..)) {
+                    outcome.action = secrets::mask_unless(&action.to_string(), |_| true);
+                }
+                outcome
+            }
+            None => self.link.step(text, options)?,
+        };
+
+        if !self.app.launch.needs_threads && self.app.can_replay() {
+            self.actions.extend(text.map(String::from));
+            if outcome.notes.iter().any(|note| note.kind == NoteKind::NeedsThreads) {
+                return self.retry_with_threads(options);
+            }
+        }
+        for link in self.home.desktop.opened(&self.home.path).into_iter().skip(self.noted_links) {
+            let remedy = if self.app.launch.desktop { "" } else { "; `--desktop` lets it" };
+            let text = format!("the app asked to open {}{remedy}", quote(&secrets::mask(&link)));
+            outcome.notes.push(Note::new(NoteKind::Opened, text));
+            outcome.has_unseen_effect = true;
+            self.noted_links += 1;
+        }
+        Ok(outcome)
+    }
+
+    fn restart(&mut self, app: &App) -> Result<Outcome> {
+        // First, because the old process may hold a lock or a port that the new one needs.
+        self.link.kill();
+        let mut app = app.clone();
+        app.launch.needs_threads |= self.app.launch.needs_threads;
+        *self = Self::new(&app)?;
+        self.step(None, &app.options)
+    }
+
+    fn screenshot(&mut self) -> Result<Vec<u8>> {
+        self.link.screenshot()
+    }
+
+    fn state(&mut self) -> Result<serde_json::Value> {
+        self.link.state()
+    }
+
+    fn output(&self) -> String {
+        self.link.output()
+    }
+
+    fn is_running(&self) -> bool {
+        self.link.is_running()
+    }
+}
+
+/// Files can be changed and checked after an exit, but a crash is what the step is about.
+fn with_status(mut outcome: Outcome, status: Status) -> Outcome {
+    if outcome.status.is_ok() || outcome.status == EXITED {
+        outcome.status = status;
+    }
+    outcome
+}
+
+fn reveal(text: &Text, options: &Options) -> Result<String, Refusal> {
+    let Text::Secret(name) = text else { return Ok(text.shown()) };
+    let secret = options.secrets.iter().find(|secret| secret.name == *name);
+    secret
+        .map(|it| it.value.clone())
+        .ok_or_else(|| Refusal::new(format!("{text} is not a declared secret")))
+}
+
+fn read(path: &Path) -> io::Result<String> {
+    let file = path.metadata()?;
+    if !file.is_file() || file.len() > LARGEST_FILE {
+        return Err(io::Error::other(format!(
+            "it is no plain file of up to {} MiB",
+            LARGEST_FILE >> 20
+        )));
+    }
+    Ok(encoding_rs::UTF_8.decode(&fs::read(path)?).0.into_owned())
+}

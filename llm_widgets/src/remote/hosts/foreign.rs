@@ -1,0 +1,104 @@
+//! Finds out what widgets with no wrapper do not report: which of their texts can be clicked, and
+//! which of their inputs show only a placeholder.
+
+use std::any::Any;
+use std::mem;
+
+use iced_core::widget::{Id, Operation, Tree, tree};
+use iced_core::{Point, Rectangle};
+use iced_widget::graphics::text::Paragraph;
+use iced_widget::text_input;
+use llm_schema::Role;
+
+use super::surface::Surface;
+use crate::tree::WidgetNode;
+
+/// What the root of a view is asked. It answers by keeping those of which the answer is yes.
+#[derive(Default)]
+pub(super) struct Questions {
+    /// Does the pointer become a hand here?
+    pub points: Vec<Point>,
+    /// Is the input whose state has this address empty?
+    pub inputs: Vec<usize>,
+}
+
+/// Carries questions to the root, and its answers back.
+struct Inquiry(Option<Questions>);
+
+impl Operation for Inquiry {
+    fn traverse(&mut self, _: &mut dyn FnMut(&mut dyn Operation)) {}
+
+    fn custom(&mut self, _: Option<&Id>, _: Rectangle, state: &mut dyn Any) {
+        if let Some(other) = state.downcast_mut::<Option<Questions>>() {
+            mem::swap(&mut self.0, other);
+        }
+    }
+}
+
+/// Takes the questions that `operation` brings, if any.
+pub(super) fn questions(operation: &mut dyn Operation) -> Option<Questions> {
+    let mut questions = None;
+    operation.custom(None, Rectangle::default(), &mut questions);
+    questions
+}
+
+pub(super) fn answer(operation: &mut dyn Operation, answers: Questions) {
+    operation.custom(None, Rectangle::default(), &mut Some(answers));
+}
+
+/// Makes buttons of the foreign texts and icons of `window` that take clicks, and empties the
+/// foreign inputs that gave their placeholder for their value.
+pub(super) fn complete<Message>(window: &mut WidgetNode, surface: &mut dyn Surface<Message>) {
+    let mut questions = Questions::default();
+    visit(window, &mut |widget| {
+        questions.points.extend(point(widget));
+        questions.inputs.extend(widget.input_state);
+    });
+    if questions.points.is_empty() && questions.inputs.is_empty() {
+        return;
+    }
+
+    let mut inquiry = Inquiry(Some(questions));
+    surface.operate(&mut inquiry);
+    let Questions { points, inputs } = inquiry.0.unwrap_or_default();
+
+    visit(window, &mut |widget| {
+        if point(widget).is_some_and(|point| points.contains(&point)) {
+            widget.node.role = Role::Button;
+        }
+        if widget.input_state.is_some_and(|state| inputs.contains(&state)) {
+            widget.node.placeholder = widget.node.value.replace(String::new()).unwrap_or_default();
+        }
+    });
+}
+
+/// Visits what lies outside all controls and canvases, which have their own say over the pointer.
+fn visit(parent: &mut WidgetNode, each: &mut impl FnMut(&mut WidgetNode)) {
+    for child in &mut parent.children {
+        let role = child.node.role;
+        each(child);
+        if !role.is_control() && role != Role::Canvas {
+            visit(child, each);
+        }
+    }
+}
+
+/// Where to ask about a text or an icon that may be all that a foreign control shows. Asking takes
+/// a walk through the view, so a plain string among other widgets is taken for a label.
+fn point(widget: &WidgetNode) -> Option<Point> {
+    let is_label = matches!(widget.node.role, Role::Text | Role::Image) && widget.key.is_none();
+    let is_alone = widget.is_painted || widget.slot != widget.place.layout;
+    widget.place.visible.filter(|_| is_label && is_alone).map(|visible| visible.center())
+}
+
+/// Whether `tree` holds, at this address, the state of an input that is empty.
+pub(super) fn is_empty_input(tree: &Tree, address: usize) -> bool {
+    if let tree::State::Some(state) = &tree.state
+        && let Some(input) = state.downcast_ref::<text_input::State<Paragraph>>()
+        && std::ptr::from_ref(input).addr() == address
+    {
+        // iced tells it in no other way.
+        return format!("{input:?}").contains(r#"content: "" }, placeholder:"#);
+    }
+    tree.children.iter().any(|child| is_empty_input(child, address))
+}

@@ -1,0 +1,47 @@
+//! Reads one window from what its widgets report, and from what they draw.
+
+use llm_schema::{Role, Visibility};
+use native::Program;
+
+use super::interfaces::{Look, View};
+use super::selection::Buttons;
+use super::{drawn_text, paint};
+use crate::read::Reader;
+use crate::remote::hosts::layers::Layers;
+use crate::remote::hosts::surface::Surface;
+use crate::remote::hosts::{Detail, foreign};
+use crate::tree::WidgetNode;
+use crate::wrapper::probe;
+
+/// The widgets of `view`, and how its rows of buttons look.
+pub(super) fn read<P: Program + 'static>(
+    view: &mut View<'_, '_, P>,
+    look: &Look<P::Theme>,
+    detail: Detail,
+) -> (WidgetNode, Buttons) {
+    let frame = view.window.frame;
+    let mut reader = Reader::window(view.window.size(), frame.cursor);
+    reader.read(|reader| view.operate(reader));
+
+    let strays = probe::drawn_strays(|| view.draw(look));
+    if !strays.is_empty() {
+        let send = || drop(view.update(&frame.event(), frame.cursor));
+        reader = probe::strays(reader, Some(strays), send);
+    }
+    let mut window = reader.into_window();
+    window.node.name.clone_from(&look.title);
+
+    paint::add(&mut window, Layers::of(&mut view.window.renderer));
+    foreign::complete(&mut window, view);
+
+    let layers = Layers::of(&mut view.window.renderer);
+    drawn_text::add(&mut window, layers, look.style, detail.drawn_text);
+    // A canvas is read by what it draws, and one that is out of view draws nothing.
+    window.visit(&mut |widget| {
+        let node = &mut widget.node;
+        node.unread |= node.role == Role::Canvas && node.visibility != Visibility::Visible;
+    });
+
+    let buttons = Buttons::of(&mut window, layers.all, look.style.background_color);
+    (window, buttons)
+}

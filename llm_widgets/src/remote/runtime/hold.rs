@@ -1,0 +1,120 @@
+//! Keeps the results of tasks back, so that a test decides when each one arrives.
+
+use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::task::{Poll, Waker};
+
+use llm_schema::Refusal;
+use native::Task;
+
+struct Gates {
+    /// Whether tasks that start now are held.
+    is_holding: bool,
+    count: u64,
+    /// One for each unfinished task, in the order in which they were started.
+    all: BTreeMap<u64, Gate>,
+}
+
+struct Gate {
+    is_shut: bool,
+    is_new: bool,
+    /// Wakes the result that waits at it.
+    waker: Option<Waker>,
+}
+
+fn gates() -> MutexGuard<'static, Gates> {
+    static GATES: Mutex<Gates> =
+        Mutex::new(Gates { is_holding: false, count: 0, all: BTreeMap::new() });
+    GATES.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// A task's place in the order. Dropping it removes the gate.
+pub(super) struct Ticket(u64);
+
+impl Ticket {
+    pub fn new() -> Self {
+        let mut gates = gates();
+        gates.count += 1;
+        let (id, is_shut) = (gates.count, gates.is_holding);
+        gates.all.insert(id, Gate { is_shut, is_new: is_shut, waker: None });
+        Self(id)
+    }
+
+    /// Yields `output` once the task's gate is open.
+    pub fn pass<T: Send + 'static>(&self, output: T) -> Task<T> {
+        let id = self.0;
+        let opened = std::future::poll_fn(move |context| match gates().all.get_mut(&id) {
+            Some(gate) if gate.is_shut => {
+                gate.waker = Some(context.waker().clone());
+                Poll::Pending
+            }
+            _ => Poll::Ready(()),
+        });
+        Task::future(async {
+            opened.await;
+            output
+        })
+    }
+
+    pub fn id(&self) -> u64 {
+        self.0
+    }
+}
+
+impl Drop for Ticket {
+    fn drop(&mut self) {
+        gates().all.remove(&self.0);
+    }
+}
+
+pub(crate) fn start() {
+    let mut gates = gates();
+    gates.is_holding = true;
+    gates.all.values_mut().for_each(|gate| gate.is_shut = true);
+}
+
+/// Sets whether tasks that start from now on are held, and tells whether they were.
+pub(crate) fn hold_new_tasks(is_holding: bool) -> bool {
+    std::mem::replace(&mut gates().is_holding, is_holding)
+}
+
+/// Whether the task with this ticket has a result that waits.
+pub(super) fn is_waiting(id: u64) -> bool {
+    gates().all.get(&id).is_some_and(|gate| gate.waker.is_some())
+}
+
+/// Lets the task at this `place` through, or else all of them for good.
+pub(crate) fn release(place: Option<NonZeroUsize>) -> Result<(), Refusal> {
+    let mut gates = gates();
+    // One from before `hold` with no result yet may never have one, as a listener does not.
+    let held =
+        gates.all.iter().filter(|(_, gate)| gate.is_shut && (gate.is_new || gate.waker.is_some()));
+    let held: Vec<u64> = held.map(|(id, _)| *id).collect();
+
+    let only = match place.map(|place| held.get(place.get() - 1)) {
+        _ if held.is_empty() && gates.is_holding => {
+            return Err(Refusal::new("nothing is held, as no task has started since `hold`"));
+        }
+        _ if held.is_empty() => {
+            return Err(Refusal::new("nothing is held; `hold` first, and then start a task"));
+        }
+        Some(None) => {
+            return Err(Refusal::new(format!(
+                "the last task that is held is number {}",
+                held.len()
+            )));
+        }
+        only => only.flatten(),
+    };
+    gates.is_holding &= only.is_some();
+
+    let mut wakers = Vec::new();
+    for (_, gate) in gates.all.iter_mut().filter(|(id, _)| only.is_none_or(|only| only == *id)) {
+        (gate.is_shut, gate.is_new) = (false, false);
+        wakers.extend(gate.waker.take());
+    }
+    drop(gates);
+    wakers.into_iter().for_each(Waker::wake);
+    Ok(())
+}

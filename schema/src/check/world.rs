@@ -1,0 +1,33 @@
+//! Statements about what lies around the app, which no screen shows.
+
+use std::fmt;
+
+use crate::{Text, quote};
+
+/// A statement about what lies around the app. A path starts at the app's home folder.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub enum World {
+    /// `file "a.txt"`
+    File(String),
+    /// `text "…" in file "a.txt"`
+    FileText(Text, String),
+    /// `text "…" in clipboard`
+    ClipboardText(Text),
+    /// `opened "https://example.org"`: the app has asked the system to open this link or path.
+    Opened(String),
+    /// `exited`: the app has ended with status 0.
+    Exited,
+}
+
+impl fmt::Display for World {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::File(path) => write!(f, "file {}", quote(path)),
+            Self::FileText(text, path) => write!(f, "text {text} in file {}", quote(path)),
+            Self::ClipboardText(text) => write!(f, "text {text} in clipboard"),
+            Self::Opened(link) => write!(f, "opened {}", quote(link)),
+            Self::Exited => f.write_str("exited"),
+        }
+    }
+}

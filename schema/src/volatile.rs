@@ -1,0 +1,109 @@
+//! Leaves out of a text what differs from one run to the next.
+
+use std::borrow::Cow;
+
+use crate::environment::LAUNCH_FOLDER;
+
+const SIZES: [&str; 11] =
+    ["b", "bytes", "kb", "mb", "gb", "tb", "kib", "mib", "gib", "tib", "byte"];
+const MONTHS: [&str; 12] =
+    ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
+
+/// `text` without its times, dates, versions and file sizes, and with paths that start at the
+/// app's home: `Saved home/a.txt` of `Saved /tmp/llm-driver-x1/home/a.txt 10:42 (3 KiB)`.
+pub fn stable_text(text: &str) -> Cow<'_, str> {
+    if !text.contains(|c: char| c.is_ascii_digit()) && !text.contains(LAUNCH_FOLDER) {
+        return Cow::Borrowed(text);
+    }
+
+    let words: Vec<&str> = text.split_whitespace().map(within_launch).collect();
+    let bare: Vec<String> = (words.iter())
+        .map(|word| word.trim_matches(|c: char| !c.is_alphanumeric()).to_lowercase())
+        .collect();
+    let bare: Vec<&str> = bare.iter().map(String::as_str).collect();
+
+    let (mut kept, mut at) = (Vec::new(), 0);
+    while at < words.len() {
+        let skipped = volatile_words(&bare[at..]);
+        kept.extend((skipped == 0).then_some(words[at]));
+        at += skipped.max(1);
+    }
+    Cow::Owned(kept.join(" "))
+}
+
+fn within_launch(word: &str) -> &str {
+    let Some((_, rest)) = word.split_once(LAUNCH_FOLDER) else { return word };
+    rest.split_once(['/', '\\']).map_or("", |(_, within)| within)
+}
+
+/// How many of the first `words` make up a value that changes by itself.
+fn volatile_words(words: &[&str]) -> usize {
+    match *words {
+        [count, _, "ago", ..] if is_number(count) => 3,
+        [age, "ago", ..] if age.starts_with(char::is_numeric) => 2,
+        [time, "am" | "pm" | "utc", ..] if is_time(time) => 2,
+        [count, unit, ..] if is_number(count) && SIZES.contains(&unit) => 2,
+        [a, b, ref rest @ ..] if is_month(a) && is_number(b) || is_number(a) && is_month(b) => {
+            2 + usize::from(rest.first().is_some_and(|year| year.len() == 4 && is_number(year)))
+        }
+        [word, ..] => usize::from(is_time(word) || is_stamp(word) || is_size(word)),
+        [] => 0,
+    }
+}
+
+fn is_number(word: &str) -> bool {
+    !word.is_empty() && word.chars().all(|c| c.is_ascii_digit() || matches!(c, '.' | ','))
+}
+
+fn is_month(word: &str) -> bool {
+    const ENDINGS: [&str; 12] =
+        ["uary", "ruary", "ch", "il", "", "e", "y", "ust", "tember", "ober", "ember", "ember"];
+    (MONTHS.iter().zip(ENDINGS))
+        .any(|(start, end)| word.strip_prefix(start).is_some_and(|it| it.is_empty() || it == end))
+}
+
+fn is_size(word: &str) -> bool {
+    let (count, unit) = word.split_at(word.find(char::is_alphabetic).unwrap_or(0));
+    is_number(count) && unit != "b" && SIZES.contains(&unit)
+}
+
+fn is_time(word: &str) -> bool {
+    word.as_bytes().windows(4).any(|it| matches!(it, [b'0'..=b'9', b':', b'0'..=b'5', b'0'..=b'9']))
+}
+
+/// Whether it is a date or a version, or holds a timestamp.
+fn is_stamp(word: &str) -> bool {
+    let numbers = |word: &str| word.split(['-', '/', '.']).take_while(|it| is_number(it)).count();
+
+    numbers(word) == 3
+        || word.strip_prefix('v').is_some_and(|version| numbers(version) >= 2)
+        || word.split(|c: char| !c.is_ascii_digit()).any(|digits| digits.len() >= 8)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_changes_between_runs_is_left_out() {
+        for (text, stable) in [
+            ("Saved /tmp/llm-driver-x1/home/a.txt 10:42 (3 KiB)", "Saved home/a.txt"),
+            ("Notes v1.4", "Notes"),
+            ("Notes 0.30.0", "Notes"),
+            ("Backup of 2026-01-31T10:42:07", "Backup of"),
+            ("Edited 5 minutes ago by Ann", "Edited by Ann"),
+            ("Due March 3, 2027 9:30 PM", "Due"),
+            ("copy-20260131T104207Z", ""),
+            ("1.5MB", ""),
+        ] {
+            assert_eq!(stable_text(text), stable);
+        }
+    }
+
+    #[test]
+    fn numbers_that_name_something_stay() {
+        for text in ["Row 12", "Wait 5 min", "Seat 14B", "10.0.0.1", "Market 2", "16:9", "$4.50"] {
+            assert_eq!(stable_text(text), text);
+        }
+    }
+}
