@@ -1,12 +1,12 @@
 //! Builds an app from its cargo package, with `remote` on.
 
-use std::env;
 use std::io::{BufReader, Write};
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
+use std::{env, fs};
 
 use cargo_metadata::diagnostic::DiagnosticLevel;
-use cargo_metadata::{DependencyKind, Message, MetadataCommand};
+use cargo_metadata::{DependencyKind, Message, Metadata, MetadataCommand};
 use llm_schema::quote;
 
 use super::App;
@@ -25,6 +25,26 @@ const PROFILE_SETTINGS: [&str; 6] = [
     "panic='unwind'",
     "package.'*'.opt-level=2",
     "package.'*'.debug-assertions=false",
+];
+
+/// Large crates that a headless app hardly runs, and that would take minutes to optimise.
+const UNOPTIMISED: [&str; 16] = [
+    "ash",
+    "gio",
+    "glow",
+    "gtk",
+    "h2",
+    "naga",
+    "rav1e",
+    "rustls",
+    "smithay-client-toolkit",
+    "wayland-protocols",
+    "wgpu",
+    "wgpu-core",
+    "wgpu-hal",
+    "winit",
+    "x11rb-protocol",
+    "zbus",
 ];
 
 /// A package of a cargo workspace, which becomes an [`App`] once it is built.
@@ -81,8 +101,10 @@ impl Package {
         let mut cargo = self.command("build")?;
         let profile = self.profile.as_deref().unwrap_or(PROFILE);
         cargo.args(["--message-format", "json-diagnostic-rendered-ansi", "--profile", profile]);
-        for setting in PROFILE_SETTINGS.iter().filter(|_| self.profile.is_none()) {
-            cargo.args(["--config", &format!("profile.{PROFILE}.{setting}")]);
+        if self.profile.is_none() {
+            for setting in self.profile_settings()? {
+                cargo.args(["--config", &format!("profile.{PROFILE}.{setting}")]);
+            }
         }
 
         let mut cargo =
@@ -119,6 +141,17 @@ impl Package {
         }
     }
 
+    fn profile_settings(&self) -> Result<Vec<String>> {
+        // Cargo warns of a setting for a package that it does not have.
+        let lock = fs::read_to_string(self.workspace()?.workspace_root.join("Cargo.lock"));
+        let is_used =
+            |name: &&str| lock.as_ref().is_ok_and(|it| it.contains(&format!("name = \"{name}\"")));
+
+        let unoptimised = UNOPTIMISED.into_iter().filter(is_used);
+        let unoptimised = unoptimised.map(|name| format!("package.{name}.opt-level=0"));
+        Ok(PROFILE_SETTINGS.into_iter().map(String::from).chain(unoptimised).collect())
+    }
+
     /// The cargo command with this `verb`, for the binary with `remote` on.
     pub(crate) fn command(&self, verb: &str) -> Result<Command> {
         let (package, packages) = self.find()?;
@@ -146,14 +179,18 @@ impl Package {
         Ok(cargo)
     }
 
-    /// The package, and all those of its workspace.
-    fn find(&self) -> Result<(cargo_metadata::Package, Vec<cargo_metadata::Package>)> {
+    fn workspace(&self) -> Result<Metadata> {
         let mut command = MetadataCommand::new();
         if let Some(path) = &self.manifest_path {
             command.manifest_path(path);
         }
         let action = "read the workspace; run from within it, or pass --manifest-path";
-        let packages = command.no_deps().exec().cannot(action)?.packages;
+        command.no_deps().exec().cannot(action)
+    }
+
+    /// The package, and all those of its workspace.
+    fn find(&self) -> Result<(cargo_metadata::Package, Vec<cargo_metadata::Package>)> {
+        let packages = self.workspace()?.packages;
 
         let Some(package) = packages.iter().find(|package| *package.name == self.name) else {
             let apps = packages.iter().filter(|package| !bins(package).is_empty());
