@@ -69,6 +69,9 @@ struct Options {
 
   avoid @10 :List(Text);
   # Names or #ids of controls. Their messages are dropped before `update`, whoever sends them.
+
+  dropsMessages @11 :Bool;
+  # Keeps what the action's input makes the app send from `update`, to learn whether a check notices.
 }
 
 struct Secret {
@@ -124,6 +127,7 @@ enum NoteKind {
   fileDialog @7;
   heldResult @8;
   needsThreads @9;
+  heldInstantResult @10;
 }
 
 struct Refusal {

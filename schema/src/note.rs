@@ -39,6 +39,8 @@ pub enum NoteKind {
     FileDialog,
     /// The result of a task waits for `release`.
     HeldResult,
+    /// As [`HeldResult`](Self::HeldResult), of a task that waited for nothing, such as `Task::done`.
+    HeldInstantResult,
     /// The app needs a runtime with several threads, which the virtual clock lacks.
     NeedsThreads,
     /// The sandbox has kept the app from doing something.

@@ -5,7 +5,9 @@
 
 mod summary;
 
-pub(crate) use summary::{conclude, results};
+pub(crate) use summary::conclude;
+#[cfg(any(feature = "mcp", feature = "harness"))]
+pub(crate) use summary::results;
 
 use std::io::Write;
 

@@ -29,6 +29,8 @@ pub struct Options {
     pub slow_tasks: Vec<String>,
     /// Names or `#ids` of controls whose messages must not reach `update`.
     pub avoid: Vec<String>,
+    /// Keeps what an action's input makes the app send from `update`.
+    pub drops_messages: bool,
 }
 
 /// A value that is typed as `$NAME`. `Debug` shows only the name.
@@ -66,6 +68,7 @@ impl Options {
             is_quick: options.get_is_quick(),
             slow_tasks: strings(options.get_slow_tasks())?,
             avoid: strings(options.get_avoid())?,
+            drops_messages: options.get_drops_messages(),
         })
     }
 
@@ -83,6 +86,7 @@ impl Options {
         options.set_hang_millis(millis(self.hang_after));
         options.set_awaits_work(self.awaits_work);
         options.set_is_quick(self.is_quick);
+        options.set_drops_messages(self.drops_messages);
         write_strings(
             &self.slow_tasks,
             options.reborrow().init_slow_tasks(self.slow_tasks.len() as u32),
@@ -112,6 +116,7 @@ impl Default for Options {
             is_quick: false,
             slow_tasks: Vec::new(),
             avoid: Vec::new(),
+            drops_messages: false,
         }
     }
 }

@@ -110,7 +110,7 @@ fn read_screen(known: &Screen, outcome: wire::outcome::Reader<'_>) -> capnp::Res
     Ok(screen)
 }
 
-const NOTE_KINDS: [(NoteKind, wire::NoteKind); 9] = [
+const NOTE_KINDS: [(NoteKind, wire::NoteKind); 10] = [
     (NoteKind::Task, wire::NoteKind::Task),
     (NoteKind::BlockedThread, wire::NoteKind::BlockedThread),
     (NoteKind::Flood, wire::NoteKind::Flood),
@@ -119,6 +119,7 @@ const NOTE_KINDS: [(NoteKind, wire::NoteKind); 9] = [
     (NoteKind::ValueNotTaken, wire::NoteKind::ValueNotTaken),
     (NoteKind::FileDialog, wire::NoteKind::FileDialog),
     (NoteKind::HeldResult, wire::NoteKind::HeldResult),
+    (NoteKind::HeldInstantResult, wire::NoteKind::HeldInstantResult),
     (NoteKind::NeedsThreads, wire::NoteKind::NeedsThreads),
 ];
 

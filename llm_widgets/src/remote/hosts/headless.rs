@@ -5,6 +5,7 @@ mod drawn_text;
 mod effects;
 mod interfaces;
 mod paint;
+mod pick_list;
 mod pixel_hash;
 mod reading;
 mod selection;

@@ -15,7 +15,7 @@ use llm_schema::{Note, NoteKind};
 use native::Task;
 use rustc_hash::FxHashMap;
 
-use super::hold::{self, Ticket};
+use super::hold::{self, Progress, Ticket};
 use super::log;
 
 /// How long a future may run without pause before settling stops waiting for it, for good.
@@ -57,6 +57,8 @@ struct FutureState {
 thread_local! {
     /// Whether this thread is running the host or one of the app's futures.
     static IS_INSIDE: Cell<bool> = const { Cell::new(false) };
+    /// Whether the future that this thread is polling has ever had to wait for something.
+    static HAS_SLEPT: Cell<bool> = const { Cell::new(false) };
 }
 
 /// A static, because iced creates the executor that reports here with no arguments.
@@ -125,7 +127,7 @@ pub(crate) fn follow<T: Send + 'static>(task: Task<T>, kind: String) -> Task<T> 
     }
     let listed = Listed(Ticket::new());
     state().tasks.insert(listed.0.id(), kind);
-    task.then(move |output| listed.0.pass(output))
+    task.then(move |output| listed.0.pass(output, !HAS_SLEPT.get()))
 }
 
 /// Puts off each wake that comes from another thread, until [`resume`]. Results then reach the app
@@ -185,7 +187,7 @@ pub(crate) fn has_futures() -> bool {
 
 /// Whether any task may still bring a result by itself.
 pub(crate) fn has_tasks() -> bool {
-    state().tasks.keys().any(|&id| !hold::is_waiting(id))
+    state().tasks.keys().any(|&id| hold::progress(id) == Progress::Working)
 }
 
 /// Stops listing the tasks of the app that ran before a reset.
@@ -195,21 +197,19 @@ pub(crate) fn forget_tasks() {
 
 /// The unfinished work.
 pub(crate) fn pending() -> Vec<Note> {
-    let mut counts: BTreeMap<(bool, String), usize> = BTreeMap::new();
+    let mut counts: BTreeMap<(Progress, String), usize> = BTreeMap::new();
     for (&id, kind) in &state().tasks {
-        *counts.entry((hold::is_waiting(id), kind.clone())).or_default() += 1;
+        *counts.entry((hold::progress(id), kind.clone())).or_default() += 1;
     }
 
-    let tasks = counts.into_iter().map(|((is_held, kind), count)| {
+    let tasks = counts.into_iter().map(|((progress, kind), count)| {
         let tasks = if count == 1 { "a task".to_owned() } else { format!("{count} tasks") };
-        if is_held {
-            Note::new(
-                NoteKind::HeldResult,
-                format!("{tasks} started by {kind}, held until `release`"),
-            )
-        } else {
-            Note::new(NoteKind::Task, format!("{tasks} started by {kind}"))
-        }
+        let (note, rest) = match progress {
+            Progress::Working => (NoteKind::Task, ""),
+            Progress::Held => (NoteKind::HeldResult, ", held until `release`"),
+            Progress::HeldAtOnce => (NoteKind::HeldInstantResult, ", held until `release`"),
+        };
+        Note::new(note, format!("{tasks} started by {kind}{rest}"))
     });
     let blocked =
         Note::new(NoteKind::BlockedThread, "a task or subscription that blocks its thread");
@@ -220,6 +220,7 @@ pub(crate) fn pending() -> Vec<Note> {
 pub(crate) struct Tracked {
     future: Pin<Box<dyn Future<Output = ()> + Send>>,
     waker: Arc<TrackingWaker>,
+    has_slept: bool,
 }
 
 struct TrackingWaker {
@@ -237,6 +238,7 @@ impl Tracked {
         Self {
             future: Box::pin(future),
             waker: Arc::new(TrackingWaker { id, executor: AtomicWaker::new() }),
+            has_slept: false,
         }
     }
 }
@@ -283,12 +285,19 @@ impl Future for Tracked {
 
         let waker = Waker::from(Arc::clone(&self.waker));
         let was_inside = IS_INSIDE.replace(true);
+        HAS_SLEPT.set(self.has_slept);
         let poll = log::guard(|| self.future.as_mut().poll(&mut Context::from_waker(&waker)));
         IS_INSIDE.set(was_inside);
+        HAS_SLEPT.set(false);
 
         // A finished future still counts as running until it is dropped.
         if poll == Ok(Poll::Pending) {
-            self.waker.mark(|future| future.is_running = false);
+            let mut is_asleep = false;
+            self.waker.mark(|future| {
+                future.is_running = false;
+                is_asleep = !future.is_woken;
+            });
+            self.has_slept |= is_asleep;
             return Poll::Pending;
         }
         self.future = Box::pin(async {});

@@ -19,8 +19,19 @@ struct Gates {
 struct Gate {
     is_shut: bool,
     is_new: bool,
+    /// Whether the result that waits at it was ready without the task having slept.
+    is_instant: bool,
     /// Wakes the result that waits at it.
     waker: Option<Waker>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Progress {
+    Working,
+    /// Its result waits at the gate.
+    Held,
+    /// Its result waits at the gate, and was ready without the task having slept.
+    HeldAtOnce,
 }
 
 fn gates() -> MutexGuard<'static, Gates> {
@@ -37,16 +48,17 @@ impl Ticket {
         let mut gates = gates();
         gates.count += 1;
         let (id, is_shut) = (gates.count, gates.is_holding);
-        gates.all.insert(id, Gate { is_shut, is_new: is_shut, waker: None });
+        gates.all.insert(id, Gate { is_shut, is_new: is_shut, is_instant: false, waker: None });
         Self(id)
     }
 
     /// Yields `output` once the task's gate is open.
-    pub fn pass<T: Send + 'static>(&self, output: T) -> Task<T> {
+    pub fn pass<T: Send + 'static>(&self, output: T, is_instant: bool) -> Task<T> {
         let id = self.0;
         let opened = std::future::poll_fn(move |context| match gates().all.get_mut(&id) {
             Some(gate) if gate.is_shut => {
                 gate.waker = Some(context.waker().clone());
+                gate.is_instant = is_instant;
                 Poll::Pending
             }
             _ => Poll::Ready(()),
@@ -79,9 +91,13 @@ pub(crate) fn hold_new_tasks(is_holding: bool) -> bool {
     std::mem::replace(&mut gates().is_holding, is_holding)
 }
 
-/// Whether the task with this ticket has a result that waits.
-pub(super) fn is_waiting(id: u64) -> bool {
-    gates().all.get(&id).is_some_and(|gate| gate.waker.is_some())
+/// What the task with this ticket is doing.
+pub(super) fn progress(id: u64) -> Progress {
+    match gates().all.get(&id) {
+        Some(Gate { waker: Some(_), is_instant: true, .. }) => Progress::HeldAtOnce,
+        Some(Gate { waker: Some(_), .. }) => Progress::Held,
+        _ => Progress::Working,
+    }
 }
 
 /// Lets the task at this `place` through, or else all of them for good.

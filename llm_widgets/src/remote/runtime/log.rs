@@ -36,6 +36,8 @@ pub(crate) struct Log {
     pub clipboard: String,
     /// The messages that must not reach `update`, each up to its first string or list.
     pub avoided: BTreeSet<String>,
+    /// Whether no message at all may reach `update` for now.
+    pub is_dropping: bool,
     /// The last messages, not yet redacted: a value may turn out to be secure only afterwards.
     messages: VecDeque<String>,
     /// The `count` at the last outcome.
@@ -59,6 +61,7 @@ pub(crate) fn log() -> MutexGuard<'static, Log> {
         Mutex::new(Log {
             secrets: Secrets::default(),
             avoided: BTreeSet::new(),
+            is_dropping: false,
             ending: None,
             screen: Screen::default(),
             revision: 0,
@@ -165,6 +168,9 @@ pub(crate) fn update<M: Debug, T>(message: M, update: impl FnOnce(M, String) -> 
     let kind = message::kind(&text);
     {
         let mut log = log();
+        if log.is_dropping {
+            return None;
+        }
         if log.avoided.contains(without_texts(&text)) {
             log.has_unseen_effect = true;
             log.note(

@@ -8,7 +8,7 @@ use iced_widget::graphics::text::{Paragraph, Text};
 use llm_schema::{DrawnText, Naming, Node, Rect, Role, Visibility};
 
 use super::color::{Contrasts, blend, hue};
-use super::paint;
+use super::{paint, pick_list};
 use crate::read::icon;
 use crate::remote::hosts::layers::Layers;
 use crate::tree::{FAINTEST, Pen, Place, WidgetData, WidgetNode, rect, rectangle};
@@ -83,6 +83,9 @@ pub(super) fn add(
         }
     }
 
+    if keeps_measures {
+        add_selections(&mut owners, layers.all, style.background_color);
+    }
     for Owner { node, is_in_plain_view, is_legible, .. } in owners {
         // A foreign widget may report a text that it draws by other means.
         let is_legible = is_legible.unwrap_or_else(|| {
@@ -100,6 +103,27 @@ pub(super) fn add(
         }
         if !keeps_measures {
             node.drawn_text.clear();
+        }
+    }
+}
+
+/// Measures the option that each pick list among `owners` shows.
+fn add_selections(owners: &mut [Owner<'_>], layers: &[Layer], background: Color) {
+    let lists = owners.iter_mut().filter(|it| it.node.role == Role::Select && it.is_in_plain_view);
+    for Owner { node, .. } in lists {
+        let mut texts = (0..).zip(layers).flat_map(|(depth, layer)| {
+            let groups = layer.text.iter();
+            groups.flat_map(move |group| {
+                group.as_slice().iter().map(move |text| (depth, text, group.transformation()))
+            })
+        });
+        let found = texts.find_map(|(depth, text, transformation)| {
+            Some((depth, pick_list::measure(node, text, transformation)?))
+        });
+        if let Some((depth, mut drawn)) = found {
+            drawn.layer = depth;
+            backdrop(&mut drawn, layers, background);
+            node.drawn_text.push(drawn);
         }
     }
 }
