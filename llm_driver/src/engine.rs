@@ -18,6 +18,7 @@ mod step;
 mod suspects;
 #[cfg(test)]
 mod tests;
+mod twin;
 mod verdict;
 
 pub use capture::publish;

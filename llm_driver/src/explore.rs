@@ -2,9 +2,13 @@
 
 mod choices;
 mod coverage;
+mod dialogs;
+mod experiments;
 mod form;
 mod map;
 mod policy;
+mod route;
+mod shortcuts;
 mod values;
 mod worker;
 
@@ -24,7 +28,7 @@ use crate::error::Result;
 use crate::files::config::Config;
 use crate::files::trace::Trace;
 use crate::parallel;
-use crate::report::{Case, Folder, Report, Severity, Verdict};
+use crate::report::{Case, Folder, Kind, Report, Severity, Verdict};
 use crate::rules::Rules;
 
 const HEADING: &str = "Exploring";
@@ -54,6 +58,10 @@ pub struct Options {
     /// Keep off each control whose name holds this text, or that has this #id, and all within it
     #[arg(long, value_name = "NAME", help_heading = HEADING)]
     pub avoid: Vec<String>,
+
+    /// Also check target size, WCAG AA contrast, names, and that Tab reaches each input
+    #[arg(long, help_heading = HEADING)]
+    pub audit: bool,
 
     /// Pick each step uniformly at random, as a baseline to compare with
     #[arg(long, help_heading = HEADING)]
@@ -97,7 +105,8 @@ impl Explorer {
 
         Ok(Self {
             options: options.clone(),
-            rules: Rules::all(&options.rules.always, &config.silences(), true),
+            rules: Rules::all(&options.rules.always, &config.silences(), true)
+                .with(Kind::AUDIT.into_iter().filter(|_| options.audit || config.audit)),
             config,
             opening: options.from.as_deref().map(Trace::read).transpose()?.unwrap_or_default(),
             folder,
@@ -121,7 +130,7 @@ impl Explorer {
             Report { fail_on, cases: vec![Case::unfinished(&name)], ..Report::default() };
         report.stats.steps = reached.steps;
         report.stats.exploring_seconds = Some(started.elapsed().as_secs_f64());
-        let coverage = report.coverage.insert(reached.coverage(&self.options.avoid));
+        let coverage = report.coverage.insert(reached.coverage(&self.options.avoid, &app));
         if coverage.controls.iter().all(|control| control.uses == 0) {
             run.doubt("the app showed no control to operate");
         }
@@ -174,7 +183,7 @@ impl Explorer {
         let shares = (0..walks).map(|walk| (steps + walk) / walks).filter(|&share| share > 0);
         let shares: Vec<_> = shares.map(|share| (share, seeds.fork())).collect();
         let walked = parallel::map(&shares, jobs, |_, (share, random)| {
-            Worker::new(self, random.clone()).run(app, *share)
+            Worker::new(self, app, *share, random.clone()).run(app)
         })?;
 
         let (mut all, mut all_reached) = (Run::default(), Reached::default());

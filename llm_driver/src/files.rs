@@ -1,5 +1,6 @@
 //! The files that users keep: the config, scenarios and traces. Nothing here starts a process.
 
 pub mod config;
+pub mod rust;
 pub mod scenario;
 pub mod trace;

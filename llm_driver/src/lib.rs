@@ -28,6 +28,8 @@ mod agent;
 
 mod engine;
 
+mod relations;
+
 mod files;
 mod rules;
 

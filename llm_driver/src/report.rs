@@ -25,7 +25,7 @@ use serde::{Deserialize, Serialize};
 pub use case::{Bullet, Case, Played};
 pub use comparison::{Comparison, Gone};
 pub use coverage::{Control, Coverage};
-pub use evidence::{Cause, Evidence, Frame, Review};
+pub use evidence::{Baseline, Cause, Evidence, Frame, Review};
 pub use finding::Finding;
 pub(crate) use finding::Silence;
 pub(crate) use folder::Folder;
@@ -142,6 +142,18 @@ impl Report {
         }
     }
 
+    /// What to call `finding`. A check says less to a reader than the bullet that it was made for.
+    fn headline(&self, finding: &Finding) -> String {
+        let case = self.cases.iter().find(|case| finding.is_from(case));
+        let case = case.filter(|case| finding.kind == Kind::FailedCheck && case.reason == finding.title);
+        let bullet = case.and_then(|case| case.bullets.iter().find(|it| it.status == Verdict::Failed));
+
+        match bullet.filter(|bullet| !bullet.text.starts_with('`')) {
+            Some(bullet) => format!("Does not hold: {}", bullet.text),
+            None => finding.title.clone(),
+        }
+    }
+
     /// Adds `finding`, or counts it towards the same one found earlier.
     pub(crate) fn add(&mut self, mut finding: Finding) {
         if let Some(known) = self.findings.iter_mut().find(|known| known.is_same(&finding)) {
@@ -167,7 +179,12 @@ impl Report {
             }
         }
         for Finding { title, steps, cases, review, evidence, .. } in &mut self.findings {
-            let Evidence { app, frames, output } = evidence;
+            let Evidence { app, frames, output, baseline, .. } = evidence;
+            let mut frames: Vec<&mut Frame> = frames.iter_mut().collect();
+            if let Some(Baseline { steps, difference, frame }) = baseline {
+                texts.extend(steps.iter_mut().chain(difference));
+                frames.push(frame);
+            }
             texts.extend([title, app, output].into_iter().chain(steps).chain(cases));
             texts.extend(review.iter_mut().flat_map(|it| [&mut it.reason, &mut it.next_step]));
             for Frame { status, messages, screen, expectation, perception, .. } in frames {

@@ -3,6 +3,7 @@
 //! A rule looks at one [`Transition`] and keeps no state. It reports a possible bug, or marks a
 //! control as working, which cancels all reports about it. Each errs towards silence, since a false alarm costs more than a miss.
 
+mod audit;
 mod click_through;
 mod clipped;
 mod crash;
@@ -29,9 +30,12 @@ use crate::report::{Kind, Silence};
 /// The least width and height, in pixels, of a pane in which a layout is expected to work.
 const SMALLEST_PANE: f32 = 240.0;
 
+/// No app is expected to work in a window with a side this short, though it must survive it.
+pub(crate) const TINY_WINDOW: u32 = 120;
+
 type Rule = fn(&Transition<'_>, &mut Observations);
 
-const RULES: [(Kind, Rule); 11] = [
+const RULES: [(Kind, Rule); 14] = [
     (Kind::Crash, crash::check),
     (Kind::Hang, hang::check),
     (Kind::DeadControl, dead_control::check),
@@ -43,6 +47,9 @@ const RULES: [(Kind, Rule); 11] = [
     (Kind::Unlabelled, unlabelled::check),
     (Kind::LowContrast, low_contrast::check),
     (Kind::GarbledText, garbled_text::check),
+    (Kind::SmallTarget, audit::small_target),
+    (Kind::WeakContrast, audit::weak_contrast),
+    (Kind::Unnamed, audit::unnamed),
 ];
 
 /// What is watched for in a run. A crash and a hang always are.
@@ -70,6 +77,7 @@ pub(crate) struct Transition<'a> {
 #[derive(Debug)]
 pub(crate) struct Observations {
     kind: Kind,
+    screen: Screen,
     pub suspicions: Vec<Suspicion>,
     /// Causes that this step has shown to be no bugs, whatever other steps suggest.
     pub cleared: Vec<u64>,
@@ -90,6 +98,21 @@ pub(crate) struct Suspicion {
     pub needs: usize,
     /// The step that did not go through, which ends the way to it.
     pub last_step: Option<Action>,
+    /// What tells its widget from others of the same name.
+    pub which: Option<String>,
+    pub baseline: Option<Baseline>,
+    /// Whether the app may well mean it, so that it must fail no run.
+    pub is_lead: bool,
+}
+
+/// The screen that a relation has compared the last one with.
+#[derive(Debug, Clone)]
+pub(crate) struct Baseline {
+    /// How many of the steps lead there.
+    pub steps: usize,
+    /// Whether the other steps follow too, without `hold` and `release`.
+    pub is_prompt: bool,
+    pub difference: Vec<String>,
 }
 
 /// Who says that something is a bug, which decides what it takes to fail a run.
@@ -110,22 +133,35 @@ pub(crate) enum Origin {
 }
 
 impl Rules {
-    /// Every rule that is not silenced. Only exploring tries a control in enough states to call it
-    /// dead, so a script goes without that rule.
+    /// Every rule that is not silenced, apart from the audit's. A script goes without those that
+    /// need the states and the steps which only exploring brings.
     pub fn all(always: &[Check], silences: &[Silence], is_exploring: bool) -> Self {
-        let is_on = |kind: &Kind| {
-            silences.iter().all(|it| it.rule != Some(*kind))
-                && (is_exploring || *kind != Kind::DeadControl)
-        };
-        let kinds = RULES.iter().map(|(kind, _)| *kind).filter(is_on).collect();
-        Self { kinds, always: always.to_vec(), silences: silences.to_vec() }
+        let rules = Self { always: always.to_vec(), silences: silences.to_vec(), ..Self::default() };
+        let kinds = RULES.iter().map(|(kind, _)| *kind).chain(Kind::RELATIONS);
+        rules.with(kinds.filter(|kind| {
+            let needs_exploring = *kind == Kind::DeadControl || Kind::RELATIONS.contains(kind);
+            !Kind::AUDIT.contains(kind) && (is_exploring || !needs_exploring)
+        }))
+    }
+
+    /// Also looks for those of these `kinds` that are not silenced.
+    pub fn with(mut self, kinds: impl IntoIterator<Item = Kind>) -> Self {
+        let is_on = |kind: &Kind| self.silences.iter().all(|it| it.rule != Some(*kind));
+        self.kinds.extend(kinds.into_iter().filter(is_on));
+        self
     }
 
     pub fn apply(&self, step: &Transition<'_>) -> Observations {
-        let mut found =
-            Observations { kind: Kind::Crash, suspicions: Vec::new(), cleared: Vec::new() };
+        let screen = step.outcome.screen.clone();
+        let is_tiny = screen.nodes().iter().filter(|it| it.depth == 0).any(|window| {
+            window.focused && window.bounds.width.min(window.bounds.height) == TINY_WINDOW as f32
+        });
+        let (suspicions, cleared) = Default::default();
+        let mut found = Observations { kind: Kind::Crash, screen, suspicions, cleared };
+
         for (kind, rule) in RULES {
-            if self.kinds.contains(&kind) || matches!(kind, Kind::Crash | Kind::Hang) {
+            let is_on = self.kinds.contains(&kind) && !(is_tiny && kind.is_about_layout());
+            if is_on || matches!(kind, Kind::Crash | Kind::Hang) {
                 found.kind = kind;
                 rule(step, &mut found);
             }
@@ -137,7 +173,17 @@ impl Rules {
 impl Suspicion {
     pub fn new(kind: Kind, origin: Origin, cause: impl Hash, title: impl Display) -> Self {
         let (cause, title) = (hash((kind, cause)), title.to_string());
-        Self { kind, origin, cause, title, source: None, bounds: None, needs: 1, last_step: None }
+        let (source, bounds, last_step, which, baseline) = Default::default();
+        let (needs, is_lead) = (1, false);
+        Self { kind, origin, cause, title, source, bounds, needs, last_step, which, baseline, is_lead }
+    }
+
+    /// The title, with what tells its widget from others of the same name.
+    pub fn full_title(&self) -> String {
+        match &self.which {
+            Some(which) => format!("{} ({which})", self.title),
+            None => self.title.clone(),
+        }
     }
 }
 
@@ -166,11 +212,13 @@ impl<'a> Transition<'a> {
     }
 
     /// The labels and texts afterwards that nothing is drawn over. An input's text is left out, as
-    /// it scrolls within the input. So is text with no source, which a foreign widget may magnify,
-    /// fade or cut as it likes.
+    /// it scrolls within the input. So is that of a foreign widget, which may magnify, fade or cut
+    /// it as it likes.
     fn drawn_texts(&self) -> impl Iterator<Item = (usize, &'a Node, &'a DrawnText)> + use<'a> {
-        let nodes =
-            self.laid_out().filter(|(_, node)| !node.role.takes_text() && node.source.is_some());
+        let screen = &self.outcome.screen;
+        let nodes = self.laid_out().filter(|(index, node)| {
+            !node.drawn_text.is_empty() && !node.role.takes_text() && is_apps_own(screen, *index)
+        });
         nodes.flat_map(|(index, node)| {
             node.drawn_text
                 .iter()
@@ -211,8 +259,19 @@ impl Observations {
     }
 
     fn report_as(&mut self, cause: impl Hash, node: &Node, title: impl Display) -> &mut Suspicion {
-        let suspicion = self.report(cause, node.source.as_ref(), title);
+        let screen = self.screen.clone();
+        let alike = |&index: &usize| (screen[index].role, &screen[index].name) == (node.role, &node.name);
+        let alike: Vec<usize> = (0..screen.nodes().len()).filter(alike).collect();
+        let place = alike.iter().position(|&index| screen[index] == *node);
+
+        // A bare `&str` has no source, so that of what holds it stands in.
+        let mut holders = place.into_iter().flat_map(|place| screen.ancestors(alike[place]));
+        let source = node.source.as_ref().or_else(|| holders.find_map(|up| screen[up].source.as_ref()));
+        let suspicion = self.report(cause, source, title);
         suspicion.bounds = Some(node.bounds);
+        suspicion.which = place.filter(|_| alike.len() > 1 && !node.name.is_empty()).map(|place| {
+            if node.id.is_empty() { format!("{} of {}", place + 1, alike.len()) } else { format!("#{}", node.id) }
+        });
         suspicion
     }
 
@@ -253,6 +312,24 @@ pub(crate) fn describe(node: &Node) -> String {
         (true, false) => format!("{} #{}", node.role, node.id),
         (true, true) => node.role.to_string(),
     }
+}
+
+/// Whether the first word of `name` is one of `words`.
+pub(crate) fn starts_with_any(name: &str, words: &[&str]) -> bool {
+    let first = name.split(|c: char| !c.is_alphabetic()).find(|word| !word.is_empty());
+    first.is_some_and(|first| words.iter().any(|word| first.eq_ignore_ascii_case(word)))
+}
+
+/// Whether it is an input that narrows a list.
+pub(crate) fn is_filter(node: &Node) -> bool {
+    starts_with_any(&node.name, &["search", "filter", "find"])
+}
+
+/// Whether the app's own `view` made the node, be it from a bare `&str`.
+fn is_apps_own(screen: &Screen, index: usize) -> bool {
+    let is_foreign = |up: usize| matches!(screen[up].role, Role::Custom | Role::Canvas | Role::Menu);
+    screen[index].source.is_some()
+        || screen[index].role == Role::Text && !screen.ancestors(index).any(is_foreign)
 }
 
 /// Whether it is one of the controls that iced itself lays out and draws.

@@ -18,7 +18,7 @@ use self::plan::Entry;
 use crate::agent::{ModelClient, Setup};
 use crate::app::App;
 use crate::error::{Result, bail};
-use crate::report::{Case, Finding, Report, terminal};
+use crate::report::{Case, Finding, Kind, Report, terminal};
 use crate::{engine, parallel};
 
 /// Scenarios under each combination of settings, ready to run.
@@ -39,6 +39,9 @@ impl Suite {
         options.run.rules.config = options.config();
         let mut setup = Setup::new(&options.run)?;
         let plan = Plan::new(&options, &setup.config)?;
+        if options.audit || setup.config.audit {
+            setup.rules = setup.rules.with(Kind::AUDIT);
+        }
 
         let remedy = match setup.connect(options.max_requests) {
             Ok(()) => "name one with --model PROVIDER:NAME, or play it with --model manual".into(),

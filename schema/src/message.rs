@@ -6,6 +6,13 @@ pub fn kind(message: &str) -> String {
     variants.join("(") + &")".repeat(variants.len().saturating_sub(1))
 }
 
+/// Each capitalised name in a message, outside its strings: its variants, and the types of its data.
+pub fn names(message: &str) -> impl Iterator<Item = &str> {
+    let code = message.split('"').step_by(2);
+    let words = code.flat_map(|code| code.split(|c: char| !c.is_alphanumeric() && c != '_'));
+    words.filter(|word| word.starts_with(char::is_uppercase))
+}
+
 /// What a message is for, in words: `Delete` for `TaskMessage(7, Delete)`.
 pub fn purpose(message: &str) -> String {
     const WRAPPERS: [&str; 9] =

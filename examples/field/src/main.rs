@@ -4,7 +4,7 @@
 use iced::application::{BootFn, UpdateFn, ViewFn};
 use iced::widget::*;
 use iced::widget::{column, row};
-use iced::{Element, Fill, Task};
+use iced::{Center, Element, Fill, Task};
 
 macro_rules! cases {
     ($($name:ident)*) => {
@@ -21,17 +21,32 @@ macro_rules! cases {
 
 cases! {
     below_window
+    blank_folder
+    crowded_header
     doubled_count
+    doubled_rows
+    drifting_anchor
     filtered_index
+    ignored_sort
+    intended
+    kept_scroll
+    last_place_menu
     late_load
+    late_save
     leaky_menu
     long_path
+    lost_rows
     lost_setting
     narrow_pick_list
+    phantom_selection
+    shortcut_over_label
     silent_open
+    stale_answer
+    stale_remainder
     stolen_focus
     stuck_status
     thin_slider
+    typing_behind_dialog
     undo_after_revert
 }
 

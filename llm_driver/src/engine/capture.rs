@@ -1,5 +1,7 @@
 //! Gives each finding its trace, and replays it once more for the pictures and screens of the report.
 
+use std::env;
+
 use llm_schema::{Action, Format, Rect, Role, Screen, Target, View, Visibility};
 
 use super::{Author, Log, Player};
@@ -7,8 +9,8 @@ use crate::app::App;
 use crate::error::Result;
 use crate::files::trace::Trace;
 use crate::parallel;
-use crate::report::{Finding, Folder, Frame, Kind, Report};
-use crate::rules::Rules;
+use crate::report::{Baseline, Finding, Folder, Frame, Kind, Report};
+use crate::rules::{Rules, Suspicion};
 use crate::text::last_lines;
 
 /// How many of a finding's last steps get a frame.
@@ -31,6 +33,7 @@ pub fn publish<'a>(
         let trace = Trace::of(&finding, app).text();
         finding.trace = Some(folder.keep(finding.file("trace"), trace.as_bytes())?);
         finding.evidence.app = app.flags();
+        finding.evidence.folder = env::current_dir().unwrap_or_default().display().to_string();
 
         // A finding is worth reporting even if the app will not start again for its pictures.
         if jobs > 0 && app.can_replay() {
@@ -43,7 +46,7 @@ pub fn publish<'a>(
 }
 
 fn capture(finding: &mut Finding, app: &App, folder: &Folder) -> Result<()> {
-    let mut player = Player::start(app, &Rules::all(&[], &[], true), Log::default())?;
+    let mut player = Player::start(app, &Rules::all(&[], &[], true).with([finding.kind]), Log::default())?;
     if finding.kind == Kind::Hang {
         player.session.app.options.hang_after /= 5;
     }
@@ -91,16 +94,31 @@ fn capture(finding: &mut Finding, app: &App, folder: &Folder) -> Result<()> {
     if finding.evidence.output.is_empty() {
         finding.evidence.output = last_lines(&player.session.output());
     }
+
+    drop(player);
+    if let Some(Baseline { steps, frame, .. }) = &mut finding.evidence.baseline {
+        let mut player = Player::start(app, &Rules::default(), Log::default())?;
+        player.play_all(&*steps, Author::Explorer, |_| Ok(()))?;
+        frame.step = steps.len();
+        frame.screen = view.render(player.screen()).unwrap_or_default();
+        frame.picture = Some(folder.keep_picture(&player.session.screenshot()?)?);
+    }
     Ok(())
 }
 
 /// The widget that `finding` is about, if a rule or the failed step names one.
 fn highlight(player: &Player, finding: &Finding) -> Option<Rect> {
     if finding.kind != Kind::FailedCheck {
-        return player.raised.iter().find(|it| it.title == finding.title)?.bounds;
+        let is_it = |it: &&Suspicion| {
+            it.full_title() == finding.title
+                && it.source.as_ref().map(ToString::to_string) == finding.source
+        };
+        return player.raised.iter().find(is_it)?.bounds;
     }
     let action = player.last.action.as_ref()?;
-    bounds(player.screen(), action.target().or_else(|| action.check()?.target())?)
+    let target = action.target().or_else(|| action.check()?.target())?;
+    let is_open = |index: &usize| action.check().is_none() || !player.screen()[*index].covered;
+    target.resolve(player.screen()).ok().filter(is_open).and(bounds(player.screen(), target))
 }
 
 fn bounds(screen: &Screen, target: &Target) -> Option<Rect> {

@@ -80,7 +80,7 @@ impl Confirmer<'_> {
             let mut verified = Verified::new(&sighting, &steps, self.app, self.rules);
             verified.replay = if recurs { Replay::Reproduced } else { Replay::NotReproduced };
             verified.finding.confirmed =
-                recurs && !matches!(sighting.origin, Origin::ModelClaim | Origin::ModelNote);
+                recurs && !sighting.is_lead && !matches!(sighting.origin, Origin::ModelClaim | Origin::ModelNote);
             verified.finding.count = suspect.count;
             verified.finding.shrunk_from = Some(seen.len()).filter(|&length| length > steps.len());
             review(&mut verified, &mut player);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
-use std::{fmt, mem};
+use std::{fmt, iter, mem};
 
 use llm_schema::{
     Action, Check, Evaluation, NoteKind, Outcome, Refusal, Screen, Source, Status, Target, Text,
@@ -16,6 +16,7 @@ use super::step::{Author, Step};
 use super::{Log, Run, Verified};
 use crate::app::{App, Session};
 use crate::error::Result;
+use crate::relations::{self, History};
 use crate::report::Kind;
 use crate::rules::{Origin, Rules, Suspicion, Transition};
 use crate::secrets;
@@ -50,6 +51,10 @@ pub struct Player {
     pub history: Vec<Record>,
     /// The actions that were carried out and the checks that held, which lead here from a launch.
     pub steps: Vec<Step>,
+    /// What the relations compare.
+    pub(super) moments: History,
+    /// Whether the explorer has held back a result that may never be late in a real run.
+    is_contrived: bool,
     typed: BTreeSet<String>,
     ids: FxHashSet<String>,
     /// The code behind the control that was last acted on.
@@ -89,6 +94,8 @@ impl Player {
             raised: Vec::new(),
             history: Vec::new(),
             steps: Vec::new(),
+            moments: History::default(),
+            is_contrived: false,
             typed: BTreeSet::new(),
             ids: FxHashSet::default(),
             source: None,
@@ -106,6 +113,7 @@ impl Player {
         self.run.suspects.end_launch(&mem::take(&mut self.steps));
         self.history.clear();
         self.typed.clear();
+        (self.moments, self.is_contrived) = (History::default(), false);
         (self.source, self.blocks, self.is_running) = (None, Blocks::default(), true);
         self.last.outcome = Outcome::default();
 
@@ -181,6 +189,15 @@ impl Player {
         Ok(())
     }
 
+    /// Presses Tab until each input should have had the focus, if the audit is on.
+    pub fn audit_keyboard(&mut self) -> Result<()> {
+        if self.rules.kinds.contains(&Kind::MouseOnly) && self.is_running && self.last.class.is_ok() {
+            let presses = iter::repeat_n("press tab", relations::tabs_to_try(self.screen()));
+            self.play_all(presses, Author::Explorer, |_| Ok(()))?;
+        }
+        Ok(())
+    }
+
     /// Ends the playing with no verdict, unless a failure outranks that.
     pub fn stop(&mut self, reason: impl ToString) {
         self.run.doubt(reason);
@@ -193,7 +210,16 @@ impl Player {
         self.raise(Suspicion { source, ..suspicion });
     }
 
-    fn raise(&mut self, suspicion: Suspicion) {
+    fn raise(&mut self, mut suspicion: Suspicion) {
+        match suspicion.kind {
+            _ if !self.is_contrived => {}
+            Kind::Race => {}
+            Kind::Crash => suspicion.is_lead = true,
+            _ => return,
+        }
+        // A lead must not stand for a sure sighting of the same fault.
+        suspicion.cause ^= u64::from(suspicion.is_lead);
+
         match self.blocks.cause_of(&suspicion) {
             Some(block) => self.run.doubt(format_args!(
                 "{}\nthis may be no fault of the app, as {block}",
@@ -339,7 +365,19 @@ impl Player {
             outcome,
             typed: &self.typed,
         };
-        let found = self.rules.apply(&step);
+        let mut found = self.rules.apply(&step);
+
+        let compares = |kind: &Kind| Kind::RELATIONS.contains(kind) || *kind == Kind::MouseOnly;
+        let is_news = action.is_some() || self.moments.is_empty();
+        if class == Class::Done && is_news && self.rules.kinds.iter().any(compares) {
+            let target = target.map(|index| &before[index]);
+            self.moments.push(self.steps.len(), action.as_ref(), target, outcome);
+            found.suspicions.extend(self.moments.check(&self.rules.kinds));
+            found.suspicions.extend(self.race());
+            self.is_contrived |= author == Author::Explorer
+                && self.rules.kinds.contains(&Kind::Race)
+                && outcome.busy.iter().any(|note| note.kind == NoteKind::HeldInstantResult);
+        }
         self.run.suspects.clear(found.cleared);
         self.raised.clear();
         for suspicion in found.suspicions {

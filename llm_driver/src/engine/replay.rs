@@ -15,7 +15,7 @@ use crate::rules::{Origin, Rules, Suspicion, text_hash};
 /// trace that no longer fits the app is an error.
 pub fn replay(trace: &Trace, path: &Path, app: &App, log: Log) -> Result<Report> {
     let steps: Vec<&Step> = trace.steps().collect();
-    let mut player = Player::start(&trace.reading(app), &Rules::all(&[], &[], true), log)?;
+    let mut player = Player::start(&trace.reading(app), &Rules::all(&[], &[], true).with(trace.kind), log)?;
     let (earlier, last) = steps.split_at(steps.len().saturating_sub(1));
     if player.follow(earlier, path, Author::Trace)? {
         // A step that is refused is the bug of some findings, and is how a dialog that let clicks
@@ -32,7 +32,7 @@ pub fn replay(trace: &Trace, path: &Path, app: &App, log: Log) -> Result<Report>
     let again = again.map(|it| Verified::new(&it, &player.steps, app, &player.rules));
     let mut run = player.finish();
     let is_about_a_screen =
-        |kind: Kind| kind.is_about_layout() || matches!(kind, Kind::GarbledText | Kind::Unlabelled);
+        |kind: Kind| kind.is_about_layout() || matches!(kind, Kind::GarbledText | Kind::Unlabelled | Kind::Unnamed);
     if trace.kind == Some(Kind::ModelNote) {
         run.doubt("the steps ran, but code cannot tell if the note holds");
     } else if steps.is_empty()
@@ -46,7 +46,7 @@ pub fn replay(trace: &Trace, path: &Path, app: &App, log: Log) -> Result<Report>
         run.unconfirmed(app, &player.rules).into_iter().filter(|it| it.origin != Origin::Rule);
     let mut found = Vec::from_iter(again.or_else(|| failures.next()));
     for verified in &mut found {
-        verified.finding.confirmed = true;
+        (verified.finding.confirmed, verified.finding.lead) = (true, false);
     }
     let mut case = run.case(&path.display().to_string(), &found, Severity::Minor);
     if let Some(kind) = trace.kind.filter(|_| case.status == Verdict::Passed) {
@@ -101,8 +101,10 @@ fn is_covered(player: &Player, steps: &[&Step]) -> bool {
 /// An edit may move the faulty line, or reword what it shows, and the bug is still the same.
 fn is_same(trace: &Trace, suspicion: &Suspicion) -> bool {
     let source = suspicion.source.as_ref().map(ToString::to_string);
+    // The title may end with what tells its widget from others.
+    let titles = trace.title.iter().flat_map(|it| [it.as_str(), it.rsplit_once(" (").map_or(&**it, |it| it.0)]);
     let is_same_title =
-        trace.title.as_deref().is_none_or(|it| text_hash(it) == text_hash(&suspicion.title));
+        trace.title.is_none() || titles.map(text_hash).any(|it| it == text_hash(&suspicion.title));
     trace.kind == Some(suspicion.kind)
         && (source.is_some() && source == trace.source || is_same_title)
 }

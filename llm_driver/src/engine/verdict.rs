@@ -6,9 +6,9 @@ use std::fs;
 use llm_schema::{Action, Check, Source, stable_hash};
 
 use super::step::Step;
-use super::{Class, Player, Suspect, Suspects};
+use super::{Class, Player, Suspect, Suspects, twin};
 use crate::app::App;
-use crate::report::{Case, Finding, Kind, Severity, Verdict};
+use crate::report::{Baseline, Case, Finding, Kind, Severity, Verdict};
 use crate::rules::{Origin, Rules, Suspicion};
 use crate::text::brief;
 
@@ -152,12 +152,20 @@ impl Suspect {
 impl Verified {
     /// The finding that `steps` lead to, before any replay.
     pub(super) fn new(suspicion: &Suspicion, steps: &[Step], app: &App, rules: &Rules) -> Self {
+        let baseline = suspicion.baseline.as_ref().map(|baseline| Baseline {
+            steps: twin::steps(steps, baseline.steps, baseline.is_prompt),
+            difference: baseline.difference.clone(),
+            ..Baseline::default()
+        });
         let steps = steps.iter().map(|step| &step.action).chain(&suspicion.last_step);
         let mut finding =
             Finding::new(suspicion.kind, &suspicion.title, steps.map(Action::to_string).collect());
         if let Some(source) = &suspicion.source {
             finding = finding.at(source, || line_hash(app, source));
         }
+        // Only now, as the id must be the same whichever row shows the fault.
+        finding.title = suspicion.full_title();
+        (finding.lead, finding.evidence.baseline) = (suspicion.is_lead, baseline);
         finding.silenced =
             rules.silences.iter().find(|it| it.covers(&finding)).map(|it| it.reason.clone());
         Self { finding, origin: suspicion.origin, replay: Replay::NotTried }
@@ -168,7 +176,7 @@ impl Verified {
         let Self { finding, origin, replay } = self;
 
         match (origin, replay) {
-            _ if finding.silenced.is_some() => Verdict::Passed,
+            _ if finding.silenced.is_some() || finding.lead => Verdict::Passed,
             // A check or a timeout can be a victim of timing. A crash is a bug however rare it is.
             _ if finding.kind == Kind::Crash => Verdict::Failed,
             (Origin::Rule | Origin::ModelNote, _) if finding.severity < fail_on => Verdict::Passed,

@@ -26,6 +26,11 @@ pub(super) enum Verb {
     Form,
     Wait,
     Press(&'static str),
+    Shortcut,
+    /// Right-click a widget that gives no sign of having a menu.
+    Context,
+    /// Click where a disabled control lies over others.
+    Point,
 }
 
 /// One way to act on one node, or on none.
@@ -64,13 +69,14 @@ impl Choices {
             let label = if node.role == Role::Button { text_hash(&node.name) } else { 0 };
             sites.push((site, label, node.disabled));
 
-            if !node.disabled && !avoided.iter().any(|&off| screen.subtree(off).contains(&index)) {
+            if !avoided.iter().any(|&off| screen.subtree(off).contains(&index)) {
+                let site = place_in_code(screen, index);
                 let choice = |&(verb, promise)| Choice { verb, node: Some(index), site, promise };
                 all.extend(verbs(node).iter().map(choice));
             }
         }
 
-        // The host drops what an avoided button sends. If it cannot learn that, Enter may send it.
+        // The host drops what an avoided button sends. If it cannot learn that, a key may send it.
         let is_unknown =
             |node: &Node| node.role == Role::Button && !node.disabled && node.action.is_empty();
         let spares_enter =
@@ -80,13 +86,17 @@ impl Choices {
         let waiting = if !outcome.busy.is_empty() || all.is_empty() { 1.0 } else { 0.2 };
         let keys = ["escape", "tab", "enter"]
             .map(|key| (Verb::Press(key), if all.is_empty() { 0.0 } else { 0.1 }));
-        let others = [(Verb::Form, if has_fields { 1.6 } else { 0.0 }), (Verb::Wait, waiting)]
-            .into_iter()
-            .chain(keys);
+        let others = [
+            (Verb::Form, if has_fields { 1.6 } else { 0.0 }),
+            (Verb::Wait, waiting),
+            (Verb::Shortcut, if all.is_empty() { 0.0 } else { 0.6 }),
+            (Verb::Context, if all.is_empty() || !avoided.is_empty() { 0.0 } else { 0.15 }),
+        ];
+        let others = others.into_iter().chain(keys);
         let others = others.filter(|(_, promise)| *promise > 0.0);
         all.extend(others.map(|(verb, promise)| Choice { verb, node: None, site: 0, promise }));
         all.retain(|choice| {
-            !(spares_enter && matches!(choice.verb, Verb::Submit | Verb::Press("enter")))
+            !(spares_enter && matches!(choice.verb, Verb::Submit | Verb::Press("enter") | Verb::Shortcut))
         });
 
         sites.sort_unstable();
@@ -94,13 +104,28 @@ impl Choices {
         Self { all, place: hash(sites), avoided }
     }
 
-    pub fn has_controls(&self) -> bool {
-        self.all.iter().any(|choice| choice.node.is_some())
+    /// Whether `action` is on something that the user has put off limits.
+    pub fn avoids(&self, screen: &Screen, action: &Action) -> bool {
+        let is_within = |off, target: &Target| target.resolve(screen).is_ok_and(|it| screen.subtree(off).contains(&it));
+        self.avoided.iter().any(|&off| action.target().is_some_and(|target| is_within(off, target)))
     }
+
+    pub fn has_controls(&self) -> bool {
+        self.all.iter().any(|choice| choice.node.is_some() && choice.verb != Verb::Point)
+    }
+}
+
+/// The code that built a node and what holds it. That tells the uses of one helper function apart,
+/// and is the same for all the rows of a list.
+pub(super) fn place_in_code(screen: &Screen, index: usize) -> u64 {
+    let (node, parent) = (&screen[index], screen.parent(index).map(|up| &screen[up].source));
+    hash((node.role, &node.source, parent))
 }
 
 fn verbs(node: &Node) -> &'static [(Verb, f32)] {
     match node.role {
+        Role::Button if node.disabled && node.drawn_text.iter().any(|it| it.layer > 0) => &[(Verb::Point, 0.2)],
+        _ if node.disabled => &[],
         Role::Button | Role::Link => &[(Verb::Click, 1.0)],
         Role::Option => &[(Verb::Click, 0.3)],
         Role::Textbox if node.on_submit.is_empty() => &[(Verb::Type, 1.0)],
@@ -130,12 +155,13 @@ impl Choice {
         let Some(index) = self.node else {
             return match self.verb {
                 Verb::Press(key) => Action::Press(key.parse().expect("it is the name of a key")),
+                Verb::Context if let Some(point) = anywhere(screen, random) => Action::RightClick(point),
                 _ => Action::Wait(Duration::from_secs([1, 5, 5, 30][random.usize(..4)])),
             };
         };
         let node = &screen[index];
-        let target =
-            if node.role == Role::Canvas { point(node, random) } else { target(screen, index) };
+        let is_by_point = node.role == Role::Canvas || self.verb == Verb::Point;
+        let target = if is_by_point { point(node, random) } else { target(screen, index) };
 
         match self.verb {
             Verb::DoubleClick => Action::DoubleClick(target),
@@ -183,6 +209,20 @@ fn target(screen: &Screen, index: usize) -> Target {
         Some(place) if matches.len() > 1 => Target::Nth(Box::new(name), place),
         _ => name,
     }
+}
+
+/// One of the texts, pictures and buttons that are in view.
+fn anywhere(screen: &Screen, random: &mut Rng) -> Option<Target> {
+    let is_in_view = |&index: &usize| {
+        let node = &screen[index];
+        matches!(node.role, Role::Text | Role::Image | Role::Button)
+            && node.visibility == Visibility::Visible
+            && !node.covered
+            && !node.disabled
+            && !(node.name.is_empty() && node.id.is_empty())
+    };
+    let all: Vec<usize> = (0..screen.nodes().len()).filter(is_in_view).collect();
+    random.choice(all).map(|index| target(screen, index))
 }
 
 /// A point on a coarse grid, so that a later click often hits what an earlier one has drawn. It

@@ -8,6 +8,7 @@ use llm_schema::{Action, Node, Role, Screen, Text};
 use super::choices::{Choice, Choices, Verb};
 use super::policy::draw;
 use super::values;
+use crate::rules::{is_filter, starts_with_any};
 
 const MOST_FIELDS: usize = 14;
 /// How many of the values that a field has accepted are kept.
@@ -37,6 +38,8 @@ enum Intent {
     Send {
         after: String,
     },
+    /// Return to the page before, to change an earlier answer.
+    Back,
     /// See whether the form, which was on the screen `place`, was taken.
     Review {
         place: u64,
@@ -48,12 +51,17 @@ impl Forms {
         self.plan.clear();
     }
 
+    pub fn is_under_way(&self) -> bool {
+        !self.plan.is_empty()
+    }
+
     /// Plans to fill in the screen: plausibly, but at times with one odd value.
     pub fn plan(&mut self, screen: &Screen, choices: &Choices, random: &mut Rng) {
         let is_field = |choice: &&Choice| {
             let is_alone =
                 || choices.all.iter().filter(|other| other.site == choice.site).count() == 1;
             match (choice.verb, choice.node.map(|index| &screen[index])) {
+                // Filling in a filter would hide the very row that the form adds.
                 (Verb::Type, Some(node)) => node.role == Role::Textbox && !is_filter(node),
                 (Verb::Select, Some(node)) => node.value.as_deref().is_none_or(str::is_empty),
                 // A lone checkbox may be terms to accept. Many from one line are rows of a list.
@@ -98,10 +106,22 @@ impl Forms {
                 Intent::Review { place } => {
                     self.review(screen);
                     // It may have been one page of a wizard.
-                    if place != choices.place && choices.has_controls() && random.u8(..6) > 0 {
-                        self.plan(screen, choices, random);
+                    if place != choices.place && choices.has_controls() {
+                        match random.u8(..8) {
+                            0 => {}
+                            1 => self.plan.extend([Intent::Back, Intent::Review { place: choices.place }]),
+                            _ => self.plan(screen, choices, random),
+                        }
                     }
                     None
+                }
+                Intent::Back => {
+                    self.typed.clear();
+                    let is_back = |choice: &&Choice| {
+                        let name = choice.node.map_or("", |index| &screen[index].name);
+                        choice.verb == Verb::Click && starts_with_any(name, &["back", "previous", "prev"])
+                    };
+                    choices.all.iter().find(is_back).map(|it| (*it, it.action(screen, false, random)))
                 }
             };
             if step.is_some() {
@@ -179,12 +199,3 @@ fn send(
     draw(weighed, random).map(|choice| (choice, choice.action(screen, false, random)))
 }
 
-fn starts_with_any(name: &str, words: &[&str]) -> bool {
-    let first = name.split(|c: char| !c.is_alphabetic()).find(|word| !word.is_empty());
-    first.is_some_and(|first| words.iter().any(|word| first.eq_ignore_ascii_case(word)))
-}
-
-/// Filling in a filter would hide the very row that the form adds.
-fn is_filter(node: &Node) -> bool {
-    starts_with_any(&node.name, &["search", "filter", "find"])
-}

@@ -9,6 +9,7 @@ use llm_schema::{Action, Screen};
 use super::choices::{Choice, Choices, Verb};
 use super::form::Forms;
 use super::map::{Map, Move};
+use super::shortcuts::Shortcuts;
 use crate::engine::{Class, Record};
 
 /// No step that only computes takes this long, however busy the machine is.
@@ -19,6 +20,7 @@ pub(super) struct Policy {
     is_uniform: bool,
     map: Map,
     forms: Forms,
+    shortcuts: Shortcuts,
     /// The screen and the move of the last step.
     last: Option<(u64, Move)>,
     /// A move to repeat, and how often: to empty a list, or to page to its end.
@@ -32,6 +34,7 @@ impl Policy {
             is_uniform,
             map: Map::default(),
             forms: Forms::default(),
+            shortcuts: Shortcuts::default(),
             last: None,
             burst: None,
         }
@@ -44,13 +47,22 @@ impl Policy {
         self.forms.abandon();
     }
 
-    /// The next action, and the node that it is on.
-    pub fn pick(&mut self, screen: &Screen, choices: &Choices) -> (Action, Option<usize>) {
+    /// Whether other steps may come between, as it is in the middle of no form and no burst.
+    pub fn is_free(&self) -> bool {
+        !self.forms.is_under_way() && self.burst.is_none_or(|(_, left)| left == 0)
+    }
+
+    /// Learns that the next screen does not follow from its last step.
+    pub fn skip(&mut self) {
+        self.last = None;
+    }
+
+    pub fn pick(&mut self, screen: &Screen, choices: &Choices) -> Action {
         if self.is_uniform {
             let single: Vec<_> =
                 choices.all.iter().filter(|choice| choice.verb != Verb::Form).collect();
-            let choice = single[self.random.usize(..single.len())];
-            return (choice.action(screen, self.random.bool(), &mut self.random), choice.node);
+            let choice = *single[self.random.usize(..single.len())];
+            return self.action(choice, screen);
         }
 
         // The rows of a list are one move, or a long list would crowd out all else.
@@ -69,7 +81,7 @@ impl Policy {
                     continue;
                 }
                 self.take(choices.place, step);
-                return (action, choice.node);
+                return action;
             }
 
             let step = self.repeat(&moves).unwrap_or_else(|| self.weigh(choices.place, &moves));
@@ -79,18 +91,23 @@ impl Policy {
                 Choice { verb: Verb::Form, .. } => {
                     self.forms.plan(screen, choices, &mut self.random)
                 }
-                choice => {
-                    return (
-                        choice.action(screen, self.random.bool(), &mut self.random),
-                        choice.node,
-                    );
-                }
+                choice => return self.action(choice, screen),
             }
         }
     }
 
+    fn action(&mut self, choice: Choice, screen: &Screen) -> Action {
+        match choice.verb {
+            Verb::Shortcut => Action::Press(self.shortcuts.pick(screen, &mut self.random)),
+            _ => choice.action(screen, self.random.bool(), &mut self.random),
+        }
+    }
+
     /// Learns what came of the last step.
-    pub fn learn(&mut self, Record { outcome, class, duration, .. }: &Record) {
+    pub fn learn(&mut self, Record { action, outcome, class, duration }: &Record) {
+        if let Some(Action::Press(chord)) = action {
+            self.shortcuts.learn(chord, outcome);
+        }
         let Some((_, step)) = self.last else { return };
 
         match class {
@@ -129,7 +146,7 @@ impl Policy {
         let step = step.expect("waiting is always a choice");
 
         if matches!(moves[&step][0].verb, Verb::Click | Verb::Form) && self.random.u8(..8) == 0 {
-            self.burst = Some((step, [2, 3, 7, 24][self.random.usize(..4)]));
+            self.burst = Some((step, [2, 2, 3, 3, 7, 7, 24, 60][self.random.usize(..8)]));
         }
         step
     }

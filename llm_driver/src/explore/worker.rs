@@ -4,15 +4,17 @@ use std::collections::HashSet;
 use std::sync::atomic::Ordering;
 
 use fastrand::Rng;
-use llm_schema::Node;
+use llm_schema::Screen;
 
 use super::Explorer;
 use super::choices::Choices;
 use super::coverage::Reached;
+use super::experiments::{Experiments, Intent};
 use super::policy::Policy;
 use crate::app::App;
 use crate::engine::{Author, Log, Player, Run, Tester};
 use crate::error::Result;
+use crate::report::Kind;
 
 /// How many steps a launch lasts. Short ones keep the ways to bugs short, and long ones build state.
 const LAUNCHES: [usize; 4] = [40, 120, 400, 120];
@@ -24,7 +26,10 @@ const MOST_IDLE_STEPS: usize = 12;
 pub(super) struct Worker<'a> {
     explorer: &'a Explorer,
     policy: Policy,
+    experiments: Experiments,
     reached: Reached,
+    /// How many steps the walk has, in all.
+    steps: usize,
     launch: Launch,
 }
 
@@ -38,29 +43,34 @@ struct Launch {
     stale_steps: usize,
     idle_steps: usize,
     screens: HashSet<u64>,
-    /// The node of the step under way.
-    target: Option<Node>,
+    /// The screen on which the step under way was taken.
+    before: Screen,
+    /// Whether that step is part of an experiment.
+    is_planned: bool,
 }
 
 impl<'a> Worker<'a> {
-    pub fn new(explorer: &'a Explorer, random: Rng) -> Self {
+    pub fn new(explorer: &'a Explorer, app: &App, steps: usize, mut random: Rng) -> Self {
+        let experiments = Experiments::new(app, random.fork(), explorer.rules.kinds.contains(&Kind::MouseOnly));
         let policy = Policy::new(random, explorer.options.uniform);
-        Self { explorer, policy, reached: Reached::default(), launch: Launch::default() }
+        Self { explorer, policy, experiments, steps, reached: Reached::default(), launch: Launch::default() }
     }
 
-    pub fn run(mut self, app: &App, steps: usize) -> Result<(Run, Reached)> {
+    pub fn run(mut self, app: &App) -> Result<(Run, Reached)> {
         let mut player = Player::start(app, &self.explorer.rules, Log::default())?;
         let mut stretch = 1;
 
         for length in LAUNCHES.into_iter().cycle() {
+            self.reached.see_messages(&player.last.outcome);
             let (screens, before) = (self.reached.screens(), self.reached.steps);
             self.launch = Launch {
-                end: steps.min(before + length * stretch),
+                end: self.steps.min(before + length * stretch),
                 stale_limit: length / 3,
                 ..Launch::default()
             };
             self.policy.begin();
             if self.open(&mut player)? {
+                self.experiments.begin(&player.last.outcome);
                 player.play(&mut self)?;
             }
             // Where starting over shows nothing new, only more state can.
@@ -72,7 +82,7 @@ impl<'a> Worker<'a> {
 
             // A launch that allows no step will allow none the next time either.
             let is_futile = self.reached.steps == before || !self.reached.has_seen_controls();
-            if self.reached.steps >= steps || is_futile || self.is_stopped() {
+            if self.reached.steps >= self.steps || is_futile || self.is_stopped() {
                 break;
             }
             player.restart()?;
@@ -96,7 +106,9 @@ impl<'a> Worker<'a> {
 
 impl Tester for Worker<'_> {
     fn next(&mut self, player: &mut Player) -> Result<Option<(String, Author)>> {
-        if self.reached.steps >= self.launch.end || !player.is_running() || self.is_stopped() {
+        let is_planning = self.experiments.is_under_way();
+        let end = if is_planning { self.steps } else { self.launch.end };
+        if self.reached.steps >= end || !player.is_running() || self.is_stopped() {
             return Ok(None);
         }
         let choices = Choices::on(&player.last.outcome, &self.explorer.options.avoid);
@@ -109,20 +121,43 @@ impl Tester for Worker<'_> {
         // An emptied list or a narrow filter can shut off most of an app until it starts over.
         let is_shut_in = launch.stale_steps > launch.stale_limit
             && launch.screens.len() < self.reached.screens();
-        if launch.idle_steps > MOST_IDLE_STEPS || is_shut_in {
+        if !is_planning && (launch.idle_steps > MOST_IDLE_STEPS || is_shut_in) {
             return Ok(None);
         }
 
         // A screen with no control may be loading, which takes real time.
         player.session.app.options.is_quick = choices.has_controls();
-        let (action, index) = self.policy.pick(player.screen(), &choices);
-        launch.target = index.map(|index| player.screen()[index].clone());
+        launch.before = player.screen().clone();
+        let intent = if self.explorer.options.uniform {
+            Intent::Roam
+        } else {
+            self.experiments.next(player.screen(), choices.place, self.policy.is_free())
+        };
+        let intent = match intent {
+            Intent::Act(action) if choices.avoids(player.screen(), &action) => Intent::Roam,
+            intent => intent,
+        };
+        launch.is_planned = matches!(intent, Intent::Act(_));
+
+        let action = match intent {
+            Intent::Act(action) => action,
+            Intent::EndLaunch => return Ok(None),
+            _ => self.policy.pick(player.screen(), &choices),
+        };
         Ok(Some((action.to_string(), Author::Explorer)))
     }
 
     fn observe(&mut self, player: &mut Player) -> Result<()> {
-        self.policy.learn(&player.last);
-        self.reached.count(self.launch.target.as_ref(), player.last.class);
+        let Launch { before, is_planned, .. } = &self.launch;
+        if *is_planned {
+            self.policy.skip();
+        } else {
+            self.policy.learn(&player.last);
+        }
+        if !self.explorer.options.uniform {
+            self.experiments.learn(before, &player.last, *is_planned, self.policy.is_free());
+        }
+        self.reached.count(before, &player.last);
         self.explorer.progress.inc(1);
         Ok(())
     }

@@ -24,6 +24,7 @@ pub struct Config {
     scenarios: Vec<PathBuf>,
     /// The axes of the matrix, each with the names of its settings.
     sweeps: Vec<Vec<Spanned<String>>>,
+    pub audit: bool,
     app: Option<Spanned<AppTable>>,
     pub model: ModelTable,
     settings: BTreeMap<String, Spanned<Setting>>,

@@ -12,7 +12,7 @@ pub struct Comparison {
     pub new: Vec<String>,
     /// The ids of the findings that both runs have.
     pub still_there: Vec<String>,
-    /// The findings that are gone, and whose cases now pass.
+    /// The findings that are gone, and whose cases now get through.
     pub fixed: Vec<Gone>,
     /// The findings that are gone, but whose cases did not run, or did not get through.
     pub unproven: Vec<Gone>,
@@ -48,7 +48,7 @@ impl Comparison {
             !now.findings.iter().any(|own| own.is_still(it)) && was_retried(it, before, now)
         });
         let brief = |findings: Vec<&Finding>| {
-            findings.iter().map(|it| Gone { id: it.id.clone(), title: it.title.clone() }).collect()
+            findings.iter().map(|it| Gone { id: it.id.clone(), title: before.headline(it) }).collect()
         };
 
         Self {
@@ -65,9 +65,7 @@ impl Comparison {
 /// Whether each case that showed `finding` has got through again. A scenario stops at its first
 /// failure, so one that still fails may never have come to the place.
 fn was_retried(finding: &Finding, before: &Report, now: &Report) -> bool {
-    let showed = |name: &String| finding.cases.is_empty() || finding.cases.contains(name);
-
-    before.cases.iter().filter(|case| showed(&case.name)).all(|old| {
+    before.cases.iter().filter(|case| finding.is_from(case)).all(|old| {
         now.cases.iter().filter(|case| case.name == old.name).any(|case| match now.coverage {
             // The explorer goes on past what it finds, but not if the app will not even start.
             Some(_) => {
@@ -75,7 +73,11 @@ fn was_retried(finding: &Finding, before: &Report, now: &Report) -> bool {
                     && !now.partial
                     && now.stats.steps >= before.stats.steps
             }
-            None => case.status == Verdict::Passed,
+            // A rule may fail a case whose every bullet has held.
+            None => {
+                case.status == Verdict::Passed
+                    || !case.bullets.is_empty() && case.bullets.iter().all(|it| it.status == Verdict::Passed)
+            }
         })
     })
 }

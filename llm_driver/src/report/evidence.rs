@@ -13,6 +13,25 @@ pub struct Evidence {
     pub frames: Vec<Frame>,
     /// The end of what the app wrote.
     pub output: String,
+    /// The folder that the run was started in, from which the paths in `app` lead.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub folder: String,
+    /// The screen that the last one was compared with, if a relation found it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub baseline: Option<Baseline>,
+}
+
+/// The screen that a finding's last one was compared with.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Baseline {
+    /// The action strings that lead to it.
+    pub steps: Vec<String>,
+    /// How the finding's last screen differs from it, one change a line.
+    pub difference: Vec<String>,
+    /// The app after those steps.
+    pub frame: Frame,
 }
 
 /// The app after one step.
@@ -40,6 +59,11 @@ pub struct Frame {
 }
 
 impl Evidence {
+    /// The frame of the baseline, and then those of the steps.
+    pub(super) fn all_frames(&self) -> impl DoubleEndedIterator<Item = &Frame> {
+        self.baseline.iter().map(|it| &it.frame).chain(&self.frames)
+    }
+
     pub(super) fn is_empty(&self) -> bool {
         *self == Self::default()
     }

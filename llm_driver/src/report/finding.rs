@@ -3,7 +3,7 @@
 use llm_schema::{Action, Source, stable_hash};
 use serde::{Deserialize, Serialize};
 
-use super::{Cause, Evidence, Folder, Kind, Review, Severity};
+use super::{Case, Cause, Evidence, Folder, Kind, Review, Severity};
 use crate::secrets;
 
 /// One bug, and the way to it.
@@ -21,6 +21,9 @@ pub struct Finding {
     /// Whether it showed again on a replay in a fresh process, and, if it rests on a model's word,
     /// whether the `review` agrees.
     pub confirmed: bool,
+    /// Whether the app may well mean it. A lead is never confirmed, and fails no run.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub lead: bool,
     /// The action strings that lead to it, which run under `llm-driver do`.
     pub steps: Vec<String>,
     /// Where the app panicked, or else built the control that was last acted on: `src/cart.rs:41`.
@@ -70,6 +73,7 @@ impl Finding {
             title,
             severity: kind.severity(),
             confirmed: false,
+            lead: false,
             steps,
             source: None,
             count: 1,
@@ -118,6 +122,10 @@ impl Finding {
         }
     }
 
+    pub(super) fn is_from(&self, case: &Case) -> bool {
+        self.cases.is_empty() || self.cases.contains(&case.name)
+    }
+
     /// Whether its review has kept it from being confirmed.
     pub fn is_rejected(&self) -> bool {
         !self.confirmed && self.review.as_ref().is_some_and(|it| it.cause != Cause::AppBug)
@@ -128,7 +136,7 @@ impl Finding {
         fn words(title: &str) -> impl Iterator<Item = String> {
             title.trim_end_matches(['.', '!', ' ']).split_whitespace().map(str::to_lowercase)
         }
-        self.kind == Kind::FailedCheck && self.id == other.id
+        (self.kind == Kind::FailedCheck || self.kind.has_own_source() && self.source.is_some()) && self.id == other.id
             || self.kind == other.kind
                 && words(&self.title).eq(words(&other.title))
                 && (self.source == other.source || !self.kind.has_own_source())
@@ -151,8 +159,9 @@ impl Finding {
 
     /// Whether code has said the same of the same place but for its numbers, as another seed will.
     pub(super) fn is_like(&self, other: &Self) -> bool {
-        let hash = |it: &Self| id(it.kind, &it.title, "", &it.steps);
-        self.kind != Kind::ModelNote && self.source == other.source && hash(self) == hash(other)
+        // An id starts with the kind, a hyphen and six digits.
+        let stem = |it: &Self| it.id.get(..self.kind.to_string().len() + 7).map(String::from);
+        self.kind != Kind::ModelNote && self.source == other.source && stem(self) == stem(other)
     }
 
     /// Where its file with this `extension` belongs, as a path from the report's folder.

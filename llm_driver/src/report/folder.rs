@@ -169,7 +169,7 @@ impl Folder {
 
     /// A picture is named by what it shows, so no file of the user's can be taken for one.
     fn remove_old_pictures(&self, report: &Report) {
-        let frames = report.findings.iter().flat_map(|finding| &finding.evidence.frames);
+        let frames = report.findings.iter().flat_map(|finding| finding.evidence.all_frames());
         let used: HashSet<_> =
             frames.flat_map(|it| &it.picture).map(|it| self.path.join(it)).collect();
 

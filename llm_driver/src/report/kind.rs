@@ -30,12 +30,30 @@ pub enum Kind {
     Overlap,
     /// A text shows `NaN`, `Some(…)`, `{}` or an icon that no font has.
     GarbledText,
+    /// Steps that cancel out, or two ways to one page, end differently.
+    Inconsistent,
+    /// The result depends on when a task finishes.
+    Race,
+    /// Typed text lands in another input, or in none.
+    LostInput,
+    /// A value that the app does keep is at times lost.
+    LostOnReopen,
+    /// The app says that it is busy, or keeps its controls disabled, with no work left.
+    Stuck,
     /// A model says that something is wrong.
     ModelNote,
     /// Nothing says what a control is for.
     Unlabelled,
     /// A text can hardly be told from its background.
     LowContrast,
+    /// A text has less contrast than WCAG asks for at level AA.
+    WeakContrast,
+    /// A control is small, and close to another.
+    SmallTarget,
+    /// A control has no name in words.
+    Unnamed,
+    /// Tab does not reach an input.
+    MouseOnly,
 }
 
 /// How much a [`Finding`](super::Finding) matters.
@@ -54,11 +72,19 @@ pub enum Severity {
 }
 
 impl Kind {
+    /// Those that compare screens.
+    pub(crate) const RELATIONS: [Self; 5] =
+        [Self::Inconsistent, Self::Race, Self::LostInput, Self::LostOnReopen, Self::Stuck];
+    /// Those that `--audit` adds.
+    pub(crate) const AUDIT: [Self; 4] =
+        [Self::WeakContrast, Self::SmallTarget, Self::Unnamed, Self::MouseOnly];
+
     /// How much one of its kind usually matters.
     pub(super) fn severity(self) -> Severity {
         match self {
             Self::Crash | Self::Hang => Severity::Blocker,
             Self::Unlabelled | Self::LowContrast => Severity::Minor,
+            _ if Self::AUDIT.contains(&self) => Severity::Minor,
             _ => Severity::Major,
         }
     }
@@ -70,8 +96,8 @@ impl Kind {
     }
 
     pub(crate) fn is_about_layout(self) -> bool {
-        use Kind::{Clipped, LowContrast, Overlap, Squeezed, Unreachable};
-        matches!(self, Squeezed | Clipped | Overlap | Unreachable | LowContrast)
+        use Kind::{Clipped, LowContrast, Overlap, SmallTarget, Squeezed, Unreachable, WeakContrast};
+        matches!(self, Squeezed | Clipped | Overlap | Unreachable | LowContrast | WeakContrast | SmallTarget)
     }
 
     /// What holds in an app that has no bug of its kind.
@@ -87,6 +113,15 @@ impl Kind {
             Self::Clipped => "Every text can be read in full.",
             Self::Overlap => "No text is drawn over another.",
             Self::GarbledText => "Every text is one that a user was meant to read.",
+            Self::Inconsistent => "Two ways that should end alike do.",
+            Self::Race => "The result is the same whenever a task finishes.",
+            Self::LostInput => "All that is typed into an input lands there.",
+            Self::LostOnReopen => "A value that the app keeps is always kept.",
+            Self::Stuck => "The app moves on once its work has ended.",
+            Self::WeakContrast => "Text has a contrast of 4.5 to 1, or 3 to 1 if it is large.",
+            Self::SmallTarget => "A control is 24 pixels wide and high, or has that much room.",
+            Self::Unnamed => "Every control has a label, a caption or a tooltip in words.",
+            Self::MouseOnly => "Tab takes the focus to every input.",
             Self::ModelNote => "The app does what its user would expect.",
             Self::Unlabelled => "Every control says what it is for.",
             Self::LowContrast => "Every text stands out from its background.",

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::{Case, Finding, Folder, Report, Severity, Shard, Verdict};
+use super::{Evidence, Case, Finding, Folder, Report, Severity, Shard, Verdict};
 use crate::error::{Result, bail};
 
 /// Merges the runs in `folders` into `out`, and compares the whole with the run in `compare`.
@@ -97,7 +97,9 @@ fn gather(finding: &mut Finding, sources: &[(&PathBuf, Vec<Finding>)]) -> Vec<(S
 
     let (trace, screenshot) = (finding.file("trace"), finding.file("png"));
     let own = [(&mut finding.trace, Some(trace)), (&mut finding.screenshot, Some(screenshot))];
-    let pictures = finding.evidence.frames.iter_mut().map(|frame| (&mut frame.picture, None));
+    let Evidence { frames, baseline, .. } = &mut finding.evidence;
+    let frames = frames.iter_mut().chain(baseline.as_mut().map(|it| &mut it.frame));
+    let pictures = frames.map(|frame| (&mut frame.picture, None));
 
     let read = |(path, new): (&mut Option<String>, Option<String>)| {
         let old = path.take()?;

@@ -1,6 +1,6 @@
 //! A part of a text is cut off, and no scrolling or tooltip gives it back.
 
-use llm_schema::Node;
+use llm_schema::{Node, Role};
 
 use super::{Observations, Transition, squeezed};
 
@@ -11,9 +11,9 @@ pub(super) fn check(step: &Transition<'_>, found: &mut Observations) {
     let is_exempt = |node: &Node| {
         let mut words = step.typed.iter().flat_map(|typed| typed.split_whitespace());
         !node.tip.is_empty()
-            || !node.name.contains(char::is_alphanumeric)
+            || !node.shown().any(|text| text.contains(char::is_alphanumeric))
             || squeezed::is_too_narrow(node)
-            || words.any(|word| word.chars().count() > LONGEST_WORD && node.name.contains(word))
+            || words.any(|word| word.chars().count() > LONGEST_WORD && node.shown().any(|it| it.contains(word)))
     };
 
     // Less than half a character's size may be only the space around its shape.
@@ -26,10 +26,9 @@ pub(super) fn check(step: &Transition<'_>, found: &mut Observations) {
                 true => (drawn.lost_width, drawn.bounds.width, "width"),
                 false => (drawn.lost_height, drawn.bounds.height, "height"),
             };
-            found.report_node(
-                node,
-                format_args!("is cut off, by {:.0}% of its {side}", lost / whole * 100.0),
-            );
+            let what = if node.role == Role::Select { "shows an option that is" } else { "is" };
+            let share = lost / whole * 100.0;
+            found.report_node(node, format_args!("{what} cut off, by {share:.0}% of its {side}"));
         }
     }
 }

@@ -9,6 +9,8 @@ use super::{
 
 /// The narrowest input, in pixels, in which a character still shows.
 const NARROWEST_INPUT: f32 = 14.0;
+/// The shortest slider, in pixels, whose handle has room to move.
+const SHORTEST_SLIDER: f32 = 28.0;
 
 pub(super) fn check(step: &Transition<'_>, found: &mut Observations) {
     let screen = &step.outcome.screen;
@@ -18,7 +20,10 @@ pub(super) fn check(step: &Transition<'_>, found: &mut Observations) {
     for (index, node) in
         step.laid_out().filter(|(_, node)| node.role == Role::Text || is_stock_control(node))
     {
-        let (around, fault) = if has_no_size(node.bounds) {
+        let is_in_view = || screen.parent(index).is_some_and(|up| !has_no_size(screen[up].bounds));
+        let (around, fault) = if is_too_short(node) && is_in_view() {
+            (screen.parent(index), "is too short to use")
+        } else if has_no_size(node.bounds) {
             let around = crowded_out_of(screen, index);
             (
                 around.filter(|_| node.role == Role::Text || !is_outside(screen, index)),
@@ -26,6 +31,8 @@ pub(super) fn check(step: &Transition<'_>, found: &mut Observations) {
             )
         } else if is_too_narrow(node) {
             (screen.parent(index), "is squeezed too narrow for its text")
+        } else if is_too_low(node) {
+            (screen.parent(index), "has a label that runs out of it")
         } else {
             continue;
         };
@@ -44,11 +51,24 @@ pub(super) fn is_too_narrow(node: &Node) -> bool {
         Role::Button if node.name.contains(char::is_alphanumeric) => {
             node.drawn_text.iter().any(|drawn| {
                 let overflow = drawn.bounds.width - drawn.bounds.meet(node.bounds).width;
-                overflow > drawn.size / 2.0
+                // Less may be only the space beside the last letter.
+                overflow > drawn.size / 8.0
             })
         }
         role => role.takes_text() && node.bounds.width < NARROWEST_INPUT,
     }
+}
+
+fn is_too_short(node: &Node) -> bool {
+    let length = node.bounds.width.max(node.bounds.height);
+    node.role == Role::Slider && node.bounds.height >= 1.0 && length < SHORTEST_SLIDER
+}
+
+/// Whether a button's label has wrapped, and is drawn beyond the button's top or bottom.
+fn is_too_low(node: &Node) -> bool {
+    node.role == Role::Button
+        && node.name.contains(char::is_alphanumeric)
+        && node.drawn_text.iter().any(|it| it.drawn.height - it.drawn.meet(node.bounds).height > it.size / 2.0)
 }
 
 /// The row or column whose earlier widgets have taken all its room. A widget that is collapsed on

@@ -179,7 +179,7 @@ impl Suite {
             scenario.bullets.len() as u32,
         );
         let mut bullets = Bullets::new(self, scenario, &budget, advice);
-        if let Err(error) = bullets.play(&mut player, trace) {
+        if let Err(error) = bullets.play(&mut player, trace).and_then(|()| player.audit_keyboard()) {
             player.stop(error);
         }
 

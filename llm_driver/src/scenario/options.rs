@@ -38,6 +38,10 @@ pub struct Options {
     #[arg(long, conflicts_with = "sweep", help_heading = HEADING)]
     pub no_sweeps: bool,
 
+    /// Also check target size, WCAG AA contrast, names, and that Tab reaches each input
+    #[arg(long, help_heading = HEADING)]
+    pub audit: bool,
+
     /// Write healed steps and renewed judgements back to the traces
     #[arg(long, help_heading = HEADING)]
     pub update: bool,

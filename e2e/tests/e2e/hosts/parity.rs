@@ -7,7 +7,7 @@ use super::start;
 on_both_hosts!(tasks_and_updates_may_block_on_the_runtime, a_thread_that_sleeps_is_waited_for);
 
 const STEPS: [(&str, &str); 4] = [
-    ("timing", "click \"Reveal\"\nclick \"Block\"\nexpect text \"Blocked\""),
+    ("timing", "click \"Block\"\nexpect text \"Blocked\""),
     ("notebook", "type \"Note\" \"Milk\"\nclick \"Pad\" with shift\nclick \"Fetch A\"\nreopen"),
     ("foreign modal", "click \"Remove\"\nclick \"Confirm\""),
     ("hotkey", "type #note \"Milk\"\npress ctrl+s"),
@@ -25,6 +25,7 @@ fn the_same_steps_give_the_same_messages_and_screens() {
     }
 }
 
+/// In a window the two race, and the operation mostly wins.
 #[test]
 fn an_operation_that_is_chained_to_a_message_runs_before_that_is_handled() {
     let mut app = start(Host::Headless, "timing");

@@ -8,20 +8,24 @@ use similar::{ChangeTag, TextDiff};
 
 use super::TEMPLATES;
 use super::gallery::Gallery;
-use crate::report::{Case, Finding, Frame, Kind, Report, Verdict};
+use crate::report::{Case, Evidence, Finding, Frame, Report};
 use crate::text::shell;
 
 #[derive(Serialize)]
 pub(super) struct Card<'a> {
     finding: &'a Finding,
     headline: String,
-    /// `confirmed`, `unconfirmed`, `rejected` or `silenced`.
+    /// `confirmed`, `lead`, `unconfirmed`, `rejected` or `silenced`.
     state: &'static str,
     fails: bool,
     expected: String,
     actual: &'a str,
     command: Option<String>,
     slides: Vec<Slide<'a>>,
+    /// Whether the page has the picture of the screen that a relation compared with.
+    has_baseline_picture: bool,
+    /// The place in the report of each case that showed it.
+    shown_in: Vec<usize>,
     /// The settings that all the cases which showed it have in common.
     only_with: Vec<&'a str>,
     /// The cases of the same scenarios that did not show it.
@@ -47,7 +51,7 @@ impl<'a> Card<'a> {
         folder: &Path,
     ) -> Result<Self, Error> {
         let (showing, rest): (Vec<&Case>, Vec<&Case>) = (report.cases.iter())
-            .partition(|case| finding.cases.is_empty() || finding.cases.contains(&case.name));
+            .partition(|case| finding.is_from(case));
         let is_sibling = |case: &&Case| {
             case.source.is_some() && showing.iter().any(|other| other.source == case.source)
         };
@@ -62,13 +66,17 @@ impl<'a> Card<'a> {
         let names = |cases: &[&'a Case]| cases.iter().map(|case| case.name.as_str()).collect();
         let mut card = Self {
             finding,
-            headline: headline(finding, showing.first().copied()),
+            headline: report.headline(finding),
             state: state(finding),
             fails: finding.fails(report.fail_on),
             expected,
             actual,
             command: command(finding, folder),
             slides: slides(finding, gallery),
+            has_baseline_picture: (finding.evidence.baseline.as_ref())
+                .and_then(|it| it.frame.picture.as_deref())
+                .is_some_and(|it| gallery.pictures.contains_key(it)),
+            shown_in: (0..report.cases.len()).filter(|&it| finding.is_from(&report.cases[it])).collect(),
             only_with: only_with.map(String::as_str).collect(),
             spared: names(&spared),
             others: names(&others),
@@ -79,22 +87,11 @@ impl<'a> Card<'a> {
     }
 }
 
-/// A check says less to a reader than the bullet that it was made for.
-fn headline(finding: &Finding, case: Option<&Case>) -> String {
-    let case =
-        case.filter(|case| finding.kind == Kind::FailedCheck && case.reason == finding.title);
-    let bullet = case.and_then(|case| case.bullets.iter().find(|it| it.status == Verdict::Failed));
-
-    match bullet.filter(|bullet| !bullet.text.starts_with('`')) {
-        Some(bullet) => format!("Does not hold: {}", bullet.text),
-        None => finding.title.clone(),
-    }
-}
-
 fn state(finding: &Finding) -> &'static str {
     match finding {
         Finding { silenced: Some(_), .. } => "silenced",
         Finding { confirmed: true, .. } => "confirmed",
+        Finding { lead: true, .. } => "lead",
         _ if finding.is_rejected() => "rejected",
         _ => "unconfirmed",
     }
@@ -102,7 +99,9 @@ fn state(finding: &Finding) -> &'static str {
 
 fn command(finding: &Finding, folder: &Path) -> Option<String> {
     let trace = folder.join(finding.trace.as_ref()?);
-    Some(format!("llm-driver replay {} {}", shell::quote(trace), finding.evidence.app))
+    let Evidence { app, folder, .. } = &finding.evidence;
+    let replay = format!("llm-driver replay {} {app}", shell::quote(std::path::absolute(trace).ok()?));
+    Some(if folder.is_empty() { replay } else { format!("cd {} && {replay}", shell::quote(folder)) })
 }
 
 fn slides<'a>(finding: &'a Finding, gallery: &Gallery<'_>) -> Vec<Slide<'a>> {

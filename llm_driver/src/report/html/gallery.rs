@@ -5,7 +5,7 @@ use std::path::Path;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
-use crate::report::{Finding, Folder, Frame};
+use crate::report::{Evidence, Finding, Folder, Frame};
 
 /// The most bytes of pictures, in base64, and of screens, before their markup.
 const PICTURES: usize = 6 << 20;
@@ -23,7 +23,8 @@ impl<'a> Gallery<'a> {
     /// Takes the last step of every finding first, and then works backwards until no room is left.
     pub fn new(findings: &[&'a Finding], folder: &Path) -> Self {
         let frames = findings.iter().flat_map(|finding| {
-            let frames = finding.evidence.frames.iter().rev().enumerate();
+            let Evidence { frames, baseline, .. } = &finding.evidence;
+            let frames = frames.iter().rev().enumerate().chain(baseline.iter().map(|it| (0, &it.frame)));
             frames.map(|(age, frame)| (age, finding.id.as_str(), frame))
         });
         let mut frames: Vec<_> = frames.collect();

@@ -16,6 +16,7 @@ use crate::report::{
 use crate::text::{brief, count};
 
 /// How many of a finding's steps are shown. The report has them all.
+const MOST_UNREACHED: usize = 12;
 const MOST_STEPS: usize = 30;
 const MOST_ATTEMPTS: usize = 8;
 
@@ -101,7 +102,8 @@ fn findings(findings: &[Finding], folder: Option<&Path>) -> String {
 
     let sections = [
         section("", |it| it.confirmed),
-        section("Unconfirmed:", |it| !it.confirmed && !it.is_rejected()),
+        section("Leads, which the app may well mean:", |it| it.lead),
+        section("Unconfirmed:", |it| !it.confirmed && !it.lead && !it.is_rejected()),
         section("Rejected on review:", Finding::is_rejected),
     ];
     sections.into_iter().chain(silenced).collect()
@@ -142,9 +144,10 @@ fn verdict(report: &Report) -> String {
 
 fn finding(finding: &Finding, folder: Option<&Path>) -> String {
     let Finding { id, kind, severity, steps, .. } = finding;
-    let (style, mark) = if *kind == Kind::ModelNote { (NOTE, "!!!") } else { (BAD, "BUG") };
+    let (style, mark) = if *kind == Kind::ModelNote || finding.lead { (NOTE, "!!!") } else { (BAD, "BUG") };
     let state = match finding {
         Finding { confirmed: true, .. } => "confirmed by a replay",
+        Finding { lead: true, .. } => "a lead",
         _ if finding.is_rejected() => "rejected",
         _ => "unconfirmed",
     };
@@ -173,20 +176,29 @@ fn finding(finding: &Finding, folder: Option<&Path>) -> String {
         text += &line(DIM, format!("› {}{times}", brief(&run[0])));
     }
     text.extend(runs.next().map(|_| line(DIM, format!("… {} steps in all", steps.len()))));
+    for change in finding.evidence.baseline.iter().flat_map(|it| &it.difference) {
+        text += &line(PLAIN, brief(change));
+    }
     match folder.zip(finding.trace.as_ref()) {
         Some((folder, trace)) => text + &line(DIM, folder.join(trace).display()),
         None => text + &line(DIM, id),
     }
 }
 
-fn coverage(Coverage { screens, controls, unmatched_avoids }: &Coverage) -> String {
+fn coverage(Coverage { screens, controls, unmatched_avoids, unsent }: &Coverage) -> String {
     let unused: Vec<_> = controls.iter().filter(|control| control.uses == 0).collect();
     let (used, all) = (controls.len() - unused.len(), count(controls.len(), "control"));
     let mut text = format!("\nSaw {}, and used {used} of {all}\n", count(*screens, "screen"));
 
-    for Control { example, source, .. } in unused {
+    for Control { example, source, .. } in unused.iter().take(MOST_UNREACHED) {
         let source = source.as_deref().unwrap_or("a third-party widget");
         text += &line(DIM, format!("never used: {example}, at {source}"));
+    }
+    for variant in unsent.iter().take(MOST_UNREACHED) {
+        text += &line(DIM, format!("never sent: {variant}"));
+    }
+    if unused.len().max(unsent.len()) > MOST_UNREACHED {
+        text += &line(DIM, "the report lists the rest");
     }
     for name in unmatched_avoids {
         text +=

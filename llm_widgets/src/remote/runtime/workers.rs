@@ -86,7 +86,7 @@ mod linux {
     }
 
     fn this_thread() -> u32 {
-        rustix::thread::gettid().as_raw_pid().cast_unsigned()
+        rustix::thread::gettid().as_raw_nonzero().get().cast_unsigned()
     }
 
     /// Marks a socket as the host's own.
