@@ -1,6 +1,7 @@
 """Opens the report of a real run in Chromium, and reads its junit.xml with a public parser."""
 
 import json
+import os
 import shutil
 import subprocess
 from collections import Counter
@@ -118,3 +119,56 @@ def test_junit_has_the_same_cases_and_counts_as_the_json(out):
     assert [(test.name, [type(it) for it in test.result]) for test in suite] == [
         (case["name"], results[case["status"]]) for case in cases
     ]
+
+
+def test_a_failed_case_and_its_findings_link_to_each_other(page):
+    finding = page.locator(".finding").first
+    finding.locator(".showed a").first.click()
+    case = page.locator(".case[open]")
+    expect(case.locator(".name")).to_have_text("A <b>bold</b> & 'quoted' title")
+
+    for _ in range(2):
+        finding.locator("> summary").click()
+        expect(page.locator(".finding[open]")).to_have_count(0)
+        case.locator(".found a").click()
+        expect(page.locator(".finding[open]")).to_have_count(1)
+
+
+def test_arrow_keys_step_wherever_the_focus_is_and_the_outline_has_a_legend(page):
+    page.keyboard.press("ArrowLeft")
+    page.keyboard.press("ArrowLeft")
+    expect(page.locator(".finding[open] output")).to_have_text("Step 2 of 4")
+    expect(page.locator(".slide:visible .legend")).to_have_text("The next step is on this widget")
+
+
+def test_after_going_back_the_list_is_as_the_filter_says(page):
+    page.get_by_label("Sweep").select_option("dark")
+    page.goto("about:blank")
+    page.go_back()
+
+    expect(page.get_by_label("Sweep")).to_have_value("dark")
+    expect(page.locator(".case:visible")).to_have_count(3)
+
+
+def test_the_command_reproduces_the_finding_from_any_folder(page, binaries, tmp_path):
+    command = page.locator(".finding[open] .command").inner_text()
+    path = {"PATH": f"{binaries}:{os.environ['PATH']}"}
+    run = subprocess.run(command, shell=True, cwd=tmp_path, env=os.environ | path, check=False)
+    assert run.returncode == 1
+
+
+def test_a_relation_shows_both_screens_and_a_finding_with_no_steps_has_no_player(
+    page, binaries, tmp_path
+):
+    def explore(app):
+        flags = ["explore", "--steps", "10", "--env", "BUG=1", "--out", tmp_path]
+        subprocess.run([binaries / "llm-driver", *flags, "--", binaries / "field", app], check=False)
+        page.set_content((tmp_path / "report.html").read_text())
+
+    explore("lost_rows")
+    expect(page.locator(".compared img")).to_have_count(2)
+    expect(page.locator(".compared")).to_contain_text('- text "Oslo"')
+
+    explore("long_path")
+    expect(page.locator(".slide figure .outline.fault")).to_be_visible()
+    expect(page.locator(".controls")).to_have_count(0)

@@ -11,9 +11,6 @@ mod mouse_only;
 pub mod race;
 mod stuck;
 
-#[cfg(test)]
-mod tests;
-
 pub use difference::{field_state, is_field};
 pub use lost_input::lost_rest;
 pub use lost_on_reopen::LONGEST_ROUTE;

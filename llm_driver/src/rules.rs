@@ -30,6 +30,9 @@ use crate::report::{Kind, Silence};
 /// The least width and height, in pixels, of a pane in which a layout is expected to work.
 const SMALLEST_PANE: f32 = 240.0;
 
+/// The most padding, in pixels, between the end of a page and the bottom of its window.
+const WIDEST_PADDING: f32 = 40.0;
+
 /// No app is expected to work in a window with a side this short, though it must survive it.
 pub(crate) const TINY_WINDOW: u32 = 120;
 
@@ -349,12 +352,12 @@ fn has_no_size(bounds: Rect) -> bool {
     bounds.width < 1.0 || bounds.height < 1.0
 }
 
-/// Whether a node starts beyond the edge of its window, in no region that scrolls.
+/// Whether a node with no room starts at the bottom of its window, in no region that scrolls.
 fn is_outside(screen: &Screen, index: usize) -> bool {
     let Rect { x, y, .. } = screen[index].bounds;
     let mut around = screen.ancestors(index).map(|ancestor| &screen[ancestor]);
 
     around.find(|node| matches!(node.role, Role::Window | Role::Scrollable)).is_some_and(|node| {
-        node.role == Role::Window && node.bounds.bottom() <= y + 1.0 && node.bounds.contains(x, 0.0)
+        node.role == Role::Window && node.bounds.bottom() <= y + WIDEST_PADDING && node.bounds.contains(x, 0.0)
     })
 }

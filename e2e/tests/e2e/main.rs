@@ -17,6 +17,7 @@ mod look_and_do;
 mod providers;
 mod quirks;
 mod reading;
+mod relations;
 mod reports;
 #[cfg(target_os = "linux")]
 mod sandbox;

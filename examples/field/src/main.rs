@@ -1,4 +1,4 @@
-//! Small apps, each with the mechanism of a bug that users of an iced app reported.
+//! Small apps, each with one kind of bug. Those in `cases.json` were reported against iced apps.
 //!
 //! `field NAME` runs the mended app, and `BUG=1 field NAME` the faulty one.
 use iced::application::{BootFn, UpdateFn, ViewFn};
@@ -23,6 +23,7 @@ cases! {
     below_window
     blank_folder
     crowded_header
+    cramped
     doubled_count
     doubled_rows
     drifting_anchor
@@ -33,6 +34,7 @@ cases! {
     last_place_menu
     late_load
     late_save
+    leaky_cancel
     leaky_menu
     long_path
     lost_rows

@@ -85,7 +85,7 @@ fn was_retried(finding: &Finding, before: &Report, now: &Report) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::report::{Case, Kind};
+    use crate::report::{Bullet, Case, Kind};
 
     /// A run in which each of these cases has passed, or else has failed for the crash named.
     fn run(cases: &[(&str, Option<&str>)]) -> Report {
@@ -121,6 +121,15 @@ mod tests {
         );
         assert_eq!(titles(fixed), ["mended"]);
         assert_eq!(titles(unproven), ["masked", "skipped"]);
+    }
+
+    #[test]
+    fn a_case_that_fails_for_another_reason_proves_a_fix_if_all_its_bullets_held() {
+        let mut now = run(&[("a", Some("other"))]);
+        let held = Bullet { text: "x".into(), status: Verdict::Passed, checks: Vec::new(), model_judged: false };
+        now.cases[0].bullets.push(held);
+
+        assert_eq!(Comparison::between(&run(&[("a", Some("old"))]), &now).fixed.len(), 1);
     }
 
     #[test]

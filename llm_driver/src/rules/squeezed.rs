@@ -26,7 +26,7 @@ pub(super) fn check(step: &Transition<'_>, found: &mut Observations) {
         } else if has_no_size(node.bounds) {
             let around = crowded_out_of(screen, index);
             (
-                around.filter(|_| node.role == Role::Text || !is_outside(screen, index)),
+                around.filter(|_| node.role == Role::Text || node.bounds.height >= 1.0 || !is_outside(screen, index)),
                 "is squeezed to nothing",
             )
         } else if is_too_narrow(node) {

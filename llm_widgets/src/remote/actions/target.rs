@@ -62,6 +62,10 @@ impl Performer {
 
     /// As [`find`](Self::find), for an action that a disabled control would ignore.
     pub(super) fn find_enabled(&mut self, target: &Target, need: Need) -> Attempt<usize> {
+        // A point means whatever lies there, and a click on it may reach something under that.
+        if let Target::At(..) = target {
+            return self.find(target, need);
+        }
         let is_disabled = |this: &Self| {
             target
                 .resolve_among(&this.reading.screen, need.suits)
