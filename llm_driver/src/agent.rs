@@ -1,10 +1,13 @@
-//! All that talks to a model: the agent that picks steps, and the calls that review, judge and locate.
+//! All that talks to a model: the agent that picks steps, and the calls that review, judge, locate
+//! and draft.
 
 mod budget;
 mod client;
+pub mod draft;
 pub mod judge;
 pub mod locate;
 mod loops;
+mod memory;
 mod options;
 mod prompts;
 mod proof;
@@ -16,15 +19,17 @@ pub use budget::Budget;
 pub use client::ModelClient;
 pub use options::Options;
 pub use prompts::Prompts;
+pub use proof::is_proven;
 pub use setup::{Setup, Subject};
 
 use std::collections::{BTreeMap, VecDeque};
+use std::mem;
 
 use llm_schema::{Action, Format, Outcome, Refusal, Status};
 use minijinja::{Value, context};
-use serde::Serialize;
 
 use self::loops::Loops;
+use self::memory::Memory;
 use self::proof::Proof;
 use self::reply::ModelNotes;
 use crate::engine::{Author, Class, Player, Tester};
@@ -32,13 +37,10 @@ use crate::error::Result;
 use crate::model::Request;
 use crate::report::{Frame, Kind, terminal};
 use crate::rules::{Origin, Suspicion};
-use crate::text::{brief, clip};
+use crate::text::brief;
 
-/// How many steps and bug notes a prompt recalls.
-const MEMORY: usize = 12;
-/// The characters that a prompt recalls of the last outcome, and of any other text.
-const LONG: usize = 4000;
-const SHORT: usize = 400;
+/// How many bug notes a prompt recalls.
+const RECALLED_NOTES: usize = 12;
 /// How many steps in a row may come to nothing.
 const MOST_MISSES: usize = 4;
 /// How many bug notes one case may have. Each costs a replay and a review.
@@ -50,9 +52,13 @@ pub struct Agent<'a> {
     budget: &'a Budget,
     format: Format,
     system: String,
-    history: VecDeque<Memory>,
+    memory: Memory,
+    /// The actions of the last reply that are still to be taken. They may be for later goals too.
+    plan: VecDeque<String>,
     /// What the model has said of the app after each count of steps.
     pub frames: BTreeMap<usize, Frame>,
+    /// Each check that the model has taken back, and why.
+    pub retractions: Vec<String>,
     /// Whether it has no goal to reach, so that its steps are there to be used up.
     pub is_roaming: bool,
     /// The user's prose and the model's own actions. Passwords in those need no hiding from it.
@@ -65,20 +71,22 @@ pub struct Agent<'a> {
 struct Goal {
     text: String,
     scenario: Option<Value>,
-    /// Where its steps start in the player's history.
+    /// Where its records start in the player's history.
     start: usize,
-    /// The actions of the last reply that are still to be taken.
-    plan: VecDeque<String>,
+    /// How many steps had led to that point.
+    steps_before: usize,
     notes: ModelNotes,
     loops: Loops,
     misses: usize,
+    /// The checks that have failed.
+    failures: Vec<Suspicion>,
     /// Whether an ending was refused for want of a check, and none has been made since.
     owes_check: bool,
     ending: Option<Ending>,
 }
 
-/// How a model has reached its goal.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+/// How a model has ended its goal.
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Ending {
     /// Checks prove it.
     Checked,
@@ -86,16 +94,10 @@ pub enum Ending {
     Unproven,
     /// No check can settle it, so a judge must.
     ForJudge,
-}
-
-/// One step, as later prompts recall it.
-#[derive(Serialize)]
-struct Memory {
-    number: usize,
-    action: String,
-    tasking: String,
-    expectation: String,
-    outcome: String,
+    /// It only says what to do, and that was done. A judge must agree to both.
+    Performed,
+    /// A check has failed, as this says.
+    Failed(String),
 }
 
 impl<'a> Agent<'a> {
@@ -116,12 +118,24 @@ impl<'a> Agent<'a> {
             context! { persona, secrets, vision, is_scenario, format => format.to_string() },
         )?;
 
-        let (history, frames, known, goal) = Default::default();
-        Ok(Self { client, budget, format, system, history, frames, is_roaming: false, known, goal })
+        let (memory, plan, frames, retractions, known, goal) = Default::default();
+        Ok(Self {
+            client,
+            budget,
+            format,
+            system,
+            memory,
+            plan,
+            frames,
+            retractions,
+            is_roaming: false,
+            known,
+            goal,
+        })
     }
 
     /// Pursues a goal, which may be one bullet of a `scenario` that has this `prose`. Unless the
-    /// model reaches it, the player's run says why not.
+    /// model gets to an ending, the player's run says why not.
     pub fn pursue(
         &mut self,
         player: &mut Player,
@@ -130,50 +144,55 @@ impl<'a> Agent<'a> {
         scenario: Option<Value>,
     ) -> Result<Option<Ending>> {
         self.known += prose;
-        self.goal = Goal {
-            text: text.to_owned(),
-            scenario,
-            start: player.history.len(),
-            ..Goal::default()
-        };
+        let (start, steps_before) = (player.history.len(), player.steps.len());
+        self.goal =
+            Goal { text: text.to_owned(), scenario, start, steps_before, ..Goal::default() };
+
         let is_through = player.play(self)?;
-        Ok(self.goal.ending.filter(|_| is_through && !has_failure(player)))
+        Ok(self.goal.ending.take().filter(|_| is_through))
+    }
+
+    /// Where the records of the last goal start in the player's history.
+    pub fn start(&self) -> usize {
+        self.goal.start
+    }
+
+    /// Drops what the model has planned for a goal that it is not asked to pursue.
+    pub fn forget_plan(&mut self) {
+        self.plan.clear();
     }
 
     /// Asks for the next actions, and takes in what the model says beside them.
     fn ask(&mut self, player: &mut Player) -> Result<Result<String, Refusal>> {
         let suspects = player.run.suspects.list();
-        let notes = suspects
-            .iter()
-            .rev()
-            .filter(|it| it.suspicion.origin == Origin::ModelNote)
-            .take(MEMORY);
-        let mut bugs: Vec<_> = notes.map(|it| &it.suspicion.title).collect();
-        bugs.reverse();
+        let notes = suspects.iter().filter(|it| it.suspicion.origin == Origin::ModelNote);
+        let bugs: Vec<_> = notes.map(|it| &it.suspicion.title).collect();
+        let is_task = self.goal.scenario.is_none();
 
         let context = context! {
             goal => self.goal.text,
             scenario => self.goal.scenario,
-            bugs,
-            history => self.history,
+            bugs => bugs[bugs.len().saturating_sub(RECALLED_NOTES)..],
+            history => self.memory.steps,
+            untried => if is_task { memory::untried(&player.history) } else { Vec::new() },
+            changed => player.log.changes.report().into_iter().filter(|it| is_task && it.reached == Some(false)).collect::<Vec<_>>(),
             looping => self.goal.loops.deserves_warning(),
-            steps_left => self.budget.steps_left(&player.log.stats),
-            screen => player.screen().text(self.format),
+            steps_left => self.budget.steps_left(&player.log),
+            screen => prompts::screen(player.screen(), self.format),
         };
-        let takes_plans = self.goal.scenario.is_some();
         let mut request =
             Request::new(&self.system, self.client.prompts.render("step.md", context)?);
-        request.schema = Some(reply::schema(takes_plans));
+        request.schema = Some(reply::schema());
         request.deadline = self.budget.deadline;
 
         let picture = self.client.picture(player);
         let reply = match self.client.ask(request, picture, &self.known, &mut player.log)? {
-            Ok(reply) => reply::parse(&reply, takes_plans),
+            Ok(reply) => reply::parse(&reply),
             Err(error) => return Ok(Err(Refusal::new(error.to_string()))),
         };
         self.record_notes(player, &reply.notes);
         self.goal.notes = reply.notes;
-        self.goal.plan = reply.rest.into();
+        self.plan = reply.rest.into();
         Ok(reply.action)
     }
 
@@ -200,35 +219,97 @@ impl<'a> Agent<'a> {
         player.save_progress();
     }
 
+    /// Carries out `text` if it is for the driver and not for the app, and tells whether it was.
+    fn command(&mut self, player: &mut Player, text: &str) -> Result<bool> {
+        let objection = match (text.split(' ').next(), Action::interpret(text, player.screen())) {
+            (Some("judge"), _) => self.end_with(Ending::ForJudge),
+            (Some("done"), _) if self.goal.scenario.is_some() => self.end_with(Ending::Performed),
+            (Some("rewind"), _) => self.rewind(player)?,
+            (Some("retract"), _) => self.retract(player)?,
+            (_, Ok(ending)) if ending.is_ending() => self.end(player, &ending)?,
+            _ => return Ok(false),
+        };
+        let status = objection.map_or(Status::Done, |it| Status::Refused(Refusal::new(it)));
+        player.log.free_steps += usize::from(status.is_ok() && self.goal.ending.is_some());
+        self.tell(player, Outcome::new(text, status, player.screen().clone()));
+        Ok(true)
+    }
+
+    /// No ending outranks a check that has failed.
+    fn end_with(&mut self, ending: Ending) -> Option<String> {
+        let failure = self.goal.failures.first().map(|it| Ending::Failed(it.title.clone()));
+        self.goal.ending = failure.or(Some(ending));
+        None
+    }
+
     /// Accepts an ending that the checks bear out. For any other, asks for a check, once.
-    fn end(&mut self, player: &mut Player, ending: &Action) -> Result<()> {
+    fn end(&mut self, player: &mut Player, ending: &Action) -> Result<Option<String>> {
         player.await_work()?;
+        let Goal { start, steps_before, scenario, failures, .. } = &self.goal;
         let proof = match ending {
-            _ if has_failure(player) || player.last.class == Class::Crashed => Proof::Proven,
+            _ if !failures.is_empty() || player.last.class == Class::Crashed => Proof::Proven,
             Action::Fail(why) => {
                 note(player, why);
                 Proof::Lacking("no check has failed; first `expect` what a correct app would show")
             }
-            _ => proof::assess(&player.history, self.goal.start),
+            _ => match proof::assess(player, *start) {
+                Proof::Proven if scenario.is_some() => {
+                    proof::by_mutation(player, *start, *steps_before)?
+                }
+                proof => proof,
+            },
         };
 
-        let mut outcome = Outcome::new(ending.to_string(), Status::Done, player.screen().clone());
-        match proof {
-            Proof::Proven => self.goal.ending = Some(Ending::Checked),
-            Proof::Unproven => self.goal.ending = Some(Ending::Unproven),
+        Ok(match proof {
+            Proof::Proven => self.end_with(Ending::Checked),
+            Proof::Unproven => self.end_with(Ending::Unproven),
             Proof::Lacking(objection) => {
-                outcome.status = Status::Refused(Refusal::new(objection));
-                if std::mem::replace(&mut self.goal.owes_check, true) {
+                if mem::replace(&mut self.goal.owes_check, true) {
+                    let ending = brief(ending);
                     self.give_up(
                         player,
-                        format!("the model ended with {}, but no check backs that", brief(ending)),
+                        format!("the model ended with {ending}, but no check backs that"),
                     );
                 }
+                Some(objection.to_owned())
             }
+        })
+    }
+
+    /// Undoes the steps of this goal, so that those which only looked around are not recorded.
+    fn rewind(&mut self, player: &mut Player) -> Result<Option<String>> {
+        if !self.goal.failures.is_empty() {
+            return Ok(Some("a check has failed; end with `fail`, or first `retract` it".into()));
+        } else if !player.session.app.can_replay() {
+            return Ok(Some("this app cannot be started afresh".into()));
         }
-        player.log.step(&outcome);
-        self.remember(player, &outcome);
-        Ok(())
+        if !player.rewind(self.goal.steps_before)? {
+            self.give_up(player, "the steps before a `rewind` did not go through again".into());
+        }
+        self.frames.split_off(&(self.goal.steps_before + 1));
+        self.goal.start = player.history.len();
+        Ok(None)
+    }
+
+    /// Takes back the last failed check, if a review blames the check.
+    fn retract(&mut self, player: &mut Player) -> Result<Option<String>> {
+        let suspects = player.run.suspects.list();
+        let cause = self.goal.failures.last().map(|it| it.cause);
+        let Some(suspect) = suspects.iter().find(|it| Some(it.suspicion.cause) == cause) else {
+            return Ok(Some("no check has failed".into()));
+        };
+        let mut verified = player.as_seen(suspect);
+        self.client.review(&mut verified, player, &self.goal.text, &[], self.budget.deadline)?;
+
+        let finding = verified.finding;
+        let Some(review) = finding.review.as_ref().filter(|_| finding.is_rejected()) else {
+            return Ok(Some("a review does not find the check mistaken; end with `fail`".into()));
+        };
+        let failure = self.goal.failures.pop().expect("it has a cause");
+        player.run.suspects.remove(failure.cause);
+        self.retractions
+            .push(format!("took back a mistaken check: {}. {}", failure.title, review.reason));
+        Ok(None)
     }
 
     fn give_up(&mut self, player: &mut Player, reason: String) {
@@ -236,23 +317,17 @@ impl<'a> Agent<'a> {
         self.goal.ending = Some(Ending::Checked);
     }
 
+    /// Logs and remembers a step that the app has had no part in.
+    fn tell(&mut self, player: &mut Player, outcome: Outcome) {
+        player.log.step(&outcome);
+        self.remember(player, &outcome);
+    }
+
     /// Adds a step to what later prompts recall, and stops a model that gets nowhere.
     fn remember(&mut self, player: &mut Player, outcome: &Outcome) {
-        // A check adds no news, so what the action before it did stays whole.
-        for step in self.history.iter_mut().filter(|_| outcome.status != Status::Held) {
-            step.outcome = clip(&step.outcome, SHORT);
-        }
-        let ModelNotes { tasking, expectation, .. } = std::mem::take(&mut self.goal.notes);
-        self.history.push_back(Memory {
-            number: self.history.back().map_or(1, |last| last.number + 1),
-            action: clip(&outcome.action, SHORT),
-            tasking: clip(&tasking, SHORT),
-            expectation: clip(&expectation, SHORT),
-            outcome: clip(&outcome.to_string(), LONG),
-        });
-        self.history.drain(..self.history.len().saturating_sub(MEMORY));
+        self.memory.add(outcome, mem::take(&mut self.goal.notes));
         if !outcome.status.is_ok() {
-            self.goal.plan.clear();
+            self.plan.clear();
         }
 
         if let Status::Refused(refusal) | Status::Invalid(refusal) = &outcome.status {
@@ -272,42 +347,43 @@ impl<'a> Agent<'a> {
             }
         }
     }
+
+    /// Stops the run if its budget allows no next step, and tells whether it has.
+    fn is_spent(&self, player: &mut Player) -> bool {
+        let is_free = |text: &String| {
+            Action::unmistakable(text).is_some_and(|it| it.is_ending() || it.check().is_some())
+        };
+        let reason =
+            self.budget.spent(&player.log).filter(|_| !self.plan.front().is_some_and(is_free));
+        let has_checked = (1..player.run.steps.len()).contains(&player.run.held.len());
+        let is_used_up =
+            self.is_roaming && has_checked && self.budget.steps_left(&player.log) == Some(0);
+
+        if let Some(reason) = reason.filter(|_| !is_used_up) {
+            player.stop(reason);
+        }
+        reason.is_some()
+    }
 }
 
 impl Tester for Agent<'_> {
     fn next(&mut self, player: &mut Player) -> Result<Option<(String, Author)>> {
         while self.goal.ending.is_none() {
-            if player.last.class == Class::Failed && !player.is_running() {
+            if player.last.class == Class::Failed && !player.is_running() || self.is_spent(player) {
                 break;
             }
-            if let Some(reason) = self.budget.spent(&player.log.stats) {
-                let has_checked =
-                    !player.run.held.is_empty() && player.run.steps.len() > player.run.held.len();
-                if !(self.is_roaming
-                    && has_checked
-                    && self.budget.steps_left(&player.log.stats) == Some(0))
-                {
-                    player.stop(reason);
-                }
-                break;
-            }
-            let planned = self.goal.plan.pop_front().map(Ok);
+            let planned = self.plan.pop_front().map(Ok);
             match planned.map_or_else(|| self.ask(player), Ok)? {
-                Ok(text) if text.split(' ').next() == Some("judge") => {
-                    self.goal.ending = Some(Ending::ForJudge)
+                Ok(text) if self.command(player, &text)? => {}
+                Ok(text) => {
+                    self.known += &text;
+                    return Ok(Some((text, Author::Model)));
                 }
-                Ok(text) => match Action::interpret(&text, player.screen()) {
-                    Ok(ending) if ending.is_ending() => self.end(player, &ending)?,
-                    _ => {
-                        self.known += &text;
-                        return Ok(Some((text, Author::Model)));
-                    }
-                },
                 Err(refusal) => {
-                    let outcome =
-                        Outcome::new("", Status::Refused(refusal), player.screen().clone());
-                    player.log.step(&outcome);
-                    self.remember(player, &outcome);
+                    self.tell(
+                        player,
+                        Outcome::new("", Status::Refused(refusal), player.screen().clone()),
+                    );
                 }
             }
         }
@@ -315,15 +391,20 @@ impl Tester for Agent<'_> {
     }
 
     fn observe(&mut self, player: &mut Player) -> Result<()> {
-        self.goal.owes_check &= !matches!(player.last.class, Class::Held | Class::Failed);
+        let is_check = matches!(player.last.class, Class::Held | Class::Failed);
+        let is_let = matches!(player.last.action, Some(Action::Let(..)));
+        self.goal.owes_check &= !is_check;
+        player.log.free_steps += usize::from((is_check || is_let) && !self.is_roaming);
+
+        let (failures, suspects) = (&mut self.goal.failures, player.run.suspects.list());
+        failures.extend(player.raised.iter().filter(|it| it.origin == Origin::ModelCheck).cloned());
+        // A check that holds after a wait is withdrawn.
+        failures.retain(|failure| suspects.iter().any(|it| it.suspicion.cause == failure.cause));
+
         self.remember(player, &player.last.outcome.clone());
         player.save_progress();
         Ok(())
     }
-}
-
-fn has_failure(player: &Player) -> bool {
-    player.run.suspects.list().iter().any(|it| it.suspicion.origin == Origin::ModelCheck)
 }
 
 /// Keeps what a model calls a bug, for a review.

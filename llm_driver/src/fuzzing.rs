@@ -15,10 +15,9 @@ pub fn action(text: &str) {
 
 /// A reply gives no blank action and no blank note.
 pub fn reply(text: &str) {
-    for reply in [true, false].map(|takes_plan| reply::parse(text, takes_plan)) {
-        let mut lines = reply.action.iter().chain(&reply.notes.bugs).chain(&reply.rest);
-        assert!(lines.all(|line| !line.is_empty()));
-    }
+    let reply = reply::parse(text);
+    let mut lines = reply.action.iter().chain(&reply.notes.bugs).chain(&reply.rest);
+    assert!(lines.all(|line| !line.is_empty()));
 }
 
 /// A trace has the same steps after it is written and read again.
@@ -33,7 +32,7 @@ pub fn trace(text: &str) {
 
 /// A mistake in a scenario is on a line that the file has.
 pub fn scenario(text: &str) {
-    if let Err((line, _)) = Scenario::parse_all(text) {
+    if let Err((line, _)) = Scenario::parse_all(text, "a.md".as_ref()) {
         assert!((1..=text.lines().count().max(1)).contains(&line));
     }
 }
@@ -46,7 +45,7 @@ mod tests {
 
     const PIECES: &str = "\n|\n|\n|\n| | |\"|`|```|## |# |- |1. |[x] |---|<!--|-->|**|{|}|:|,|=|\\|é|“|\t|#a|\
         \"a b\"|$A|3|click |type |expect |text |no |count |order |in |nth |at |wait |tags: |setup: |\
-        always: |aim: button |steps: |judged: |Action: |!!!|{\"actions\": [|]}|<think>|</think>";
+        always: |when: |that |let |aim: button |steps: |judged: |Action: |!!!|{\"actions\": [|]}|<think>|</think>";
 
     fn text() -> impl Strategy<Value = String> {
         let pieces: Vec<&str> = PIECES.split('|').collect();

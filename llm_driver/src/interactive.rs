@@ -13,6 +13,8 @@ pub use test_app::TestApp;
 
 use std::mem;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -42,6 +44,7 @@ struct OpenApp {
     steps: Vec<Action>,
     /// The last step if it showed a bug, and what a replay did not get to.
     rest: Vec<Action>,
+    is_cancelled: Arc<AtomicBool>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -85,7 +88,13 @@ pub struct Summary {
 
 impl OpenApp {
     fn new(build: Builder) -> Self {
-        Self { build, player: None, steps: Vec::new(), rest: Vec::new() }
+        Self {
+            build,
+            player: None,
+            steps: Vec::new(),
+            rest: Vec::new(),
+            is_cancelled: Arc::default(),
+        }
     }
 
     fn answer(&mut self, request: Request, send: &mut dyn FnMut(Reply)) {
@@ -134,7 +143,7 @@ impl OpenApp {
     ) -> Result<Reply> {
         let (folder, is_new) = (Folder::open(out, None)?, self.player.is_none());
         self.player()?;
-        let Self { player: Some(player), steps, rest, .. } = self else {
+        let Self { player: Some(player), steps, rest, is_cancelled, .. } = self else {
             unreachable!("it has just been started")
         };
         let started = Instant::now();
@@ -149,7 +158,8 @@ impl OpenApp {
 
         let mut names: Vec<String> = Vec::new();
         let mut was_running = player.is_running();
-        player.play_all(actions, Author::User, |player| {
+        let actions_left = actions.iter().take_while(|_| !is_cancelled.load(Ordering::Relaxed));
+        player.play_all(actions_left, Author::User, |player| {
             let (mut outcome, class) = (player.last.outcome.clone(), player.last.class);
             names.push(outcome.action.clone());
             match player

@@ -28,6 +28,7 @@ mod agent;
 
 mod engine;
 
+mod changes;
 mod relations;
 
 mod files;
@@ -41,6 +42,7 @@ pub mod model;
 mod cleanup;
 mod disk;
 mod error;
+mod expression;
 mod parallel;
 mod secrets;
 mod text;

@@ -24,7 +24,7 @@ use serde::{Deserialize, Serialize};
 
 pub use case::{Bullet, Case, Played};
 pub use comparison::{Comparison, Gone};
-pub use coverage::{Control, Coverage};
+pub use coverage::{Changed, Control, Coverage};
 pub use evidence::{Baseline, Cause, Evidence, Frame, Review};
 pub use finding::Finding;
 pub(crate) use finding::Silence;
@@ -59,6 +59,9 @@ pub struct Report {
     /// What was reached, if the app was explored.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub coverage: Option<Coverage>,
+    /// The lines that `--changed` has found.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub changed: Vec<Changed>,
     /// How it differs from an earlier run, if it was compared with one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub comparison: Option<Comparison>,
@@ -145,8 +148,10 @@ impl Report {
     /// What to call `finding`. A check says less to a reader than the bullet that it was made for.
     fn headline(&self, finding: &Finding) -> String {
         let case = self.cases.iter().find(|case| finding.is_from(case));
-        let case = case.filter(|case| finding.kind == Kind::FailedCheck && case.reason == finding.title);
-        let bullet = case.and_then(|case| case.bullets.iter().find(|it| it.status == Verdict::Failed));
+        let bullets =
+            case.filter(|_| finding.kind == Kind::FailedCheck).map_or(&[][..], |it| &it.bullets);
+        let bullet =
+            bullets.iter().find(|it| it.status == Verdict::Failed && it.reason == finding.title);
 
         match bullet.filter(|bullet| !bullet.text.starts_with('`')) {
             Some(bullet) => format!("Does not hold: {}", bullet.text),
@@ -172,10 +177,11 @@ impl Report {
     /// The same report with no secret in it.
     pub(crate) fn masked(mut self) -> Self {
         let mut texts: Vec<&mut String> = Vec::new();
-        for Case { name, reason, steps, bullets, recoveries, .. } in &mut self.cases {
-            texts.extend([name, reason].into_iter().chain(steps).chain(recoveries));
-            for Bullet { text, checks, .. } in bullets {
-                texts.extend(checks.iter_mut().chain([text]));
+        for Case { name, reason, steps, bullets, recoveries, unnoticed, .. } in &mut self.cases {
+            texts
+                .extend([name, reason].into_iter().chain(steps).chain(recoveries).chain(unnoticed));
+            for Bullet { text, reason, checks, .. } in bullets {
+                texts.extend(checks.iter_mut().chain([text, reason]));
             }
         }
         for Finding { title, steps, cases, review, evidence, .. } in &mut self.findings {
@@ -214,6 +220,7 @@ impl Default for Report {
             cases: Vec::new(),
             findings: Vec::new(),
             coverage: None,
+            changed: Vec::new(),
             comparison: None,
             stats: Stats::default(),
         }

@@ -65,6 +65,17 @@ pub(crate) struct Rules {
     pub silences: Vec<Silence>,
 }
 
+/// Steps whose checks must hold from any state in which the `when` checks do.
+#[derive(Debug, Clone)]
+pub(crate) struct Property {
+    pub title: String,
+    /// With none, it applies to a fresh app alone.
+    pub when: Vec<Check>,
+    pub steps: Vec<Action>,
+    /// [`Origin::Invariant`] if a person wrote it, and [`Origin::ModelNote`] if a model has just.
+    pub origin: Origin,
+}
+
 /// An action and what came of it. The first look at an app is a step with no action.
 pub(crate) struct Transition<'a> {
     pub before: &'a Screen,
@@ -101,6 +112,8 @@ pub(crate) struct Suspicion {
     pub needs: usize,
     /// The step that did not go through, which ends the way to it.
     pub last_step: Option<Action>,
+    /// The property that is broken, up to the check that failed. Its steps end the way to it.
+    pub property: Option<Box<Property>>,
     /// What tells its widget from others of the same name.
     pub which: Option<String>,
     pub baseline: Option<Baseline>,
@@ -139,7 +152,8 @@ impl Rules {
     /// Every rule that is not silenced, apart from the audit's. A script goes without those that
     /// need the states and the steps which only exploring brings.
     pub fn all(always: &[Check], silences: &[Silence], is_exploring: bool) -> Self {
-        let rules = Self { always: always.to_vec(), silences: silences.to_vec(), ..Self::default() };
+        let rules =
+            Self { always: always.to_vec(), silences: silences.to_vec(), ..Self::default() };
         let kinds = RULES.iter().map(|(kind, _)| *kind).chain(Kind::RELATIONS);
         rules.with(kinds.filter(|kind| {
             let needs_exploring = *kind == Kind::DeadControl || Kind::RELATIONS.contains(kind);
@@ -176,9 +190,27 @@ impl Rules {
 impl Suspicion {
     pub fn new(kind: Kind, origin: Origin, cause: impl Hash, title: impl Display) -> Self {
         let (cause, title) = (hash((kind, cause)), title.to_string());
-        let (source, bounds, last_step, which, baseline) = Default::default();
+        let (source, bounds, last_step, property, which, baseline) = Default::default();
         let (needs, is_lead) = (1, false);
-        Self { kind, origin, cause, title, source, bounds, needs, last_step, which, baseline, is_lead }
+        Self {
+            kind,
+            origin,
+            cause,
+            title,
+            source,
+            bounds,
+            needs,
+            last_step,
+            property,
+            which,
+            baseline,
+            is_lead,
+        }
+    }
+
+    /// Whether code looks for it on any screen, so that other steps may show it as well.
+    pub fn is_watched(&self) -> bool {
+        matches!(self.origin, Origin::Rule | Origin::Invariant) || self.property.is_some()
     }
 
     /// The title, with what tells its widget from others of the same name.
@@ -263,17 +295,23 @@ impl Observations {
 
     fn report_as(&mut self, cause: impl Hash, node: &Node, title: impl Display) -> &mut Suspicion {
         let screen = self.screen.clone();
-        let alike = |&index: &usize| (screen[index].role, &screen[index].name) == (node.role, &node.name);
+        let alike =
+            |&index: &usize| (screen[index].role, &screen[index].name) == (node.role, &node.name);
         let alike: Vec<usize> = (0..screen.nodes().len()).filter(alike).collect();
         let place = alike.iter().position(|&index| screen[index] == *node);
 
         // A bare `&str` has no source, so that of what holds it stands in.
         let mut holders = place.into_iter().flat_map(|place| screen.ancestors(alike[place]));
-        let source = node.source.as_ref().or_else(|| holders.find_map(|up| screen[up].source.as_ref()));
+        let source =
+            node.source.as_ref().or_else(|| holders.find_map(|up| screen[up].source.as_ref()));
         let suspicion = self.report(cause, source, title);
         suspicion.bounds = Some(node.bounds);
         suspicion.which = place.filter(|_| alike.len() > 1 && !node.name.is_empty()).map(|place| {
-            if node.id.is_empty() { format!("{} of {}", place + 1, alike.len()) } else { format!("#{}", node.id) }
+            if node.id.is_empty() {
+                format!("{} of {}", place + 1, alike.len())
+            } else {
+                format!("#{}", node.id)
+            }
         });
         suspicion
     }
@@ -330,7 +368,8 @@ pub(crate) fn is_filter(node: &Node) -> bool {
 
 /// Whether the app's own `view` made the node, be it from a bare `&str`.
 fn is_apps_own(screen: &Screen, index: usize) -> bool {
-    let is_foreign = |up: usize| matches!(screen[up].role, Role::Custom | Role::Canvas | Role::Menu);
+    let is_foreign =
+        |up: usize| matches!(screen[up].role, Role::Custom | Role::Canvas | Role::Menu);
     screen[index].source.is_some()
         || screen[index].role == Role::Text && !screen.ancestors(index).any(is_foreign)
 }
@@ -358,6 +397,8 @@ fn is_outside(screen: &Screen, index: usize) -> bool {
     let mut around = screen.ancestors(index).map(|ancestor| &screen[ancestor]);
 
     around.find(|node| matches!(node.role, Role::Window | Role::Scrollable)).is_some_and(|node| {
-        node.role == Role::Window && node.bounds.bottom() <= y + WIDEST_PADDING && node.bounds.contains(x, 0.0)
+        node.role == Role::Window
+            && node.bounds.bottom() <= y + WIDEST_PADDING
+            && node.bounds.contains(x, 0.0)
     })
 }

@@ -2,6 +2,8 @@
 
 mod bullets;
 mod case;
+mod checklist;
+mod mutation;
 mod options;
 mod plan;
 
@@ -38,7 +40,8 @@ impl Suite {
         let mut options = options.clone();
         options.run.rules.config = options.config();
         let mut setup = Setup::new(&options.run)?;
-        let plan = Plan::new(&options, &setup.config)?;
+        let plan = Plan::new(&options, &setup.config, &setup.changes)?;
+        options.mutate |= setup.config.mutate;
         if options.audit || setup.config.audit {
             setup.rules = setup.rules.with(Kind::AUDIT);
         }
@@ -54,7 +57,17 @@ impl Suite {
 
     /// Runs each case on a fresh `app`. The second result tells whether the report was saved.
     pub fn run(&self, app: &App) -> Result<(Report, Result<()>)> {
-        self.run_only(&self.plan.entries, app)
+        if let properties @ 1.. = self.plan.properties {
+            let noun = if properties == 1 { "property is" } else { "properties are" };
+            terminal::progress(&format!(
+                "{properties} {noun} left out; `llm-driver explore` checks those"
+            ));
+        }
+        let (report, saved) = self.run_only(&self.plan.entries, app)?;
+        let folder = self.setup.folder.as_ref();
+        let ticked =
+            folder.map_or(Ok(()), |it| checklist::write(&it.path, &self.plan, &report.cases));
+        Ok((report, saved.and(ticked)))
     }
 
     fn run_only(&self, entries: &[Entry], app: &App) -> Result<(Report, Result<()>)> {
@@ -86,9 +99,12 @@ impl Suite {
         finished
             .extend(parallel::map(swept, jobs, |index, entry| run(plain.len() + index, entry))?);
 
+        let mut changes = self.setup.changes.clone();
         for (index, finished) in finished.iter().enumerate() {
             finished.add_to(&mut report, index);
+            changes.merge(&finished.changes);
         }
+        report.changed = changes.report();
         report.partial = false;
         report.stats.seconds = started.elapsed().as_secs_f64();
 

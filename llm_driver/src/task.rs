@@ -16,7 +16,6 @@ mod tests;
 
 pub use crate::agent::Options;
 
-use std::collections::BTreeMap;
 use std::time::Instant;
 
 use llm_schema::{Format, quote};
@@ -27,7 +26,7 @@ use crate::app::App;
 use crate::engine::{self, Log, Player};
 use crate::error::{Result, bail};
 use crate::model::Model;
-use crate::report::{Bullet, Case, Frame, Report, Verdict, terminal};
+use crate::report::{Bullet, Case, Report, Verdict, terminal};
 use crate::text::brief;
 
 /// A goal, ready to be pursued.
@@ -95,19 +94,23 @@ impl Task {
         let mut app = app.clone();
         app.options.with_messages = self.format.shows_messages();
 
-        let log = Log { folder: folder.clone(), is_verbose, ..Log::with_history() };
+        let log = Log {
+            folder: folder.clone(),
+            is_verbose,
+            changes: self.setup.changes.clone(),
+            ..Log::with_history()
+        };
         let (mut player, started) = (Player::start(&app, rules, log)?, Instant::now());
         let budget = Budget::start(options, client.as_ref(), 1);
-        let (mut frames, mut is_judged) = (BTreeMap::new(), false);
+        let (mut agent, mut is_judged) = (None, false);
 
         let (name, played) = if let Some(client) = client {
             let name = self.name();
             self.announce(&mut player, &name);
-            (
-                name,
-                self.pursue(client, &budget, &mut player, &goal, &mut frames)
-                    .map(|it| is_judged = it),
-            )
+            let persona = options.persona.as_deref();
+            let agent =
+                agent.insert(Agent::new(client, &budget, &player, self.format, persona, false)?);
+            (name, self.pursue(agent, client, &mut player, &goal).map(|it| is_judged = it))
         } else {
             let mut literal = self.literal(&goal, &budget)?;
             let name = literal.goal(player.screen());
@@ -124,18 +127,14 @@ impl Task {
             run.require_check();
         }
         let screen = player.screen().text(self.format);
+        let (frames, recoveries) = agent.map(|it| (it.frames, it.retractions)).unwrap_or_default();
         let subject = Subject { app: &app, index: 0, goal: &goal, budget: &budget, frames };
         let (findings, log) = self.setup.verify(player, &run, &subject);
 
-        let mut case = run.case(&brief(&name), &findings, options.fail_on);
+        let mut case = Case { recoveries, ..run.case(&brief(&name), &findings, options.fail_on) };
         if is_judged && case.status == Verdict::Passed {
             "a model judged it true, and no check proves it".clone_into(&mut case.reason);
-            case.bullets.push(Bullet {
-                text: goal,
-                status: Verdict::Passed,
-                checks: Vec::new(),
-                model_judged: true,
-            });
+            case.bullets.push(Bullet { model_judged: true, ..Bullet::new(goal, Verdict::Passed) });
         }
         log.transcribe("Verdict", &format!("{}: {}", case.status, case.reason));
 
@@ -143,6 +142,7 @@ impl Task {
             partial: false,
             fail_on: options.fail_on,
             cases: vec![case],
+            changed: log.changes.report(),
             stats: log.stats,
             ..Report::default()
         };
@@ -197,27 +197,15 @@ impl Task {
     /// Lets the model pursue `goal`, and tells whether a judge has passed it.
     fn pursue(
         &self,
+        agent: &mut Agent<'_>,
         client: &ModelClient,
-        budget: &Budget,
         player: &mut Player,
         goal: &str,
-        frames: &mut BTreeMap<usize, Frame>,
     ) -> Result<bool> {
-        let mut agent = Agent::new(
-            client,
-            budget,
-            player,
-            self.format,
-            self.setup.options.persona.as_deref(),
-            false,
-        )?;
         agent.is_roaming = self.goal.is_none();
-        let ending = agent.pursue(player, goal, goal, None);
-        *frames = agent.frames;
-
-        match ending? {
+        match agent.pursue(player, goal, goal, None)? {
             Some(Ending::Unproven | Ending::ForJudge) => {
-                judge::ask(client, player, &self.name(), goal)
+                judge::ask(client, player, &self.name(), goal, judge::Claim::Shown)
             }
             _ => Ok(false),
         }

@@ -84,6 +84,8 @@ pub enum Action {
     Copy(Text),
     /// `expect …`
     Expect(Check),
+    /// `let NAME = EXPR`, which keeps a value for a later `expect that`.
+    Let(String, String),
     /// `pass "why"`
     Pass(String),
     /// `fail "why"`
@@ -161,7 +163,7 @@ impl Action {
     /// Whether it only checks or waits.
     #[doc(hidden)]
     pub fn is_passive(&self) -> bool {
-        matches!(self.base(), Self::Wait(_) | Self::Expect(_))
+        matches!(self.base(), Self::Wait(_) | Self::Expect(_) | Self::Let(..))
     }
 
     /// The check, if it is one.
@@ -287,6 +289,7 @@ impl fmt::Display for Action {
             Self::Drop(path, target) => write!(f, "drop {} on {target}", quote(path)),
             Self::Copy(text) => write!(f, "copy {text}"),
             Self::Expect(check) => write!(f, "expect {check}"),
+            Self::Let(name, expression) => write!(f, "let {name} = {expression}"),
             Self::Pass(why) => write!(f, "pass {}", quote(why)),
             Self::Fail(why) => write!(f, "fail {}", quote(why)),
             Self::End => f.write_str("END"),

@@ -87,11 +87,24 @@ impl Screen {
             return vec![Change::Reordered];
         }
 
-        let (edited_or_added, removed) =
-            pair(&gone, &fresh, |node| (node.role, &node.id, &node.source));
-        let mut pairs: Vec<_> = (removed.into_iter().map(|node| (Some(node), None)))
-            .chain(edited_or_added.into_iter().map(|(before, after)| (before, Some(after))))
-            .collect();
+        // On another page, one helper function builds texts that have nothing to do with the old ones.
+        let has_new_control = |among: &[&Node], others: &[&Node]| {
+            among
+                .iter()
+                .any(|it| !it.id.is_empty() && others.iter().all(|other| other.source != it.source))
+        };
+        let is_new_page = has_new_control(&fresh, &gone) && has_new_control(&gone, &fresh);
+        let (edited_or_added, removed) = pair(&gone, &fresh, |node| {
+            let words = node
+                .name
+                .chars()
+                .filter(|c| is_new_page && node.id.is_empty() && c.is_alphabetic());
+            (node.role, &node.id, &node.source, String::from_iter(words))
+        });
+        let mut pairs: Vec<_> =
+            (edited_or_added.into_iter().map(|(before, after)| (before, Some(after))))
+                .chain(removed.into_iter().map(|node| (Some(node), None)))
+                .collect();
 
         // When a dialog opens, its own widgets are the news, not each one that it now covers.
         pairs.retain(|pair| !matches!(pair, (Some(a), Some(b)) if content(a).0 == content(b).0));

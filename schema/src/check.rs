@@ -5,7 +5,7 @@ mod words;
 mod world;
 
 pub(crate) use words::folded;
-pub use words::has_words;
+pub use words::{has_words, is_like};
 pub use world::World;
 
 use std::fmt;
@@ -37,6 +37,8 @@ pub enum Check {
     Order(Vec<Text>),
     /// A statement about files, the clipboard, links or the app's end, and whether it is to be true.
     World(World, bool),
+    /// `that EXPR`: an expression over the screen, which the driver evaluates.
+    That(String),
 }
 
 /// The result of [`Check::evaluate`].
@@ -147,8 +149,14 @@ impl Check {
             | Self::World(World::FileText(text, _) | World::ClipboardText(text), _)
             | Self::TextCount(text, _) => std::slice::from_ref(text),
             Self::Order(texts) => texts,
-            Self::State(..) | Self::Count(..) | Self::World(..) => &[],
+            Self::State(..) | Self::Count(..) | Self::World(..) | Self::That(_) => &[],
         }
+    }
+
+    /// The widgets that a check `in` this `scope` reads.
+    #[doc(hidden)]
+    pub fn region<'a>(screen: &'a Screen, scope: &Target) -> Result<&'a [Node], Evaluation> {
+        region::of(screen, scope)
     }
 
     /// Decides the check on `screen`.
@@ -186,6 +194,9 @@ impl Check {
                 count(showing(all, &text.shown()).count(), *wanted)
             }
             Self::Order(texts) => order(screen, texts),
+            Self::That(_) => {
+                Err(Evaluation::Unknown(Refusal::new("only llm-driver evaluates expressions")))
+            }
             Self::World(..) => Err(Evaluation::Unknown(Refusal::new(
                 "no screen shows that; make it a step of its own, under llm-driver",
             ))),
@@ -371,11 +382,16 @@ fn missing(screen: &Screen, words: &str) -> String {
     }
 
     let texts = nodes().filter(|node| node.is_reachable()).flat_map(Node::output);
+    let mut texts = texts.peekable();
+    if texts.peek().is_none() {
+        return format!("no widget shows {}, or any text", excerpt(words, 200));
+    }
+    let alike = texts.filter(|text| words::is_like(text, words));
     let nearest =
-        Refusal::default().with_nearest(words, texts.map(|text| (text, excerpt(text, 60))));
+        Refusal::default().with_nearest(words, alike.map(|text| (text, excerpt(text, 60))));
 
     match &nearest.choices[..nearest.choices.len().min(4)] {
-        [] => format!("no widget shows {}, or any text", excerpt(words, 200)),
+        [] => format!("no widget shows {}, or anything like it", excerpt(words, 200)),
         nearest => format!(
             "no widget shows {}; the nearest texts are {}",
             excerpt(words, 200),
@@ -393,6 +409,7 @@ impl fmt::Display for Check {
             Self::Value(target, value) => write!(f, "{target} = {value}"),
             Self::TextIn(text, scope) => write!(f, "text {text} in {scope}"),
             Self::NoTextIn(text, scope) => write!(f, "no text {text} in {scope}"),
+            Self::That(expression) => write!(f, "that {expression}"),
             Self::World(statement, true) => write!(f, "{statement}"),
             Self::World(statement, false) => write!(f, "no {statement}"),
             Self::Count(target, count) => write!(f, "count {target} = {count}"),

@@ -40,9 +40,9 @@ pub mod wire;
 
 pub use action::{Action, Chord, Direction, Modifiers, Text};
 pub use change::{Change, EditKind};
-#[doc(hidden)]
-pub use check::has_words;
 pub use check::{Check, Evaluation, State, World};
+#[doc(hidden)]
+pub use check::{has_words, is_like};
 pub use hash::stable_hash;
 pub use note::{Note, NoteKind};
 pub use outcome::{Ending, Outcome, Status};

@@ -152,9 +152,10 @@ impl fmt::Display for Outcome {
                 _ => {}
             }
         }
-        self.changes.iter().try_for_each(|change| write!(f, "\n  {change}"))?;
+        // The changes come last, as a reader with little room may cut them off.
         self.notes.iter().try_for_each(|note| write!(f, "\n  note: {note}"))?;
-        self.busy.iter().try_for_each(|work| write!(f, "\n  still busy: {work}"))
+        self.busy.iter().try_for_each(|work| write!(f, "\n  still busy: {work}"))?;
+        self.changes.iter().try_for_each(|change| write!(f, "\n  {change}"))
     }
 }
 

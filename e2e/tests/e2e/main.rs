@@ -1,5 +1,6 @@
 //! Tests that run the real binaries against each other.
 
+mod changed;
 mod counter_driver;
 mod docs;
 mod explore;
@@ -14,6 +15,7 @@ mod launching;
 mod layers;
 mod literal;
 mod look_and_do;
+mod properties;
 mod providers;
 mod quirks;
 mod reading;

@@ -90,7 +90,8 @@ fn shortcuts_are_pressed() {
 fn a_click_on_a_disabled_entry_must_not_reach_what_lies_under_it() {
     let folder = TempDir::new().unwrap();
     let trace = folder.path().join("menu.trace");
-    fs::write(&trace, "llm-driver trace 1\nkind: click-through\nclick \"More\"\nclick at 40,70").unwrap();
+    fs::write(&trace, "llm-driver trace 1\nkind: click-through\nclick \"More\"\nclick at 40,70")
+        .unwrap();
 
     field(&["replay", trace.to_str().unwrap()], "leaky_menu", true).assert_code(1);
     field(&["replay", trace.to_str().unwrap()], "leaky_menu", false).assert_code(0);
@@ -129,7 +130,11 @@ fn coverage_tells_the_buttons_of_one_helper_apart_and_lists_what_was_never_reach
     };
 
     assert_eq!(uses(r#"button "Settings""#), [0]);
-    assert!(matches!(uses(r#"button "Compose""#)[..], [1..]));
-    assert!(matches!(uses(r#"button "Fetch""#)[..], [1..]));
-    assert!(report["coverage"]["unsent"].to_string().contains("Dark, at examples/field/src/intended.rs:"));
+    assert!(matches!(uses(r#"button "Compose""#)[..], [uses] if uses > 0));
+    assert!(matches!(uses(r#"button "Fetch""#)[..], [uses] if uses > 0));
+    assert!(
+        report["coverage"]["unsent"]
+            .to_string()
+            .contains("Dark, at examples/field/src/intended.rs:")
+    );
 }

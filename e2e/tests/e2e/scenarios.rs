@@ -1,6 +1,8 @@
 //! `llm-driver test`, on a till whose later versions are chosen by its arguments.
 
+mod checklists;
 mod healing;
+mod mutating;
 mod recording;
 mod scale;
 mod verifying;

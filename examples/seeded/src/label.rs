@@ -18,7 +18,7 @@ pub struct Label {
 impl Label {
     /// Whether the command line asked for this bug.
     pub fn is_on(&self) -> bool {
-        crate::ACTIVE.get() == Some(&self.name)
+        crate::ACTIVE.get().is_some_and(|names| names.contains(&self.name))
     }
 }
 

@@ -20,7 +20,7 @@ use std::{env, process};
 pub use label::{Category, Label, Rule};
 
 // Global, so that a bug is one condition at its site and the apps keep their natural signatures.
-static ACTIVE: OnceLock<&str> = OnceLock::new();
+static ACTIVE: OnceLock<Vec<&str>> = OnceLock::new();
 
 /// Declares an app's `Bug` enum and its `LABELS`, from each bug's variant, name, [`Rule`],
 /// [`Category`] and description.
@@ -60,12 +60,15 @@ pub fn init(labels: &[Label]) {
             labels.iter().for_each(|label| println!("{label}"));
             process::exit(0);
         }
-        [flag, name] if flag == "--bug" => {
-            let Some(label) = labels.iter().find(|label| label.name == name) else {
-                let names: Vec<_> = labels.iter().map(|label| label.name).collect();
-                refuse(&format!("no bug is named {name:?}; choose from {}", names.join(", ")));
+        [flag, names] if flag == "--bug" => {
+            let known: Vec<_> = labels.iter().map(|label| label.name).collect();
+            let find = |name| match known.iter().find(|it| **it == name) {
+                Some(name) => *name,
+                None => {
+                    refuse(&format!("no bug is named {name:?}; choose from {}", known.join(", ")))
+                }
             };
-            ACTIVE.get_or_init(|| label.name);
+            ACTIVE.get_or_init(|| names.split(',').map(find).collect());
         }
         _ => refuse("expected no arguments, `--bug NAME` or `--list-bugs`"),
     }

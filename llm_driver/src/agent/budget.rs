@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::{ModelClient, Options};
-use crate::report::Stats;
+use crate::engine::Log;
 
 const STEPS: u32 = 40;
 const TOKENS: u64 = 300_000;
@@ -32,15 +32,15 @@ impl Budget {
         }
     }
 
-    pub fn steps_left(&self, stats: &Stats) -> Option<usize> {
-        self.steps.map(|steps| steps.saturating_sub(stats.steps))
+    pub fn steps_left(&self, log: &Log) -> Option<usize> {
+        self.steps.map(|steps| (steps + log.free_steps).saturating_sub(log.stats.steps))
     }
 
     /// Says which part is spent, if any is.
-    pub fn spent(&self, stats: &Stats) -> Option<&'static str> {
-        if self.steps_left(stats) == Some(0) {
+    pub fn spent(&self, log: &Log) -> Option<&'static str> {
+        if self.steps_left(log) == Some(0) {
             Some("the step budget is spent; raise --max-steps")
-        } else if stats.tokens.total() >= self.tokens {
+        } else if log.stats.tokens.total() >= self.tokens {
             Some("the token budget is spent; raise --max-tokens")
         } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
             Some("the time budget is spent; raise --max-seconds")

@@ -1,5 +1,6 @@
 //! The model of a run, and the one way to ask it.
 
+use std::num::NonZeroUsize;
 use std::sync::Mutex;
 use std::time::Instant;
 
@@ -14,6 +15,7 @@ use crate::model::{self, Manual, Model, Request, Schema};
 use crate::report::Finding;
 use crate::secrets;
 
+const MOST_REQUESTS: usize = 4;
 /// How often a question is asked, while its reply cannot be used.
 const MOST_TRIES: usize = 2;
 
@@ -23,7 +25,7 @@ pub struct ModelClient {
     pub prompts: Prompts,
     pub vision: bool,
     /// A permit for each request that may be under way.
-    pub(super) requests: Semaphore,
+    requests: Semaphore,
     /// The findings that it has reviewed, so that it reviews none twice and can tell duplicates.
     pub(super) reviewed: Mutex<Vec<Finding>>,
 }
@@ -39,6 +41,16 @@ pub struct Question {
 }
 
 impl ModelClient {
+    pub fn new(
+        model: Box<dyn Model>,
+        prompts: Prompts,
+        most_requests: Option<NonZeroUsize>,
+    ) -> Self {
+        let most = most_requests.map_or(MOST_REQUESTS, NonZeroUsize::get);
+        let requests = Semaphore::new(most.min(Semaphore::MAX_PERMITS));
+        Self { model, prompts, vision: false, requests, reviewed: Mutex::default() }
+    }
+
     /// Whether a person is playing the model, who can attend to only one case at a time.
     pub fn is_manual(&self) -> bool {
         self.model.name() == Manual::NAME
@@ -83,6 +95,17 @@ impl ModelClient {
         question: Question,
         player: &mut Player,
     ) -> Result<Option<T>> {
+        let picture = self.picture(player);
+        self.answer_with(question, picture, &mut player.log)
+    }
+
+    /// As [`answer`](Self::answer), with no app at hand.
+    pub fn answer_with<T: DeserializeOwned>(
+        &self,
+        question: Question,
+        picture: Option<Vec<u8>>,
+        log: &mut Log,
+    ) -> Result<Option<T>> {
         let Question { name, context, fields, deadline } = question;
         let system = self.prompts.render("question.md", context! { vision => self.vision })?;
         let prompt = self.prompts.render(&format!("{name}.md"), context)?;
@@ -90,8 +113,7 @@ impl ModelClient {
         let mut request = Request { schema, deadline, ..Request::new(system, &prompt) };
 
         for _ in 0..MOST_TRIES {
-            let picture = self.picture(player);
-            let reply = self.ask(request.clone(), picture, "", &mut player.log)?;
+            let reply = self.ask(request.clone(), picture.clone(), "", log)?;
             let reason = match reply
                 .map_err(|error| error.to_string())
                 .and_then(|it| reply::first_object(&it))
@@ -99,7 +121,7 @@ impl ModelClient {
                 Ok(answer) => return Ok(Some(answer)),
                 Err(reason) => reason,
             };
-            player.log.remark(&format!("The reply cannot be used: {reason}"));
+            log.remark(&format!("The reply cannot be used: {reason}"));
             request.prompt = self.prompts.render("again.md", context! { prompt, reason })?;
         }
         Ok(None)

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::client::{ModelClient, Question};
-use super::proof;
+use super::{prompts, proof};
 use crate::engine::Player;
 use crate::error::Result;
 use crate::report::Kind;
@@ -20,10 +20,36 @@ struct Answer {
     answer: serde_json::Value,
 }
 
-/// Whether the model judges `bullet` true of the screen. If not, the player's run says why.
-pub fn ask(client: &ModelClient, player: &mut Player, title: &str, bullet: &str) -> Result<bool> {
+/// What a judge is asked of a bullet.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Claim {
+    /// It is true of the screen.
+    Shown,
+    /// It claims no result, and the steps after this many carry it out. One that `is_parent` of
+    /// others may only name their topic.
+    Performed { after: usize, is_parent: bool },
+}
+
+/// Whether the model judges the `claim` about `bullet` true. If not, the player's run says why.
+pub fn ask(
+    client: &ModelClient,
+    player: &mut Player,
+    title: &str,
+    bullet: &str,
+    claim: Claim,
+) -> Result<bool> {
     let screen = player.screen().clone();
-    let context = context! { title, bullet, steps => player.run.steps, screen => screen.text(Format::Outline) };
+    let steps: Vec<_> = player.steps.iter().map(|step| step.action.to_string()).collect();
+    let own_steps =
+        if let Claim::Performed { after, .. } = claim { Some(&steps[after..]) } else { None };
+    let context = context! { title, bullet, steps, own_steps, screen => prompts::screen(&screen, Format::Outline) };
+
+    if let Claim::Performed { after, is_parent: false } = claim
+        && player.steps[after..].iter().all(|step| step.action.check().is_some())
+    {
+        player.stop(format!("the model called \"{bullet}\" done, but took no step for it"));
+        return Ok(false);
+    }
     let fields = json!({
         "reason": { "type": "string" },
         "quote": { "type": "string" },
@@ -35,6 +61,13 @@ pub fn ask(client: &ModelClient, player: &mut Player, title: &str, bullet: &str)
     {
         None => "its reply was not the JSON asked for".to_owned(),
         Some(Answer { reason, quote, answer }) => match answer.to_string().trim_matches('"') {
+            "true" if let Some(steps) = own_steps => {
+                if steps.is_empty() || steps.contains(&quote.trim().to_owned()) {
+                    return Ok(true);
+                }
+                "what it quoted is none of the steps".to_owned()
+            }
+            _ if own_steps.is_some() => brief(reason),
             "true" if proof::is_typed(quote.trim().trim_matches('"'), &player.history) => {
                 "it quoted only what the tester had typed".to_owned()
             }

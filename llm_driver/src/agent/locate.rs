@@ -28,7 +28,7 @@ pub fn ask(
         action => action.without_input().to_string(),
         is_recorded => locator.is_some(),
         description => locator.map(Locator::to_string).or(action.target().map(Target::to_string)),
-        screen => screen.text(Format::Outline),
+        screen => super::prompts::screen(&screen, Format::Outline),
     };
     let fields = json!({ "reason": { "type": "string" }, "id": { "type": "string" } });
 

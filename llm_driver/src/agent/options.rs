@@ -28,7 +28,7 @@ pub struct Options {
     #[arg(long, value_name = "SEVERITY", value_enum, default_value_t, help_heading = HEADING)]
     pub fail_on: Severity,
 
-    /// End undecided after this many steps [default with a model: 40 a goal or bullet]
+    /// End undecided after this many steps. A model's checks are free [default with a model: 40 a goal or bullet]
     #[arg(long, value_name = "N", help_heading = HEADING)]
     #[arg(value_parser = value_parser!(u32).range(1..))]
     pub max_steps: Option<u32>,

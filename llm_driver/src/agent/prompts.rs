@@ -2,10 +2,12 @@
 
 use std::path::Path;
 
+use llm_schema::{Format, Screen};
 use minijinja::{Environment, UndefinedBehavior, Value};
 
 use crate::disk;
 use crate::error::{Context, Result, bail};
+use crate::text::clip;
 
 macro_rules! built_in {
     ($($name:literal),*) => { &[$(($name, include_str!(concat!("../../prompts/", $name)))),*] };
@@ -13,7 +15,9 @@ macro_rules! built_in {
 
 const BUILT_IN: &[(&str, &str)] = built_in![
     "system.md",
+    "actions.md",
     "step.md",
+    "draft.md",
     "roam.md",
     "question.md",
     "verify.md",
@@ -77,4 +81,23 @@ impl Prompts {
             None => Ok(who.to_owned()),
         }
     }
+}
+
+/// `screen` as a model gets it: a dialog first, and then a few words on what it covers.
+pub fn screen(screen: &Screen, format: Format) -> String {
+    const COVERED: usize = 300;
+    let (covered, open): (Vec<_>, Vec<_>) =
+        screen.nodes().iter().partition(|it| it.covered && it.depth > 0);
+    if covered.is_empty() || format == Format::Json {
+        return screen.text(format);
+    }
+    let names = covered
+        .iter()
+        .filter(|it| !it.name.is_empty())
+        .map(|it| llm_schema::quote(&it.name).to_string());
+    let open = Screen::new(open.into_iter().cloned().collect()).text(format);
+    format!(
+        "{open}\n… covered, under the dialog: {}",
+        clip(&names.collect::<Vec<_>>().join(" "), COVERED)
+    )
 }

@@ -2,8 +2,10 @@
 
 use llm_schema::{Action, Check, Evaluation, Target, World, has_words};
 
-use crate::engine::{Class, Record};
+use crate::engine::{Class, Noticed, Player, Record, without_messages};
+use crate::error::Result;
 
+#[derive(PartialEq)]
 pub enum Proof {
     /// A check of the app's own output was false on an earlier screen, and has held.
     Proven,
@@ -13,8 +15,14 @@ pub enum Proof {
     Lacking(&'static str),
 }
 
-/// Assesses the steps of `history` from `start` on.
-pub fn assess(history: &[Record], start: usize) -> Proof {
+/// Whether the steps from `start` on in the player's history prove anything by themselves.
+pub fn is_proven(player: &Player, start: usize) -> bool {
+    assess(player, start) == Proof::Proven
+}
+
+/// Assesses the steps from `start` on in the player's history.
+pub fn assess(player: &Player, start: usize) -> Proof {
+    let (history, variables) = (&player.history[..], &player.session.variables);
     let held = |from: usize| {
         let records =
             history.iter().enumerate().skip(from).filter(|(_, it)| it.class == Class::Held);
@@ -29,17 +37,20 @@ pub fn assess(history: &[Record], start: usize) -> Proof {
     };
     let was_false = |(index, check): &(usize, &Check)| {
         is_news(*index, check)
-            || history[..*index]
-                .iter()
-                .any(|past| matches!(check.evaluate(&past.outcome.screen), Evaluation::Fails(_)))
+            || history[..*index].iter().any(|past| {
+                matches!(variables.evaluate(check, &past.outcome.screen), Evaluation::Fails(_))
+            })
     };
-    let acted = history
-        .iter()
-        .rposition(|it| matches!(it.class, Class::Done | Class::Quit) && it.action.is_some());
+    let acted = history.iter().rposition(|it| {
+        let is_action = it.action.as_ref().is_some_and(|it| !matches!(it, Action::Let(..)));
+        is_action && matches!(it.class, Class::Done | Class::Quit)
+    });
     let fresh = || held(acted.unwrap_or(0).max(start));
     let holds_now = |(_, check): (usize, &Check)| {
         matches!(check, Check::World(..))
-            || history.last().is_some_and(|now| check.evaluate(&now.outcome.screen).holds())
+            || history
+                .last()
+                .is_some_and(|now| variables.evaluate(check, &now.outcome.screen).holds())
     };
 
     if fresh().next().is_none() || !fresh().all(holds_now) {
@@ -63,6 +74,29 @@ pub fn assess(history: &[Record], start: usize) -> Proof {
     } else {
         Proof::Unproven
     }
+}
+
+/// Whether the checks would notice if the app ignored one of the steps after the first `earlier`,
+/// whose records `start` there.
+pub fn by_mutation(player: &Player, start: usize, earlier: usize) -> Result<Proof> {
+    let mut is_ignorable = false;
+    for index in (earlier..player.steps.len()).rev().filter(|&it| player.steps[it].can_be_ignored())
+    {
+        match without_messages(&mut player.scratch()?, &player.steps, index, |_| false)? {
+            Some(Noticed::ByCheck) => return Ok(Proof::Proven),
+            noticed => is_ignorable |= noticed == Some(Noticed::Never),
+        }
+    }
+    let mut changes = player.history[start..].iter().flat_map(|it| &it.outcome.changes);
+    Ok(if !is_ignorable {
+        Proof::Proven
+    } else if changes.any(|it| it.is_effect()) {
+        Proof::Lacking(
+            "these checks hold even if the app ignores your actions; `expect` what the actions changed",
+        )
+    } else {
+        Proof::Unproven
+    })
 }
 
 /// All that the tester has typed, and what inputs have held right after it had.
@@ -94,6 +128,14 @@ fn is_echo(check: &Check, history: &[Record]) -> bool {
             return actions.any(
                 |it| matches!(it, Action::Copy(text) if has_words(&text.shown(), &words.shown())),
             );
+        }
+        // It reads nothing but inputs, or it names a typed text and no number.
+        Check::That(text) => {
+            let reads = |functions: &[&str]| functions.iter().any(|it| text.contains(it));
+            let mut strings = text.split(['"', '\'']).skip(1).step_by(2);
+            return !reads(&["text", "row", "count", "widget"])
+                || !reads(&["number", "sum"])
+                    && strings.any(|it| !it.is_empty() && is_typed(it, history));
         }
         _ => {}
     }

@@ -31,11 +31,10 @@ pub struct ModelNotes {
 }
 
 /// The shape that a reply is held to. The expectation comes last, as it is about the action.
-pub(super) fn schema(takes_plan: bool) -> Schema {
+pub(super) fn schema() -> Schema {
     let text = json!({ "type": "string" });
     let texts = json!({ "type": "array", "items": text });
-    let (action, shape) = if takes_plan { ("actions", &texts) } else { ("action", &text) };
-    let fields = json!({ "perception": text, "bugs": texts, "tasking": text, action: shape, "expectation": text });
+    let fields = json!({ "perception": text, "bugs": texts, "tasking": text, "actions": texts, "expectation": text });
     Schema { name: "step", json: object_schema(&fields) }
 }
 
@@ -54,15 +53,28 @@ pub(super) fn first_object<T: DeserializeOwned>(reply: &str) -> Result<T, String
 }
 
 /// Reads a reply in any of its forms. Its notes are kept even where it has no usable action.
-pub fn parse(reply: &str, takes_plan: bool) -> Reply {
-    let mut draft = read(without_reasoning(reply));
-    let lines = if draft.actions.is_empty() { &mut draft.loose } else { &mut draft.actions };
+pub fn parse(reply: &str) -> Reply {
+    let Draft { notes, actions, loose } = read(without_reasoning(reply));
+    let is_loose = actions.is_empty();
+    let mut lines = if is_loose { loose } else { actions };
 
     // Words around the actions are skipped, but a slip among them is refused in its turn.
-    let first = lines.iter().position(|line| Action::unmistakable(line).is_some());
-    let first = first.filter(|_| !lines[0].starts_with(char::is_lowercase)).unwrap_or(0);
-    let rest = if takes_plan { lines.split_off(lines.len().min(first + 1)) } else { Vec::new() };
-    draft.finish(rest)
+    let is_action = |line: &String| Action::unmistakable(line).is_some();
+    let may_be_action = |line: &String| is_action(line) || line.starts_with(char::is_lowercase);
+    if lines.iter().any(is_action) {
+        while is_loose && lines.pop_if(|line| !may_be_action(line)).is_some() {}
+        lines.drain(..lines.iter().position(may_be_action).unwrap_or(0));
+    }
+
+    let action = match &lines[..] {
+        [first, ..] if first.starts_with('{') => Err("the reply is not the JSON asked for"),
+        [first, rest @ ..] if !is_loose || rest.is_empty() || lines.iter().any(is_action) => {
+            Ok(first.clone())
+        }
+        _ => Err("the reply has no action"),
+    };
+    let rest = if action.is_ok() { lines.split_off(1) } else { Vec::new() };
+    Reply { notes, action: action.map_err(Refusal::new), rest }
 }
 
 /// Some servers leave a model's reasoning in the text, where it may try out other actions.
@@ -162,23 +174,6 @@ impl Draft {
         }
         prose.push_str(line);
     }
-
-    fn finish(self, rest: Vec<String>) -> Reply {
-        let lines = if self.actions.is_empty() { &self.loose } else { &self.actions };
-        let sure: Vec<_> =
-            lines.iter().filter(|line| Action::unmistakable(line).is_some()).collect();
-
-        let action = match (&sure[..], &lines[..]) {
-            ([_, _, ..], _) => Err("the reply has several actions, and a step takes one"),
-            ([], [first, ..]) if first.starts_with('{') => {
-                Err("the reply is not the JSON asked for")
-            }
-            (&[action], _) | ([], [action]) => Ok(action.clone()),
-            ([], [first, ..]) if !self.actions.is_empty() => Ok(first.clone()),
-            ([], _) => Err("the reply has no action"),
-        };
-        Reply { notes: self.notes, action: action.map_err(Refusal::new), rest }
-    }
 }
 
 /// The reply's JSON object and the text around it, unless that object is only something quoted.
@@ -235,10 +230,6 @@ fn unmarked(line: &str) -> &str {
 mod tests {
     use super::*;
 
-    fn parse(reply: &str) -> Reply {
-        super::parse(reply, false)
-    }
-
     #[test]
     fn every_form_of_a_reply_reads_the_same() {
         let json = r#"{"perception": "It is -1.", "bugs": ["It fell."], "tasking": "Retry.",
@@ -279,12 +270,11 @@ mod tests {
     }
 
     #[test]
-    fn notes_outlive_a_missing_or_doubled_action() {
+    fn notes_outlive_a_missing_action() {
         for reply in [
             "!!! It fell.",
             "!!! It fell.\n``",
             "Perception: !!! It fell.\nAction:",
-            "!!! It fell.\nAction: click #up\nAction: END",
             r#"{"bugs": "It fell.", "action": null}"#,
             "!!! It fell.\n{\"action\": \"END",
         ] {
@@ -299,9 +289,9 @@ mod tests {
         for reply in [
             r#"{"actions": ["click #up", "clack #up", "END"]}"#,
             "Actions:\n- click #up\n- clack #up\n- END",
-            "I will go up.\nclick #up\nclack #up\nEND",
+            "I will go up.\nclick #up\nclack #up\nEND\nThat should do.",
         ] {
-            let Reply { action, rest, .. } = super::parse(reply, true);
+            let Reply { action, rest, .. } = parse(reply);
             assert_eq!(action.as_deref(), Ok("click #up"), "{reply}");
             assert_eq!(rest, ["clack #up", "END"], "{reply}");
         }

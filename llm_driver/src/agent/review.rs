@@ -9,7 +9,8 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::client::{ModelClient, Question};
-use crate::engine::{Player, Record, Verified};
+use super::prompts;
+use crate::engine::{Author, Class, Player, Record, Verified};
 use crate::error::Result;
 use crate::report::{Cause, Finding, Kind, Review, Severity};
 use crate::rules::Origin;
@@ -18,6 +19,7 @@ use crate::text::{brief, last_output};
 /// How many of the last steps the reviewer sees the outcomes of.
 const MOST_STEPS: usize = 30;
 
+/// Its numbers count from 1.
 #[derive(Deserialize)]
 struct Answer {
     #[serde(flatten)]
@@ -26,19 +28,27 @@ struct Answer {
     severity: Severity,
     #[serde(default)]
     same_as: usize,
+    #[serde(default)]
+    title: String,
+    #[serde(default)]
+    faulty_step: usize,
+    #[serde(default)]
+    needed_steps: Vec<usize>,
 }
 
 impl ModelClient {
-    /// Reviews a finding that has recurred in `player`, on the way to `goal`. Without a review, what
-    /// code has seen stands and a model's word does not.
-    pub(super) fn review(
+    /// Reviews a finding that has recurred in `player`, on the way to `goal`, and that the tester
+    /// has described in these `notes`. Without a review, what code has seen stands and a model's
+    /// word does not.
+    pub fn review(
         &self,
         verified: &mut Verified,
         player: &mut Player,
         goal: &str,
+        notes: &[&str],
         deadline: Option<Instant>,
     ) -> Result<()> {
-        let finding = &mut verified.finding;
+        let (finding, origin) = (&mut verified.finding, verified.origin);
         let reviewed = || self.reviewed.lock().unwrap_or_else(PoisonError::into_inner);
         let mut known = reviewed().clone();
 
@@ -48,45 +58,104 @@ impl ModelClient {
             finding.severity = same.severity;
         } else {
             known.retain(|it| it.review.as_ref().is_some_and(|it| it.cause == Cause::AppBug));
-            let question = Question { deadline, ..question(finding, player, goal, &known) };
-            let Some(Answer { review, severity, same_as }) = self.answer(question, player)? else {
-                return Ok(());
-            };
+            let question = Question { deadline, ..question(finding, player, goal, notes, &known) };
+            let Some(answer) = self.answer::<Answer>(question, player)? else { return Ok(()) };
+            let Review { cause, reason, next_step } = &answer.review;
+            let (is_bug, is_note) = (*cause == Cause::AppBug, origin == Origin::ModelNote);
 
-            let original = same_as.checked_sub(1).and_then(|index| known.get(index));
-            match original
-                .filter(|_| finding.kind == Kind::ModelNote && review.cause == Cause::AppBug)
-            {
-                Some(original) => *finding = Finding { count: finding.count, ..original.clone() },
-                None => {
-                    if finding.kind == Kind::ModelNote {
-                        finding.severity = severity;
+            match answer.same_as.checked_sub(1).and_then(|index| known.get(index)) {
+                Some(original) if is_note && is_bug => {
+                    *finding = Finding { count: finding.count, ..original.clone() };
+                }
+                _ => {
+                    if is_note {
+                        finding.severity = answer.severity;
                     }
                     finding.review = Some(Review {
-                        reason: brief(&review.reason),
-                        next_step: brief(&review.next_step),
-                        ..review
+                        cause: *cause,
+                        reason: brief(reason),
+                        next_step: brief(next_step),
                     });
+                    if is_bug && is_note {
+                        sharpen(finding, &answer, notes, player)?;
+                    }
                     reviewed().push(finding.clone());
+                    if is_bug && origin == Origin::ModelCheck {
+                        sharpen(finding, &answer, notes, player)?;
+                    }
                 }
             }
         }
-        if matches!(verified.origin, Origin::ModelCheck | Origin::ModelClaim | Origin::ModelNote) {
+        if matches!(origin, Origin::ModelCheck | Origin::ModelClaim | Origin::ModelNote) {
             finding.confirmed = finding.review.as_ref().is_some_and(|it| it.cause == Cause::AppBug);
         }
         Ok(())
     }
 }
 
-fn question(finding: &Finding, player: &Player, goal: &str, known: &[Finding]) -> Question {
-    let screen = |record: &Record| record.outcome.screen.text(Format::Outline);
+/// Gives a model's finding a title in words, the source of the step that went wrong, and no more
+/// steps than it needs. Code cannot drop steps by itself, as most checks fail without them too.
+fn sharpen(finding: &mut Finding, answer: &Answer, notes: &[&str], player: &Player) -> Result<()> {
+    let steps = steps(player);
+    let faulty = answer.faulty_step.checked_sub(1).and_then(|index| steps.get(index));
+    if let Some(source) = faulty.and_then(|step| step.outcome.source.as_ref()) {
+        finding.source = Some(source.to_string());
+    }
+
+    let words: Vec<&str> = [answer.title.trim()]
+        .into_iter()
+        .filter(|it| !it.is_empty())
+        .chain(notes.iter().copied())
+        .collect();
+    if finding.kind == Kind::FailedCheck && !words.is_empty() {
+        finding.title = format!("{}\n{}", brief(words.join("\n")), finding.title);
+    }
+
+    let is_needed = |(number, step): &(usize, &&Record)| match &answer.needed_steps[..] {
+        _ if *number == steps.len() => true,
+        [] => step.class != Class::Held,
+        needed => needed.contains(number),
+    };
+    let kept = (1..).zip(&steps).filter(is_needed).flat_map(|(_, step)| &step.action);
+    let kept: Vec<String> = kept.map(ToString::to_string).collect();
+    if finding.kind == Kind::BrokenProperty
+        || kept.len() >= finding.steps.len()
+        || steps.len() != finding.steps.len()
+    {
+        return Ok(());
+    }
+
+    let mut replay = player.scratch()?;
+    replay.play_all(&kept, Author::Borrowed, |_| Ok(()))?;
+    let (now, then) = (&replay.last, steps[steps.len() - 1]);
+    let went_through = replay.history[..replay.history.len() - 1].iter().all(|it| it.class.is_ok());
+    let ends_alike = now.outcome.status == then.outcome.status
+        && (then.class == Class::Failed || now.outcome.screen.reads_as(&then.outcome.screen));
+    if went_through && ends_alike {
+        finding.shrunk_from = Some(std::mem::replace(&mut finding.steps, kept).len());
+    }
+    Ok(())
+}
+
+fn steps(player: &Player) -> Vec<&Record> {
+    player.history.iter().filter(|it| it.action.is_some()).collect()
+}
+
+fn question(
+    finding: &Finding,
+    player: &Player,
+    goal: &str,
+    notes: &[&str],
+    known: &[Finding],
+) -> Question {
+    let screen = |record: &Record| prompts::screen(&record.outcome.screen, Format::Outline);
     let last_change = player.history.iter().rposition(|it| !it.outcome.changes.is_empty());
-    let steps: Vec<_> =
-        player.history.iter().filter(|it| it.action.is_some()).map(|it| &it.outcome).collect();
+    let steps: Vec<_> = steps(player).into_iter().map(|it| &it.outcome).collect();
     let (earlier, shown) = steps.split_at(steps.len().saturating_sub(MOST_STEPS));
 
     let context = context! {
         goal,
+        notes,
         is_note => finding.kind == Kind::ModelNote,
         claim => finding.title,
         source => finding.source,
@@ -97,12 +166,16 @@ fn question(finding: &Finding, player: &Player, goal: &str, known: &[Finding]) -
         output => last_output(&player.session.output()).trim_start(),
         known => known.iter().map(|it| &it.title).collect::<Vec<_>>(),
     };
+    let (text, number) = (json!({ "type": "string" }), json!({ "type": "integer" }));
     let fields = json!({
-        "reason": { "type": "string" },
+        "reason": text,
         "cause": { "type": "string", "enum": ["app-bug", "test-bug", "environment"] },
         "severity": { "type": "string", "enum": ["minor", "major", "blocker"] },
-        "same_as": { "type": "integer" },
-        "next_step": { "type": "string" },
+        "same_as": number,
+        "title": text,
+        "faulty_step": number,
+        "needed_steps": { "type": "array", "items": number },
+        "next_step": text,
     });
     Question { name: "verify", context, fields, deadline: None }
 }

@@ -6,10 +6,9 @@ use std::num::NonZeroUsize;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
-use tokio::sync::Semaphore;
-
 use super::{Budget, ModelClient, Options, Prompts};
 use crate::app::App;
+use crate::changes::Changes;
 use crate::engine::{Confirmer, Log, Player, Run, Suspect, Verified};
 use crate::error::Result;
 use crate::files::config::Config;
@@ -18,12 +17,11 @@ use crate::report::{Folder, Frame, Kind};
 use crate::rules::{Origin, Rules};
 use crate::text::last_output;
 
-const MOST_REQUESTS: usize = 4;
-
 pub struct Setup {
     pub options: Options,
     pub config: Config,
     pub rules: Rules,
+    pub changes: Changes,
     pub folder: Option<Arc<Folder>>,
     pub client: Option<ModelClient>,
     pub prompts: Prompts,
@@ -51,6 +49,7 @@ impl Setup {
         Ok(Self {
             options: options.clone(),
             rules: Rules::all(&options.rules.always, &config.silences(), false),
+            changes: options.rules.changes(&config)?,
             config,
             folder,
             client: None,
@@ -68,18 +67,10 @@ impl Setup {
     }
 
     pub fn use_model(&mut self, model: Box<dyn Model>, most_requests: Option<NonZeroUsize>) {
-        let most = most_requests
-            .or(self.config.model.max_requests)
-            .map_or(MOST_REQUESTS, NonZeroUsize::get);
-        let (prompts, requests) =
-            (self.prompts.clone(), Semaphore::new(most.min(Semaphore::MAX_PERMITS)));
-        self.client = Some(ModelClient {
-            model,
-            prompts,
-            vision: self.options.vision,
-            requests,
-            reviewed: Mutex::default(),
-        });
+        let most_requests = most_requests.or(self.config.model.max_requests);
+        let mut client = ModelClient::new(model, self.prompts.clone(), most_requests);
+        client.vision = self.options.vision;
+        self.client = Some(client);
     }
 
     /// Ends the app of `player`, and confirms and reviews what its `run` has made suspect.
@@ -100,8 +91,30 @@ impl Setup {
         }
 
         let confirmer = Confirmer { app: subject.app, rules: &rules };
-        let verify = |suspect| self.verify_one(&confirmer, suspect, subject, &mut log);
-        let mut findings: Vec<_> = suspects.into_iter().filter_map(verify).collect();
+        let (mut findings, mut explained) = (Vec::new(), Vec::new());
+        for suspect in &suspects {
+            if explained.contains(&suspect.suspicion.cause) {
+                continue;
+            }
+            // What a model notes where its check fails is that bug in words, and needs no review of its own.
+            let is_about_it = |other: &&&Suspect| {
+                (suspect.suspicion.origin, other.suspicion.origin)
+                    == (Origin::ModelCheck, Origin::ModelNote)
+                    && other.actions().eq(suspect.actions())
+            };
+            let notes: Vec<_> =
+                suspects.iter().filter(is_about_it).map(|it| &it.suspicion).collect();
+            let titles: Vec<&str> = notes.iter().map(|it| it.title.as_str()).collect();
+
+            let verified = self.verify_one(&confirmer, suspect, &titles, subject, &mut log);
+            if verified
+                .as_ref()
+                .is_some_and(|it| titles.iter().all(|note| it.finding.title.contains(note)))
+            {
+                explained.extend(notes.iter().map(|it| it.cause));
+            }
+            findings.extend(verified);
+        }
         for Verified { finding, .. } in findings.iter_mut().filter(|it| it.origin != Origin::Rule) {
             let frames = subject
                 .frames
@@ -118,6 +131,7 @@ impl Setup {
         &self,
         confirmer: &Confirmer<'_>,
         suspect: &Suspect,
+        notes: &[&str],
         subject: &Subject<'_>,
         log: &mut Log,
     ) -> Option<Verified> {
@@ -140,7 +154,7 @@ impl Setup {
         let verified = confirmer.confirm(suspect, |verified, player| {
             if let Some(client) = self.client.as_ref().filter(|_| origin != Origin::Rule) {
                 player.log = mem::take(log);
-                if let Err(error) = client.review(verified, player, subject.goal, deadline) {
+                if let Err(error) = client.review(verified, player, subject.goal, notes, deadline) {
                     player.log.remark(&format!("There is no review: {error}"));
                 }
                 *log = mem::take(&mut player.log);

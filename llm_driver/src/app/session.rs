@@ -4,12 +4,13 @@ use std::ffi::OsStr;
 use std::{env, fmt};
 
 use llm_schema::wire::{Options, Secret};
-use llm_schema::{Format, Outcome};
+use llm_schema::{Action, Check, Format, Note, NoteKind, Outcome, Status};
 
 use super::link::Link;
 use super::world::World;
 use super::{Address, App};
 use crate::error::{Result, bail};
+use crate::expression::Variables;
 use crate::{model, secrets};
 
 /// A running app. Every call blocks until the app has settled.
@@ -21,6 +22,7 @@ use crate::{model, secrets};
 /// attached to runs on.
 pub struct Session {
     pub(crate) app: App,
+    pub(crate) variables: Variables,
     backend: Box<dyn Backend>,
 }
 
@@ -58,7 +60,7 @@ impl Session {
             Address::Socket(_) => Box::new(Link::open(&app, None)?),
             Address::Program(_) => Box::new(World::new(&app)?),
         };
-        Ok(Self { app, backend })
+        Ok(Self { app, variables: Variables::default(), backend })
     }
 
     /// Has later screens hold all that `format` shows. Finding out the message of each button,
@@ -74,7 +76,12 @@ impl Session {
 
     /// Carries out one action string.
     pub fn act(&mut self, action: &str) -> Result<Outcome> {
-        self.backend.step(Some(action), &self.app.options)
+        match Action::unmistakable(action) {
+            Some(action @ (Action::Let(..) | Action::Expect(Check::That(_)))) => {
+                self.evaluate(&action)
+            }
+            _ => self.backend.step(Some(action), &self.app.options),
+        }
     }
 
     /// The current window, as a PNG file in which each widget that shows a secret is blank.
@@ -91,6 +98,7 @@ impl Session {
     ///
     /// An app that was attached to boots again within its process, and keeps the files it wrote.
     pub fn restart(&mut self) -> Result<Outcome> {
+        self.variables = Variables::default();
         self.backend.restart(&self.app)
     }
 
@@ -98,6 +106,27 @@ impl Session {
     /// is empty for an app that was attached to.
     pub fn output(&self) -> String {
         self.backend.output()
+    }
+
+    /// Takes a step whose expression no app can evaluate.
+    fn evaluate(&mut self, action: &Action) -> Result<Outcome> {
+        let mut outcome = self.await_work()?;
+        outcome.action = secrets::mask_unless(&action.to_string(), |_| true);
+
+        match action {
+            _ if !outcome.status.is_ok() => {}
+            Action::Let(name, text) => match self.variables.bind(name, text, &outcome.screen) {
+                Ok(value) => {
+                    outcome.notes.push(Note::new(NoteKind::Other, format!("{name} is {value}")))
+                }
+                Err(refusal) => outcome.status = Status::Invalid(refusal),
+            },
+            Action::Expect(check) => {
+                outcome.status = self.variables.evaluate(check, &outcome.screen).into()
+            }
+            _ => {}
+        }
+        Ok(outcome)
     }
 
     pub(crate) fn is_running(&self) -> bool {

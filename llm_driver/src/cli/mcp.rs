@@ -2,12 +2,19 @@
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::time::Duration;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use llm_schema::{Format, Status, View};
 use rmcp::handler::server::wrapper::Parameters;
-use rmcp::model::{CallToolResult, ContentBlock, Implementation, ServerCapabilities, ServerConfig};
-use rmcp::{ServerHandler, ServiceExt, schemars, tool, tool_handler, tool_router};
+use rmcp::model::{
+    CallToolResult, ContentBlock, Implementation, ProgressNotificationParam, ServerCapabilities,
+    ServerConfig,
+};
+use rmcp::service::RequestContext;
+use rmcp::{RoleServer, ServerHandler, ServiceExt, schemars, tool, tool_handler, tool_router};
 use serde::Deserialize;
 
 use super::AppArgs;
@@ -17,6 +24,10 @@ use crate::interactive::{self, AppHandle, Summary};
 use crate::report::{Verdict, terminal};
 use crate::text::last_output;
 
+type Call = RequestContext<RoleServer>;
+
+/// How often a long call, such as one that builds the app, says that it is still at work.
+const HEARTBEAT: Duration = Duration::from_secs(2);
 const RESTART: &str = "\nCall restart to go on.";
 
 #[derive(Debug, clap::Args)]
@@ -30,7 +41,8 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(Args { out, app }: &Args) -> Result<Verdict> {
-    let server = Server { handle: app.handle(), app: app.clone(), out: out.clone() };
+    let server =
+        Server { handle: app.handle(), app: app.clone(), out: out.clone(), turn: Arc::default() };
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_all()
         .build()
@@ -55,6 +67,8 @@ struct Server {
     handle: AppHandle,
     app: AppArgs,
     out: PathBuf,
+    /// Held for the length of a call, so that cancelling one never ends another.
+    turn: Arc<tokio::sync::Mutex<()>>,
 }
 
 #[derive(Deserialize, schemars::JsonSchema)]
@@ -108,8 +122,12 @@ impl Server {
     /// Read the app's screen. Each line is a widget: role, "name", #id, state. A long screen is cut
     /// to what is near the view, and `find` or `within` reaches the rest.
     #[tool(annotations(read_only_hint = true))]
-    async fn look(&self, Parameters(Look { find, within }): Parameters<Look>) -> CallToolResult {
-        self.text(move |app| {
+    async fn look(
+        &self,
+        Parameters(Look { find, within }): Parameters<Look>,
+        call: Call,
+    ) -> CallToolResult {
+        self.text(call, move |app| {
             let mut view = View::new(Format::Outline);
             view.find = find;
             view.within = within.map(|target| target.parse()).transpose().map_err(Error::new)?;
@@ -136,10 +154,15 @@ impl Server {
     /// Checks: expect text "…" [in T] | expect no text "…" [in T] | expect T = "value" |
     /// expect T enabled/disabled/checked/unchecked/absent/covered/focused | expect count T = 3 |
     /// expect order "A", "B" | expect [no] file "path" | expect [no] text "…" in file "path" or in
-    /// clipboard | expect opened "link" | expect exited. The app's time passes only on `wait`.
+    /// clipboard | expect opened "link" | expect exited | let n = count("Remove") |
+    /// expect that number(text("Total")) == n * 3 (CEL). The app's time passes only on `wait`.
     #[tool]
-    async fn act(&self, Parameters(Act { actions }): Parameters<Act>) -> CallToolResult {
-        self.text(move |app| {
+    async fn act(
+        &self,
+        Parameters(Act { actions }): Parameters<Act>,
+        call: Call,
+    ) -> CallToolResult {
+        self.text(call, move |app| {
             if actions.is_empty() {
                 bail!("give at least one action");
             }
@@ -156,8 +179,8 @@ impl Server {
 
     /// Get a picture of the window, for what text cannot show: colour, spacing, a canvas.
     #[tool(annotations(read_only_hint = true))]
-    async fn screenshot(&self) -> CallToolResult {
-        self.call(|app| {
+    async fn screenshot(&self, call: Call) -> CallToolResult {
+        self.call(call, |app| {
             Ok(ContentBlock::image(BASE64_STANDARD.encode(app.screenshot()?), "image/png"))
         })
         .await
@@ -166,8 +189,12 @@ impl Server {
     /// Start the app afresh, after a change to its code or a crash. A cargo package is built first.
     /// If that fails you get the compiler's errors, and the old app runs on.
     #[tool]
-    async fn restart(&self, Parameters(Restart { replay }): Parameters<Restart>) -> CallToolResult {
-        self.text(move |app| {
+    async fn restart(
+        &self,
+        Parameters(Restart { replay }): Parameters<Restart>,
+        call: Call,
+    ) -> CallToolResult {
+        self.text(call, move |app| {
             let summary = app.restart(replay, &mut |_| {})?;
             conclude(&summary, summary.last.screen.text(Format::Outline))
         })
@@ -180,13 +207,15 @@ impl Server {
     async fn explore(
         &self,
         Parameters(Explore { steps, seed, avoid }): Parameters<Explore>,
+        call: Call,
     ) -> CallToolResult {
         let Self { app, out, .. } = self.clone();
-        self.text(move |_| {
+        self.text(call, move |handle| {
             let steps = steps.or(NonZeroUsize::new(1000));
             let options =
                 Options { steps, seed, avoid, out: Some(out.clone()), ..Options::default() };
-            let explorer = Explorer::new(&options)?;
+            let mut explorer = Explorer::new(&options)?;
+            explorer.is_stopped.clone_from(&handle.is_cancelled);
             let (report, saved) = explorer.run(&app.app_in(&explorer.config)?)?;
             let text = terminal::results(&report, saved.is_ok().then_some(&out));
             Ok(anstream::adapter::strip_str(&text).to_string())
@@ -197,32 +226,64 @@ impl Server {
     /// Save the steps since the last restart as a regression test, which `llm-driver test` runs with
     /// no model. Make some checks first. If the last one failed, the test ends with it.
     #[tool]
-    async fn save(&self, Parameters(Save { path, title }): Parameters<Save>) -> CallToolResult {
-        self.text(move |app| app.save(&path, title.as_deref())).await
+    async fn save(
+        &self,
+        Parameters(Save { path, title }): Parameters<Save>,
+        call: Call,
+    ) -> CallToolResult {
+        self.text(call, move |app| app.save(&path, title.as_deref())).await
     }
 }
 
 impl Server {
     async fn call(
         &self,
+        call: Call,
         work: impl FnOnce(&AppHandle) -> Result<ContentBlock> + Send + 'static,
     ) -> CallToolResult {
-        let handle = self.handle.clone();
-        match tokio::task::spawn_blocking(move || work(&handle))
-            .await
-            .cannot("finish the call")
-            .flatten()
-        {
-            Ok(content) => CallToolResult::success(vec![content]),
-            Err(error) => CallToolResult::error(vec![ContentBlock::text(error.to_string())]),
+        let done = async {
+            let _turn = self.turn.lock().await;
+            if call.ct.is_cancelled() {
+                bail!("the call was cancelled");
+            }
+            let handle = self.handle.clone();
+            handle.is_cancelled.store(false, Ordering::Relaxed);
+
+            let mut work = tokio::task::spawn_blocking(move || work(&handle));
+            if let Some(done) = call.ct.run_until_cancelled(&mut work).await {
+                return done.cannot("finish the call")?;
+            }
+            self.handle.is_cancelled.store(true, Ordering::Relaxed);
+            work.await.cannot("finish the call")?
+        };
+
+        tokio::select! {
+            done = done => match done {
+                Ok(content) => CallToolResult::success(vec![content]),
+                Err(error) => CallToolResult::error(vec![ContentBlock::text(error.to_string())]),
+            },
+            never = send_progress(&call) => match never {},
         }
     }
 
     async fn text(
         &self,
+        call: Call,
         work: impl FnOnce(&AppHandle) -> Result<String> + Send + 'static,
     ) -> CallToolResult {
-        self.call(|app| work(app).map(ContentBlock::text)).await
+        self.call(call, |app| work(app).map(ContentBlock::text)).await
+    }
+}
+
+/// Keeps a client that has asked for progress from giving up.
+async fn send_progress(call: &Call) -> std::convert::Infallible {
+    let mut seconds = 0.0;
+    loop {
+        tokio::time::sleep(HEARTBEAT).await;
+        seconds += HEARTBEAT.as_secs_f64();
+        if let Some(token) = call.meta.get_progress_token() {
+            let _ = call.peer.notify_progress(ProgressNotificationParam::new(token, seconds)).await;
+        }
     }
 }
 

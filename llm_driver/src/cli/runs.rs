@@ -57,9 +57,9 @@ pub(super) struct Test {
 impl Test {
     pub fn run(&self) -> Result<Verdict> {
         if self.list {
-            for entry in
-                Plan::new(&self.options, &Config::load(self.options.config().as_deref())?)?.entries
-            {
+            let config = Config::load(self.options.config().as_deref())?;
+            let changes = self.options.run.rules.changes(&config)?;
+            for entry in Plan::new(&self.options, &config, &changes)?.entries {
                 print::text(entry.name);
             }
             return Ok(Verdict::Passed);

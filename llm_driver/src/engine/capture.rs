@@ -46,7 +46,8 @@ pub fn publish<'a>(
 }
 
 fn capture(finding: &mut Finding, app: &App, folder: &Folder) -> Result<()> {
-    let mut player = Player::start(app, &Rules::all(&[], &[], true).with([finding.kind]), Log::default())?;
+    let mut player =
+        Player::start(app, &Rules::all(&[], &[], true).with([finding.kind]), Log::default())?;
     if finding.kind == Kind::Hang {
         player.session.app.options.hang_after /= 5;
     }
@@ -108,7 +109,7 @@ fn capture(finding: &mut Finding, app: &App, folder: &Folder) -> Result<()> {
 
 /// The widget that `finding` is about, if a rule or the failed step names one.
 fn highlight(player: &Player, finding: &Finding) -> Option<Rect> {
-    if finding.kind != Kind::FailedCheck {
+    if !finding.kind.ends_in_check() {
         let is_it = |it: &&Suspicion| {
             it.full_title() == finding.title
                 && it.source.as_ref().map(ToString::to_string) == finding.source

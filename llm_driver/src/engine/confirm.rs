@@ -58,14 +58,22 @@ impl Confirmer<'_> {
             return Ok(None);
         }
         // Almost any check fails once the steps before it are dropped, so those all stay.
-        let is_watched = matches!(suspicion.origin, Origin::Rule | Origin::Invariant);
+        let is_watched = suspicion.is_watched();
         let shrunk = if is_watched { self.shrink(suspect)? } else { None };
 
         for steps in shrunk.as_deref().into_iter().chain([seen]) {
             let mut player = Player::start(self.app, self.rules, Log::with_history())?;
             // Shrinking uses a short timeout, so a hang may really be a slow crash.
             let sighting = search(&mut player, steps, suspicion, true)?.or_else(|| {
-                player.raised.iter().find(|it| is_watched && it.kind == Kind::Crash).cloned()
+                player
+                    .raised
+                    .iter()
+                    .find(|it| {
+                        suspicion.origin != Origin::ModelNote
+                            && is_watched
+                            && it.kind == Kind::Crash
+                    })
+                    .cloned()
             });
             let Some(sighting) = sighting else { continue };
 
@@ -79,10 +87,12 @@ impl Confirmer<'_> {
 
             let mut verified = Verified::new(&sighting, &steps, self.app, self.rules);
             verified.replay = if recurs { Replay::Reproduced } else { Replay::NotReproduced };
-            verified.finding.confirmed =
-                recurs && !sighting.is_lead && !matches!(sighting.origin, Origin::ModelClaim | Origin::ModelNote);
+            verified.finding.confirmed = recurs
+                && !sighting.is_lead
+                && !matches!(sighting.origin, Origin::ModelClaim | Origin::ModelNote);
             verified.finding.count = suspect.count;
-            verified.finding.shrunk_from = Some(seen.len()).filter(|&length| length > steps.len());
+            verified.finding.shrunk_from = (seen.len() > steps.len())
+                .then(|| seen.len() + verified.finding.steps.len() - steps.len());
             review(&mut verified, &mut player);
             return Ok(Some(verified));
         }
@@ -198,7 +208,11 @@ fn search(
     if suspicion.kind == Kind::ModelNote {
         return Ok(is_through.then(|| suspicion.clone()));
     }
-    if search.sighting(player).is_none() && is_through && awaits_work {
+    if let Some(property) = suspicion.property.as_ref().filter(|_| is_through) {
+        let way = player.steps.len();
+        player.try_property(property)?;
+        player.steps.truncate(way);
+    } else if search.sighting(player).is_none() && is_through && awaits_work {
         player.await_work()?;
     }
     Ok(search.sighting(player).map(|it| Suspicion { origin: suspicion.origin, ..it.clone() }))
@@ -215,7 +229,7 @@ impl Tester for Search<'_> {
         if self.sighting(player).is_some() {
             return Ok(None);
         }
-        Ok(if matches!(self.suspicion.origin, Origin::Rule | Origin::Invariant) {
+        Ok(if self.suspicion.is_watched() {
             let avoid = &player.session.app.options.avoid;
             let action = self.steps.find_map(|step| step.adapted(player.screen(), avoid));
             action.filter(|_| player.is_running()).map(|it| (it.to_string(), Author::Explorer))

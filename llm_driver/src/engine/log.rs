@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use llm_schema::Outcome;
 
+use crate::changes::Changes;
 use crate::model::{Request, Usage};
 use crate::report::{Folder, Stats, terminal};
 use crate::secrets;
@@ -19,6 +20,9 @@ pub struct Log {
     /// Whether the player keeps each screen, for a model to be held to.
     pub keeps_history: bool,
     pub stats: Stats,
+    /// How many of the steps no budget is charged for.
+    pub free_steps: usize,
+    pub changes: Changes,
     /// The instructions that the transcript has last given.
     pub system: String,
 }

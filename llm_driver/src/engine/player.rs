@@ -4,10 +4,7 @@ use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 use std::{fmt, iter, mem};
 
-use llm_schema::{
-    Action, Check, Evaluation, NoteKind, Outcome, Refusal, Screen, Source, Status, Target, Text,
-    quote,
-};
+use llm_schema::{Action, Check, NoteKind, Outcome, Screen, Source, Status, Target, quote};
 use rustc_hash::FxHashSet;
 
 use super::blame::Blocks;
@@ -123,6 +120,22 @@ impl Player {
         Ok(())
     }
 
+    /// Goes back to where the first `count` steps led, by taking them again in a new launch.
+    pub fn rewind(&mut self, count: usize) -> Result<bool> {
+        let steps: Vec<_> = self.steps[..count].iter().map(|step| step.action.clone()).collect();
+        self.run.steps.clear();
+        self.run.held.clear();
+        self.log.free_steps += count;
+        self.restart()?;
+        self.play_all(steps, Author::Trace, |_| Ok(()))
+    }
+
+    /// A fresh copy of the app with no rules but the invariants, on which to try steps out.
+    pub fn scratch(&self) -> Result<Self> {
+        let rules = Rules { always: self.rules.always.clone(), ..Rules::default() };
+        Self::start(&self.session.app, &rules, Log::with_history())
+    }
+
     pub fn screen(&self) -> &Screen {
         &self.last.outcome.screen
     }
@@ -191,7 +204,8 @@ impl Player {
 
     /// Presses Tab until each input should have had the focus, if the audit is on.
     pub fn audit_keyboard(&mut self) -> Result<()> {
-        if self.rules.kinds.contains(&Kind::MouseOnly) && self.is_running && self.last.class.is_ok() {
+        if self.rules.kinds.contains(&Kind::MouseOnly) && self.is_running && self.last.class.is_ok()
+        {
             let presses = iter::repeat_n("press tab", relations::tabs_to_try(self.screen()));
             self.play_all(presses, Author::Explorer, |_| Ok(()))?;
         }
@@ -211,6 +225,8 @@ impl Player {
     }
 
     fn raise(&mut self, mut suspicion: Suspicion) {
+        // A property takes its own steps again, from wherever the others lead.
+        let own_steps = suspicion.property.as_ref().map_or(0, |it| it.steps.len() - 1);
         match suspicion.kind {
             _ if !self.is_contrived => {}
             Kind::Race => {}
@@ -225,7 +241,9 @@ impl Player {
                 "{}\nthis may be no fault of the app, as {block}",
                 suspicion.title
             )),
-            None => self.run.suspects.add(self.raised.push_mut(suspicion), self.steps.len()),
+            None => {
+                self.run.suspects.add(self.raised.push_mut(suspicion), self.steps.len() - own_steps)
+            }
         }
     }
 
@@ -336,12 +354,13 @@ impl Player {
             action.as_ref().filter(|it| !it.is_ending() && (was_running || class.is_ok()))
         {
             if class.is_ok() || class == Class::Crashed {
-                self.steps.push(Step::new(action.clone(), duration, &before, target));
+                self.steps.push(Step::new(action.clone(), &self.last, &before, target));
             }
-            if author != Author::Explorer {
+            if !matches!(author, Author::Explorer | Author::Borrowed) {
                 self.run.add(action, class);
             }
         }
+        self.log.changes.see(outcome);
         for kind in &outcome.slow_tasks {
             if !self.slow_tasks.contains(kind) {
                 self.slow_tasks.push(kind.clone());
@@ -368,7 +387,8 @@ impl Player {
         let mut found = self.rules.apply(&step);
 
         let compares = |kind: &Kind| Kind::RELATIONS.contains(kind) || *kind == Kind::MouseOnly;
-        let is_news = action.is_some() || self.moments.is_empty();
+        let is_news =
+            action.as_ref().map_or(self.moments.is_empty(), |it| !matches!(it, Action::Let(..)));
         if class == Class::Done && is_news && self.rules.kinds.iter().any(compares) {
             let target = target.map(|index| &before[index]);
             self.moments.push(self.steps.len(), action.as_ref(), target, outcome);
@@ -385,36 +405,6 @@ impl Player {
         }
         self.check_invariants();
         self.judge_step(author);
-    }
-
-    fn check_invariants(&mut self) {
-        let is_declared = |text: &Text, app: &App| !matches!(text, Text::Secret(name) if !app.secrets.contains(name));
-
-        for check in if self.is_running() { self.rules.always.clone() } else { Vec::new() } {
-            let evaluation =
-                match check.texts().iter().find(|it| !is_declared(it, &self.session.app)) {
-                    Some(secret) => Evaluation::Unknown(Refusal::new(format!(
-                        "{secret} is not a declared secret"
-                    ))),
-                    None => check.evaluate(self.screen()),
-                };
-            match evaluation {
-                Evaluation::Holds => self.run.has_invariants = true,
-                Evaluation::Unknown(why) => self.run.doubt(format_args!(
-                    "`{check}` must always hold, but cannot be evaluated: {why}"
-                )),
-                Evaluation::Fails(why) => {
-                    let title = format!("`{check}` must always hold, but {why}");
-                    let suspicion = Suspicion::new(
-                        Kind::FailedCheck,
-                        Origin::Invariant,
-                        check.to_string(),
-                        title,
-                    );
-                    self.suspect(Suspicion { last_step: Some(Action::Expect(check)), ..suspicion });
-                }
-            }
-        }
     }
 
     /// Decides what it means for the run that the last step did or did not go through.
@@ -436,7 +426,9 @@ impl Player {
             }
             (Class::Unknown | Class::Refused, Author::User | Author::Trace) => {
                 return self.stop(match status {
-                    Status::Refused(why) if *class == Class::Unknown => {
+                    Status::Refused(why) | Status::Invalid(why)
+                        if *class == Class::Unknown && action.is_some() =>
+                    {
                         format!("{step} cannot be evaluated: {why}")
                     }
                     _ => format!("{step}: {status}"),

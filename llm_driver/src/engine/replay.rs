@@ -15,13 +15,14 @@ use crate::rules::{Origin, Rules, Suspicion, text_hash};
 /// trace that no longer fits the app is an error.
 pub fn replay(trace: &Trace, path: &Path, app: &App, log: Log) -> Result<Report> {
     let steps: Vec<&Step> = trace.steps().collect();
-    let mut player = Player::start(&trace.reading(app), &Rules::all(&[], &[], true).with(trace.kind), log)?;
+    let mut player =
+        Player::start(&trace.reading(app), &Rules::all(&[], &[], true).with(trace.kind), log)?;
     let (earlier, last) = steps.split_at(steps.len().saturating_sub(1));
     if player.follow(earlier, path, Author::Trace)? {
         // A step that is refused is the bug of some findings, and is how a dialog that let clicks
         // through is mended.
         let author = match trace.kind {
-            Some(Kind::FailedCheck) => Author::User,
+            Some(kind) if kind.ends_in_check() => Author::User,
             Some(Kind::ClickThrough) if is_covered(&player, last) => Author::Explorer,
             _ => Author::Trace,
         };
@@ -31,8 +32,10 @@ pub fn replay(trace: &Trace, path: &Path, app: &App, log: Log) -> Result<Report>
     let again = player.raised.iter().find(|suspicion| is_same(trace, suspicion)).cloned();
     let again = again.map(|it| Verified::new(&it, &player.steps, app, &player.rules));
     let mut run = player.finish();
-    let is_about_a_screen =
-        |kind: Kind| kind.is_about_layout() || matches!(kind, Kind::GarbledText | Kind::Unlabelled | Kind::Unnamed);
+    let is_about_a_screen = |kind: Kind| {
+        kind.is_about_layout()
+            || matches!(kind, Kind::GarbledText | Kind::Unlabelled | Kind::Unnamed)
+    };
     if trace.kind == Some(Kind::ModelNote) {
         run.doubt("the steps ran, but code cannot tell if the note holds");
     } else if steps.is_empty()
@@ -102,7 +105,10 @@ fn is_covered(player: &Player, steps: &[&Step]) -> bool {
 fn is_same(trace: &Trace, suspicion: &Suspicion) -> bool {
     let source = suspicion.source.as_ref().map(ToString::to_string);
     // The title may end with what tells its widget from others.
-    let titles = trace.title.iter().flat_map(|it| [it.as_str(), it.rsplit_once(" (").map_or(&**it, |it| it.0)]);
+    let titles = trace
+        .title
+        .iter()
+        .flat_map(|it| [it.as_str(), it.rsplit_once(" (").map_or(&**it, |it| it.0)]);
     let is_same_title =
         trace.title.is_none() || titles.map(text_hash).any(|it| it == text_hash(&suspicion.title));
     trace.kind == Some(suspicion.kind)

@@ -2,16 +2,60 @@
 
 use std::time::Duration;
 
-use llm_schema::{Action, Text};
+use llm_schema::{Action, Screen, Text};
 
-use super::step::Step;
+use super::{Author, Log, Player, Step};
+use crate::app::App;
 use crate::error::Result;
+use crate::rules::Rules;
+
+/// How many replays the way to a screen is worth.
+const MOST_TRIALS: usize = 120;
 
 /// Replays some steps. If the bug shows, it gives those that were carried out up to then.
-pub(super) type Trial<'a> = dyn FnMut(&[Step]) -> Result<Option<Vec<Step>>> + 'a;
+pub(super) type Replay<'a> = dyn FnMut(&[Step]) -> Result<Option<Vec<Step>>> + 'a;
+
+/// The fewest of `steps` that lead to a screen which `is_goal`, and that screen.
+pub fn shortest_way(
+    app: &App,
+    steps: &[Step],
+    is_goal: impl Fn(&Screen) -> bool,
+) -> Result<Option<(Vec<Action>, Screen)>> {
+    let mut player = Player::start(app, &Rules::default(), Log::default())?;
+    let (mut found, mut trials) = (None, 0);
+
+    let mut trial = |steps: &[Step]| {
+        trials += 1;
+        if trials > MOST_TRIALS {
+            return Ok(None);
+        } else if trials > 1 {
+            player.restart()?;
+        }
+        let mut steps = steps.iter();
+        while !is_goal(player.screen()) && player.is_running() {
+            let Some(action) = steps.find_map(|it| it.adapted(player.screen(), &app.options.avoid))
+            else {
+                break;
+            };
+            player.play_all([action], Author::Explorer, |_| Ok(()))?;
+        }
+        if !is_goal(player.screen()) || !player.is_running() {
+            return Ok(None);
+        }
+        found = Some((
+            player.steps.iter().map(|it| it.action.clone()).collect(),
+            player.screen().clone(),
+        ));
+        Ok(Some(player.steps.clone()))
+    };
+    if let Some(steps) = trial(steps)? {
+        drop_steps(steps, &mut trial)?;
+    }
+    Ok(found)
+}
 
 /// `steps` must show the bug, and so does the result.
-pub(super) fn shrink(mut steps: Vec<Step>, trial: &mut Trial<'_>) -> Result<Vec<Step>> {
+pub(super) fn shrink(mut steps: Vec<Step>, trial: &mut Replay<'_>) -> Result<Vec<Step>> {
     loop {
         steps = drop_steps(steps, trial)?;
         let dropped = steps.clone();
@@ -25,7 +69,7 @@ pub(super) fn shrink(mut steps: Vec<Step>, trial: &mut Trial<'_>) -> Result<Vec<
 }
 
 /// Drops ever smaller runs of steps, until no single one, and no two in a row, can go.
-fn drop_steps(mut steps: Vec<Step>, trial: &mut Trial<'_>) -> Result<Vec<Step>> {
+fn drop_steps(mut steps: Vec<Step>, trial: &mut Replay<'_>) -> Result<Vec<Step>> {
     let mut size = steps.len().div_ceil(2);
 
     while size > 0 {
@@ -51,7 +95,7 @@ fn drop_steps(mut steps: Vec<Step>, trial: &mut Trial<'_>) -> Result<Vec<Step>> 
     Ok(steps)
 }
 
-fn simplify_steps(mut steps: Vec<Step>, trial: &mut Trial<'_>) -> Result<Vec<Step>> {
+fn simplify_steps(mut steps: Vec<Step>, trial: &mut Replay<'_>) -> Result<Vec<Step>> {
     let mut place = 0;
 
     'steps: while place < steps.len() {

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use llm_schema::{Action, Node, Screen, Target};
 
+use super::Record;
 use crate::rules::site;
 
 /// Who picked a step, which decides what it means if the step does not go through.
@@ -15,6 +16,8 @@ pub enum Author {
     Trace,
     /// A model is trying it. A failed check counts, and the model goes on.
     Model,
+    /// A person or a model wrote it, but not for this state. Nothing follows if it does not go through.
+    Borrowed,
     /// Code is trying it, and expects nothing of it.
     Explorer,
 }
@@ -24,13 +27,20 @@ pub enum Author {
 pub struct Step {
     pub action: Action,
     pub duration: Duration,
+    /// Whether `update` received anything.
+    has_messages: bool,
     /// The code that built the target, the target's name, and its index among that code's nodes.
     target: Option<(u64, String, usize)>,
 }
 
 impl Step {
     /// A step whose action was aimed at the node of `screen` with this `index`.
-    pub fn new(action: Action, duration: Duration, screen: &Screen, index: Option<usize>) -> Self {
+    pub(super) fn new(
+        action: Action,
+        record: &Record,
+        screen: &Screen,
+        index: Option<usize>,
+    ) -> Self {
         let target =
             index.filter(|_| matches!(action.target(), Some(Target::Id(_)))).map(|index| {
                 let node = &screen[index];
@@ -42,7 +52,18 @@ impl Step {
                     screen.nodes()[..index].iter().filter(is_alike).count(),
                 )
             });
-        Self { action, duration, target }
+        Self {
+            action,
+            duration: record.duration,
+            has_messages: !record.outcome.messages.is_empty(),
+            target,
+        }
+    }
+
+    /// Whether it would have no effect if the app did not get its messages.
+    pub fn can_be_ignored(&self) -> bool {
+        self.has_messages
+            && !matches!(self.action.base(), Action::Expect(_) | Action::Let(..) | Action::Reopen)
     }
 
     /// The action as it applies to `screen`: on its own target, or else on one that the same code
@@ -53,14 +74,10 @@ impl Step {
         else {
             return Some(self.action.clone());
         };
-        let is_allowed = |other: &usize| {
-            let mut lineage = screen.ancestors(*other).chain([*other]);
-            !lineage.any(|up| avoid.iter().any(|name| screen[up].answers_to(name)))
-        };
-
         let node = screen.get(id).or_else(|| {
             let alike = (0..screen.nodes().len()).filter(|&it| site(&screen[it]) == *own_site);
-            let mut alike: Vec<_> = alike.filter(is_allowed).map(|it| &screen[it]).collect();
+            let mut alike: Vec<_> =
+                alike.filter(|&it| !is_avoided(screen, it, avoid)).map(|it| &screen[it]).collect();
             if alike.iter().any(|node| node.name == *name) {
                 alike.retain(|node| node.name == *name);
             }
@@ -69,4 +86,12 @@ impl Step {
         let node = node.filter(|node| node.is_reachable() && !node.disabled)?;
         Some(self.action.clone().aimed_at(Target::Id(node.id.clone())))
     }
+}
+
+/// Whether the node at `index` is, or lies within, one that the user has put off limits.
+pub(super) fn is_avoided(screen: &Screen, index: usize, avoid: &[String]) -> bool {
+    screen
+        .ancestors(index)
+        .chain([index])
+        .any(|up| avoid.iter().any(|name| screen[up].answers_to(name)))
 }

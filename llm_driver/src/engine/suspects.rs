@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use llm_schema::Action;
 use rustc_hash::FxHashSet;
 
 use super::step::Step;
@@ -57,9 +58,13 @@ impl Suspects {
         let is_passive = |step: &Step| step.action.is_passive();
 
         if self.fresh.get(&cause).is_some_and(|&since| steps[since..].iter().all(is_passive)) {
-            self.fresh.remove(&cause);
-            self.all.retain(|suspect| suspect.suspicion.cause != cause);
+            self.remove(cause);
         }
+    }
+
+    pub fn remove(&mut self, cause: u64) {
+        self.fresh.remove(&cause);
+        self.all.retain(|suspect| suspect.suspicion.cause != cause);
     }
 
     /// Keeps the way to each suspect that showed in the launch which took these `steps`.
@@ -119,6 +124,11 @@ impl Suspect {
     /// The shortest known way to it.
     pub(super) fn steps(&self) -> &[Step] {
         self.repros.first().map_or(&[], |repro| &repro.steps[..repro.length])
+    }
+
+    /// The steps of that way which act on the app.
+    pub fn actions(&self) -> impl Iterator<Item = &Action> {
+        self.steps().iter().map(|step| &step.action).filter(|action| !action.is_passive())
     }
 
     fn add_repros(&mut self, repros: impl IntoIterator<Item = Repro>) {

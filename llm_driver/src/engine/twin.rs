@@ -11,7 +11,8 @@ use crate::rules::{Rules, Suspicion};
 /// The first `count` of `all`, and if the twin `is_prompt`, the others without `hold` and `release`.
 pub(super) fn steps(all: &[Step], count: usize, is_prompt: bool) -> Vec<String> {
     let (first, rest) = all.split_at(count.min(all.len()));
-    let is_kept = |step: &&Step| is_prompt && !matches!(step.action, Action::Hold | Action::Release(_));
+    let is_kept =
+        |step: &&Step| is_prompt && !matches!(step.action, Action::Hold | Action::Release(_));
     first.iter().chain(rest.iter().filter(is_kept)).map(|step| step.action.to_string()).collect()
 }
 

@@ -124,15 +124,18 @@ impl Run {
 }
 
 impl Player {
+    /// A suspect of this launch, with no replay.
+    pub fn as_seen(&self, suspect: &Suspect) -> Verified {
+        let steps = &self.steps[..self.run.suspects.steps_to(suspect)];
+        Verified::new(&suspect.suspicion, steps, &self.session.app, &self.rules)
+    }
+
     /// Brings the partial report up to date, where this launch is the whole run.
     pub fn save_progress(&self) {
         let Some(folder) = self.log.folder.as_ref().filter(|_| self.log.label.is_empty()) else {
             return;
         };
-        let finding = |it: &Suspect| {
-            let steps = &self.steps[..self.run.suspects.steps_to(it)];
-            Verified::new(&it.suspicion, steps, &self.session.app, &self.rules).finding
-        };
+        let finding = |it| self.as_seen(it).finding;
         folder.update(|report| {
             report.stats = self.log.stats.clone();
             report.cases[0].steps.clone_from(&self.run.steps);
@@ -158,6 +161,7 @@ impl Verified {
             ..Baseline::default()
         });
         let steps = steps.iter().map(|step| &step.action).chain(&suspicion.last_step);
+        let steps = steps.chain(suspicion.property.iter().flat_map(|property| &property.steps));
         let mut finding =
             Finding::new(suspicion.kind, &suspicion.title, steps.map(Action::to_string).collect());
         if let Some(source) = &suspicion.source {

@@ -96,7 +96,8 @@ impl Choices {
         let others = others.filter(|(_, promise)| *promise > 0.0);
         all.extend(others.map(|(verb, promise)| Choice { verb, node: None, site: 0, promise }));
         all.retain(|choice| {
-            !(spares_enter && matches!(choice.verb, Verb::Submit | Verb::Press("enter") | Verb::Shortcut))
+            !(spares_enter
+                && matches!(choice.verb, Verb::Submit | Verb::Press("enter") | Verb::Shortcut))
         });
 
         sites.sort_unstable();
@@ -106,7 +107,9 @@ impl Choices {
 
     /// Whether `action` is on something that the user has put off limits.
     pub fn avoids(&self, screen: &Screen, action: &Action) -> bool {
-        let is_within = |off, target: &Target| target.resolve(screen).is_ok_and(|it| screen.subtree(off).contains(&it));
+        let is_within = |off, target: &Target| {
+            target.resolve(screen).is_ok_and(|it| screen.subtree(off).contains(&it))
+        };
         self.avoided.iter().any(|&off| action.target().is_some_and(|target| is_within(off, target)))
     }
 
@@ -124,7 +127,9 @@ pub(super) fn place_in_code(screen: &Screen, index: usize) -> u64 {
 
 fn verbs(node: &Node) -> &'static [(Verb, f32)] {
     match node.role {
-        Role::Button if node.disabled && node.drawn_text.iter().any(|it| it.layer > 0) => &[(Verb::Point, 0.2)],
+        Role::Button if node.disabled && node.drawn_text.iter().any(|it| it.layer > 0) => {
+            &[(Verb::Point, 0.2)]
+        }
         _ if node.disabled => &[],
         Role::Button | Role::Link => &[(Verb::Click, 1.0)],
         Role::Option => &[(Verb::Click, 0.3)],
@@ -155,7 +160,9 @@ impl Choice {
         let Some(index) = self.node else {
             return match self.verb {
                 Verb::Press(key) => Action::Press(key.parse().expect("it is the name of a key")),
-                Verb::Context if let Some(point) = anywhere(screen, random) => Action::RightClick(point),
+                Verb::Context if let Some(point) = anywhere(screen, random) => {
+                    Action::RightClick(point)
+                }
                 _ => Action::Wait(Duration::from_secs([1, 5, 5, 30][random.usize(..4)])),
             };
         };

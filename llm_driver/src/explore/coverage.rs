@@ -72,7 +72,8 @@ impl Reached {
             let node = &before[index];
             *class != Class::Refused
                 && !node.disabled
-                && (node.role.is_control() && node.role != Role::Option || node.role == Role::Canvas)
+                && (node.role.is_control() && node.role != Role::Option
+                    || node.role == Role::Canvas)
         };
         let action = action.as_ref().filter(|it| !matches!(it, Action::RightClick(_)));
         let index = action.and_then(|it| it.target()?.resolve(before).ok()).filter(is_used);
@@ -102,7 +103,8 @@ impl Reached {
             for (name, mut theirs) in names {
                 let ours = self.controls.entry(place).or_default();
                 if let Some(seen) = ours.remove(&name) {
-                    let (uses, message) = (seen.uses + theirs.uses, seen.message.or(theirs.message));
+                    let (uses, message) =
+                        (seen.uses + theirs.uses, seen.message.or(theirs.message));
                     theirs = Seen { uses, message, ..seen };
                 }
                 ours.insert(name, theirs);
@@ -124,13 +126,15 @@ impl Reached {
 
     fn distinct_controls(&self) -> Vec<Control> {
         let all = || self.controls.values().flat_map(BTreeMap::values);
-        let used: HashSet<_> = all().filter(|it| it.uses > 0).map(|it| (&it.source, &it.example)).collect();
+        let used: HashSet<_> =
+            all().filter(|it| it.uses > 0).map(|it| (&it.source, &it.example)).collect();
         let mut controls: BTreeMap<_, Control> = BTreeMap::new();
 
         for names in self.controls.values() {
             let mut kinds = HashSet::new();
             let is_list = !names.values().flat_map(|it| &it.message).all(|it| kinds.insert(it));
-            let counts = |it: &&Seen| it.uses > 0 || !is_list && !used.contains(&(&it.source, &it.example));
+            let counts =
+                |it: &&Seen| it.uses > 0 || !is_list && !used.contains(&(&it.source, &it.example));
 
             for Seen { example, source, role, message, uses } in names.values().filter(counts) {
                 let key = (source, role, message.as_ref().unwrap_or(example));
@@ -152,13 +156,19 @@ impl Reached {
         let files: BTreeSet<&str> = sources.map(|it| &*it.file).collect();
         let is_sent = |variant: &&rust::Variant| self.variants.contains(&variant.name);
 
-        let types = rust::message_types(files.into_iter().filter_map(|it| Some((it, app.source_file(it)?))));
+        let types = rust::message_types(
+            files.into_iter().filter_map(|it| Some((it, app.source_file(it)?))),
+        );
         let unsent = types.iter().filter(|all| all.iter().any(|it| is_sent(&it))).flatten();
-        unsent.filter(|it| !is_sent(it)).map(|it| format!("{}, at {}", it.name, it.source)).collect()
+        unsent
+            .filter(|it| !is_sent(it))
+            .map(|it| format!("{}, at {}", it.name, it.source))
+            .collect()
     }
 
     fn control(&mut self, screen: &Screen, index: usize) -> Option<&mut Seen> {
-        let (node, names) = (&screen[index], self.controls.entry(place_in_code(screen, index)).or_default());
+        let (node, names) =
+            (&screen[index], self.controls.entry(place_in_code(screen, index)).or_default());
         let name = text_hash(if node.name.is_empty() { &node.id } else { &node.name });
 
         (names.len() < MOST_NAMES || names.contains_key(&name)).then(|| {

@@ -15,7 +15,8 @@ const SAMPLES: [(&str, &str); 6] = [
 
 pub(super) fn answer(dialog: &Node, random: &mut Rng) -> Vec<Action> {
     let extensions = dialog.options.iter().filter_map(|pattern| pattern.strip_prefix("*."));
-    let extensions: Vec<_> = extensions.filter(|it| it.chars().all(char::is_alphanumeric)).collect();
+    let extensions: Vec<_> =
+        extensions.filter(|it| it.chars().all(char::is_alphanumeric)).collect();
     let extension = random.choice(extensions).unwrap_or("txt");
     let sample = SAMPLES.iter().find(|(own, _)| *own == extension).map_or("Milk\n", |it| it.1);
 

@@ -50,7 +50,11 @@ pub(super) enum Intent {
     Fill,
     EndLaunch,
     /// Goes on from the first of two trips, by whether `field` has kept what `edit` set.
-    SecondTrip { field: Box<Node>, edit: Action, route: Vec<Action> },
+    SecondTrip {
+        field: Box<Node>,
+        edit: Action,
+        route: Vec<Action>,
+    },
     /// Roams if the window has a least size, and then makes it this size again.
     Restore(Action),
 }
@@ -71,13 +75,14 @@ impl Experiments {
         }
     }
 
-    /// Starts a launch. In some, the app is used before what it loads at the start has arrived.
-    pub fn begin(&mut self, first: &Outcome) {
+    /// Starts a launch. In some that `may_hold`, the app is used before what it loads has arrived.
+    pub fn begin(&mut self, first: &Outcome, may_hold: bool) {
         (self.route, self.steps) = Default::default();
         self.plan.clear();
 
         let has_tasks = !first.messages.is_empty() || !first.busy.is_empty();
-        if has_tasks && self.can_hold() && self.random.bool() && self.is_due("start", 8) {
+        if has_tasks && may_hold && self.can_hold() && self.random.bool() && self.is_due("start", 8)
+        {
             self.act([Action::Hold, Action::Reopen, PAUSE]);
             self.plan.extend(repeat_n(Intent::Roam, self.random.usize(..=2)));
             self.plan.push_back(Intent::Fill);
@@ -148,7 +153,10 @@ impl Experiments {
         let node = action.target().and_then(|it| it.resolve(before).ok()).map(|it| &before[it]);
         let rest = node.and_then(|node| lost_rest(action, node, &outcome.screen));
         match node {
-            Some(node) if let Some(rest) = rest && self.is_due(("append", site(node)), 4) => {
+            Some(node)
+                if let Some(rest) = rest
+                    && self.is_due(("append", site(node)), 4) =>
+            {
                 self.act([Action::Append(id(node), rest.into())]);
             }
             _ if self.seems_busy(before, outcome) => self.act([REST, Action::Wait(LONG_WAIT)]),
@@ -158,15 +166,22 @@ impl Experiments {
     }
 
     fn try_screen(&mut self, screen: &Screen, place: u64) {
-        if self.steps == 0 && self.can_wait && busy_text(screen).is_some() && self.is_due("loading", 2) {
+        if self.steps == 0
+            && self.can_wait
+            && busy_text(screen).is_some()
+            && self.is_due("loading", 2)
+        {
             self.act([REST, Action::Wait(LONG_WAIT)]);
         } else if self.is_audit && tabs_to_try(screen) > 0 && self.is_due(("tab", place), 1) {
             let tab = Action::Press("tab".parse().expect("it is a key"));
             self.act(repeat_n(tab, tabs_to_try(screen)));
-        } else if let Some(input) = empty_inputs(screen).find(|it| self.is_due(("erase", site(it), &it.name), 1)) {
+        } else if let Some(input) =
+            empty_inputs(screen).find(|it| self.is_due(("erase", site(it), &it.name), 1))
+        {
             self.act(["1", ""].map(|text| Action::Type(id(input), text.into())));
         } else if let Some((width, height)) = window(screen).filter(|_| self.can_resize)
-            && (self.is_due(("resize", place), 1) && self.is_due("resize", 50) || self.random.u8(..200) == 0)
+            && (self.is_due(("resize", place), 1) && self.is_due("resize", 50)
+                || self.random.u8(..200) == 0)
         {
             self.act([Action::Resize(TINY_WINDOW, TINY_WINDOW)]);
             self.plan.push_back(Intent::Restore(Action::Resize(width, height)));
@@ -179,8 +194,12 @@ impl Experiments {
         let changed = now.filter(|now| is_field(node) && field_state(now) != field_state(node));
         let subject = (site(node), text_hash(&node.name));
 
-        if self.can_hold() && has_result(outcome) && self.steps <= LATEST_HOLD && self.random.bool()
-            && self.is_due(("hold", site(node)), 3) && self.is_due("hold", 12)
+        if self.can_hold()
+            && has_result(outcome)
+            && self.steps <= LATEST_HOLD
+            && self.random.bool()
+            && self.is_due(("hold", site(node)), 3)
+            && self.is_due("hold", 12)
         {
             self.hold(node, action, &outcome.screen);
         } else if let Some(field) = changed
@@ -190,10 +209,15 @@ impl Experiments {
             && self.is_due(("reopen", outcome.has_unseen_effect), if self.keeps_values { 10 } else { 2 })
         {
             self.act([Action::Reopen].into_iter().chain(route.clone()));
-            self.plan.push_back(Intent::SecondTrip { field: field.clone().into(), edit: action.clone(), route });
+            self.plan.push_back(Intent::SecondTrip {
+                field: field.clone().into(),
+                edit: action.clone(),
+                route,
+            });
         } else if changed.is_some() && self.random.bool() && self.is_due(("back", subject), 3) {
             self.act(restore(node));
-        } else if let Some(tab) = self.last_tab(before, outcome).filter(|_| node.role == Role::Button)
+        } else if let Some(tab) =
+            self.last_tab(before, outcome).filter(|_| node.role == Role::Button)
             && tab.id != node.id
             && self.is_due(("return", subject, &tab.id), 1)
         {
@@ -203,7 +227,8 @@ impl Experiments {
 
     /// The button that was clicked last before this step, if it is still there on another page.
     fn last_tab<'a>(&self, before: &'a Screen, outcome: &Outcome) -> Option<&'a Node> {
-        let is_tab = |node: &&Node| node.role == Role::Button && outcome.screen.get(&node.id).is_some();
+        let is_tab =
+            |node: &&Node| node.role == Role::Button && outcome.screen.get(&node.id).is_some();
         let selected = || before.nodes().iter().filter(is_tab).find(|it| it.checked == Some(true));
         let clicked = before.get(self.route.previous()).filter(is_tab);
         clicked.or_else(selected).filter(|_| outcome.changes.len() > 2)
@@ -214,7 +239,14 @@ impl Experiments {
         self.act([PAUSE, Action::Hold]);
         match two_uses(node, screen, &mut self.random).filter(|_| self.random.u8(..3) > 0) {
             Some([first, second]) => {
-                self.act([first, PAUSE, second, PAUSE, Action::Release(NonZeroUsize::new(2)), PAUSE]);
+                self.act([
+                    first,
+                    PAUSE,
+                    second,
+                    PAUSE,
+                    Action::Release(NonZeroUsize::new(2)),
+                    PAUSE,
+                ]);
             }
             None => {
                 self.act([action.clone(), PAUSE]);
@@ -237,7 +269,10 @@ impl Experiments {
         }
         match busy_text(screen).filter(|_| busy_text(before).is_none()) {
             Some(index) => self.is_due(("busy", text_hash(&screen[index].name)), 12),
-            None => screen.nodes().iter().all(|it| it.disabled || !it.role.is_control()) && self.is_due("locked", 6),
+            None => {
+                screen.nodes().iter().all(|it| it.disabled || !it.role.is_control())
+                    && self.is_due("locked", 6)
+            }
         }
     }
 
@@ -262,7 +297,8 @@ fn has_result(outcome: &Outcome) -> bool {
     let mut kinds = outcome.messages.iter().map(|it| message::kind(it));
     let first = kinds.next();
     outcome.has_unseen_effect
-        && (kinds.any(|kind| Some(kind) != first) || outcome.busy.iter().any(|it| it.kind == NoteKind::Task))
+        && (kinds.any(|kind| Some(kind) != first)
+            || outcome.busy.iter().any(|it| it.kind == NoteKind::Task))
 }
 
 /// Two ways to use `node`, or its like in other rows, each of which sends one message.
@@ -274,11 +310,16 @@ fn two_uses(node: &Node, screen: &Screen, random: &mut Rng) -> Option<[Action; 2
             Some(keys.map(|key| Action::Type(id(node), key.into())))
         }
         Role::Select => {
-            let mut others = node.options.iter().filter(|it| Some(*it) != node.value.as_ref()).chain(&node.value);
+            let mut others = node
+                .options
+                .iter()
+                .filter(|it| Some(*it) != node.value.as_ref())
+                .chain(&node.value);
             Some([others.next()?, others.next()?].map(|it| Action::Select(id(node), it.into())))
         }
         _ => {
-            let mut rows = screen.nodes().iter().filter(|it| site(it) == site(node) && it.is_reachable());
+            let mut rows =
+                screen.nodes().iter().filter(|it| site(it) == site(node) && it.is_reachable());
             Some([rows.next()?, rows.next_back()?].map(|row| Action::Click(id(row))))
         }
     }
@@ -299,7 +340,11 @@ fn restore(node: &Node) -> Option<Action> {
 
 fn empty_inputs(screen: &Screen) -> impl Iterator<Item = &Node> {
     let is_empty = |node: &&Node| node.role == Role::Textbox && node.value.as_deref() == Some("");
-    screen.nodes().iter().filter(is_empty).filter(|it| is_field(it) && it.is_reachable() && !it.disabled)
+    screen
+        .nodes()
+        .iter()
+        .filter(is_empty)
+        .filter(|it| is_field(it) && it.is_reachable() && !it.disabled)
 }
 
 fn id(node: &Node) -> Target {
@@ -310,5 +355,7 @@ fn id(node: &Node) -> Target {
 fn window(screen: &Screen) -> Option<(u32, u32)> {
     let mut roots = screen.nodes().iter().filter(|node| node.depth == 0);
     let window = roots.clone().find(|node| node.focused)?;
-    roots.all(|it| it.role == Role::Window).then_some((window.bounds.width as u32, window.bounds.height as u32))
+    roots
+        .all(|it| it.role == Role::Window)
+        .then_some((window.bounds.width as u32, window.bounds.height as u32))
 }

@@ -109,7 +109,9 @@ impl Forms {
                     if place != choices.place && choices.has_controls() {
                         match random.u8(..8) {
                             0 => {}
-                            1 => self.plan.extend([Intent::Back, Intent::Review { place: choices.place }]),
+                            1 => self
+                                .plan
+                                .extend([Intent::Back, Intent::Review { place: choices.place }]),
                             _ => self.plan(screen, choices, random),
                         }
                     }
@@ -119,9 +121,14 @@ impl Forms {
                     self.typed.clear();
                     let is_back = |choice: &&Choice| {
                         let name = choice.node.map_or("", |index| &screen[index].name);
-                        choice.verb == Verb::Click && starts_with_any(name, &["back", "previous", "prev"])
+                        choice.verb == Verb::Click
+                            && starts_with_any(name, &["back", "previous", "prev"])
                     };
-                    choices.all.iter().find(is_back).map(|it| (*it, it.action(screen, false, random)))
+                    choices
+                        .all
+                        .iter()
+                        .find(is_back)
+                        .map(|it| (*it, it.action(screen, false, random)))
                 }
             };
             if step.is_some() {
@@ -198,4 +205,3 @@ fn send(
 
     draw(weighed, random).map(|choice| (choice, choice.action(screen, false, random)))
 }
-

@@ -24,7 +24,9 @@ impl Route {
                     self.clicks.truncate(place + 1);
                     self.clicks[place].1 = action.clone();
                 }
-                None if self.clicks.len() <= LONGEST_ROUTE => self.clicks.push((before.clone(), action.clone())),
+                None if self.clicks.len() <= LONGEST_ROUTE => {
+                    self.clicks.push((before.clone(), action.clone()))
+                }
                 None => {}
             },
             _ => {}
@@ -34,7 +36,8 @@ impl Route {
     /// The clicks up to the first screen that had the widget with this `id`, if they are few.
     pub fn to(&self, id: &str) -> Option<Vec<Action>> {
         let clicks = &self.clicks[..self.place_of(id).unwrap_or(self.clicks.len())];
-        (clicks.len() <= LONGEST_ROUTE).then(|| clicks.iter().map(|(_, click)| click.clone()).collect())
+        (clicks.len() <= LONGEST_ROUTE)
+            .then(|| clicks.iter().map(|(_, click)| click.clone()).collect())
     }
 
     /// The id of what was clicked before the last click.
@@ -43,6 +46,8 @@ impl Route {
     }
 
     fn place_of(&self, id: &str) -> Option<usize> {
-        self.clicks.iter().position(|(screen, _)| screen.get(id).is_some_and(|it| it.is_reachable()))
+        self.clicks
+            .iter()
+            .position(|(screen, _)| screen.get(id).is_some_and(|it| it.is_reachable()))
     }
 }

@@ -6,9 +6,30 @@ use fastrand::Rng;
 use llm_schema::{Chord, Outcome, Screen, message};
 
 const COMMON: [&str; 24] = [
-    "ctrl+z", "ctrl+y", "ctrl+shift+z", "ctrl+s", "ctrl+o", "ctrl+n", "ctrl+f", "ctrl+a", "ctrl+c",
-    "ctrl+x", "ctrl+v", "ctrl+tab", "shift+tab", "delete", "backspace", "space", "up", "down",
-    "left", "right", "home", "end", "f2", "f5",
+    "ctrl+z",
+    "ctrl+y",
+    "ctrl+shift+z",
+    "ctrl+s",
+    "ctrl+o",
+    "ctrl+n",
+    "ctrl+f",
+    "ctrl+a",
+    "ctrl+c",
+    "ctrl+x",
+    "ctrl+v",
+    "ctrl+tab",
+    "shift+tab",
+    "delete",
+    "backspace",
+    "space",
+    "up",
+    "down",
+    "left",
+    "right",
+    "home",
+    "end",
+    "f2",
+    "f5",
 ];
 
 #[derive(Default)]
@@ -57,7 +78,8 @@ mod tests {
 
     #[test]
     fn a_text_names_its_chords_and_no_sums() {
-        let chords: Vec<_> = named("Export (Ctrl+Shift+E), or F9; 12+345 C++").map(|it| it.to_string()).collect();
+        let chords: Vec<_> =
+            named("Export (Ctrl+Shift+E), or F9; 12+345 C++").map(|it| it.to_string()).collect();
         assert_eq!(chords, ["ctrl+shift+e"]);
         assert_eq!(named("Reload [F9]").count(), 1);
     }

@@ -20,11 +20,14 @@ use crate::text::one_of;
 pub struct Config {
     /// The folder that the file is in, and that its paths start from.
     #[serde(skip)]
-    folder: PathBuf,
+    pub folder: PathBuf,
     scenarios: Vec<PathBuf>,
     /// The axes of the matrix, each with the names of its settings.
     sweeps: Vec<Vec<Spanned<String>>>,
     pub audit: bool,
+    pub mutate: bool,
+    pub draft: bool,
+    changed: Option<String>,
     app: Option<Spanned<AppTable>>,
     pub model: ModelTable,
     settings: BTreeMap<String, Spanned<Setting>>,
@@ -156,6 +159,11 @@ impl Config {
             [] => vec![self.folder.join(Self::SCENARIOS)],
             paths => paths.iter().map(|path| self.folder.join(path)).collect(),
         }
+    }
+
+    /// The git revision that `flag` names, or else the file's.
+    pub fn changed<'a>(&'a self, flag: Option<&'a str>) -> Option<&'a str> {
+        flag.or(self.changed.as_deref())
     }
 
     pub fn sweeps(&self) -> Vec<Vec<String>> {

@@ -1,4 +1,8 @@
-//! Reads an app's source for the variants of its messages.
+//! Reads an app's source for the variants of its messages, and for where names are used.
+
+mod outline;
+
+pub use outline::{Outline, Scope, ScopeKind};
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -16,10 +20,10 @@ pub struct Variant {
 /// The variants of each enum that is named as a message, in the `src` folders that hold `files`.
 /// Each file is given as the compiler saw it, and as it is found here.
 pub fn message_types<'a>(files: impl Iterator<Item = (&'a str, PathBuf)>) -> Vec<Vec<Variant>> {
-    let src = |path: &Path| path.ancestors().find(|it| it.ends_with("src")).map(Path::to_owned);
     // A file with an absolute path is a dependency's.
     let own = files.filter(|(seen, _)| Path::new(seen).is_relative());
-    let folders: BTreeSet<_> = own.filter_map(|(seen, found)| src(seen.as_ref()).zip(src(&found))).collect();
+    let folders: BTreeSet<_> =
+        own.filter_map(|(seen, found)| src(seen.as_ref()).zip(src(&found))).collect();
 
     let mut types = Vec::new();
     for (seen, found) in folders {
@@ -34,6 +38,15 @@ pub fn message_types<'a>(files: impl Iterator<Item = (&'a str, PathBuf)>) -> Vec
     types
 }
 
+/// The `src` folder that `path` is in.
+pub fn src(path: &Path) -> Option<PathBuf> {
+    path.ancestors().find(|it| it.ends_with("src")).map(Path::to_owned)
+}
+
+fn is_message(name: &str) -> bool {
+    ["Message", "Msg"].iter().any(|end| name.ends_with(end))
+}
+
 fn tokens(path: &Path) -> Option<TokenStream> {
     path.extension().filter(|it| *it == "rs")?;
     fs::read_to_string(path).ok()?.parse().ok()
@@ -45,7 +58,7 @@ fn add_types(tokens: TokenStream, file: &str, types: &mut Vec<Vec<Variant>>) {
         let TokenTree::Group(body) = token else { continue };
         match &tokens[..index] {
             [.., TokenTree::Ident(keyword), TokenTree::Ident(name)] if keyword == "enum" => {
-                if ["Message", "Msg"].iter().any(|end| name.to_string().ends_with(end)) {
+                if is_message(&name.to_string()) {
                     types.push(variants(body.stream(), file));
                 }
             }

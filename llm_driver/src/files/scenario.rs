@@ -2,15 +2,19 @@
 
 mod blocks;
 mod fields;
+mod find;
+mod sections;
 #[cfg(test)]
 mod tests;
 
+pub use find::{GENERATED, files, find};
+
 use std::fmt;
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use llm_schema::{Action, Check, State, Target, quote, stable_hash};
+use llm_schema::{Action, Check, State, Target, stable_hash};
 
-use self::blocks::Block;
 use crate::disk::{self, Mistake};
 use crate::error::Result;
 
@@ -29,9 +33,21 @@ pub struct Scenario {
     pub preset: Option<String>,
     pub persona: Option<String>,
     pub always: Vec<Check>,
+    /// What makes it a property: the checks that say in which states it applies.
+    pub when: Vec<Check>,
     /// The prose that is no bullet.
     pub notes: Vec<String>,
+    /// Those of the set-up sections above it, and then its own.
     pub bullets: Vec<Bullet>,
+    /// Where each bullet stands.
+    pub places: Vec<Place>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Place {
+    pub lines: RangeInclusive<usize>,
+    /// How many bullets it is nested in.
+    pub depth: usize,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -42,93 +58,28 @@ pub enum Bullet {
     Code(String),
 }
 
-/// A heading with all that stands under it. It is a scenario unless it only groups others.
-struct Heading {
-    level: usize,
-    scenario: Scenario,
-    has_fields: bool,
-}
-
 impl Scenario {
     pub fn read_all(path: &Path) -> Result<Vec<Self>> {
-        let scenarios = disk::parse(path, Self::parse_all)?;
-        Ok(scenarios.into_iter().map(|scenario| Self { path: path.into(), ..scenario }).collect())
+        disk::parse(path, |text| Self::parse_all(text, path))
     }
 
-    pub fn parse_all(text: &str) -> Result<Vec<Self>, Mistake> {
-        // Fields above the first scenario hold for all.
-        let mut common = Self::default();
-        let mut headings: Vec<Heading> = Vec::new();
-
-        for (line, block) in blocks::read(text)? {
-            let open = headings.last_mut().filter(|heading| heading.level > 1);
-            let read = match (block, open) {
-                (Block::Heading(level, title), _) => {
-                    let scenario = Self { line, title, ..common.clone() };
-                    headings.push(Heading { level, scenario, has_fields: false });
-                    Ok(())
-                }
-                (Block::Field(key, value), None) => common.set(key, &value),
-                (Block::Field(key, value), Some(open)) => {
-                    open.has_fields = true;
-                    open.scenario.set(key, &value)
-                }
-                (Block::Prose(text), open) => {
-                    if let Some(open) = open {
-                        open.scenario.notes.push(text);
-                    }
-                    Ok(())
-                }
-                (Block::Bullet(bullet), Some(open)) => {
-                    bullet.checked().map(|it| open.scenario.bullets.push(it))
-                }
-                (Block::Bullet(_), None) => {
-                    Err("this bullet is in no scenario; put a `## Title` above it".to_owned())
-                }
-            };
-            read.map_err(|reason| (line, reason))?;
-        }
-        Self::finish(headings)
+    /// The scenarios in `text`, which is that of the file at `path`.
+    pub fn parse_all(text: &str, path: &Path) -> Result<Vec<Self>, Mistake> {
+        sections::scenarios(blocks::read(text)?, path)
     }
 
-    /// Leaves out the headings that only group others.
-    fn finish(headings: Vec<Heading>) -> Result<Vec<Self>, Mistake> {
-        let mut headings = headings.into_iter().filter(|heading| heading.level > 1).peekable();
-        let mut scenarios: Vec<Self> = Vec::new();
-        let mut names = std::collections::HashMap::new();
+    pub fn is_property(&self) -> bool {
+        !self.when.is_empty()
+    }
 
-        while let Some(Heading { level, scenario, has_fields }) = headings.next() {
-            let is_group = headings.peek().is_some_and(|next| next.level > level);
-            let title = quote(&scenario.title);
+    /// `scenarios/cart.md:12`
+    pub fn source(&self) -> String {
+        format!("{}:{}", self.path.display(), self.line)
+    }
 
-            let fault = match (is_group, scenario.bullets.is_empty()) {
-                (true, true) if !has_fields => continue,
-                (true, _) => format!(
-                    "{title} has bullets or fields of its own and scenarios below it; give those to \
-                     each scenario, or make the headings equal"
-                ),
-                (false, true) => format!("{title} has no bullets; add some, or remove its heading"),
-                _ => match names.insert(scenario.file_name(), scenario.line) {
-                    Some(line) => {
-                        format!("{title} is much like the title on line {line}; rename one")
-                    }
-                    None => {
-                        drop(title);
-                        scenarios.push(scenario);
-                        continue;
-                    }
-                },
-            };
-            return Err((scenario.line, fault));
-        }
-
-        if scenarios.is_empty() {
-            return Err((
-                1,
-                "there is no scenario here; write a `## Title` with bullets below".into(),
-            ));
-        }
-        Ok(scenarios)
+    /// Whether other bullets are nested in the one at `index`.
+    pub fn is_parent(&self, index: usize) -> bool {
+        self.places.get(index + 1).is_some_and(|next| next.depth > self.places[index].depth)
     }
 
     /// `cart.traces/removing-the-last-item.trace`, beside `cart.md`.
@@ -138,7 +89,11 @@ impl Scenario {
 
     /// A hash of all that shapes its steps. Its tags and its place in the file do not.
     pub fn hash(&self) -> String {
-        let bullets: Vec<_> = self.bullets.iter().map(Bullet::to_string).collect();
+        self.hash_with(self.bullets.iter().map(Bullet::to_string).collect())
+    }
+
+    /// The hash that it would have with these `bullets`.
+    pub fn hash_with(&self, bullets: Vec<String>) -> String {
         let parts = (&self.setup, &self.preset, &self.persona, &self.notes, bullets);
         format!("{:08x}", stable_hash(serde_json::json!(parts).to_string()))
     }
@@ -169,19 +124,20 @@ pub fn description(target: &Target) -> Option<&str> {
 }
 
 impl Bullet {
+    /// Its action, unless it is prose, or a classic action that only a screen can explain.
+    pub fn action(&self) -> Option<Action> {
+        let Self::Code(text) = self else { return None };
+        text.parse().ok()
+    }
+
     /// Whether it is a check, or prose that stands for some.
     pub fn can_fail(&self) -> bool {
-        !matches!(self, Self::Code(text) if !matches!(text.parse(), Ok(Action::Expect(_))))
+        matches!(self, Self::Prose(_)) || matches!(self.action(), Some(Action::Expect(_)))
     }
 
     /// Its text before it has been played, when what it types may still turn out to be a password.
     pub fn without_input(&self) -> String {
-        match self {
-            Self::Code(text) if let Ok(action) = text.parse::<Action>() => {
-                format!("`{}`", action.without_input())
-            }
-            _ => self.to_string(),
-        }
+        self.action().map_or_else(|| self.to_string(), |it| format!("`{}`", it.without_input()))
     }
 
     /// The bullet with its action in the usual spelling, unless that action cannot be meant.

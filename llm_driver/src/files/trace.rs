@@ -23,6 +23,7 @@ use std::path::Path;
 use llm_schema::Action;
 
 use self::launch::Launch;
+use super::scenario::{Bullet, Scenario};
 use crate::app::{App, Setting};
 use crate::error::Result;
 use crate::report::{Finding, Kind};
@@ -56,8 +57,8 @@ pub struct Trace {
 pub struct Section {
     pub bullet: Option<String>,
     pub steps: Vec<Step>,
-    /// The hash of the screen on which a model judged the bullet true, or `*` if the bullet's checks
-    /// say what that screen was like.
+    /// The hash of the screen on which a model judged the bullet true, or else
+    /// [`ANY_SCREEN`](Self::ANY_SCREEN) or [`ONLY_STEPS`](Self::ONLY_STEPS).
     pub judged: Option<String>,
 }
 
@@ -112,10 +113,51 @@ impl Trace {
     pub fn steps(&self) -> impl Iterator<Item = &Step> {
         self.sections.iter().flat_map(|section| &section.steps)
     }
+
+    /// Whether it was recorded for `scenario` as that now reads, and still proves each prose bullet.
+    pub fn fits(&self, scenario: &Scenario) -> bool {
+        let proves = |(section, bullet): (&Section, _)| {
+            matches!(bullet, &Bullet::Code(_)) || section.is_whole()
+        };
+
+        self.scenario == Some(scenario.hash())
+            && self.sections.len() == scenario.bullets.len()
+            && self.sections.iter().zip(&scenario.bullets).all(proves)
+    }
+
+    /// Whether `scenario` differs in its bullets alone from the one that it was recorded for.
+    pub fn differs_in_bullets(&self, scenario: &Scenario) -> bool {
+        let bullets = self.sections.iter().flat_map(|section| section.bullet.clone());
+        self.scenario == Some(scenario.hash_with(bullets.collect()))
+    }
+
+    /// The steps of `scenario`, as far as they are known without a model.
+    pub fn steps_of(scenario: &Scenario) -> Vec<Step> {
+        match Self::read(&scenario.trace_path()) {
+            Ok(trace) if trace.fits(scenario) => trace.steps().cloned().collect(),
+            _ => {
+                let actions = scenario.bullets.iter().map_while(Bullet::action);
+                actions.map(|action| Step { line: 0, action, locator: None }).collect()
+            }
+        }
+    }
 }
 
 impl Section {
+    /// The bullet's checks say what the judged screen was like.
     pub const ANY_SCREEN: &str = "*";
+    /// The bullet was judged to claim nothing, and to be carried out by its steps.
+    pub const ONLY_STEPS: &str = "steps";
+
+    /// The hash of the screen that must be judged again if it changes.
+    pub fn judged_screen(&self) -> Option<&str> {
+        self.judged.as_deref().filter(|it| ![Self::ANY_SCREEN, Self::ONLY_STEPS].contains(it))
+    }
+
+    /// Whether it still has the checks or the judgement that a prose bullet rests on.
+    pub fn is_whole(&self) -> bool {
+        self.checks().count() > 0 || self.judged.as_ref().is_some_and(|it| it != Self::ANY_SCREEN)
+    }
 
     pub fn checks(&self) -> impl Iterator<Item = &Action> {
         self.steps.iter().map(|step| &step.action).filter(|action| action.check().is_some())

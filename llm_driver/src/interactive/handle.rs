@@ -1,6 +1,8 @@
 //! Reaches an open app, whether it is in this process or in a daemon's.
 
 use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::sync::mpsc::{self, Sender};
 use std::thread;
 
@@ -14,7 +16,12 @@ const MISMATCH: &str =
     "understand the open app, which another version of llm-driver started; stop it";
 
 #[derive(Clone)]
-pub struct AppHandle(Route);
+pub struct AppHandle {
+    route: Route,
+    /// Keeps an app in this process from taking the rest of the steps that it was given.
+    #[cfg_attr(not(feature = "mcp"), allow(dead_code))]
+    pub is_cancelled: Arc<AtomicBool>,
+}
 
 #[derive(Clone)]
 enum Route {
@@ -27,22 +34,24 @@ impl AppHandle {
     /// An app in this process, which the first request builds and starts.
     pub fn local(build: Builder) -> Self {
         let (sender, requests) = mpsc::channel::<(Request, Sender<Reply>)>();
+        let is_cancelled = Arc::<AtomicBool>::default();
+        let shared = is_cancelled.clone();
         thread::spawn(move || {
-            let mut app = OpenApp::new(build);
+            let mut app = OpenApp { is_cancelled: shared, ..OpenApp::new(build) };
             for (request, replies) in requests {
                 // One who has stopped waiting needs no reply.
                 app.answer(request, &mut |reply| drop(replies.send(reply)));
             }
         });
-        Self(Route::Thread(sender))
+        Self { route: Route::Thread(sender), is_cancelled }
     }
 
     pub fn daemon(file: SessionFile) -> Self {
-        Self(Route::Daemon(file))
+        Self { route: Route::Daemon(file), is_cancelled: Arc::default() }
     }
 
     pub fn is_daemon(&self) -> bool {
-        matches!(self.0, Route::Daemon(_))
+        matches!(self.route, Route::Daemon(_))
     }
 
     pub fn look(&self, format: Format) -> Result<Summary> {
@@ -83,12 +92,13 @@ impl AppHandle {
 
     /// Saves the steps so far, also those of an app that has ended for being idle. Says what it did.
     pub fn save(&self, path: &Path, title: Option<&str>) -> Result<String> {
-        let unsaved = if let Route::Daemon(file) = &self.0 { file.unsaved_steps() } else { None };
+        let unsaved =
+            if let Route::Daemon(file) = &self.route { file.unsaved_steps() } else { None };
         save::save(&unsaved.map_or_else(|| self.text(Request::Trace), Ok)?, path, title)
     }
 
     pub(super) fn send(&self, request: Request) -> Result<Box<dyn Iterator<Item = Reply>>> {
-        match &self.0 {
+        match &self.route {
             Route::Daemon(file) => Ok(Box::new(file.call(Some(request))?)),
             Route::Thread(requests) => {
                 let (sender, replies) = mpsc::channel();

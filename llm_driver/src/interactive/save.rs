@@ -69,7 +69,7 @@ fn append(path: &Path, scenario: &str) -> io::Result<()> {
     } else {
         "\n\n"
     };
-    if let Err((line, reason)) = Scenario::parse_all(&format!("{old}{gap}{scenario}")) {
+    if let Err((line, reason)) = Scenario::parse_all(&format!("{old}{gap}{scenario}"), path) {
         return Err(io::Error::other(format!("line {line}: {reason}; nothing was saved")));
     }
 

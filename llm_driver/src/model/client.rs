@@ -52,9 +52,9 @@ impl Client {
     }
 
     /// Makes one attempt, and returns the body up to one byte past [`MAX_BODY`].
-    fn post(&self, payload: &Payload, timeout: Duration) -> Result<Vec<u8>, Failure> {
+    fn post(&self, body: &serde_json::Value, timeout: Duration) -> Result<Vec<u8>, Failure> {
         let response = (self.http.post(self.endpoint.url.clone()))
-            .json(&self.dialect.encode(payload))
+            .json(body)
             .timeout(timeout)
             .send()
             .map_err(|error| Failure::Transport(io::Error::other(error.without_url())))?;
@@ -125,10 +125,15 @@ impl Model for Client {
         let mut backoff = Backoff::new(self.options.model_retries);
         loop {
             let timeout = time_left(request)?.min(self.options.model_timeout);
-            let (error, retry) = match self.post(&payload, timeout) {
+            let sent = self.dialect.encode(&payload);
+            let (error, retry) = match self.post(&sent, timeout) {
                 Ok(body) => return self.reply_from(&body),
-                Err(Failure::Rejection(rejection)) if self.dialect.adapt(&rejection) => continue,
                 Err(Failure::Rejection(rejection)) => {
+                    // Another request may have taught the dialect while this one was under way.
+                    self.dialect.adapt(&rejection);
+                    if self.dialect.encode(&payload) != sent {
+                        continue;
+                    }
                     (rejection.to_error(&self.endpoint), rejection.retry())
                 }
                 Err(Failure::Transport(error)) => (self.transport_error(&error), Retry::Soon),

@@ -67,10 +67,8 @@ pub(super) trait Dialect: Send + Sync {
     /// Reads the body of a successful response.
     fn decode(&self, body: &[u8]) -> serde_json::Result<Response>;
 
-    /// Learns from a rejected request, and says whether it would now be encoded differently.
-    fn adapt(&self, _rejection: &Rejection) -> bool {
-        false
-    }
+    /// Learns from a rejected request how to encode later ones.
+    fn adapt(&self, _rejection: &Rejection) {}
 }
 
 /// Everything that goes into a request's body.

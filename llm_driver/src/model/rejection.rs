@@ -11,11 +11,22 @@ use super::retry::Retry;
 use super::{Error, Usage};
 
 /// Phrases that tell apart faults which share a status.
-const BILLING: &[&str] =
-    &["insufficient_quota", "credit_balance_exhausted", "spend_limit", "usage_limit_exceeded"];
+const BILLING: &[&str] = &[
+    "insufficient_quota",
+    "credit_balance_exhausted",
+    "spend_limit",
+    "usage_limit_exceeded",
+    "credit balance",
+];
 const BAD_KEY: &[&str] = &["api key", "api_key_invalid"];
-const OVERFLOW: &[&str] =
-    &["context_length", "context length", "context size", "context window", "prompt is too long"];
+const OVERFLOW: &[&str] = &[
+    "context_length",
+    "context length",
+    "context size",
+    "context window",
+    "prompt is too long",
+    "input token count",
+];
 const FILTERED: &[&str] = &["content_filter"];
 const SCHEMA: &[&str] = &["response_format", "json_schema", "output_config.format"];
 
@@ -94,11 +105,12 @@ impl Rejection {
     fn reason(&self) -> Reason {
         match self.status.as_u16() {
             300..400 => Reason::Redirect,
+            400 | 403 if self.mentions(&["model_not_found"]) => Reason::NotFound,
             401 | 403 => Reason::Key,
             // Gemini's answer to a wrong key.
             400 if self.mentions(BAD_KEY) => Reason::Key,
             402 => Reason::Billing,
-            429 if self.mentions(BILLING) => Reason::Billing,
+            400 | 429 if self.mentions(BILLING) => Reason::Billing,
             429 => Reason::RateLimit,
             404 => Reason::NotFound,
             413 => Reason::Overflow,
@@ -179,6 +191,9 @@ mod tests {
         for (status, body, reason) in [
             (429, "project_spend_limit_exceeded", Reason::Billing),
             (429, "enforced_spend_limit_reached", Reason::Billing),
+            (400, "Your credit balance is too low", Reason::Billing),
+            (400, "The input token count (9) exceeds the maximum", Reason::Overflow),
+            (403, r#"{"error": {"code": "model_not_found"}}"#, Reason::NotFound),
             (400, "API key not valid", Reason::Key),
             (500, "Context size has been exceeded", Reason::Overflow),
             (400, "content_filter", Reason::Filtered),

@@ -9,8 +9,8 @@ use crate::rules::site;
 
 /// Whether it holds a value that its user sets, and can be known again by its id.
 pub fn is_field(node: &Node) -> bool {
-    let holds_value = node.role.is_toggle()
-        || matches!(node.role, Role::Textbox | Role::Select | Role::Slider);
+    let holds_value =
+        node.role.is_toggle() || matches!(node.role, Role::Textbox | Role::Select | Role::Slider);
     // An id with a tilde only gives a place among like widgets.
     holds_value && !node.secure && !node.id.is_empty() && !node.id.contains('~')
 }
@@ -37,7 +37,8 @@ pub(super) fn changed_fields<'a>(
     before: &'a Screen,
     after: &'a Screen,
 ) -> impl Iterator<Item = &'a Node> {
-    let differs = |(old, new): &(&Node, &Node)| is_field(old) && field_state(old) != field_state(new);
+    let differs =
+        |(old, new): &(&Node, &Node)| is_field(old) && field_state(old) != field_state(new);
     pairs(before, after).filter(differs).map(|(_, new)| new)
 }
 
@@ -67,7 +68,8 @@ pub(super) fn rows(screen: &Screen) -> FxHashMap<u64, Vec<&Node>> {
 pub(super) fn lost<'a>(before: &'a Screen, after: &Screen) -> Vec<(&'a Node, usize)> {
     let (old, new) = (rows(before), rows(after));
     let gone = before.nodes().iter().filter(|node| is_content(node)).filter_map(|node| {
-        let (had, has) = (old[&site(node)].len(), new.get(&site(node)).map_or(&[][..], Vec::as_slice));
+        let (had, has) =
+            (old[&site(node)].len(), new.get(&site(node)).map_or(&[][..], Vec::as_slice));
         let is_there = |other: &&Node| (&other.name, &other.id) == (&node.name, &node.id);
         (has.len() < had && !has.iter().any(is_there)).then_some((node, had))
     });

@@ -7,7 +7,8 @@ use super::{Kind, Moment, Suspicion};
 use crate::rules::{describe, is_filter, starts_with_any};
 
 /// Buttons that need a filled field. One such as Save or Undo may rightly stay on after an edit.
-const NEED_INPUT: [&str; 8] = ["add", "send", "submit", "next", "continue", "create", "sign", "log"];
+const NEED_INPUT: [&str; 8] =
+    ["add", "send", "submit", "next", "continue", "create", "sign", "log"];
 
 pub(super) fn check(past: &[Moment]) -> Option<Suspicion> {
     match past.last()?.action.as_ref()? {
@@ -61,7 +62,10 @@ fn edit_and_back(past: &[Moment]) -> Option<Suspicion> {
     };
     if let Some((row, _)) = lost(&first.screen, &last.screen).into_iter().find(is_row) {
         // Turning a feature off may discard its data.
-        return Some(Suspicion { is_lead: !is_emptied, ..report(first, last, &steps, row, "is gone") });
+        return Some(Suspicion {
+            is_lead: !is_emptied,
+            ..report(first, last, &steps, row, "is gone")
+        });
     }
 
     let needs_input = |node: &&Node| is_emptied && starts_with_any(&node.name, &NEED_INPUT);
@@ -76,7 +80,8 @@ fn edit_and_back(past: &[Moment]) -> Option<Suspicion> {
 /// A click opened a dialog, only its fields were changed, and Cancel closed it.
 fn cancelled_dialog(past: &[Moment]) -> Option<Suspicion> {
     let (last, earlier) = past.split_last()?;
-    last.clicked().filter(|it| it.name.eq_ignore_ascii_case("cancel") && !has_dialog(&last.screen))?;
+    last.clicked()
+        .filter(|it| it.name.eq_ignore_ascii_case("cancel") && !has_dialog(&last.screen))?;
     let start = earlier.iter().rposition(|it| !has_dialog(&it.screen))?;
     let [first, opened, edits @ ..] = &earlier[start..] else { return None };
     if opened.clicked()?.role != Role::Button
@@ -86,14 +91,16 @@ fn cancelled_dialog(past: &[Moment]) -> Option<Suspicion> {
         return None;
     }
 
-    let report = |node, fault| report(first, last, "opening a dialog and cancelling it", node, fault);
+    let report =
+        |node, fault| report(first, last, "opening a dialog and cancelling it", node, fault);
     let is_typed = |node: &&Node| {
         let mut typed = edits.iter().filter_map(|it| it.action.as_ref()?.typed());
         typed.any(|text| text.len() > 2 && text == node.name)
             && first.screen.nodes().iter().all(|old| old.name != node.name)
     };
     // The click that opened it may have chosen a row, or dropped a draft.
-    let was_open = |field: &&Node| changed_fields(&opened.screen, &last.screen).any(|it| it == *field);
+    let was_open =
+        |field: &&Node| changed_fields(&opened.screen, &last.screen).any(|it| it == *field);
     let is_row = |(node, count): &(&Node, usize)| *count > 1 && node.role.is_control();
 
     if let Some(text) = last.screen.nodes().iter().find(is_typed) {
@@ -114,7 +121,8 @@ fn cancelled_dialog(past: &[Moment]) -> Option<Suspicion> {
 fn leave_and_return(past: &[Moment]) -> Option<Suspicion> {
     let [.., first, away, last] = past else { return None };
     let tabs = [away.clicked()?, last.clicked()?];
-    let is_tab = |tab: &&Node| [first, away, last].iter().all(|it| it.screen.get(&tab.id).is_some());
+    let is_tab =
+        |tab: &&Node| [first, away, last].iter().all(|it| it.screen.get(&tab.id).is_some());
     if tabs[0].id == tabs[1].id || !tabs.iter().all(is_tab) {
         return None;
     }
@@ -125,7 +133,8 @@ fn leave_and_return(past: &[Moment]) -> Option<Suspicion> {
     }
     // Only two arrivals are compared, since what was entered on a page may be a draft.
     first.clicked().filter(|arrival| arrival.id == tabs[1].id && first.busy == last.busy)?;
-    let field = changed_fields(&first.screen, &last.screen).find(|it| away.screen.get(&it.id).is_none())?;
+    let field =
+        changed_fields(&first.screen, &last.screen).find(|it| away.screen.get(&it.id).is_none())?;
     (texts(&first.screen) == texts(&last.screen)).then(|| report(field, "holds something else"))
 }
 

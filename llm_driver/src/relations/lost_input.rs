@@ -21,7 +21,9 @@ pub(super) fn check(past: &[Moment]) -> Option<Suspicion> {
     let before = past.iter().rfind(|it| it.steps < cut.steps)?;
     let taker = cut.screen.nodes().iter().find(|node| {
         let was = before.screen.get(&node.id).and_then(|old| old.value.as_ref());
-        node.focused && node.value.as_ref() != was && node.value.as_ref().is_some_and(|it| it.contains(rest))
+        node.focused
+            && node.value.as_ref() != was
+            && node.value.as_ref().is_some_and(|it| it.contains(rest))
     });
     let is_lost = match next {
         Some(next) => next.edited()?.id == field.id && held(next) > held(cut),

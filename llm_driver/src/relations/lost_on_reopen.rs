@@ -43,8 +43,12 @@ pub(super) fn check(past: &[Moment]) -> Option<Suspicion> {
     }
 
     let (fault, baseline) = match (is_same(&set, &once), is_same(&set, &twice)) {
-        (true, false) => ("keeps its value when the app is reopened, but not every time", second.left),
-        (false, true) => ("loses its value if the app is closed right after the change", first.arrived),
+        (true, false) => {
+            ("keeps its value when the app is reopened, but not every time", second.left)
+        }
+        (false, true) => {
+            ("loses its value if the app is closed right after the change", first.arrived)
+        }
         _ => return None,
     };
     let title = format_args!("{} {fault}", describe(field));

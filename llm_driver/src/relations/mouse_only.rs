@@ -10,7 +10,8 @@ const MOST_INPUTS: usize = 24;
 
 pub(super) fn check(past: &[Moment]) -> Option<Suspicion> {
     let last = past.last()?;
-    let is_tab = |it: &&Moment| matches!(&it.action, Some(Action::Press(key)) if key.to_string() == "tab");
+    let is_tab =
+        |it: &&Moment| matches!(&it.action, Some(Action::Press(key)) if key.to_string() == "tab");
     let pressed = past.iter().rev().take_while(is_tab).count();
     if pressed == 0 || pressed != tabs_to_try(&last.screen) {
         return None;

@@ -22,9 +22,14 @@ pub fn steps_before_hold(History(past): &History) -> Option<usize> {
 }
 
 /// Compares the `late` launch with its `prompt` twin, from the step after this many.
-pub fn check(History(late): &History, History(prompt): &History, steps: usize) -> Option<Suspicion> {
+pub fn check(
+    History(late): &History,
+    History(prompt): &History,
+    steps: usize,
+) -> Option<Suspicion> {
     let after = |it: &Moment| it.steps > steps;
-    let (late, prompt) = (&late[late.iter().position(after)?..], &prompt[prompt.iter().position(after)?..]);
+    let (late, prompt) =
+        (&late[late.iter().position(after)?..], &prompt[prompt.iter().position(after)?..]);
     let (last, twin) = (late.last()?, prompt.last()?);
     if last.busy != twin.busy {
         return None;
@@ -34,7 +39,8 @@ pub fn check(History(late): &History, History(prompt): &History, steps: usize) -
     let is_at_start = prompt[0].action == Some(Action::Reopen);
 
     let report = |node, fault: &str, is_lead| {
-        let mut found = last.report(Kind::Race, node, format_args!("{} {fault}", describe(node)), twin);
+        let mut found =
+            last.report(Kind::Race, node, format_args!("{} {fault}", describe(node)), twin);
         let difference = differences(&twin.screen, &last.screen);
         found.baseline = Some(Baseline { steps, is_prompt: true, difference });
         Suspicion { is_lead, ..found }
@@ -57,7 +63,8 @@ pub fn check(History(late): &History, History(prompt): &History, steps: usize) -
 
     // The answer to the first of two requests has replaced that to the second.
     let mut requests = prompt.iter().enumerate().filter(|(_, it)| it.target.is_some());
-    let ((_, first), (place, second), None) = (requests.next()?, requests.next()?, requests.next()) else {
+    let ((_, first), (place, second), None) = (requests.next()?, requests.next()?, requests.next())
+    else {
         return None;
     };
     let (asked, asked_again) = (first.target.as_ref()?, second.target.as_ref()?);

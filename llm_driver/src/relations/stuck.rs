@@ -13,13 +13,27 @@ pub const LONG_WAIT: Duration = Duration::from_secs(120);
 
 /// Words in -ing that promise no end.
 const LASTING: [&str; 14] = [
-    "anything", "awaiting", "coming", "everything", "listening", "monitoring", "nothing", "pending",
-    "playing", "recording", "running", "something", "waiting", "watching",
+    "anything",
+    "awaiting",
+    "coming",
+    "everything",
+    "listening",
+    "monitoring",
+    "nothing",
+    "pending",
+    "playing",
+    "recording",
+    "running",
+    "something",
+    "waiting",
+    "watching",
 ];
 
 pub(super) fn check(past: &[Moment]) -> Option<Suspicion> {
     let last = past.last()?;
-    if !matches!(last.action, Some(Action::Wait(time)) if time >= LONG_WAIT) || !last.busy.is_empty() {
+    if !matches!(last.action, Some(Action::Wait(time)) if time >= LONG_WAIT)
+        || !last.busy.is_empty()
+    {
         return None;
     }
     let (earlier, since) = past.split_at(past.iter().rposition(|it| !it.is_wait())?);
@@ -27,13 +41,17 @@ pub(super) fn check(past: &[Moment]) -> Option<Suspicion> {
 
     // A timer that was not running before may be the work. So may what the sandbox has blocked.
     let is_usual = |tick: &String| earlier.iter().any(|it| it.ticks.contains(tick));
-    if !start.has_started_work || !last.ticks.iter().all(is_usual) || since.iter().any(|it| it.is_blocked) {
+    if !start.has_started_work
+        || !last.ticks.iter().all(is_usual)
+        || since.iter().any(|it| it.is_blocked)
+    {
         return None;
     }
 
     let is_start = matches!(start.action, None | Some(Action::Reopen));
     let is_new = |node: &Node| {
-        is_start || before.is_some_and(|it| it.screen.nodes().iter().all(|old| old.name != node.name))
+        is_start
+            || before.is_some_and(|it| it.screen.nodes().iter().all(|old| old.name != node.name))
     };
     let report = |node, title| last.report(Kind::Stuck, node, title, before.unwrap_or(start));
 
@@ -51,7 +69,8 @@ pub(super) fn check(past: &[Moment]) -> Option<Suspicion> {
     // An app that is done for good says so when its work ends.
     let control = start.target.as_ref().and_then(|it| last.screen.get(&it.id))?;
     let is_locked = last.screen.nodes().iter().all(|it| it.disabled || !it.role.is_control());
-    let title = format!("every control stays disabled after {}, with no work left", describe(control));
+    let title =
+        format!("every control stays disabled after {}, with no work left", describe(control));
     (is_locked && !start.busy.is_empty() && start.screen.reads_as(&last.screen))
         .then(|| report(control, title))
 }

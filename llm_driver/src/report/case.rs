@@ -37,6 +37,9 @@ pub struct Case {
     /// Each step that was healed, and each attempt that was made again.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub recoveries: Vec<String>,
+    /// With `--mutate`, the steps whose effect no check would miss.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unnoticed: Vec<String>,
     /// What the sandbox blocked or kept private, each with the flag that allows it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub sandbox: Vec<String>,
@@ -68,10 +71,19 @@ pub struct Bullet {
     pub text: String,
     /// Whether it held. One that was not reached is undecided.
     pub status: Verdict,
+    /// Why it did not hold.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub reason: String,
     /// The checks that held for it.
     pub checks: Vec<String>,
     /// Whether it rests on a model's judgement.
     pub model_judged: bool,
+}
+
+impl Bullet {
+    pub(crate) fn new(text: String, status: Verdict) -> Self {
+        Self { text, status, reason: String::new(), checks: Vec::new(), model_judged: false }
+    }
 }
 
 impl Case {

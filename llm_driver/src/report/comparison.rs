@@ -48,7 +48,10 @@ impl Comparison {
             !now.findings.iter().any(|own| own.is_still(it)) && was_retried(it, before, now)
         });
         let brief = |findings: Vec<&Finding>| {
-            findings.iter().map(|it| Gone { id: it.id.clone(), title: before.headline(it) }).collect()
+            findings
+                .iter()
+                .map(|it| Gone { id: it.id.clone(), title: before.headline(it) })
+                .collect()
         };
 
         Self {
@@ -76,7 +79,8 @@ fn was_retried(finding: &Finding, before: &Report, now: &Report) -> bool {
             // A rule may fail a case whose every bullet has held.
             None => {
                 case.status == Verdict::Passed
-                    || !case.bullets.is_empty() && case.bullets.iter().all(|it| it.status == Verdict::Passed)
+                    || !case.bullets.is_empty()
+                        && case.bullets.iter().all(|it| it.status == Verdict::Passed)
             }
         })
     })
@@ -126,7 +130,7 @@ mod tests {
     #[test]
     fn a_case_that_fails_for_another_reason_proves_a_fix_if_all_its_bullets_held() {
         let mut now = run(&[("a", Some("other"))]);
-        let held = Bullet { text: "x".into(), status: Verdict::Passed, checks: Vec::new(), model_judged: false };
+        let held = Bullet::new("x".into(), Verdict::Passed);
         now.cases[0].bullets.push(held);
 
         assert_eq!(Comparison::between(&run(&[("a", Some("old"))]), &now).fixed.len(), 1);

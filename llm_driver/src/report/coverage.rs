@@ -1,4 +1,4 @@
-//! What an exploration reached.
+//! What a run reached.
 
 use serde::{Deserialize, Serialize};
 
@@ -32,6 +32,18 @@ pub struct Control {
     pub uses: usize,
 }
 
+/// Lines of the app that have changed since the revision given to `--changed`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Changed {
+    /// Where they are: `src/cart.rs:41-43`.
+    pub lines: String,
+    /// The messages that run them, each as its variants.
+    pub messages: Vec<String>,
+    /// Whether a case reached them, unless nothing that an app shows or receives can tell.
+    pub reached: Option<bool>,
+}
+
 impl Coverage {
     /// Takes in another exploration. Which screens both have seen is not known, so the greater
     /// count stands.
@@ -46,7 +58,8 @@ impl Coverage {
         for theirs in other.controls {
             let is_same = |ours: &&mut Control| {
                 ours.source == theirs.source
-                    && (ours.example == theirs.example || ours.message.is_some() && ours.message == theirs.message)
+                    && (ours.example == theirs.example
+                        || ours.message.is_some() && ours.message == theirs.message)
             };
             match self.controls.iter_mut().find(is_same) {
                 Some(ours) => ours.uses += theirs.uses,

@@ -105,7 +105,7 @@ impl Finding {
 
     /// What a correct app would have done, and what this one did.
     pub(super) fn expected_and_actual(&self) -> (String, &str) {
-        let last_step = self.steps.last().filter(|_| self.kind == Kind::FailedCheck);
+        let last_step = self.steps.last().filter(|_| self.kind.ends_in_check());
         let foreseen = self.evidence.frames.last().map(|frame| &frame.expectation);
 
         match (last_step, foreseen.filter(|it| self.kind == Kind::ModelNote && !it.is_empty())) {
@@ -136,7 +136,8 @@ impl Finding {
         fn words(title: &str) -> impl Iterator<Item = String> {
             title.trim_end_matches(['.', '!', ' ']).split_whitespace().map(str::to_lowercase)
         }
-        (self.kind == Kind::FailedCheck || self.kind.has_own_source() && self.source.is_some()) && self.id == other.id
+        (self.kind == Kind::FailedCheck || self.kind.has_own_source() && self.source.is_some())
+            && self.id == other.id
             || self.kind == other.kind
                 && words(&self.title).eq(words(&other.title))
                 && (self.source == other.source || !self.kind.has_own_source())

@@ -59,6 +59,7 @@ pub(super) fn render(report: &Report, folder: &Path) -> Result<String, Error> {
         passed => report.count(Verdict::Passed),
         comparison => report.comparison,
         coverage => report.coverage,
+        changed => report.changed,
         cases => report.cases,
         tags => all(|case| &case.tags),
         sweeps => all(|case| &case.sweep),

@@ -16,6 +16,8 @@ pub enum Kind {
     Hang,
     /// An `expect` did not hold.
     FailedCheck,
+    /// A property did not hold in a state in which it applies.
+    BrokenProperty,
     /// A control is enabled, yet had no effect in any state that was tried.
     DeadControl,
     /// A control under a dialog takes input.
@@ -92,12 +94,22 @@ impl Kind {
     /// Whether the source of such a finding is where the fault lies, and not only the control that
     /// was used last.
     pub(crate) fn has_own_source(self) -> bool {
-        !matches!(self, Self::Hang | Self::FailedCheck | Self::ModelNote)
+        !matches!(self, Self::Hang | Self::FailedCheck | Self::BrokenProperty | Self::ModelNote)
+    }
+
+    /// Whether the last step of such a finding is the check that failed.
+    pub(crate) fn ends_in_check(self) -> bool {
+        matches!(self, Self::FailedCheck | Self::BrokenProperty)
     }
 
     pub(crate) fn is_about_layout(self) -> bool {
-        use Kind::{Clipped, LowContrast, Overlap, SmallTarget, Squeezed, Unreachable, WeakContrast};
-        matches!(self, Squeezed | Clipped | Overlap | Unreachable | LowContrast | WeakContrast | SmallTarget)
+        use Kind::{
+            Clipped, LowContrast, Overlap, SmallTarget, Squeezed, Unreachable, WeakContrast,
+        };
+        matches!(
+            self,
+            Squeezed | Clipped | Overlap | Unreachable | LowContrast | WeakContrast | SmallTarget
+        )
     }
 
     /// What holds in an app that has no bug of its kind.
@@ -106,6 +118,7 @@ impl Kind {
             Self::Crash => "The app keeps running.",
             Self::Hang => "The app keeps answering.",
             Self::FailedCheck => "Every check holds.",
+            Self::BrokenProperty => "A property holds wherever it applies.",
             Self::DeadControl => "A control that is enabled has an effect.",
             Self::ClickThrough => "A dialog keeps input from what lies under it.",
             Self::Unreachable => "The pointer can get to every control.",

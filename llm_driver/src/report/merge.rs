@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::{Evidence, Case, Finding, Folder, Report, Severity, Shard, Verdict};
+use super::{Case, Evidence, Finding, Folder, Report, Severity, Shard, Verdict};
 use crate::error::{Result, bail};
 
 /// Merges the runs in `folders` into `out`, and compares the whole with the run in `compare`.
@@ -78,6 +78,12 @@ impl Report {
         }
         self.cases.extend(part.cases);
 
+        for theirs in part.changed {
+            match self.changed.iter_mut().find(|ours| ours.lines == theirs.lines) {
+                Some(ours) => ours.reached = ours.reached.max(theirs.reached),
+                None => self.changed.push(theirs),
+            }
+        }
         if let Some(theirs) = part.coverage {
             self.coverage.get_or_insert_default().absorb(theirs);
         }

@@ -2,7 +2,9 @@
 
 use llm_schema::{Naming, Node, Rect, Role};
 
-use super::{Observations, Transition, describe, has_no_size, is_stock_control, low_contrast, site};
+use super::{
+    Observations, Transition, describe, has_no_size, is_stock_control, low_contrast, site,
+};
 
 /// The least width and height of a target, in pixels.
 const TARGET: f32 = 24.0;
@@ -16,7 +18,9 @@ pub(super) fn small_target(step: &Transition<'_>, found: &mut Observations) {
     };
     let region = |index| {
         let screen = &step.outcome.screen;
-        screen.ancestors(index).find(|&up| matches!(screen[up].role, Role::Scrollable | Role::Window))
+        screen
+            .ancestors(index)
+            .find(|&up| matches!(screen[up].role, Role::Scrollable | Role::Window))
     };
     let targets: Vec<_> = step.laid_out().filter(|(_, node)| is_target(node)).collect();
 
@@ -26,7 +30,10 @@ pub(super) fn small_target(step: &Transition<'_>, found: &mut Observations) {
         };
         if let Some((_, other)) = targets.iter().find(is_near) {
             let Rect { width, height, .. } = node.bounds;
-            let fault = format_args!("is only {width:.0} by {height:.0} pixels, and close to {}", describe(other));
+            let fault = format_args!(
+                "is only {width:.0} by {height:.0} pixels, and close to {}",
+                describe(other)
+            );
             found.report_node(node, fault);
         }
     }
@@ -51,17 +58,22 @@ pub(super) fn weak_contrast(step: &Transition<'_>, found: &mut Observations) {
         if (low_contrast::LEAST_RATIO..needed).contains(&ratio) {
             // Rounded down, so that what falls just short does not read as enough.
             let ratio = (ratio * 10.0).floor() / 10.0;
-            found.report_node(node, format_args!("has a contrast of {ratio:.1} to 1, and needs {needed}"));
+            found.report_node(
+                node,
+                format_args!("has a contrast of {ratio:.1} to 1, and needs {needed}"),
+            );
         }
     }
 }
 
 /// A symbol is no name, and text that merely stands nearby is no caption.
 pub(super) fn unnamed(step: &Transition<'_>, found: &mut Observations) {
-    for (_, node) in step.nodes().filter(|(_, node)| is_stock_control(node) && node.tip.is_empty()) {
+    for (_, node) in step.nodes().filter(|(_, node)| is_stock_control(node) && node.tip.is_empty())
+    {
         let has_words = node.name.contains(char::is_alphanumeric) && node.naming != Naming::Message;
         // `unlabelled` reports a button that shows no text at all.
-        let is_blank = node.role == Role::Button && (node.name.is_empty() || node.naming == Naming::Message);
+        let is_blank =
+            node.role == Role::Button && (node.name.is_empty() || node.naming == Naming::Message);
 
         if !has_words && !is_blank && node.source.is_some() {
             let title = format_args!("{} has no name in words", describe(node));

@@ -13,7 +13,9 @@ pub(super) fn check(step: &Transition<'_>, found: &mut Observations) {
         !node.tip.is_empty()
             || !node.shown().any(|text| text.contains(char::is_alphanumeric))
             || squeezed::is_too_narrow(node)
-            || words.any(|word| word.chars().count() > LONGEST_WORD && node.shown().any(|it| it.contains(word)))
+            || words.any(|word| {
+                word.chars().count() > LONGEST_WORD && node.shown().any(|it| it.contains(word))
+            })
     };
 
     // Less than half a character's size may be only the space around its shape.

@@ -18,7 +18,8 @@ pub(super) fn check(step: &Transition<'_>, found: &mut Observations) {
 pub(super) fn ratios<'a>(step: &Transition<'a>) -> impl Iterator<Item = (&'a Node, f32, f32)> {
     step.drawn_texts().filter_map(|(_, node, drawn)| {
         // A disabled control is meant to be faint, and a transparent text to be unseen.
-        let is_meant = !node.disabled && drawn.opacity > 0.05 && node.name.contains(char::is_alphanumeric);
+        let is_meant =
+            !node.disabled && drawn.opacity > 0.05 && node.name.contains(char::is_alphanumeric);
         // A squeezed widget's text spills off its background, which is another rule's matter.
         let is_inside = drawn.bounds.meet(node.bounds).area() >= 0.9 * drawn.bounds.area();
         Some((node, drawn.size, drawn.contrast.filter(|_| is_meant && is_inside)?))

@@ -26,7 +26,11 @@ pub(super) fn check(step: &Transition<'_>, found: &mut Observations) {
         } else if has_no_size(node.bounds) {
             let around = crowded_out_of(screen, index);
             (
-                around.filter(|_| node.role == Role::Text || node.bounds.height >= 1.0 || !is_outside(screen, index)),
+                around.filter(|_| {
+                    node.role == Role::Text
+                        || node.bounds.height >= 1.0
+                        || !is_outside(screen, index)
+                }),
                 "is squeezed to nothing",
             )
         } else if is_too_narrow(node) {
@@ -68,7 +72,10 @@ fn is_too_short(node: &Node) -> bool {
 fn is_too_low(node: &Node) -> bool {
     node.role == Role::Button
         && node.name.contains(char::is_alphanumeric)
-        && node.drawn_text.iter().any(|it| it.drawn.height - it.drawn.meet(node.bounds).height > it.size / 2.0)
+        && node
+            .drawn_text
+            .iter()
+            .any(|it| it.drawn.height - it.drawn.meet(node.bounds).height > it.size / 2.0)
 }
 
 /// The row or column whose earlier widgets have taken all its room. A widget that is collapsed on

@@ -181,9 +181,11 @@ fn a_click_goes_through_a_dialog_but_not_through_a_mere_tint() {
 
 #[test]
 fn a_title_tells_its_widget_from_others_of_the_same_name() {
-    let cross = |id: &str, y, width| widget(Role::Button, "× Close", at(0.0, y, 100.0), |node| {
-        (node.id, node.bounds.width) = (id.into(), width);
-    });
+    let cross = |id: &str, y, width| {
+        widget(Role::Button, "× Close", at(0.0, y, 100.0), |node| {
+            (node.id, node.bounds.width) = (id.into(), width);
+        })
+    };
     let screen = window([cross("first", 0.0, 100.0), cross("second", 40.0, 20.0)]);
     let found = found(&Outcome::new("", Status::Done, screen), &[]);
 
@@ -194,9 +196,11 @@ fn a_title_tells_its_widget_from_others_of_the_same_name() {
 
 #[test]
 fn text_from_a_bare_str_is_covered_unless_a_foreign_widget_holds_it() {
-    let cut = |depth| text("A long line", |node| {
-        (node.source, node.depth, node.drawn_text[0].lost_width) = (None, depth, 40.0);
-    });
+    let cut = |depth| {
+        text("A long line", |node| {
+            (node.source, node.depth, node.drawn_text[0].lost_width) = (None, depth, 40.0);
+        })
+    };
     let foreign = widget(Role::Custom, "", at(0.0, 0.0, 100.0), |node| node.drawn_text.clear());
 
     assert_eq!(kinds([cut(1)]), [Kind::Clipped]);

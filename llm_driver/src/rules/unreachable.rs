@@ -26,7 +26,9 @@ pub(super) fn check(step: &Transition<'_>, found: &mut Observations) {
                 (own, "lies where no scrolling reaches")
             }
             // A column that overflows puts the rest below the window, and never on purpose.
-            (Visibility::Hidden, false) if node.bounds.height < 1.0 && is_outside(screen, index) => {
+            (Visibility::Hidden, false)
+                if node.bounds.height < 1.0 && is_outside(screen, index) =>
+            {
                 let window = screen.ancestors(index).last().unwrap_or(index);
                 ((site(first_widget(screen, window)), None), "is pushed out of the window")
             }

@@ -1,10 +1,13 @@
 //! Takes the steps of each bullet: as written, as recorded, or as the model works them out.
 
+use std::collections::BTreeMap;
+
 use llm_schema::{Action, Check, Format, Screen, Target};
 use minijinja::context;
 
 use super::Suite;
-use crate::agent::{Agent, Budget, Ending, ModelClient, judge, locate};
+use crate::agent::judge::{self, Claim};
+use crate::agent::{self, Agent, Budget, Ending, ModelClient, locate};
 use crate::engine::{Author, Class, Player, Run};
 use crate::error::{Error, Result};
 use crate::files::scenario::{Bullet, Scenario, description};
@@ -22,11 +25,22 @@ pub(super) struct Bullets<'a> {
     pub agent: Option<Agent<'a>>,
     /// The steps of each bullet that has been got through.
     pub sections: Vec<Section>,
+    /// Why those that did not hold did not, by their index.
+    pub failures: BTreeMap<usize, String>,
     /// Those of the present one.
     steps: Vec<Step>,
     pub heals: Vec<Heal>,
     /// Whether any step is in neither the scenario nor its trace.
     pub has_news: bool,
+}
+
+/// Where the steps of prose bullets come from.
+pub(super) enum Source {
+    Trace(Trace),
+    /// The model, but for the bullets that are as they were in an `earlier` trace.
+    Model {
+        earlier: Option<Trace>,
+    },
 }
 
 /// A recorded target, and what it has turned out to be now.
@@ -45,17 +59,23 @@ impl<'a> Bullets<'a> {
         budget: &'a Budget,
         advice: Option<&'a str>,
     ) -> Self {
-        let (agent, sections, steps, heals, has_news) = Default::default();
-        Self { suite, scenario, budget, advice, agent, sections, steps, heals, has_news }
+        let (agent, sections, failures, steps, heals, has_news) = Default::default();
+        Self { suite, scenario, budget, advice, agent, sections, failures, steps, heals, has_news }
     }
 
-    /// Plays the bullets up to one that is not got through.
-    pub fn play(&mut self, player: &mut Player, trace: Option<&Trace>) -> Result<()> {
+    /// Plays the bullets up to one that is not got through. A failed check changes nothing in the
+    /// app, so those after it are still played.
+    pub fn play(&mut self, player: &mut Player, source: &Source) -> Result<()> {
         for (index, bullet) in self.scenario.bullets.iter().enumerate() {
             let mut section = Section { bullet: Some(bullet.to_string()), ..Section::default() };
-            let is_through = match (bullet, trace.map(|trace| &trace.sections[index])) {
+            let recorded = match source {
+                Source::Trace(trace) => Some(&trace.sections[index]),
+                Source::Model { earlier } => self.reusable(player, earlier.as_ref(), &section)?,
+            };
+            let is_through = match (bullet, recorded) {
                 (Bullet::Code(action), recorded) => self.follow(player, action, recorded)?,
                 (Bullet::Prose(text), Some(recorded)) => {
+                    self.agent.iter_mut().for_each(Agent::forget_plan);
                     self.replay(player, text, recorded, &mut section)?
                 }
                 (Bullet::Prose(text), None) => self.work_out(player, text, index, &mut section)?,
@@ -66,6 +86,45 @@ impl<'a> Bullets<'a> {
             self.sections.push(Section { steps: std::mem::take(&mut self.steps), ..section });
         }
         Ok(())
+    }
+
+    /// The steps that an `earlier` trace has for the bullet of `section`, if they still prove it
+    /// after the steps so far.
+    fn reusable<'t>(
+        &mut self,
+        player: &Player,
+        earlier: Option<&'t Trace>,
+        section: &Section,
+    ) -> Result<Option<&'t Section>> {
+        let mut sections = earlier.into_iter().flat_map(|trace| &trace.sections);
+        let Some(old) = sections.find(|it| it.bullet == section.bullet && it.is_whole()) else {
+            return Ok(None);
+        };
+        self.has_news = true;
+
+        let mut scratch = player.scratch()?;
+        scratch
+            .play_all(player.steps.iter().map(|step| &step.action), Author::Borrowed, |_| Ok(()))?;
+        let start = scratch.history.len();
+        scratch.play_all(
+            old.steps.iter().map(|step| &step.action),
+            Author::Borrowed,
+            |_| Ok(()),
+        )?;
+
+        let went_through = scratch.history.iter().all(|it| it.class.is_ok());
+        Ok(Some(old).filter(|_| {
+            went_through && (old.judged.is_some() || agent::is_proven(&scratch, start))
+        }))
+    }
+
+    /// Whether the present bullet has failed.
+    fn has_failed(&self) -> bool {
+        self.failures.contains_key(&self.sections.len())
+    }
+
+    fn fail(&mut self, reason: String) {
+        self.failures.insert(self.sections.len(), reason);
     }
 
     /// Takes a step as it is written. A described target is first tried as a name, then as the
@@ -114,12 +173,10 @@ impl<'a> Bullets<'a> {
         }
         section.judged =
             recorded.judged.clone().filter(|_| !player.session.app.launch.setting.translated);
-        match &section.judged {
-            Some(hash)
-                if hash != Section::ANY_SCREEN && !judge::is_same_screen(hash, player.screen()) =>
-            {
+        match section.judged_screen() {
+            Some(hash) if !self.has_failed() && !judge::is_same_screen(hash, player.screen()) => {
                 section.judged = Some(judge::screen_hash(player.screen()));
-                self.judge(player, text)
+                self.judge(player, text, Claim::Shown)
             }
             _ => Ok(true),
         }
@@ -183,17 +240,26 @@ impl<'a> Bullets<'a> {
 
     /// Takes one step, and keeps it for the trace.
     fn take(&mut self, player: &mut Player, text: &str, author: Author) -> Result<bool> {
-        if player.session.app.launch.setting.translated
-            && matches!(text.parse(), Ok(Action::Expect(_)))
-        {
+        let skips_checks = player.session.app.launch.setting.translated || self.has_failed();
+        let is_check = matches!(text.parse(), Ok(Action::Expect(_)));
+        if skips_checks && is_check {
             return Ok(true);
         }
+        // After a failure, an action that is refused is no news.
+        let is_after_failure = !self.failures.is_empty();
+        let author = if is_after_failure && !is_check { Author::Trace } else { author };
+
         let before = player.screen().clone();
         let is_through = player.play_all([text], author, |_| Ok(()))?;
         self.steps.extend(player.last.action.as_ref().map(|action| located(action, &before)));
 
+        let failure = player.raised.iter().find(|it| it.origin == Origin::User);
+        if let Some(failure) = failure.filter(|_| !is_through && is_check && player.is_running()) {
+            self.fail(failure.title.clone());
+            return Ok(true);
+        }
         // The control may have gone by design or by a bug, which only a review can tell.
-        if player.last.class == Class::Refused && author == Author::Trace {
+        if player.last.class == Class::Refused && author == Author::Trace && !is_after_failure {
             let outcome = &player.last.outcome;
             let title = format!("{} {}", outcome.action, outcome.status);
             let suspicion =
@@ -211,7 +277,7 @@ impl<'a> Bullets<'a> {
         index: usize,
         section: &mut Section,
     ) -> Result<bool> {
-        let Scenario { title, notes, bullets, persona, .. } = self.scenario;
+        let Scenario { title, notes, bullets, places, persona, .. } = self.scenario;
         let persona = persona.as_deref().or(self.suite.options.run.persona.as_deref());
         player.session.app.require_sandbox()?;
         let client = self.client("to work it out")?;
@@ -232,28 +298,46 @@ impl<'a> Bullets<'a> {
             .enumerate()
             .map(|(at, it)| if at < index { it.to_string() } else { it.without_input() });
         let (notes, bullets) = (notes.join("\n\n"), shown.collect::<Vec<_>>());
-        let context = context! { title, notes, bullets, place => index, advice => self.advice };
-        let start = player.history.len();
+        let depths: Vec<_> = places.iter().map(|place| place.depth).collect();
+        let context =
+            context! { title, notes, bullets, depths, place => index, advice => self.advice };
+        let after = player.steps.len();
         let ending = agent.pursue(player, text, &format!("{notes}{text}"), Some(context));
+        let start = agent.start();
         self.has_news = true;
 
         for [before, record] in player.history[start - 1..].array_windows() {
             let action = record.action.as_ref().filter(|_| record.class.is_ok());
             self.steps.extend(action.map(|action| located(action, &before.outcome.screen)));
         }
-        section.judged = match ending? {
+        let (judged, claim) = match ending? {
             None => return Ok(false),
             Some(Ending::Checked) => return Ok(true),
-            Some(Ending::Unproven) => Some(Section::ANY_SCREEN.to_owned()),
-            Some(Ending::ForJudge) => Some(judge::screen_hash(player.screen())),
+            Some(Ending::Failed(reason)) => {
+                self.fail(reason);
+                return Ok(player.is_running());
+            }
+            Some(Ending::Unproven) => (Section::ANY_SCREEN.to_owned(), Claim::Shown),
+            Some(Ending::ForJudge) => (judge::screen_hash(player.screen()), Claim::Shown),
+            Some(Ending::Performed) => (
+                Section::ONLY_STEPS.to_owned(),
+                Claim::Performed { after, is_parent: self.scenario.is_parent(index) },
+            ),
         };
-        self.judge(player, text)
+        section.judged = Some(judged);
+        self.judge(player, text, claim)
     }
 
-    fn judge(&mut self, player: &mut Player, text: &str) -> Result<bool> {
+    fn judge(&mut self, player: &mut Player, text: &str, claim: Claim) -> Result<bool> {
         let client = self.client(&format!("to judge \"{text}\" on a screen that has changed"))?;
         self.has_news = true;
-        judge::ask(client, player, &self.scenario.title, text)
+        player.raised.clear();
+        let is_true = judge::ask(client, player, &self.scenario.title, text, claim)?;
+
+        if let Some(objection) = player.raised.last() {
+            self.fail(objection.title.clone());
+        }
+        Ok(is_true || self.has_failed())
     }
 
     /// A check that a renamed control is absent holds whatever the app does.

@@ -1,19 +1,22 @@
 //! Plays one case: by its trace if it has one that fits, and else with the model.
 
+use std::collections::BTreeMap;
 use std::env;
 use std::time::Instant;
 
 use llm_schema::Action;
 
 use super::Suite;
-use super::bullets::Bullets;
+use super::bullets::{Bullets, Source};
+use super::mutation;
 use super::plan::Entry;
 use crate::agent::{Budget, Subject};
 use crate::app::{App, Setting};
+use crate::changes::Changes;
 use crate::disk;
 use crate::engine::{Log, Player, Verified};
 use crate::error::Result;
-use crate::files::scenario::{Bullet, Scenario};
+use crate::files::scenario::Bullet;
 use crate::files::trace::{Section, Trace};
 use crate::report::{self, Case, Cause, Finding, Played, Verdict};
 
@@ -22,6 +25,7 @@ pub(super) struct Finished {
     pub case: Case,
     pub findings: Vec<Finding>,
     pub app: App,
+    pub changes: Changes,
 }
 
 /// One fresh app taken through a scenario.
@@ -47,9 +51,17 @@ impl Suite {
         app.options.with_messages = true;
 
         let has_own_launch = scenario.preset.is_some() || *setting != Setting::default();
+        let (folder, label) = (self.setup.folder.clone(), format!("{name}: "));
+        let mut log = Log {
+            folder,
+            label,
+            is_verbose,
+            changes: self.setup.changes.clone(),
+            ..Log::default()
+        };
         let played = self
-            .trace_for(entry)
-            .map(|trace| self.attempts(entry, index, &app, trace.as_ref(), is_verbose));
+            .source_for(entry)
+            .map(|source| self.attempts(entry, index, &app, &source, &mut log));
         let (mut case, findings) = match played {
             // The app may object to the arguments of this case, and still start for the others.
             Ok(Err(error)) if has_own_launch => {
@@ -65,15 +77,14 @@ impl Suite {
                 .iter()
                 .map(|it| unplayed(it, Verdict::Undecided)),
         );
-        let source = Some(format!("{}:{}", scenario.path.display(), scenario.line));
         let case = Case {
             name: name.clone(),
-            source,
+            source: Some(scenario.source()),
             tags: scenario.tags.clone(),
             sweep: sweep.clone(),
             ..case
         };
-        Ok(Finished { case, findings, app })
+        Ok(Finished { case, findings, app, changes: log.changes })
     }
 
     /// Whether the model may work out steps. In CI nobody would read the checks that it made up.
@@ -88,23 +99,30 @@ impl Suite {
         }
     }
 
-    /// The trace to replay, or none if the case can do without. The error says why it cannot.
-    fn trace_for(&self, Entry { scenario, sweep, .. }: &Entry) -> Result<Option<Trace>, String> {
+    /// Where the case gets its steps from. The error says why it can get none.
+    fn source_for(&self, Entry { scenario, sweep, .. }: &Entry) -> Result<Source, String> {
         let path = scenario.trace_path();
         let is_refused = self.options.record && sweep.is_empty();
 
+        let mut earlier = None;
         let lack = match (!is_refused && path.exists()).then(|| Trace::read(&path)) {
-            Some(Ok(trace)) if fits(&trace, scenario) => return Ok(Some(trace)),
-            Some(Ok(_)) => "it has been edited since its trace was recorded",
+            Some(Ok(trace)) if trace.fits(scenario) => return Ok(Source::Trace(trace)),
+            Some(Ok(trace)) => {
+                earlier = Some(trace)
+                    .filter(|it| scenario.has_prose() && it.differs_in_bullets(scenario));
+                "it has been edited since its trace was recorded"
+            }
             // It may hold a merge conflict, or be from a later version, and so is not overwritten.
             Some(Err(error)) => return Err(format!("{error}\nmend the trace, or pass --record")),
             None if is_refused => "it is to be recorded anew",
             None => "it has no trace",
         };
         if !scenario.has_prose() {
-            Ok(None)
+            Ok(Source::Model { earlier })
         } else if sweep.is_empty() {
-            self.may_record().map(|()| None).map_err(|why| format!("{lack}, and {why}"))
+            self.may_record()
+                .map(|()| Source::Model { earlier })
+                .map_err(|why| format!("{lack}, and {why}"))
         } else {
             Err(format!("{lack}, and a sweep only replays; get the plain case to pass first"))
         }
@@ -116,25 +134,20 @@ impl Suite {
         entry: &Entry,
         index: usize,
         app: &App,
-        trace: Option<&Trace>,
-        is_verbose: bool,
+        source: &Source,
+        log: &mut Log,
     ) -> Result<(Case, Vec<Finding>)> {
+        let trace = if let Source::Trace(trace) = source { Some(trace) } else { None };
         let (is_recording, started) =
             (trace.is_none() && entry.scenario.has_prose(), Instant::now());
-        let (folder, label) = (self.setup.folder.clone(), format!("{}: ", entry.name));
-        let mut log = Log {
-            folder,
-            label,
-            is_verbose: is_verbose && is_recording,
-            keeps_history: is_recording,
-            ..Log::default()
-        };
+        log.is_verbose &= is_recording;
+        log.keeps_history = is_recording;
         log.remark(&format!("Working out: {}", entry.name));
 
-        let mut attempt = self.attempt(entry, index, app, trace, None, &mut log)?;
+        let mut attempt = self.attempt(entry, index, app, source, None, log)?;
         if let Some(advice) = self.advice(&attempt).filter(|_| is_recording) {
             let first = attempt;
-            attempt = self.attempt(entry, index, app, None, Some(&advice), &mut log)?;
+            attempt = self.attempt(entry, index, app, source, Some(&advice), log)?;
             attempt.case.first_attempt = Some(first.case.status);
             attempt.case.recoveries.insert(0, format!("tried again after a test bug: {advice}"));
             attempt.findings.extend(first.findings);
@@ -153,7 +166,7 @@ impl Suite {
         log.transcribe("Verdict", &format!("{}: {}", case.status, case.reason));
         log.stats.seconds = started.elapsed().as_millis() as f64 / 1000.0;
         Ok((
-            Case { stats: Some(log.stats), ..case },
+            Case { stats: Some(log.stats.clone()), ..case },
             findings.into_iter().map(|it| it.finding).collect(),
         ))
     }
@@ -163,7 +176,7 @@ impl Suite {
         entry: &Entry,
         index: usize,
         app: &App,
-        trace: Option<&Trace>,
+        source: &Source,
         advice: Option<&str>,
         log: &mut Log,
     ) -> Result<Attempt> {
@@ -179,14 +192,20 @@ impl Suite {
             scenario.bullets.len() as u32,
         );
         let mut bullets = Bullets::new(self, scenario, &budget, advice);
-        if let Err(error) = bullets.play(&mut player, trace).and_then(|()| player.audit_keyboard()) {
+        if let Err(error) = bullets.play(&mut player, source) {
+            player.stop(error);
+        }
+        let steps = player.steps.clone();
+        if let Err(error) = player.audit_keyboard() {
             player.stop(error);
         }
 
         let mut run = player.finish();
         bullets.doubt_stale_checks(&mut run);
-        let Bullets { sections, heals, has_news, agent, .. } = bullets;
-        let is_judged = sections.iter().any(|section| section.judged.is_some());
+        let Bullets { sections, failures, heals, has_news, agent, .. } = bullets;
+        let is_judged = sections
+            .iter()
+            .any(|it| it.judged.as_ref().is_some_and(|it| it != Section::ONLY_STEPS));
         let has_own_check =
             scenario.bullets.iter().any(Bullet::can_fail) || !scenario.always.is_empty();
         if !(is_judged || is_translated && has_own_check) {
@@ -195,7 +214,7 @@ impl Suite {
 
         let reached = scenario.bullets.iter().take(sections.len() + 1).map(|it| format!("- {it}"));
         let goal = [entry.name.clone()].into_iter().chain(scenario.notes.clone()).chain(reached);
-        let frames = agent.map(|agent| agent.frames).unwrap_or_default();
+        let (frames, retractions) = agent.map(|it| (it.frames, it.retractions)).unwrap_or_default();
         let subject = Subject {
             app,
             index,
@@ -214,19 +233,21 @@ impl Suite {
         } else if case.status == Verdict::Passed && is_judged {
             case.reason += ", and a model judged the rest true";
         }
-        case.bullets = sections.iter().map(played).collect();
-        let status = case.status.max(Verdict::Undecided);
-        case.bullets.extend(scenario.bullets.get(sections.len()).map(|it| unplayed(it, status)));
-        case.played = Some(match trace {
+        case.bullets = results(&case, &scenario.bullets, &sections, &failures, &findings);
+        case.played = Some(match source {
             _ if !heals.is_empty() => Played::Healed,
-            Some(_) => Played::Replayed,
-            None if has_news => Played::Recorded,
-            None => Played::AsWritten,
+            Source::Trace(_) => Played::Replayed,
+            _ if has_news => Played::Recorded,
+            _ => Played::AsWritten,
         });
         case.first_attempt = (!heals.is_empty()).then_some(Verdict::Undecided);
-        case.recoveries = heals.into_iter().map(|heal| heal.summary).collect();
+        case.recoveries = heals.into_iter().map(|heal| heal.summary).chain(retractions).collect();
+        if self.options.mutate && case.status == Verdict::Passed && entry.sweep.is_empty() {
+            mutation::test(&mut case, app, &rules, &steps, &sections)?;
+        }
 
-        let new_steps = Some(sections).filter(|it| has_news && it.len() == scenario.bullets.len());
+        let new_steps = Some(sections)
+            .filter(|it| has_news && failures.is_empty() && it.len() == scenario.bullets.len());
         Ok(Attempt { case, findings, new_steps })
     }
 
@@ -243,29 +264,45 @@ impl Suite {
     }
 }
 
+/// How each bullet has fared, up to the one at which `case` stopped.
+fn results(
+    case: &Case,
+    bullets: &[Bullet],
+    sections: &[Section],
+    failures: &BTreeMap<usize, String>,
+    findings: &[Verified],
+) -> Vec<report::Bullet> {
+    let status = case.status.max(Verdict::Undecided);
+    let mut results: Vec<_> = sections.iter().map(played).collect();
+
+    for (&index, reason) in failures.range(..sections.len()) {
+        // A review may have put the failure into words, or have rejected it.
+        let finding = findings.iter().map(|it| &it.finding).find(|it| it.title.ends_with(reason));
+        let status =
+            if finding.is_some_and(|it| it.confirmed) { status } else { Verdict::Undecided };
+        let reason = finding.map_or(reason, |it| &it.title).clone();
+        results[index] =
+            report::Bullet { reason, ..report::Bullet::new(results[index].text.clone(), status) };
+    }
+    if let Some(bullet) = bullets.get(sections.len()) {
+        results.push(match failures.get(&sections.len()) {
+            None if !failures.is_empty() => unplayed(bullet, Verdict::Undecided),
+            _ => report::Bullet { reason: case.reason.clone(), ..unplayed(bullet, status) },
+        });
+    }
+    results
+}
+
 fn played(section: &Section) -> report::Bullet {
     report::Bullet {
-        text: section.bullet.clone().unwrap_or_default(),
-        status: Verdict::Passed,
         checks: section.checks().map(Action::to_string).collect(),
         model_judged: section.judged.is_some(),
+        ..report::Bullet::new(section.bullet.clone().unwrap_or_default(), Verdict::Passed)
     }
 }
 
 fn unplayed(bullet: &Bullet, status: Verdict) -> report::Bullet {
-    report::Bullet { text: bullet.without_input(), status, checks: Vec::new(), model_judged: false }
-}
-
-/// Whether `trace` was recorded for `scenario` as it now reads, and still proves each prose bullet.
-fn fits(trace: &Trace, scenario: &Scenario) -> bool {
-    let proves = |(section, bullet): (&Section, &Bullet)| {
-        matches!(bullet, Bullet::Code(_))
-            || section.judged.as_ref().is_some_and(|hash| hash != Section::ANY_SCREEN)
-            || section.checks().count() > 0
-    };
-    trace.scenario == Some(scenario.hash())
-        && trace.sections.len() == scenario.bullets.len()
-        && trace.sections.iter().zip(&scenario.bullets).all(proves)
+    report::Bullet::new(bullet.without_input(), status)
 }
 
 fn save(

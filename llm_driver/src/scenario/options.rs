@@ -42,6 +42,11 @@ pub struct Options {
     #[arg(long, help_heading = HEADING)]
     pub audit: bool,
 
+    /// Replay each scenario while the app ignores one step at a time, and list the steps whose
+    /// effect no check would miss
+    #[arg(long, help_heading = HEADING)]
+    pub mutate: bool,
+
     /// Write healed steps and renewed judgements back to the traces
     #[arg(long, help_heading = HEADING)]
     pub update: bool,

@@ -1,17 +1,18 @@
 //! From files, sweeps and filters to the list of cases.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use llm_schema::stable_hash;
-use walkdir::{DirEntry, WalkDir};
+use llm_schema::{Target, stable_hash};
 
 use super::Options;
 use crate::app::Setting;
-use crate::error::{Context, Result, bail};
+use crate::changes::{Changes, Distances};
+use crate::error::{Result, bail};
 use crate::files::config::Config;
-use crate::files::scenario::Scenario;
+use crate::files::scenario::{self, Scenario};
+use crate::files::trace::{Step, Trace};
 
 /// The cases to run.
 pub struct Plan {
@@ -19,6 +20,10 @@ pub struct Plan {
     pub entries: Vec<Entry>,
     /// A hash of the cases of all shards.
     pub hash: String,
+    /// The files that the scenarios are in.
+    pub files: Vec<PathBuf>,
+    /// How many properties those hold, which are for `explore`.
+    pub properties: usize,
 }
 
 /// One scenario under one combination of settings.
@@ -31,8 +36,18 @@ pub struct Entry {
 }
 
 impl Plan {
-    pub fn new(options: &Options, config: &Config) -> Result<Self> {
-        let scenarios = scenarios(options, config)?;
+    pub fn new(options: &Options, config: &Config, changes: &Changes) -> Result<Self> {
+        let all = scenarios(options, config)?;
+        let mut files: Vec<_> = all.iter().map(|it| it.path.clone()).collect();
+        files.dedup();
+        let (properties, scenarios): (Vec<_>, Vec<_>) =
+            all.into_iter().partition(|it| it.is_property());
+        if scenarios.is_empty() {
+            bail!(
+                "there are only properties here, which `test` leaves out; check them with `llm-driver explore --scenarios PATH`"
+            );
+        }
+
         let mut titles: HashMap<&str, usize> = HashMap::new();
         for scenario in &scenarios {
             *titles.entry(&scenario.title).or_default() += 1;
@@ -64,10 +79,15 @@ impl Plan {
             .map(|it| format!("{}{}{:?}", it.scenario.title, it.scenario.hash(), it.sweep));
         let hash = format!("{:08x}", stable_hash(all.collect::<String>()));
         let is_ours = |(index, _): &(usize, Entry)| options.shard.is_none_or(|it| it.has(*index));
-        Ok(Self {
-            entries: entries.into_iter().enumerate().filter(is_ours).map(|it| it.1).collect(),
-            hash,
-        })
+        let mut entries: Vec<_> =
+            entries.into_iter().enumerate().filter(is_ours).map(|it| it.1).collect();
+        if !changes.is_empty() {
+            let distances = Distances::to(changes);
+            entries.sort_by_cached_key(|it| {
+                (!it.sweep.is_empty(), distance(&it.scenario, changes, &distances))
+            });
+        }
+        Ok(Self { entries, hash, files, properties: properties.len() })
     }
 }
 
@@ -105,44 +125,30 @@ fn matrix(options: &Options, config: &Config) -> Result<Vec<(Vec<String>, Settin
     Ok(matrix)
 }
 
+/// The scenarios and the properties in the files that are named.
 fn scenarios(options: &Options, config: &Config) -> Result<Vec<Arc<Scenario>>> {
     let paths = if options.paths.is_empty() { config.scenarios() } else { options.paths.clone() };
-    let (mut scenarios, mut seen) = (Vec::new(), HashSet::new());
-
-    for path in paths {
-        let files = files(&path).cannot(format_args!("read {}", path.display()))?;
-        if files.is_empty() {
+    for path in &paths {
+        if path.is_dir() && scenario::files(path)?.is_empty() {
             bail!(
                 "there is no Markdown file in {}; write a scenario there, or name the files to run",
                 path.display()
             );
         }
-        for file in files.iter().filter(|file| seen.insert(file.canonicalize().ok())) {
-            scenarios.extend(Scenario::read_all(file)?.into_iter().map(Arc::new));
-        }
     }
-    Ok(scenarios)
+    Ok(scenario::find(&paths)?.into_iter().map(Arc::new).collect())
 }
 
-/// `path` itself, or the Markdown files below it other than a README.
-fn files(path: &Path) -> walkdir::Result<Vec<PathBuf>> {
-    let name = |entry: &DirEntry| entry.file_name().to_string_lossy().to_lowercase();
-    let is_skipped = |entry: &DirEntry| {
-        entry.depth() > 0 && [".", "readme."].iter().any(|it| name(entry).starts_with(it))
+/// How near `scenario` comes to what has changed. It is nearest if it has changed itself.
+fn distance(scenario: &Scenario, changes: &Changes, distances: &Distances) -> u32 {
+    let of_step = |Step { action, locator, .. }: &Step| match (locator, action.target()) {
+        (Some(locator), _) if !locator.sends.is_empty() => distances.of_message(&locator.sends),
+        (_, Some(target)) => match target.parts().first()? {
+            Target::Name(name) | Target::Id(name) => distances.of_label(name),
+            _ => None,
+        },
+        _ => None,
     };
-
-    let mut files = Vec::new();
-    for entry in WalkDir::new(path)
-        .follow_links(true)
-        .sort_by_file_name()
-        .into_iter()
-        .filter_entry(|it| !is_skipped(it))
-    {
-        let entry = entry?;
-        let is_markdown = [".md", ".markdown"].iter().any(|end| name(&entry).ends_with(end));
-        if !entry.file_type().is_dir() && (is_markdown || entry.depth() == 0) {
-            files.push(entry.into_path());
-        }
-    }
-    Ok(files)
+    let nearest = Trace::steps_of(scenario).iter().filter_map(of_step).min();
+    if changes.touches(&scenario.path) { 0 } else { nearest.unwrap_or(u32::MAX) }
 }

@@ -165,7 +165,7 @@ fn subject(action: &Action) -> Option<&Target> {
 impl Tester for Literal<'_> {
     fn next(&mut self, player: &mut Player) -> Result<Option<(String, Author)>> {
         let Some(step) = self.steps.front().cloned() else { return Ok(None) };
-        if let Some(reason) = self.budget.spent(&player.log.stats) {
+        if let Some(reason) = self.budget.spent(&player.log) {
             player.stop(reason);
             return Ok(None);
         }

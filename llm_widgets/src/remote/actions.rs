@@ -68,10 +68,7 @@ impl Performer {
         if let Action::Expect(check) = action {
             return self.expect(check);
         }
-        log().is_dropping = self.options.drops_messages;
-        let done = self.carry_out(action);
-        log().is_dropping = false;
-        done.map(|()| Status::Done)
+        self.carry_out(action).map(|()| Status::Done)
     }
 
     fn carry_out(&mut self, action: &Action) -> Attempt {

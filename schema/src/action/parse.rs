@@ -62,6 +62,8 @@ const FORMS: &[&str] = &[
     r#"expect text "…" in clipboard"#,
     r#"expect opened "link""#,
     "expect exited",
+    r#"expect that count("Remove") < before"#,
+    r#"let before = count("Remove")"#,
     r#"pass "why""#,
     r#"fail "why""#,
     "END",
@@ -156,6 +158,7 @@ impl Scanner<'_> {
             },
             "copy" => Action::Copy(self.text()?),
             "expect" => Action::Expect(self.check()?),
+            "let" => self.binding()?,
             "pass" => Action::Pass(self.why()?),
             "fail" => Action::Fail(self.why()?),
             "end" => Action::End,
@@ -192,6 +195,23 @@ impl Scanner<'_> {
             Some(_) => {
                 Err(Refusal::new(format!("an action is repeated from 1 to {MOST_TIMES} times")))
             }
+        }
+    }
+
+    fn binding(&mut self) -> Result<Action, Refusal> {
+        let error = self.expected("a name and `=`");
+        let name = self.take_while(|c| c.is_ascii_alphanumeric() || c == '_');
+        if !name.starts_with(char::is_alphabetic) || !self.symbol('=') {
+            return Err(error);
+        }
+        Ok(Action::Let(name.to_owned(), self.expression()?))
+    }
+
+    /// The rest, on one line. Only the driver knows its language.
+    fn expression(&mut self) -> Result<String, Refusal> {
+        match self.take_rest() {
+            "" => Err(self.expected("an expression")),
+            text => Ok(text.replace(char::is_control, " ")),
         }
     }
 
@@ -260,6 +280,9 @@ impl Scanner<'_> {
         }
         if self.keyword("opened") {
             return Ok(Check::World(World::Opened(self.string()?), true));
+        }
+        if self.keyword("that") {
+            return self.expression().map(Check::That);
         }
         if self.keyword("exited") {
             return Ok(Check::World(World::Exited, true));

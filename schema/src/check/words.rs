@@ -75,3 +75,17 @@ fn is_signed(before: &str, words: &str) -> bool {
     is_number
         && ahead.is_some_and(|ahead| !ahead.ends_with(|c: char| c.is_alphanumeric() || c == '.'))
 }
+
+/// Whether `text` may be what was meant by `words`: it shares a word with them, is spelt much like
+/// them, or differs only in its numbers.
+#[doc(hidden)]
+pub fn is_like(text: &str, words: &str) -> bool {
+    let start = |text: &str| text.chars().take(64).collect::<String>().to_lowercase();
+    let (text, words) = (start(text), start(words));
+    let shape = |text: &str| text.replace(|c: char| c.is_numeric() || "-.,".contains(c), "");
+    let mut wanted = words.split(|c: char| !c.is_alphanumeric());
+
+    shape(&text) == shape(&words)
+        || strsim::normalized_levenshtein(&text, &words) >= 0.6
+        || wanted.any(|word| word.len() > 3 && text.contains(word))
+}

@@ -58,3 +58,12 @@ fn a_wait_moves_the_clocks_that_the_app_reads_itself() {
            expect text "Day 1""#,
     );
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_clocks_that_the_app_reads_stand_still_while_a_tester_thinks() {
+    let mut app = start(Host::Headless, "timing");
+    app.run("click \"Notify\"");
+    std::thread::sleep(std::time::Duration::from_millis(2200));
+    app.run("wait 1s\nexpect text \"Saved just now\"");
+}

@@ -25,7 +25,7 @@ fn the_next_prompt_sets_the_expectation_beside_the_change_and_ends_with_the_scre
     assert_has(second.prompt.lines().last().unwrap(), "#info_input");
 
     let fields = first.schema.as_ref().unwrap()["properties"].as_object().unwrap();
-    assert!(fields.keys().eq(["perception", "bugs", "tasking", "action", "expectation"]));
+    assert!(fields.keys().eq(["perception", "bugs", "tasking", "actions", "expectation"]));
 }
 
 #[test]
@@ -39,7 +39,33 @@ fn a_refused_action_goes_back_with_the_nearest_choices() {
 fn a_long_run_that_makes_progress_is_no_loop_and_its_history_is_bounded() {
     let model = StandIn::saying([UP; 20].into_iter().chain([r#"expect text "20""#, "END"]));
     task(&model).counter().run().assert_code(0);
-    assert_eq!(model.requests()[20].prompt.matches(UP).count(), 12);
+    let prompt = &model.requests()[20].prompt;
+    assert_eq!((prompt.matches(UP).count(), prompt.matches("What happened").count()), (20, 6));
+}
+
+#[test]
+fn a_reply_may_plan_several_steps_and_its_checks_cost_none_of_the_budget() {
+    let plan = json!({ "actions": [UP, r#"expect text "2""#, r#"expect no text "1""#, "END"] });
+    let model = StandIn::saying([UP.into(), r#"expect text "1""#.into(), plan.to_string()]);
+    task(&model).args(["--max-steps", "2"]).counter().run().assert_code(0);
+
+    assert_has(&model.requests()[0].prompt, "Actions left: 2");
+    assert_has(&model.requests()[2].prompt, "Actions left: 1");
+    assert_has(&model.requests()[2].prompt, r#"Not tried yet: button "Decrement""#);
+}
+
+#[test]
+fn a_dialog_comes_before_what_it_covers() {
+    let model = StandIn::saying([json!({ "actions": ["click #cart", r#"click "Empty cart""#] })]);
+    task(&model).app("shop").run().assert_code(2);
+
+    let prompt = &model.requests()[1].prompt;
+    let (dialog, covered) =
+        prompt.split_once("# The screen now").unwrap().1.split_once("… covered").unwrap();
+    assert!(
+        dialog.contains("Empty it") && !dialog.contains("Checkout") && covered.contains("Checkout"),
+        "{prompt}"
+    );
 }
 
 #[test]

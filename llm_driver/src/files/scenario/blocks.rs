@@ -5,18 +5,18 @@
 use llm_schema::Action;
 use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 
-use super::Bullet;
 use super::fields::{self, Key};
+use super::{Bullet, Place};
 use crate::disk::Mistake;
 
 pub(super) enum Block {
     Heading(usize, String),
     Field(Key, String),
     Prose(String),
-    Bullet(Bullet),
+    Bullet(Bullet, Place),
 }
 
-type Blocks = Vec<(usize, Block)>;
+pub(super) type Blocks = Vec<(usize, Block)>;
 
 /// Each block of `text`, with its line.
 pub(super) fn read(text: &str) -> Result<Blocks, Mistake> {
@@ -30,6 +30,7 @@ pub(super) fn read(text: &str) -> Result<Blocks, Mistake> {
         ));
     }
     let mut blocks = front_matter(&mut lines)?;
+    let depths = flatten(&mut lines);
 
     let text = lines.join("\n");
     let breaks: Vec<usize> = text.match_indices('\n').map(|(offset, _)| offset).collect();
@@ -58,7 +59,11 @@ pub(super) fn read(text: &str) -> Result<Blocks, Mistake> {
             Tag::Heading { level, .. } => {
                 blocks.push((line, Block::Heading(level as usize, plain(&words(&inside)))));
             }
-            Tag::Item => blocks.push((line, Block::Bullet(bullet(&inside, lines, line)?))),
+            Tag::Item => {
+                let last = line + html.lines().count().saturating_sub(1);
+                let place = Place { lines: line..=last, depth: depths[line - 1] };
+                blocks.push((line, Block::Bullet(bullet(&inside, lines, line)?, place)));
+            }
             Tag::HtmlBlock if html.starts_with("<!--") && !html.contains("-->") => {
                 return Err((
                     line,
@@ -96,6 +101,38 @@ fn with_usual_marker(line: &str) -> String {
     }
 }
 
+/// Takes the indent off each nested bullet, and gives the depth of each line. Real checklists mix
+/// tabs and spaces in ways that Markdown would take for code, or for the text of the bullet above.
+fn flatten(lines: &mut [String]) -> Vec<usize> {
+    const TAB: usize = 8;
+    // The indents of the bullet above, and of those that it is nested in.
+    let mut open: Vec<usize> = Vec::new();
+    let mut depths = vec![0; lines.len()];
+
+    for (line, depth) in lines.iter_mut().zip(&mut depths) {
+        let text = line.trim_start();
+        let mut indent = 0;
+        for space in line[..line.len() - text.len()].chars() {
+            indent += if space == '\t' { TAB - indent % TAB } else { 1 };
+        }
+        let (marker, rest) = text.split_once(' ').unwrap_or_default();
+        let is_numbered =
+            marker.strip_suffix(['.', ')']).is_some_and(|it| it.parse::<u16>().is_ok());
+        let is_item = is_numbered || ["-", "*", "+"].contains(&marker);
+
+        if is_item && (indent < 4 || !open.is_empty() || rest.starts_with('[')) {
+            open.retain(|outer| outer + 2 <= indent);
+            *depth = open.len();
+            open.push(indent);
+            // Within a list, a number other than 1 would not start an item.
+            *line = format!("{} {rest}", if *depth > 0 { "-" } else { marker });
+        } else if indent == 0 && !text.is_empty() {
+            open.clear();
+        }
+    }
+    depths
+}
+
 /// Blanks out the front matter, and gives the fields in it. Its other keys are for other tools.
 fn front_matter(lines: &mut [String]) -> Result<Blocks, Mistake> {
     let start = lines.iter().position(|line| !line.trim().is_empty()).unwrap_or(0);
@@ -129,9 +166,9 @@ fn paragraph<'a>(
     earlier: &mut Blocks,
 ) -> Result<(), Mistake> {
     let heading = earlier.iter().rposition(|(_, block)| matches!(block, Block::Heading(..)));
-    let own = &earlier[heading.unwrap_or(earlier.len())..];
-    let is_in_scenario = matches!(own, [(_, Block::Heading(2.., _)), ..]);
-    let is_after_bullets = own.iter().any(|(_, block)| matches!(block, Block::Bullet(_)));
+    let own = &earlier[heading.unwrap_or(0)..];
+    let is_after_bullets = own.iter().any(|(_, block)| matches!(block, Block::Bullet(..)));
+    let is_in_scenario = is_after_bullets || matches!(own, [(_, Block::Heading(2.., _)), ..]);
     let mut blocks = Vec::new();
 
     for (number, line) in lines {
@@ -208,7 +245,10 @@ fn bullet<'a>(
     for (number, text) in lines {
         let text = if number == line { text.split_once(' ').unwrap_or_default().1 } else { text };
         if number > line && is_marked(text) {
-            return Err((number, "a bullet cannot hold another; make each one of its own".into()));
+            return Err((
+                number,
+                "this looks like a bullet, but is none; start it with `- `".into(),
+            ));
         }
         if let Ok(Some(_)) = fields::read(text) {
             return Err((number, "put this field on a line of its own, above the bullets".into()));

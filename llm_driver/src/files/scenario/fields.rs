@@ -1,6 +1,9 @@
 //! The lines such as `tags: cart` that stand under a scenario's title.
 
+use llm_schema::{Action, Check};
+
 use super::Scenario;
+use crate::expression;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Key {
@@ -9,6 +12,7 @@ pub(super) enum Key {
     Preset,
     Persona,
     Always,
+    When,
 }
 
 const KEYS: [(&str, Key); 6] = [
@@ -26,6 +30,13 @@ pub(super) fn read(line: &str) -> Result<Option<(Key, String)>, String> {
     let word = label.trim().trim_matches(['*', '_']).trim().to_lowercase();
     let value = if label.contains('*') { value.trim_start_matches('*') } else { value };
 
+    // Many a sentence starts with "When:".
+    if word == "when" {
+        let is_code = value.trim().starts_with('`') && !is_mixed(value);
+        let is_check =
+            is_code || value.trim().starts_with("expect ") || value.parse::<Check>().is_ok();
+        return Ok(is_check.then(|| (Key::When, value.trim().to_owned())));
+    }
     let is_near = |name: &str| name.len() > 3 && strsim::damerau_levenshtein(name, &word) == 1;
     match KEYS.iter().find(|(name, _)| *name == word) {
         Some((_, key)) => Ok(Some((*key, value.trim().to_owned()))),
@@ -36,12 +47,23 @@ pub(super) fn read(line: &str) -> Result<Option<(Key, String)>, String> {
     }
 }
 
+/// Whether `value` has words beside its code spans.
+fn is_mixed(value: &str) -> bool {
+    let mut around = value.split('`').step_by(2).flat_map(str::split_whitespace);
+    value.contains('`') && around.any(|word| ![",", ".", "and"].contains(&word))
+}
+
+fn check(text: &str) -> Result<Check, String> {
+    let check = text.parse::<Check>().map_err(|refusal| refusal.to_string())?;
+    let action = Action::Expect(check.clone());
+    expression::validate(&action, &mut Vec::new()).map_err(|refusal| refusal.to_string())?;
+    Ok(check)
+}
+
 impl Scenario {
     pub(super) fn set(&mut self, key: Key, value: &str) -> Result<(), String> {
         let spans: Vec<&str> = value.split('`').skip(1).step_by(2).collect();
         let bare = value.trim_matches(['`', '"', '\'', '“', '”']).to_owned();
-        let mut around = value.split('`').step_by(2).flat_map(str::split_whitespace);
-        let is_mixed = !spans.is_empty() && around.any(|word| ![",", ".", "and"].contains(&word));
 
         match key {
             Key::Tags => {
@@ -51,7 +73,9 @@ impl Scenario {
             _ if bare.is_empty() => return Err("this field has no value; give it one".into()),
             Key::Preset => self.preset = Some(bare),
             Key::Persona => self.persona = Some(super::blocks::plain(&bare)),
-            _ if is_mixed => return Err("only the code spans would count; remove the rest".into()),
+            _ if is_mixed(value) => {
+                return Err("only the code spans would count; remove the rest".into());
+            }
             Key::Setup if spans.is_empty() && !bare.starts_with('-') => {
                 return Err(
                     "`setup:` takes arguments for the app, as in `--fixture one-item`".into()
@@ -62,9 +86,10 @@ impl Scenario {
                 let args = shlex::split(&super::blocks::straight(&line));
                 self.setup.extend(args.ok_or("a quote in these arguments is not closed")?);
             }
-            Key::Always => {
-                for check in if spans.is_empty() { vec![value] } else { spans } {
-                    self.always.push(check.parse().map_err(|refusal| format!("{refusal}"))?);
+            Key::Always | Key::When => {
+                let checks = if key == Key::When { &mut self.when } else { &mut self.always };
+                for text in if spans.is_empty() { vec![value] } else { spans } {
+                    checks.push(check(text)?);
                 }
             }
         }

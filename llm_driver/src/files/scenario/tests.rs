@@ -9,10 +9,21 @@ always: `no text "Error"`
 - `expect #pay disabled`
 "#;
 
+fn parse(text: &str) -> Result<Vec<Scenario>, Mistake> {
+    Scenario::parse_all(text, Path::new("release checks.md"))
+}
+
+/// The scenarios of `text`, apart from where they stand in it.
 fn read(text: &str) -> Vec<Scenario> {
-    let scenarios =
-        Scenario::parse_all(text).unwrap_or_else(|mistake| panic!("{mistake:?}\n{text}"));
-    scenarios.into_iter().map(|scenario| Scenario { line: 0, ..scenario }).collect()
+    let scenarios = parse(text).unwrap_or_else(|mistake| panic!("{mistake:?}\n{text}"));
+    scenarios.into_iter().map(|it| Scenario { line: 0, places: Vec::new(), ..it }).collect()
+}
+
+/// Each scenario as `title: bullet, bullet`.
+fn outline(text: &str) -> Vec<String> {
+    let bullets =
+        |it: &Scenario| Vec::from_iter(it.bullets.iter().map(Bullet::to_string)).join(", ");
+    read(text).iter().map(|it| format!("{}: {}", it.title, bullets(it))).collect()
 }
 
 #[test]
@@ -56,12 +67,8 @@ fn what_is_ambiguous_is_an_error_with_its_line() {
     for (text, line, cause) in [
         ("", 1, "no scenario"),
         ("# Title\n\nOnly prose.", 1, "no scenario"),
-        ("# Title\n- it works", 2, "in no scenario"),
         ("## A\n\n## B\n- it works", 1, "no bullets"),
-        ("## A\ntags: x\n### B\n- it works", 1, "of its own"),
-        ("## A\ntags: x\n### B\ntags: x\n- y\n### C\n- z", 1, "of its own"),
         ("## A b\n- x\n## a, B\n- y", 3, "line 1"),
-        ("## A\n- x\n  - y", 3, "hold another"),
         ("## A\n- x\ntags: y", 3, "line of its own"),
         ("## A\n- x\n\n##B\n- y", 4, "looks like"),
         ("## A\n\n-x\n- y", 3, "looks like"),
@@ -71,7 +78,7 @@ fn what_is_ambiguous_is_an_error_with_its_line() {
         ("## A\n- x\n\n[ ] it works", 4, "looks like"),
         ("## A\n- x\n\n1.it works", 4, "looks like"),
         ("## A\n- x\n\n<ul><li>it works</li></ul>", 4, "looks like"),
-        ("## A\n- x\n[ ] it works", 3, "hold another"),
+        ("## A\n- x\n[ ] it works", 3, "looks like"),
         ("## A\n- x\n\n`expect #a checked`", 4, "would not run"),
         ("## A\n- x\n\nThen `expect #a checked`.", 4, "would not run"),
         ("## A\n- x\n\n```\nexpect text \"a\"\n```", 5, "would not run"),
@@ -82,11 +89,17 @@ fn what_is_ambiguous_is_an_error_with_its_line() {
         ("## A\nallways: no text \"x\"\n- y", 2, "`always:`"),
         ("## A\nsetup: an empty cart\n- y", 2, "arguments"),
         ("## A\nalways: it is fine\n- y", 2, "a target"),
+        ("## A\n- `click #a`\n- `expect that count(#a`", 3, "mistake"),
+        ("## A\n- `expect that count('a') == before`", 2, "names nothing"),
+        ("## A\nwhen: `expect that cuont('a') > 0`\n- `expect #a absent`", 2, "no function"),
+        ("## A\nwhen: `expect #a enabeld`\n- `expect #a absent`", 2, "enabled"),
+        ("## A\nwhen: `expect #a enabled`\n- It works", 3, "no model"),
+        ("## A\nwhen: `expect #a enabled`\n- `click #a`", 1, "checks nothing"),
         ("## A\n- `clik #pay`", 2, "no action"),
         ("## A\n- `pass \"fine\"`", 2, "no place"),
         ("## A\n- `expect \"the pay button\" absent`", 2, "cannot fail"),
     ] {
-        let (number, reason) = Scenario::parse_all(text).unwrap_err();
+        let (number, reason) = parse(text).unwrap_err();
         assert!(number == line && reason.contains(cause), "{text}: line {number}, {reason}");
     }
 }
@@ -99,4 +112,44 @@ fn only_an_edit_that_could_change_the_steps_changes_the_hash() {
     assert_eq!(digest("cart,", "basket,"), clean);
     assert_ne!(digest("first", "twice"), clean);
     assert_ne!(digest("one item", "two items"), clean);
+}
+
+#[test]
+fn a_list_with_no_heading_is_named_after_its_file_or_its_title() {
+    assert_eq!(outline("- [ ] a\n- [ ] b"), ["release checks: a, b"]);
+    assert_eq!(outline("# Cart\n- a\n## Paying\n- b"), ["Cart: a", "Paying: b"]);
+}
+
+#[test]
+fn nested_boxes_keep_their_order_and_depth_however_they_are_indented() {
+    let text =
+        "## A\n  - [ ] a\n    - [ ] b\n\t- [ ] c\n\t  more\n\t  2. d\n     - [x] e\n - [ ] f";
+    let [scenario] = &parse(text).unwrap()[..] else { panic!() };
+
+    assert_eq!(outline(text), ["A: a, b, c more, d, e, f"]);
+    assert!(scenario.places.iter().map(|it| it.depth).eq([0, 1, 2, 3, 1, 0]));
+    assert_eq!(scenario.places[2].lines, 4..=5);
+}
+
+#[test]
+fn a_set_up_section_comes_before_each_scenario_that_it_is_for() {
+    assert_eq!(
+        outline("## Set-up\n- s\n### A\n- a\n### B\n- b\n## C\n- c"),
+        ["A: s, a", "B: s, b", "C: c"]
+    );
+    assert_eq!(outline("# All\n## Setup\n- `click #s`\n## A\n- a"), ["A: `click #s`, a"]);
+    assert_eq!(outline("## Cart\n- c\n### A\n- a"), ["Cart: c", "A: a"]);
+    assert_eq!(outline("## A\n- a\n## Setup\n- s\n## B\n- b"), ["A: a", "Setup: s", "B: b"]);
+    assert_eq!(outline("## Setup\n- `expect #s enabled`\n## A\n- a").len(), 2);
+}
+
+#[test]
+fn when_makes_a_property_only_if_it_holds_a_check() {
+    let is_property = |line| read(&format!("## A\n{line}\n- `expect #a absent`"))[0].is_property();
+
+    assert!(
+        is_property("when: `expect #b enabled` and `text \"c\"`")
+            && is_property("**When:** #b enabled")
+    );
+    assert!(!is_property("When: the cart is empty") && !is_property("When: `--demo` is passed"));
 }

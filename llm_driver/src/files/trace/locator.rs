@@ -13,7 +13,7 @@ pub struct Locator {
     /// The first words of its row, other than its own.
     row: String,
     /// The message of a click.
-    sends: String,
+    pub sends: String,
 }
 
 impl Locator {

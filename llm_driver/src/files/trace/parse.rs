@@ -4,6 +4,7 @@ use llm_schema::{Action, quote};
 
 use super::{FORMAT, OPENING, Section, Step, Trace};
 use crate::disk::Mistake;
+use crate::expression;
 
 impl Trace {
     pub fn parse(text: &str) -> Result<Self, Mistake> {
@@ -29,6 +30,11 @@ impl Trace {
                 Some(count) => promised = Some((number, count.trim())),
                 None => trace.add(number, line).map_err(|reason| (number, reason))?,
             }
+        }
+
+        let mut names = Vec::new();
+        for Step { line, action, .. } in trace.steps() {
+            expression::validate(action, &mut names).map_err(|it| (*line, it.to_string()))?;
         }
 
         // Without its last steps a trace would pass where it should fail.

@@ -21,7 +21,7 @@ pub(super) const PROVIDER: Provider = Provider {
     headers: &[],
     dialect: |endpoint| {
         if endpoint.is_at_vendor() {
-            Box::new(Chat::current())
+            Box::new(Chat { marks_cache: true.into(), ..Chat::current() })
         } else {
             Box::new(Chat::compatible())
         }
@@ -34,15 +34,18 @@ pub(super) const PROVIDER: Provider = Provider {
 /// `max_completion_tokens`. So an unknown server gets the old name until it asks for the new one.
 pub(super) struct Chat {
     old_cap: AtomicBool,
+    /// Whether to say that only the instructions are worth caching. OpenAI's newer models otherwise
+    /// charge for caching each whole prompt, which never comes again. Its older ones reject that.
+    marks_cache: AtomicBool,
 }
 
 impl Chat {
     pub(super) fn current() -> Self {
-        Self { old_cap: false.into() }
+        Self { old_cap: false.into(), marks_cache: false.into() }
     }
 
     pub(super) fn compatible() -> Self {
-        Self { old_cap: true.into() }
+        Self { old_cap: true.into(), marks_cache: false.into() }
     }
 }
 
@@ -67,6 +70,11 @@ impl Dialect for Chat {
             ],
             cap: payload.options.max_reply_tokens,
         });
+        if self.marks_cache.load(Relaxed) {
+            let explicit = json!({ "mode": "explicit" });
+            body["messages"][0]["content"] = json!([{ "type": "text", "text": payload.system, "prompt_cache_breakpoint": explicit }]);
+            body["prompt_cache_options"] = explicit;
+        }
         if let Some(schema) = payload.schema {
             body["response_format"] = json!({
                 "type": "json_schema",
@@ -95,14 +103,15 @@ impl Dialect for Chat {
             _ => StopReason::Finished,
         };
         Ok(Response {
-            text: content.unwrap_or_default(),
+            text: content.map(Content::into_text).unwrap_or_default(),
             stop,
             usage: usage.unwrap_or_default().into(),
         })
     }
 
-    fn adapt(&self, rejection: &Rejection) -> bool {
-        rejection.mentions(&["max_completion_tokens"]) && self.old_cap.swap(false, Relaxed)
+    fn adapt(&self, rejection: &Rejection) {
+        self.old_cap.fetch_and(!rejection.mentions(&["max_completion_tokens"]), Relaxed);
+        self.marks_cache.fetch_and(!rejection.mentions(&["prompt_cache"]), Relaxed);
     }
 }
 
@@ -120,8 +129,29 @@ struct Choice {
 
 #[derive(Default, Deserialize)]
 struct Message {
-    content: Option<String>,
+    content: Option<Content>,
     refusal: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Content {
+    Text(String),
+    /// Some of them may be the model's reasoning.
+    Chunks(Vec<Value>),
+}
+
+impl Content {
+    fn into_text(self) -> String {
+        match self {
+            Self::Text(text) => text,
+            Self::Chunks(chunks) => chunks
+                .iter()
+                .filter(|it| it["type"] == "text")
+                .filter_map(|it| it["text"].as_str())
+                .collect(),
+        }
+    }
 }
 
 #[derive(Default, Deserialize)]
@@ -171,6 +201,39 @@ mod tests {
             usage: Usage::default(),
         };
         assert_eq!(answer.unwrap(), expected);
+    }
+
+    #[test]
+    fn content_may_come_in_chunks_of_which_some_are_reasoning() {
+        let chunks = json!([{ "type": "thinking", "thinking": [{ "text": "hm" }] }, { "type": "text", "text": "END" }]);
+        assert_eq!(
+            decode(json!({ "choices": [{ "message": { "content": chunks } }] })).unwrap().text,
+            "END"
+        );
+    }
+
+    #[test]
+    fn only_the_instructions_are_cached_unless_the_model_rejects_that() {
+        let chat = Chat { marks_cache: true.into(), ..Chat::current() };
+        let options = crate::model::Options::default();
+        let payload = Payload {
+            model: "m",
+            system: "s",
+            prompt: "p",
+            png_base64: None,
+            schema: None,
+            options: &options,
+        };
+        let marked = chat.encode(&payload);
+        assert_eq!(
+            marked["messages"][0]["content"][0]["prompt_cache_breakpoint"],
+            marked["prompt_cache_options"]
+        );
+        assert_eq!(marked["prompt_cache_options"]["mode"], "explicit");
+
+        let status = reqwest::StatusCode::BAD_REQUEST;
+        chat.adapt(&Rejection::new(status, Default::default(), b"Unknown: prompt_cache_options"));
+        assert_eq!(chat.encode(&payload), Chat::current().encode(&payload));
     }
 
     #[test]

@@ -50,8 +50,8 @@ impl<'a> Card<'a> {
         gallery: &Gallery<'_>,
         folder: &Path,
     ) -> Result<Self, Error> {
-        let (showing, rest): (Vec<&Case>, Vec<&Case>) = (report.cases.iter())
-            .partition(|case| finding.is_from(case));
+        let (showing, rest): (Vec<&Case>, Vec<&Case>) =
+            (report.cases.iter()).partition(|case| finding.is_from(case));
         let is_sibling = |case: &&Case| {
             case.source.is_some() && showing.iter().any(|other| other.source == case.source)
         };
@@ -76,7 +76,9 @@ impl<'a> Card<'a> {
             has_baseline_picture: (finding.evidence.baseline.as_ref())
                 .and_then(|it| it.frame.picture.as_deref())
                 .is_some_and(|it| gallery.pictures.contains_key(it)),
-            shown_in: (0..report.cases.len()).filter(|&it| finding.is_from(&report.cases[it])).collect(),
+            shown_in: (0..report.cases.len())
+                .filter(|&it| finding.is_from(&report.cases[it]))
+                .collect(),
             only_with: only_with.map(String::as_str).collect(),
             spared: names(&spared),
             others: names(&others),
@@ -100,8 +102,13 @@ fn state(finding: &Finding) -> &'static str {
 fn command(finding: &Finding, folder: &Path) -> Option<String> {
     let trace = folder.join(finding.trace.as_ref()?);
     let Evidence { app, folder, .. } = &finding.evidence;
-    let replay = format!("llm-driver replay {} {app}", shell::quote(std::path::absolute(trace).ok()?));
-    Some(if folder.is_empty() { replay } else { format!("cd {} && {replay}", shell::quote(folder)) })
+    let replay =
+        format!("llm-driver replay {} {app}", shell::quote(std::path::absolute(trace).ok()?));
+    Some(if folder.is_empty() {
+        replay
+    } else {
+        format!("cd {} && {replay}", shell::quote(folder))
+    })
 }
 
 fn slides<'a>(finding: &'a Finding, gallery: &Gallery<'_>) -> Vec<Slide<'a>> {

@@ -24,7 +24,8 @@ impl<'a> Gallery<'a> {
     pub fn new(findings: &[&'a Finding], folder: &Path) -> Self {
         let frames = findings.iter().flat_map(|finding| {
             let Evidence { frames, baseline, .. } = &finding.evidence;
-            let frames = frames.iter().rev().enumerate().chain(baseline.iter().map(|it| (0, &it.frame)));
+            let frames =
+                frames.iter().rev().enumerate().chain(baseline.iter().map(|it| (0, &it.frame)));
             frames.map(|(age, frame)| (age, finding.id.as_str(), frame))
         });
         let mut frames: Vec<_> = frames.collect();

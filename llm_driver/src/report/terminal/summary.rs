@@ -10,12 +10,12 @@ use super::{BAD, BOLD, DIM, INDENT, NOTE, PLAIN, UNSURE, err, marks, paint, styl
 use crate::error::Result;
 use crate::model::Usage;
 use crate::report::{
-    Case, Comparison, Control, Coverage, Finding, Folder, Kind, Played, Report, Review, Stats,
-    Verdict,
+    Case, Changed, Comparison, Control, Coverage, Finding, Folder, Kind, Played, Report, Review,
+    Stats, Verdict,
 };
 use crate::text::{brief, count};
 
-/// How many of a finding's steps are shown. The report has them all.
+// How many of each are shown. The report has them all.
 const MOST_UNREACHED: usize = 12;
 const MOST_STEPS: usize = 30;
 const MOST_ATTEMPTS: usize = 8;
@@ -62,6 +62,7 @@ pub(crate) fn results(report: &Report, folder: Option<&Path>) -> String {
     );
     text.extend(attempts.first().map(|_| "\n"));
     text.extend(report.coverage.iter().map(coverage));
+    text += &changed(&report.changed);
     text.extend(report.comparison.iter().map(|it| comparison(it, report)));
 
     text += &format!("\n{}\n{}", paint(DIM, cost(&report.stats)), verdict(report));
@@ -109,10 +110,10 @@ fn findings(findings: &[Finding], folder: Option<&Path>) -> String {
     sections.into_iter().chain(silenced).collect()
 }
 
-/// A scenario that did not simply pass, with the bullet that it stopped at.
+/// A scenario that did not simply pass, with the bullets that did not hold.
 fn scenario(case: &Case) -> String {
     let has_passed = case.status == Verdict::Passed;
-    if has_passed && case.recoveries.is_empty() {
+    if has_passed && case.recoveries.is_empty() && case.unnoticed.is_empty() {
         return String::new();
     }
     let marks: String = marks(case).iter().map(|mark| format!(", {mark}")).collect();
@@ -120,9 +121,15 @@ fn scenario(case: &Case) -> String {
     let source = paint(DIM, case.source.as_deref().unwrap_or_default());
     let mut text = format!("\n{heading} {} {source}\n", paint(BOLD, &case.name));
 
-    let last = case.bullets.iter().find(|it| it.status != Verdict::Passed && case.played.is_some());
-    text.extend(last.map(|bullet| line(PLAIN, format!("- {}", brief(&bullet.text)))));
-    text.extend((!has_passed).then(|| line(PLAIN, &case.reason)));
+    for bullet in case.bullets.iter().filter(|it| !it.reason.is_empty()) {
+        text += &line(PLAIN, format!("- {}\n{}", brief(&bullet.text), bullet.reason));
+    }
+    if !has_passed && case.bullets.iter().all(|it| it.reason != case.reason) {
+        text += &line(PLAIN, &case.reason);
+    }
+    text.extend(
+        case.unnoticed.iter().map(|it| line(PLAIN, format!("no check would miss {}", brief(it)))),
+    );
     text.extend(case.recoveries.iter().map(|recovery| line(PLAIN, recovery)));
     text.extend(
         (has_passed && case.played == Some(Played::Healed))
@@ -144,7 +151,8 @@ fn verdict(report: &Report) -> String {
 
 fn finding(finding: &Finding, folder: Option<&Path>) -> String {
     let Finding { id, kind, severity, steps, .. } = finding;
-    let (style, mark) = if *kind == Kind::ModelNote || finding.lead { (NOTE, "!!!") } else { (BAD, "BUG") };
+    let (style, mark) =
+        if *kind == Kind::ModelNote || finding.lead { (NOTE, "!!!") } else { (BAD, "BUG") };
     let state = match finding {
         Finding { confirmed: true, .. } => "confirmed by a replay",
         Finding { lead: true, .. } => "a lead",
@@ -203,6 +211,29 @@ fn coverage(Coverage { screens, controls, unmatched_avoids, unsent }: &Coverage)
     for name in unmatched_avoids {
         text +=
             &line(UNSURE, format!("--avoid {name} matched nothing; is it spelt as on the screen?"));
+    }
+    text
+}
+
+fn changed(changed: &[Changed]) -> String {
+    if changed.is_empty() {
+        return String::new();
+    }
+    let with = |reached| changed.iter().filter(move |it| it.reached == reached);
+    let mut text =
+        format!("\nReached {} of {}\n", with(Some(true)).count(), count(changed.len(), "change"));
+
+    for (reached, style, label) in
+        [(Some(false), UNSURE, "never reached"), (None, DIM, "cannot be traced")]
+    {
+        text.extend(
+            with(reached)
+                .take(MOST_UNREACHED)
+                .map(|it| line(style, format!("{label}: {}", it.lines))),
+        );
+        text.extend(
+            with(reached).nth(MOST_UNREACHED).map(|_| line(DIM, "the report lists the rest")),
+        );
     }
     text
 }

@@ -10,16 +10,19 @@ use llm_schema::{Action, Status};
 use super::waiting::Waiting;
 use super::{Attempt, Interrupted, Performer};
 use crate::read::{Ids, Reading};
-use crate::remote::hosts::{Alive, Detail, Host};
+use crate::remote::hosts::{Alive, Detail, Host, Time};
 use crate::remote::rpc::{Call, Calls, Request};
-use crate::remote::runtime::activity;
 use crate::remote::runtime::log::{self, StepReply, log};
+use crate::remote::runtime::{activity, system_clock};
 
 /// How long to look out for the next call before sleeping. A driver with no model sends it within
 /// that time, and to wake a thread costs a good part of a step.
 const SPIN_TIME: Duration = Duration::from_micros(400);
 
-fn next(calls: &Calls) -> Option<Call> {
+/// How long the app's own clocks run on between two calls, where time is virtual.
+const THINKING_TIME: Duration = Duration::from_millis(250);
+
+fn next(calls: &Calls, time: Time) -> Option<Call> {
     let started = Instant::now();
 
     while started.elapsed() < SPIN_TIME {
@@ -28,7 +31,11 @@ fn next(calls: &Calls) -> Option<Call> {
             Err(_) => std::thread::yield_now(),
         }
     }
-    calls.recv().ok().flatten()
+    match calls.recv_timeout(THINKING_TIME) {
+        Ok(call) => call,
+        Err(_) if time == Time::Real => calls.recv().ok().flatten(),
+        Err(_) => system_clock::paused(|| calls.recv().ok().flatten()),
+    }
 }
 
 impl Performer {
@@ -54,7 +61,7 @@ impl Performer {
         let _ = performer.guarded(|this| this.host.boot());
 
         // A client that has stopped waiting needs no reply.
-        while let Some(call) = next(calls) {
+        while let Some(call) = next(calls, performer.host.time()) {
             match call {
                 Call::Step(request, options, reply) => {
                     drop(reply.send(performer.step(request, options)))
@@ -77,6 +84,7 @@ impl Performer {
     }
 
     fn step(&mut self, request: Request, options: Options) -> StepReply {
+        log().is_dropping = options.drops_messages;
         self.options = options;
         self.source = None;
 

@@ -1,10 +1,12 @@
-//! Moves `Instant::now` and `SystemTime::now` ahead by the time that `wait` has skipped.
+//! Moves `Instant::now` and `SystemTime::now` ahead by the time that `wait` has skipped, and
+//! stops them while a tester thinks.
 //!
 //! The standard library calls `clock_gettime`, and the linker prefers the binary's own to libc's.
-//! Until a driver waits, the offset is zero and nothing differs.
+//! Until a driver does either, the offset is zero and nothing differs.
 
 use std::cell::Cell;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 /// Whether the clocks can be moved on this system.
@@ -14,14 +16,26 @@ pub(crate) const IS_MOVABLE: bool = cfg!(all(
     any(target_arch = "x86_64", target_arch = "aarch64")
 ));
 
-static OFFSET_NANOS: AtomicU64 = AtomicU64::new(0);
+/// Twice the offset in nanoseconds. While the clocks stand still, it is twice the time that they
+/// show since `START`, plus one. One number holds both, so that no thread sees half a change.
+static STATE: AtomicI64 = AtomicI64::new(0);
+static START: OnceLock<Instant> = OnceLock::new();
 
 thread_local!(static IS_EXEMPT: Cell<bool> = const { Cell::new(false) });
 
 pub(crate) fn advance(by: Duration) {
     if IS_MOVABLE {
-        OFFSET_NANOS.fetch_add(by.as_nanos() as u64, Relaxed);
+        STATE.fetch_add(2 * by.as_nanos() as i64, Relaxed);
     }
+}
+
+/// Runs `wait` while the app's clocks stand still.
+pub(crate) fn paused<T>(wait: impl FnOnce() -> T) -> T {
+    START.get_or_init(real_now);
+    STATE.fetch_add(2 * real_nanos() + 1, Relaxed);
+    let result = wait();
+    STATE.fetch_sub(2 * real_nanos() + 1, Relaxed);
+    result
 }
 
 /// Lets this thread keep real time.
@@ -31,11 +45,23 @@ pub(crate) fn exempt_thread() {
 
 /// The time that no `wait` has moved.
 pub(crate) fn real_now() -> Instant {
-    Instant::now() - Duration::from_nanos(offset_nanos())
+    let was_exempt = IS_EXEMPT.replace(true);
+    let now = Instant::now();
+    IS_EXEMPT.set(was_exempt);
+    now
 }
 
-fn offset_nanos() -> u64 {
-    if IS_EXEMPT.get() { 0 } else { OFFSET_NANOS.load(Relaxed) }
+fn real_nanos() -> i64 {
+    START.get().map_or(0, |start| (real_now() - *start).as_nanos() as i64)
+}
+
+#[cfg_attr(not(all(target_os = "linux", target_env = "gnu")), allow(dead_code))]
+fn offset_nanos() -> i64 {
+    match STATE.load(Relaxed) {
+        _ if IS_EXEMPT.get() => 0,
+        state if state & 1 == 1 => (state >> 1) - real_nanos(),
+        state => state >> 1,
+    }
 }
 
 #[cfg(all(
@@ -98,7 +124,7 @@ mod overrides {
                     as c_int,
             };
             if status == 0 && MOVED.contains(&clock) {
-                *time = shifted(*time, super::offset_nanos() as i64);
+                *time = shifted(*time, super::offset_nanos());
             }
             status
         }
@@ -124,7 +150,7 @@ mod overrides {
                 && b as c_int & libc::FUTEX_CMD_MASK == libc::FUTEX_WAIT_BITSET
                 && d != 0
             {
-                deadline = shifted(*(d as *const timespec), -(super::offset_nanos() as i64));
+                deadline = shifted(*(d as *const timespec), -super::offset_nanos());
                 d = &raw const deadline as c_long;
             }
             #[cfg(target_arch = "x86_64")]

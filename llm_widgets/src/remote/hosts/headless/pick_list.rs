@@ -11,7 +11,11 @@ use rustc_hash::FxHashMap;
 const MOST_WIDTHS: usize = 1024;
 
 /// How `text`, drawn under `transformation`, fits into `list`, if it is the option that it shows.
-pub(super) fn measure(list: &Node, text: &Text, transformation: Transformation) -> Option<DrawnText> {
+pub(super) fn measure(
+    list: &Node,
+    text: &Text,
+    transformation: Transformation,
+) -> Option<DrawnText> {
     let Text::Cached { content, bounds, size, font, color, shaping, .. } = text else {
         return None;
     };

@@ -1,0 +1,218 @@
+//! `--draft`: a model writes tests for the screens that were seen, and code keeps the sound ones.
+
+mod survey;
+mod vet;
+
+pub(super) use survey::Survey;
+
+use std::mem;
+use std::path::PathBuf;
+
+use llm_schema::Action;
+
+use super::Explorer;
+use super::properties::Tally;
+use super::scripts::{self, Scripts};
+use super::worker::Walked;
+use crate::agent::ModelClient;
+use crate::agent::draft::{self, Draft, Progress, Sample};
+use crate::app::App;
+use crate::engine::{Confirmer, Log, Run, Suspect, Verified};
+use crate::error::Result;
+use crate::files::scenario::Scenario;
+use crate::files::trace::Step;
+use crate::report::{Case, Stats, Verdict};
+use crate::rules::Origin;
+use crate::text::{brief, count, markdown};
+use crate::{disk, secrets};
+
+const SCREENS_A_CALL: usize = 3;
+const MOST_DRAFTS_A_CALL: usize = 40;
+/// For the drafts and the reviews together.
+const MOST_CALLS: usize = 25;
+
+pub(super) struct Drafter<'a> {
+    explorer: &'a Explorer,
+    client: &'a ModelClient,
+    app: &'a App,
+    log: Log,
+    path: PathBuf,
+    progress: Progress,
+    /// The Markdown of each draft that has been kept.
+    texts: Vec<String>,
+    dropped: usize,
+    /// Why the model could not be asked.
+    loss: Option<String>,
+}
+
+impl<'a> Drafter<'a> {
+    pub fn new(explorer: &'a Explorer, client: &'a ModelClient, app: &'a App) -> Self {
+        let log = Log { folder: explorer.folder.clone(), is_verbose: true, ..Log::default() };
+        let path = explorer.options.out.clone().unwrap_or_default().join("drafted.md");
+        let (progress, texts, dropped, loss) = Default::default();
+        Self { explorer, client, app, log, path, progress, texts, dropped, loss }
+    }
+
+    /// Adds to `scripts` what the model writes for the screens that were `walked`, and the ways there.
+    pub fn draft(&mut self, walked: &mut Walked, scripts: &mut Scripts, jobs: usize) -> Result<()> {
+        let samples = mem::take(&mut walked.survey).samples(self.app, jobs)?;
+        walked.tallies.resize_with(scripts.properties.len(), Tally::default);
+
+        // The last call only mends what the one before it got wrong.
+        for shown in samples.chunks(SCREENS_A_CALL).chain([&[][..]]) {
+            if shown.is_empty() && self.progress.dropped.is_empty() || self.explorer.is_stopped() {
+                break;
+            }
+            let ask = || draft::ask(self.client, shown, &self.progress, &mut self.log);
+            let drafts = match self.explorer.progress.suspend(ask) {
+                Ok(drafts) => drafts,
+                Err(error) => {
+                    self.loss = Some(error.to_string());
+                    break;
+                }
+            };
+            self.progress.dropped.clear();
+            for draft in drafts.into_iter().take(MOST_DRAFTS_A_CALL) {
+                if let Err(reason) = self.try_draft(&draft, &samples, walked, scripts)? {
+                    self.log.remark(&format!("Dropped \"{}\": {reason}", brief(&draft.title)));
+                    self.progress.dropped.push((draft, reason));
+                    self.dropped += 1;
+                }
+            }
+        }
+        for Sample { way, .. } in samples {
+            scripts.add_path(
+                way.into_iter().map(|action| Step { line: 0, action, locator: None }).collect(),
+            );
+        }
+        Ok(())
+    }
+
+    /// Keeps `draft`. The inner error says why not.
+    fn try_draft(
+        &mut self,
+        draft: &Draft,
+        samples: &[Sample],
+        walked: &mut Walked,
+        scripts: &mut Scripts,
+    ) -> Result<Result<(), String>> {
+        let text = to_markdown(
+            draft,
+            &self.explorer.opening.steps().map(|it| it.action.clone()).collect::<Vec<_>>(),
+        );
+        let earlier = self.texts.iter().map(String::as_str);
+        let all = earlier.chain([&*to_markdown(draft, &[])]).collect::<Vec<_>>().join("\n");
+        let scenario = match Scenario::parse_all(&all, &self.path).map(|mut all| all.pop()) {
+            Ok(Some(it))
+                if it.bullets.iter().all(|it| it.action().is_some())
+                    && !scripts.has(&it.title)
+                    && it.bullets.len() == draft.steps.len() =>
+            {
+                it
+            }
+            Ok(_) => {
+                return Ok(Err(
+                    "give it a title of its own, and an action or a check for each step".into(),
+                ));
+            }
+            Err((_, reason)) => return Ok(Err(reason)),
+        };
+
+        let property = scripts::property(&scenario, Origin::ModelNote);
+        let (trial, run) = match vet::vet(self.explorer, self.app, &property, samples)? {
+            Ok(vetted) => vetted,
+            Err(reason) => return Ok(Err(reason)),
+        };
+        walked.run.suspects.merge(run.suspects);
+        walked.tallies.push_mut(Tally::default()).add(trial);
+        self.progress.kept.push(scenario.title.clone());
+        self.texts.push(text);
+        scripts.add(scenario, Origin::ModelNote);
+        Ok(Ok(()))
+    }
+
+    /// Confirms a counterexample to a draft, which counts only once a review agrees.
+    pub fn confirm(&mut self, confirmer: &Confirmer<'_>, suspect: &Suspect) -> Option<Verified> {
+        let title = suspect.suspicion.property.as_ref().map_or("", |it| &it.title);
+        let goal = format!("Test a guess at what must hold in this app: {title}");
+
+        confirmer.confirm(suspect, |verified, player| {
+            if self.log.stats.model_calls < MOST_CALLS {
+                player.log = mem::take(&mut self.log);
+                if let Err(error) = self.client.review(verified, player, &goal, &[], None) {
+                    player.log.remark(&format!("There is no review: {error}"));
+                }
+                self.log = mem::take(&mut player.log);
+            }
+        })
+    }
+
+    /// Writes the drafts that held or found a bug to `drafted.md`, and takes the others from `cases`.
+    pub fn finish(
+        mut self,
+        scripts: &Scripts,
+        findings: &[(Option<String>, Verified)],
+        cases: &mut Vec<Case>,
+        run: &mut Run,
+        stats: &mut Stats,
+    ) -> Result<()> {
+        let drafts = cases.split_off(scripts.properties.len() - self.texts.len());
+        let mut kept = Vec::new();
+
+        for (mut case, text) in drafts.into_iter().zip(&self.texts) {
+            let finding = findings
+                .iter()
+                .find(|it| it.0.as_ref() == Some(&case.name))
+                .map(|it| &it.1.finding);
+            if case.status != Verdict::Undecided {
+                let line = 1 + kept.iter().map(|it: &&str| it.lines().count() + 1).sum::<usize>();
+                case.source = Some(format!("{}:{line}", self.path.display()));
+                kept.push(text.as_str());
+                cases.push(case);
+            } else if finding.is_some_and(|it| !it.is_rejected()) {
+                cases.push(Case { source: None, ..case });
+            } else {
+                self.log.remark(&format!("Dropped \"{}\": {}", case.name, case.reason));
+                self.dropped += 1;
+            }
+        }
+        self.log.remark(&format!(
+            "{} has {}; {} dropped",
+            self.path.display(),
+            count(kept.len(), "test"),
+            self.dropped
+        ));
+        if let Some(reason) =
+            self.loss.or(kept.is_empty().then(|| "no draft of the model's could be kept".into()))
+        {
+            run.doubt(reason);
+        }
+        *stats += &self.log.stats;
+        // A password that the model made up is no secret, and one that signs the user in is.
+        let opening = self.explorer.opening.to_string();
+        disk::replace(
+            &self.path,
+            secrets::mask_unless(&kept.join("\n"), |value| !opening.contains(value)),
+        )
+    }
+}
+
+/// `draft` as a section of a scenario file. A scenario starts with the `opening` of each launch.
+fn to_markdown(Draft { title, when, steps }: &Draft, opening: &[Action]) -> String {
+    let title: String = title
+        .chars()
+        .map(|c| if c.is_control() || "#*_`<>[]\\".contains(c) { ' ' } else { c })
+        .collect();
+    let mut text = format!("## {}\n", brief(title.trim()));
+
+    // A field's code spans are read with single backticks.
+    let check =
+        |it: &String| format!("when: `{}`\n", it.replace('`', "\\u0060").replace('\n', " ").trim());
+    text.extend(when.iter().map(check));
+    text.push('\n');
+    let opening = opening.iter().filter(|_| when.is_empty()).map(Action::to_string);
+    text.extend(
+        opening.chain(steps.iter().cloned()).map(|it| format!("- {}\n", markdown::span(it.trim()))),
+    );
+    text
+}
