@@ -210,10 +210,12 @@ impl Parsed {
         }
         self.reads_screen |= functions::READING.contains(&name);
 
-        if let Some((_, own, _)) =
-            functions::ARITHMETIC.iter().find(|(operator, ..)| *operator == name)
-        {
-            call.func_name = (*own).to_owned();
+        let operator = functions::ARITHMETIC.iter().find(|(operator, ..)| *operator == name);
+        let mut own = functions::READING.into_iter().chain(functions::NUMERIC);
+        if let Some(own) = operator.map(|it| it.1).or_else(|| own.find(|it| *it == name)) {
+            // `texts().sum()` is `sum(texts())`.
+            call.args.splice(..0, call.target.take().map(|it| *it));
+            call.func_name = functions::internal(own);
         }
         Ok(())
     }

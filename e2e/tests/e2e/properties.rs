@@ -43,7 +43,7 @@ fn a_broken_property_is_shrunk_and_confirmed_and_its_trace_replays() {
         let replay =
             || driver(["replay"]).arg(project.path("out").join(finding["trace"].as_str().unwrap()));
         replay().args(["--env", "BUG=1"]).app("field").arg(name).run().assert_code(1);
-        replay().app("field").arg(name).run().assert_code(0);
+        replay().args(["--env", "BUG=0"]).app("field").arg(name).run().assert_code(0);
     }
 }
 

@@ -73,7 +73,7 @@ fn each_provider_drives_the_counter_and_its_tokens_are_totalled() {
         let [first, _, last] = model.requests().try_into().unwrap();
         assert!(first.prompt.contains(GOAL) && first.prompt.contains("#increment_button"));
         assert_eq!(first.image, None);
-        assert_eq!(first.schema.as_ref().unwrap()["properties"]["action"]["type"], "string");
+        assert_eq!(first.schema.as_ref().unwrap()["properties"]["actions"]["type"], "array");
         // A change in either would lose the provider's cache.
         assert_eq!((first.system, first.schema), (last.system, last.schema));
     }

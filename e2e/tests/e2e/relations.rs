@@ -35,9 +35,9 @@ fn finds(name: &str, steps: &str, kind: &str) -> Value {
     assert_eq!(kinds(&report), [kind], "in {name}");
 
     let trace = out.path().join(report["findings"][0]["trace"].as_str().unwrap());
-    let replay = |is_faulty| field(&["replay", trace.to_str().unwrap()], name, is_faulty);
-    replay(true).assert_code(1).assert_stdout_has(kind);
-    replay(false).assert_code(0);
+    let replay = |bug| field(&["replay", trace.to_str().unwrap(), "--env", bug], name, false);
+    replay("BUG=1").assert_code(1).assert_stdout_has(kind);
+    replay("BUG=0").assert_code(0);
     report["findings"][0].take()
 }
 
@@ -54,7 +54,7 @@ fn steps_that_cancel_out_must_end_where_they_began() {
 
 #[test]
 fn a_result_must_not_depend_on_when_a_task_finishes() {
-    finds("late_load", "300", "race");
+    finds("late_load", "600", "race");
     finds("stale_answer", "120", "race");
 }
 
@@ -122,7 +122,7 @@ fn the_audit_adds_its_rules_only_when_it_is_asked_for() {
 
 #[test]
 fn coverage_tells_the_buttons_of_one_helper_apart_and_lists_what_was_never_reached() {
-    let (report, _) = explore(&["60", "--avoid", "Settings"], "intended", false);
+    let (report, _) = explore(&["200", "--avoid", "Settings"], "intended", false);
     let controls = report["coverage"]["controls"].as_array().unwrap();
     let uses = |example: &str| {
         let alike = controls.iter().filter(|it| it["example"] == example);

@@ -53,7 +53,7 @@ cases! {
 }
 
 fn bug() -> bool {
-    std::env::var_os("BUG").is_some()
+    std::env::var_os("BUG").is_some_and(|it| it == "1")
 }
 
 async fn after<T>(milliseconds: u64, value: T) -> T {

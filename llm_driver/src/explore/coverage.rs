@@ -159,11 +159,21 @@ impl Reached {
         let types = rust::message_types(
             files.into_iter().filter_map(|it| Some((it, app.source_file(it)?))),
         );
-        let unsent = types.iter().filter(|all| all.iter().any(|it| is_sent(&it))).flatten();
-        unsent
-            .filter(|it| !is_sent(it))
-            .map(|it| format!("{}, at {}", it.name, it.source))
-            .collect()
+        // A type that only shares some names with the app's own is not one of those.
+        let sent = |all: &[rust::Variant]| {
+            all.iter().filter(is_sent).map(|it| it.name.clone()).collect::<BTreeSet<_>>()
+        };
+        let sent_of_each: Vec<_> = types.iter().map(|all| sent(all)).collect();
+        let is_used = |own: &BTreeSet<_>| {
+            !own.is_empty()
+                && !sent_of_each
+                    .iter()
+                    .any(|other| other.len() > own.len() && other.is_superset(own))
+        };
+
+        let used =
+            types.iter().zip(&sent_of_each).filter(|(_, sent)| is_used(sent)).flat_map(|it| it.0);
+        used.filter(|it| !is_sent(it)).map(|it| format!("{}, at {}", it.name, it.source)).collect()
     }
 
     fn control(&mut self, screen: &Screen, index: usize) -> Option<&mut Seen> {

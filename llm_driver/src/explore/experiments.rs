@@ -81,7 +81,11 @@ impl Experiments {
         self.plan.clear();
 
         let has_tasks = !first.messages.is_empty() || !first.busy.is_empty();
-        if has_tasks && may_hold && self.can_hold() && self.random.bool() && self.is_due("start", 8)
+        if has_tasks
+            && may_hold
+            && self.can_hold()
+            && self.random.u8(..4) > 0
+            && self.is_due("start", 8)
         {
             self.act([Action::Hold, Action::Reopen, PAUSE]);
             self.plan.extend(repeat_n(Intent::Roam, self.random.usize(..=2)));
@@ -179,7 +183,8 @@ impl Experiments {
             empty_inputs(screen).find(|it| self.is_due(("erase", site(it), &it.name), 1))
         {
             self.act(["1", ""].map(|text| Action::Type(id(input), text.into())));
-        } else if let Some((width, height)) = window(screen).filter(|_| self.can_resize)
+        } else if let Some((width, height)) =
+            window(screen).filter(|_| self.can_resize && self.steps > 1)
             && (self.is_due(("resize", place), 1) && self.is_due("resize", 50)
                 || self.random.u8(..200) == 0)
         {
@@ -214,6 +219,12 @@ impl Experiments {
                 edit: action.clone(),
                 route,
             });
+        } else if let Some(cancel) =
+            cancel_button(&outcome.screen).filter(|_| cancel_button(before).is_none())
+            && self.is_due(("cancel", site(node)), 2)
+        {
+            self.plan.push_back(Intent::Fill);
+            self.act([Action::Click(id(cancel))]);
         } else if changed.is_some() && self.random.bool() && self.is_due(("back", subject), 3) {
             self.act(restore(node));
         } else if let Some(tab) =
@@ -336,6 +347,11 @@ fn restore(node: &Node) -> Option<Action> {
         (Role::Select, _) => Some(Action::Select(id(node), value()?)),
         _ => Some(Action::Set(id(node), node.value.as_ref()?.parse().ok()?)),
     }
+}
+
+fn cancel_button(screen: &Screen) -> Option<&Node> {
+    let is_cancel = |it: &&Node| it.role == Role::Button && it.name.eq_ignore_ascii_case("cancel");
+    screen.nodes().iter().filter(is_cancel).find(|it| it.is_reachable())
 }
 
 fn empty_inputs(screen: &Screen) -> impl Iterator<Item = &Node> {

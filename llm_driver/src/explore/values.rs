@@ -3,6 +3,8 @@
 use fastrand::Rng;
 use llm_schema::{Range, Role, Screen};
 
+use crate::rules::is_filter;
+
 /// Words in a field's name or caption, and what such a field takes. The first match counts.
 const FIELDS: [(&[&str], &[&str]); 15] = [
     (&["email", "e-mail"], &["ada@example.com", "bob@example.org"]),
@@ -78,6 +80,11 @@ pub(super) fn plausible(screen: &Screen, index: usize, random: &mut Rng) -> Stri
         FIELDS.iter().find(|(words, _)| words.iter().any(mentions)).map(|(_, values)| *values);
 
     match (digits_asked_for(screen, index), example, known) {
+        // A filter that matches nothing hides the rows whose indices it could get wrong.
+        _ if is_filter(node) && random.u8(..4) > 0 => {
+            let is_filled = node.value.as_ref().is_some_and(|it| !it.is_empty());
+            if is_filled && random.bool() { String::new() } else { seen(screen, random) }
+        }
         (Some(count), ..) if random.bool() => "4242".chars().cycle().take(count).collect(),
         (_, Some(example), _) if random.bool() => example.to_owned(),
         (.., Some(values)) => any(values, random),
@@ -130,8 +137,10 @@ fn digits_asked_for(screen: &Screen, index: usize) -> Option<usize> {
 
 /// A text from the screen, or its first word, as one types to search or to make a duplicate.
 fn seen(screen: &Screen, random: &mut Rng) -> String {
-    let nodes =
-        screen.nodes().iter().filter(|node| matches!(node.role, Role::Text | Role::Checkbox));
+    let nodes = screen
+        .nodes()
+        .iter()
+        .filter(|node| matches!(node.role, Role::Text | Role::Checkbox | Role::Radio));
     // What the tester has typed is exempt from the rule on garbled text, so leaks are not copied.
     let is_plain = |text: &&str| {
         text.len() <= 40

@@ -19,21 +19,26 @@ type Operation = fn(f64, f64) -> f64;
 
 /// Each operator, with the function that takes its place.
 pub(super) const ARITHMETIC: [(&str, &str, Operation); 4] = [
-    (operators::ADD, "@plus", |a, b| a + b),
-    (operators::SUBSTRACT, "@minus", |a, b| a - b),
-    (operators::MULTIPLY, "@times", |a, b| a * b),
-    (operators::DIVIDE, "@over", |a, b| a / b),
+    (operators::ADD, "plus", |a, b| a + b),
+    (operators::SUBSTRACT, "minus", |a, b| a - b),
+    (operators::MULTIPLY, "times", |a, b| a * b),
+    (operators::DIVIDE, "over", |a, b| a / b),
 ];
 
 /// A value, or why there is none.
 type Answer<T = Value> = Result<T, String>;
+
+/// The name under which a function is known to CEL, which has a `value` of its own.
+pub(super) fn internal(name: &str) -> String {
+    format!("@{name}")
+}
 
 pub(super) fn add(context: &mut Context<'_, '_>, screen: &Screen) {
     let mut add = |name: &'static str, function: Box<dyn Fn(&[Value]) -> Answer + Send + Sync>| {
         let call = move |Arguments(args): Arguments| {
             function(&args).map_err(|message| ExecutionError::function_error(name, message))
         };
-        context.add_function(name, call).expect("CEL has no function of this name");
+        context.add_function(&internal(name), call).expect("CEL has no function of this name");
     };
     for name in READING {
         let screen = screen.clone();

@@ -136,8 +136,9 @@ impl Finding {
         fn words(title: &str) -> impl Iterator<Item = String> {
             title.trim_end_matches(['.', '!', ' ']).split_whitespace().map(str::to_lowercase)
         }
-        (self.kind == Kind::FailedCheck || self.kind.has_own_source() && self.source.is_some())
-            && self.id == other.id
+        let is_same_place =
+            self.kind.has_own_source() && self.source.is_some() && self.source == other.source;
+        (self.kind == Kind::FailedCheck || is_same_place) && self.id == other.id
             || self.kind == other.kind
                 && words(&self.title).eq(words(&other.title))
                 && (self.source == other.source || !self.kind.has_own_source())

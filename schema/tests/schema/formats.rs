@@ -108,7 +108,7 @@ fn changes_are_what_a_reader_would_notice() {
     assert_eq!(changes("text 1\ntext 2", "text 1\ntext 2"), [""; 0]);
     assert_eq!(
         changes("text 1\nbutton A #a", "text 2"),
-        [r#"- button "A" #a"#, r#"~ text "1" → text "2""#]
+        [r#"~ text "1" → text "2""#, r#"- button "A" #a"#]
     );
     assert_eq!(
         changes("text 1\ntext 2", "text 2\ntext 1"),

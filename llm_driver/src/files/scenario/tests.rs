@@ -92,7 +92,7 @@ fn what_is_ambiguous_is_an_error_with_its_line() {
         ("## A\n- `click #a`\n- `expect that count(#a`", 3, "mistake"),
         ("## A\n- `expect that count('a') == before`", 2, "names nothing"),
         ("## A\nwhen: `expect that cuont('a') > 0`\n- `expect #a absent`", 2, "no function"),
-        ("## A\nwhen: `expect #a enabeld`\n- `expect #a absent`", 2, "enabled"),
+        ("## A\nwhen: `expect #a enabeld`\n- `expect #a absent`", 2, "a state"),
         ("## A\nwhen: `expect #a enabled`\n- It works", 3, "no model"),
         ("## A\nwhen: `expect #a enabled`\n- `click #a`", 1, "checks nothing"),
         ("## A\n- `clik #pay`", 2, "no action"),
