@@ -31,7 +31,11 @@ pub fn purpose(message: &str) -> String {
         !WRAPPERS.iter().any(|w| variant.ends_with(w)) && !routes(rest) && !wraps(rest)
     });
     let mut telling: Vec<&str> = telling.map(|(variant, _)| *variant).take(3).collect();
-    if telling.is_empty() {
+    // `Toggled` says nothing without the `Filter` around it.
+    if let [only @ ("Toggled" | "Changed" | "Pressed" | "Clicked" | "Selected")] = telling[..] {
+        let outer = all.iter().map(|(variant, _)| *variant).take_while(|it| *it != only).last();
+        telling.splice(..0, outer.filter(|outer| !WRAPPERS.iter().any(|it| outer.ends_with(it))));
+    } else if telling.is_empty() {
         telling.extend(all.first().map(|(variant, _)| *variant));
     }
 
@@ -103,6 +107,7 @@ mod tests {
             ("SetTheme(Some(Dark))", "Set theme dark"),
             ("Config { event: Game(Remove(0)) }", "Game remove"),
             ("Edit { row: 2, action: Move(Up) }", "Move up"),
+            ("Filter { event: Toggled }", "Filter toggled"),
             ("()", ""),
         ] {
             assert_eq!(purpose(message), words, "for {message}");

@@ -1,6 +1,7 @@
 //! The example apps, which are beside this program or in the folder that `BENCHMARK_APPS` names.
 
 use std::env;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -17,15 +18,25 @@ pub struct Bug {
 }
 
 /// Runs `llm-driver` with `args` on the app `name`, clean or with one `bug`, and reads its report.
-pub fn drive(args: &[&str], name: &str, bug: Option<&Bug>) -> Result<Report> {
-    drive_into(tempfile::tempdir()?.path(), args, name, bug)
+pub fn drive(args: &[impl AsRef<OsStr>], name: &str, bug: Option<&Bug>) -> Result<Report> {
+    drive_with(args, name, &Vec::from_iter(bug.iter().flat_map(|bug| ["--bug", &bug.name])))
 }
 
-/// As [`drive`], and leaves the reports in `out`.
-pub fn drive_into(out: &Path, args: &[&str], name: &str, bug: Option<&Bug>) -> Result<Report> {
+/// As [`drive`], with these arguments for the app.
+pub fn drive_with(args: &[impl AsRef<OsStr>], name: &str, own: &[&str]) -> Result<Report> {
+    drive_into(tempfile::tempdir()?.path(), args, name, own)
+}
+
+/// As [`drive_with`], and leaves the reports in `out`.
+pub fn drive_into(
+    out: &Path,
+    args: &[impl AsRef<OsStr>],
+    name: &str,
+    own: &[&str],
+) -> Result<Report> {
     let mut driver = Command::new(program("llm-driver")?);
     driver.args(args).arg("--out").arg(out).arg("--").arg(program(name)?);
-    let output = driver.args(bug.iter().flat_map(|bug| ["--bug", &bug.name])).output()?;
+    let output = driver.args(own).output()?;
 
     let report = Report::read(out).ok().filter(|report| !report.partial);
     report.ok_or_else(|| String::from_utf8_lossy(&output.stderr).into())

@@ -1,9 +1,10 @@
 //! The explorer's speed, recall and false alarms.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::num::NonZeroUsize;
 
 use llm_driver::report::Report;
+use serde::Deserialize;
 
 use crate::Result;
 use crate::apps::{self, Bug};
@@ -18,21 +19,26 @@ pub struct Args {
     #[arg(long, default_value_t)]
     seed: u64,
 
-    /// Measure only the speed, or only the recall and the false alarms
-    #[arg(long, value_parser = ["speed", "recall"])]
+    /// Pick each step uniformly at random, as a baseline
+    #[arg(long)]
+    uniform: bool,
+
+    /// Measure only the speed, the seeded bugs, or the bugs that real apps had
+    #[arg(long, value_parser = ["speed", "recall", "field"])]
     only: Option<String>,
 }
 
-/// How many runs there were, and in how many the explorer and the uniform one had the result.
-#[derive(Default)]
-struct Score {
-    runs: usize,
-    hits: [usize; 2],
+#[derive(Deserialize)]
+struct FieldCase {
+    name: String,
+    report: String,
+    oracle: String,
 }
 
 impl Args {
     pub fn run(&self) -> Result<()> {
-        if self.only.as_deref() != Some("recall") {
+        let is_on = |part| self.only.as_deref().is_none_or(|only| only == part);
+        if is_on("speed") {
             let mut speeds = (0..5).map(|_| self.speed()).collect::<Result<Vec<_>>>()?;
             speeds.sort_by(f64::total_cmp);
             let [least, median, most] = [0, 2, 4].map(|place| speeds[place]);
@@ -40,8 +46,11 @@ impl Args {
                 "Speed: {median:.0} steps a second for one worker ({least:.0} to {most:.0})\n"
             );
         }
-        if self.only.as_deref() != Some("speed") {
+        if is_on("recall") {
             self.recall()?;
+        }
+        if is_on("field") {
+            self.field()?;
         }
         Ok(())
     }
@@ -52,52 +61,55 @@ impl Args {
     }
 
     fn recall(&self) -> Result<()> {
-        let mut recall: BTreeMap<String, Score> = BTreeMap::new();
-        let (mut all, mut alarms) = (Score::default(), Score::default());
+        // For each rule, whether each of its bugs was found.
+        let mut recall: BTreeMap<String, Vec<bool>> = BTreeMap::new();
+        let mut alarms = 0;
 
         for name in apps::NAMES {
-            let findings = self.both(name, None)?.map(|report| report.findings.len());
-            eprintln!("{name}, clean: {findings:?} findings");
-            alarms.add(findings);
-
+            alarms += self.explore(name, None, &[])?.findings.len();
             for bug in apps::bugs(name)? {
                 let Some(rule) = &bug.rule else { continue };
                 // A finding of another kind may be a lucky side effect, so it does not count.
-                let is_found = |report: Report| {
-                    report.findings.iter().any(|it| it.confirmed && it.kind.to_string() == *rule)
-                };
-                let found = self.both(name, Some(&bug))?.map(is_found);
-                eprintln!("{name} --bug {} ({rule}): {found:?}", bug.name);
-
-                all.add(found.map(usize::from));
-                recall.entry(rule.clone()).or_default().add(found.map(usize::from));
+                let is_found = confirmed(&self.explore(name, Some(&bug), &[])?).contains(rule);
+                eprintln!("{name} --bug {} ({rule}): {is_found}", bug.name);
+                recall.entry(rule.clone()).or_default().push(is_found);
             }
         }
 
-        println!("| Rule | Bugs | Explorer | Uniform |\n|---|---|---|---|");
-        for (rule, Score { runs, hits: [ours, uniform] }) in
-            recall.into_iter().chain([("all".into(), all)])
-        {
-            println!("| {rule} | {runs} | {ours} | {uniform} |");
+        println!("| Rule | Bugs | Found |\n|---|---|---|");
+        let all = recall.values().flatten().copied().collect();
+        for (rule, bugs) in recall.into_iter().chain([("all".into(), all)]) {
+            println!("| {rule} | {} | {} |", bugs.len(), bugs.iter().filter(|&&it| it).count());
         }
-        let Score { runs, hits: [ours, uniform] } = alarms;
-        println!("| findings on the {runs} clean apps | 0 | {ours} | {uniform} |");
+        println!("| findings on the clean apps | 0 | {alarms} |\n");
+        Ok(())
+    }
+
+    fn field(&self) -> Result<()> {
+        let cases: Vec<FieldCase> = serde_json::from_str(include_str!("../../field/cases.json"))?;
+        println!("| Case | Report | Confirmed | When mended |\n|---|---|---|---|");
+
+        for FieldCase { name, report, .. } in cases.iter().filter(|it| it.oracle != "sense") {
+            let kinds = |bug| {
+                let report = apps::drive_with(&self.command(&["--env", bug]), "field", &[name])?;
+                Result::Ok(Vec::from_iter(confirmed(&report)).join(", "))
+            };
+            println!("| {name} | {report} | {} | {} |", kinds("BUG=1")?, kinds("BUG=0")?);
+        }
         Ok(())
     }
 
     fn explore(&self, app: &str, bug: Option<&Bug>, flags: &[&str]) -> Result<Report> {
-        let (steps, seed) = (self.steps.to_string(), self.seed.to_string());
-        apps::drive(&[&["explore", "--steps", &steps, "--seed", &seed], flags].concat(), app, bug)
+        apps::drive(&self.command(flags), app, bug)
     }
 
-    fn both(&self, app: &str, bug: Option<&Bug>) -> Result<[Report; 2]> {
-        Ok([self.explore(app, bug, &[])?, self.explore(app, bug, &["--uniform"])?])
+    fn command(&self, flags: &[&str]) -> Vec<String> {
+        let own = format!("explore --steps {} --seed {}", self.steps, self.seed);
+        let uniform = self.uniform.then_some("--uniform");
+        own.split(' ').chain(uniform).chain(flags.iter().copied()).map(String::from).collect()
     }
 }
 
-impl Score {
-    fn add(&mut self, hits: [usize; 2]) {
-        self.runs += 1;
-        self.hits = [self.hits[0] + hits[0], self.hits[1] + hits[1]];
-    }
+fn confirmed(report: &Report) -> BTreeSet<String> {
+    report.findings.iter().filter(|it| it.confirmed).map(|it| it.kind.to_string()).collect()
 }

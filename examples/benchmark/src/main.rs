@@ -16,7 +16,7 @@ type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 enum Command {
     /// Each speed and size beside its target
     Speed(speed::Args),
-    /// The explorer's speed, recall and false alarms, beside those of a uniformly random one
+    /// The explorer's speed, recall and false alarms
     Explorer(explorer::Args),
     /// How fast and how steadily the committed scenarios replay, and which bugs they catch
     Scenarios(scenarios::Args),

@@ -18,7 +18,7 @@ pub fn run() -> Result<()> {
     fs::write(folder.path().join("many.md"), (0..200).map(scenario).collect::<String>())?;
 
     let test = ["test", apps::text(folder.path())?];
-    let report = apps::drive_into(&folder.path().join("out"), &test, "planner", None)?;
+    let report = apps::drive_into(&folder.path().join("out"), &test, "planner", &[])?;
 
     let megabytes = fs::metadata(folder.path().join("out/report.html"))?.len() as f64 / 1e6;
     println!(

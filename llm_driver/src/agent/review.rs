@@ -68,7 +68,7 @@ impl ModelClient {
                     *finding = Finding { count: finding.count, ..original.clone() };
                 }
                 _ => {
-                    if is_note {
+                    if finding.kind == Kind::ModelNote {
                         finding.severity = answer.severity;
                     }
                     finding.review = Some(Review {
@@ -107,7 +107,7 @@ fn sharpen(finding: &mut Finding, answer: &Answer, notes: &[&str], player: &Play
         .filter(|it| !it.is_empty())
         .chain(notes.iter().copied())
         .collect();
-    if finding.kind == Kind::FailedCheck && !words.is_empty() {
+    if finding.kind.ends_in_check() && !words.is_empty() {
         finding.title = format!("{}\n{}", brief(words.join("\n")), finding.title);
     }
 

@@ -2,13 +2,14 @@
 //!
 //! The arm of `Pay` has changed. `Pay` is built in `fn review`, so whatever is named "review" is one
 //! step away. That is built in the file `checkout.rs`, so "checkout" is two steps away, and so on.
+//! A field that a view reads first leads likewise to the arms that set it.
 
 use std::collections::{HashMap, VecDeque};
 use std::ops::RangeInclusive;
 
 use llm_schema::{Node, Source, message};
 
-use super::{COMMON, Changes, Diff, function};
+use super::{COMMON, Changes, Diff, function, message_arm};
 use crate::files::rust::{Scope, ScopeKind};
 
 const FARTHEST: u32 = 6;
@@ -42,6 +43,9 @@ impl Distances {
 
         let mut uses: HashMap<String, Vec<_>> = HashMap::new();
         for (file, outline) in diff.code.iter().enumerate() {
+            for (name, line) in &outline.writes {
+                uses.entry(field(file, name)).or_default().push((file, *line, false));
+            }
             for (name, line) in &outline.uses {
                 uses.entry(key(name)).or_default().push((
                     file,
@@ -121,6 +125,11 @@ fn leading_to(diff: &Diff, file: usize, line: u32) -> impl Iterator<Item = Strin
             names.extend(patterns.iter().filter_map(|variants| variants.last()).map(|it| key(it)));
         }
     }
+    if let Some(body) = scopes.first().filter(|_| message_arm(&scopes).is_none()) {
+        let earlier =
+            outline.reads.iter().filter(|(_, at)| (*body.lines.start()..line).contains(at));
+        names.extend(earlier.map(|(name, _)| field(file, name)));
+    }
     match function(&scopes) {
         Some("view") => {
             let module = outline.path.with_extension("");
@@ -131,6 +140,11 @@ fn leading_to(diff: &Diff, file: usize, line: u32) -> impl Iterator<Item = Strin
         _ => {}
     }
     names.into_iter().filter(|name| !["some", "none", "ok", "err"].contains(&&**name))
+}
+
+/// Many types have a field of one name, so it counts only within its file.
+fn field(file: usize, name: &str) -> String {
+    format!("{file}.{name}")
 }
 
 fn key(name: &str) -> String {

@@ -1,17 +1,17 @@
 //! `--changed`: heads for the changed lines, until they are reached or the guesses run out.
 
-use llm_schema::{Node, Role, Screen};
+use llm_schema::{Node, Outcome, Role, Screen};
 use rustc_hash::FxHashMap;
 
 use super::choices::{Choice, Choices, Verb};
 use crate::changes::{Changes, Distances};
-use crate::rules::{hash, text_hash};
+use crate::rules::{hash, starts_with_any, text_hash};
 
 /// What a choice costs, in steps, beyond the distance of its control.
 const RETRY: f32 = 1.0;
-const TURN_BACK: f32 = 0.75;
+const TURN_BACK: f32 = 2.25;
 const FILL: f32 = 0.5;
-const MOST_COST: f32 = 8.0;
+const MOST_COST: f32 = 9.0;
 /// How many steps are aimed, for the start and after each change that is reached.
 const PATIENCE: usize = 60;
 
@@ -34,7 +34,7 @@ impl Aim {
     /// The choice that seems to lead to a change most quickly, if any does.
     pub fn pick(
         &mut self,
-        screen: &Screen,
+        outcome: &Outcome,
         choices: &Choices,
         changes: &Changes,
     ) -> Option<Choice> {
@@ -45,6 +45,12 @@ impl Aim {
         }
         self.steps_left = self.steps_left.checked_sub(1)?;
 
+        let screen = &outcome.screen;
+        if !outcome.busy.is_empty()
+            && self.tries.entry(hash(Verb::Wait)).or_default().insert(choices.place, 1).is_none()
+        {
+            return choices.all.iter().find(|it| it.verb == Verb::Wait).copied();
+        }
         let controls = screen.nodes().iter().filter(|it| it.role.is_control() && it.is_reachable());
         let nearest = controls.filter_map(|node| self.distances.of(node)).min()? as f32;
         let cost = |choice: &Choice| {
@@ -59,7 +65,14 @@ impl Aim {
                 tries.and_then(|it| it.get(&choices.place)).map_or(0.0, |&it| it as f32 * RETRY);
             let elsewhere =
                 tries.filter(|_| is_tab_or_way_back).map_or(0.0, |it| it.len() as f32 * TURN_BACK);
-            Some(own.into_iter().chain(fill).reduce(f32::min)? + here + elsewhere)
+            let retreat = if starts_with_any(&node.name, &["back", "cancel", "previous"])
+                && own != Some(0.0)
+            {
+                TURN_BACK
+            } else {
+                0.0
+            };
+            Some(own.into_iter().chain(fill).reduce(f32::min)? + here + elsewhere + retreat)
         };
         let is_current = |choice: &&Choice| {
             choice.node.is_some_and(|it| {

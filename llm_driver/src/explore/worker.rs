@@ -232,8 +232,8 @@ impl Tester for Worker<'_> {
             launch.is_planned = true;
             return Ok(Some((action.to_string(), Author::Borrowed)));
         }
-        let aimed =
-            (!is_planning).then(|| self.aim.pick(player.screen(), &choices, &player.log.changes));
+        let aimed = (!is_planning)
+            .then(|| self.aim.pick(&player.last.outcome, &choices, &player.log.changes));
         let intent = if let Some(choice) = aimed.flatten() {
             Intent::Act(choice.action(player.screen(), false, &mut self.random))
         } else if self.explorer.options.uniform {

@@ -56,11 +56,15 @@ fn edit_and_back(past: &[Moment]) -> Option<Suspicion> {
 
     let steps = format!("changing {} and back", describe(field));
     let is_emptied = field.role == Role::Textbox && field.value.as_deref() == Some("");
-    // An edit may clear a message, or a list of errors.
-    let is_row = |(node, count): &(&Node, usize)| {
-        *count > 1 && (node.role.is_control() || is_emptied && is_filter(field))
+    // An edit may clear a message, or a list of errors. One helper may build a message and the rows.
+    let lost = lost(&first.screen, &last.screen);
+    let is_one_of_many =
+        |node: &Node| lost.iter().filter(|(other, _)| other.source == node.source).count() > 1;
+    let is_row = |(node, count): &&(&Node, usize)| {
+        *count > 1 && node.role.is_control()
+            || is_emptied && is_filter(field) && is_one_of_many(node)
     };
-    if let Some((row, _)) = lost(&first.screen, &last.screen).into_iter().find(is_row) {
+    if let Some((row, _)) = lost.iter().find(is_row) {
         // Turning a feature off may discard its data.
         return Some(Suspicion {
             is_lead: !is_emptied,
@@ -123,7 +127,8 @@ fn leave_and_return(past: &[Moment]) -> Option<Suspicion> {
     let tabs = [away.clicked()?, last.clicked()?];
     let is_tab =
         |tab: &&Node| [first, away, last].iter().all(|it| it.screen.get(&tab.id).is_some());
-    if tabs[0].id == tabs[1].id || !tabs.iter().all(is_tab) {
+    let is_selected = |it: &Moment| it.screen.get(&tabs[1].id).and_then(|tab| tab.checked);
+    if tabs[0].id == tabs[1].id || !tabs.iter().all(is_tab) || is_selected(first) == Some(false) {
         return None;
     }
 
@@ -147,9 +152,15 @@ fn doubled_row<'a>([first, away, last]: [&'a Screen; 3], tabs: [&Node; 2]) -> Op
         tabs.iter().any(|tab| row.name.to_lowercase().contains(&tab.name.to_lowercase()))
     };
 
+    // More rows of other data repeat their buttons too.
+    let known = texts(first);
+    let has_no_new_text =
+        texts(last).iter().all(|it| known.contains(it) || it.contains(char::is_numeric));
+
     let doubled = old.iter().filter_map(|(site, old)| {
         let new = new.get(site).filter(|_| !elsewhere.contains_key(site))?;
         let is_doubled = old.iter().any(|row| row.name != old[0].name)
+            && has_no_new_text
             && old.iter().all(|row| count(new, row) > count(old, row) && !is_about_tabs(row));
         is_doubled.then(|| new[0])
     });

@@ -2,7 +2,7 @@
 //!
 //! One effect anywhere clears it, be that only a task, a copy, some I/O or a change of pixels.
 
-use llm_schema::{Action, Change, Node, Role, Text, message};
+use llm_schema::{Action, Change, Node, Role, Screen, Text, message};
 
 use super::{Observations, Transition, describe, is_stock_control, site};
 
@@ -13,7 +13,7 @@ const TRIES_OF_TYPING: usize = 25;
 
 pub(super) fn check(step: &Transition<'_>, found: &mut Observations) {
     let (Some(node), Some(action)) =
-        (step.operated().filter(|node| is_stock_control(node)), step.action)
+        (step.operated().filter(|node| is_stock_control(node) && !node.disabled), step.action)
     else {
         return;
     };
@@ -33,12 +33,28 @@ pub(super) fn check(step: &Transition<'_>, found: &mut Observations) {
         return;
     }
 
+    if message.is_some() && lacks_rows(node, step.before) {
+        return;
+    }
+
     let title = match step.outcome.messages.last() {
         Some(message) => format!("{} sends {message}, which has no effect", describe(node)),
         None => format!("{} is enabled, but sends nothing", describe(node)),
     };
     let needs = if node.role.takes_text() { TRIES_OF_TYPING } else { TRIES };
     found.report_as(cause, node, title).needs = needs;
+}
+
+/// Whether `button` works on a list, as "Select all" does, and the list on `screen` is empty.
+fn lacks_rows(button: &Node, screen: &Screen) -> bool {
+    let is_about_rows = |word: &str| {
+        ["all", "sort", "refresh", "reload"].iter().any(|it| word.eq_ignore_ascii_case(it))
+    };
+    let is_empty_list = |index: usize| {
+        let mut inside = screen.subtree(index).skip(1).filter(|&it| !screen[it].role.is_layout());
+        screen[index].role == Role::Scrollable && inside.nth(1).is_none()
+    };
+    button.name.split(' ').any(is_about_rows) && (0..screen.nodes().len()).any(is_empty_list)
 }
 
 /// Whether a working control would have to react. One that is already selected need not.

@@ -19,16 +19,19 @@ pub(super) fn check(step: &Transition<'_>, found: &mut Observations) {
 
     for (place, &(index, node, drawn)) in drawn_texts.iter().enumerate() {
         let mut later = drawn_texts[place + 1..].iter().filter(|(.., other)| collide(drawn, other));
-        let is_fault = |&&(at, other, _): &&(usize, &Node, _)| {
-            other.name != node.name && region(at) == region(index)
+        let is_fault = |&&(at, other, theirs): &&(usize, &Node, &DrawnText)| {
+            // One button may hold two texts, such as a label and its shortcut.
+            let is_shadow =
+                other.name == node.name && (theirs.bounds.width - drawn.bounds.width).abs() < 1.0;
+            !is_shadow && region(at) == region(index)
         };
 
         if let Some((_, other, _)) = later.find(is_fault) {
-            let title = format_args!(
-                "{} and {} are drawn over each other",
-                describe(node),
-                describe(other)
-            );
+            let title = if std::ptr::eq(node, *other) {
+                format!("the texts of {} are drawn over each other", describe(node))
+            } else {
+                format!("{} and {} are drawn over each other", describe(node), describe(other))
+            };
             found.report_as(site(node), node, title);
         }
     }

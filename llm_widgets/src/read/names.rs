@@ -12,10 +12,13 @@ const LONGEST_CAPTION: usize = 60;
 /// How many nodes away a disabled button looks for an enabled one of its kind.
 const FARTHEST_TWIN: usize = 64;
 
-/// What the icon buttons of each line of code and icon were for while they were enabled. A disabled
+/// What the icon buttons of each [`Kind`] were for while they were enabled. A disabled
 /// button has no message to tell. There is `None` where they were for several things.
 #[derive(Debug, Default)]
-pub(crate) struct Names(FxHashMap<(Option<Source>, String), Option<String>>);
+pub(crate) struct Names(FxHashMap<Kind, Option<String>>);
+
+/// A button's line of code, icon and width. One helper may build a list's arrows and a toolbar's.
+type Kind = (Option<Source>, String, u32);
 
 impl Names {
     pub(super) fn assign(&mut self, screen: &mut Screen, places: &[Place]) {
@@ -52,10 +55,7 @@ impl Names {
     /// A name for a button with no message: that of the nearest one like it, or else its icon's.
     fn recall(&self, screen: &Screen, index: usize) -> Option<String> {
         let node = &screen[index];
-        let is_twin = |other: &Node| {
-            other.naming == Naming::Message
-                && (&other.source, &other.icon) == (&node.source, &node.icon)
-        };
+        let is_twin = |other: &Node| other.naming == Naming::Message && kind(other) == kind(node);
         let nearest = || {
             let at = |distance| [index.checked_sub(distance), Some(index + distance)];
             let mut near =
@@ -87,8 +87,8 @@ fn rename_backdrops(screen: &mut Screen) {
     }
 }
 
-fn kind(button: &Node) -> (Option<Source>, String) {
-    (button.source.clone(), button.icon.clone())
+fn kind(button: &Node) -> Kind {
+    (button.source.clone(), button.icon.clone(), button.bounds.width as u32)
 }
 
 fn capitalised(words: &str) -> String {
@@ -142,9 +142,9 @@ fn derive<'a>(
         Role::Button | Role::Link | Role::Area | Role::Splitter | Role::Image | Role::Canvas => {
             None
         }
-        role if role.is_toggle() => after(screen, index).or_else(|| before(screen, index)),
+        role if role.is_toggle() => after(screen, index).or_else(|| before(screen, index, node)),
         role if role.is_control() && has_trailing_captions(screen, index) => after(screen, index),
-        role if role.is_control() || role == Role::Progress => before(screen, index),
+        role if role.is_control() || role == Role::Progress => before(screen, index, node),
         _ => return None,
     };
     let content = || heading().filter(|_| node.role == Role::Area);
@@ -152,8 +152,23 @@ fn derive<'a>(
     given(&node.placeholder, Naming::Placeholder)
         .or_else(|| given(neighbour.or_else(content)?, Naming::Neighbour))
         .or_else(|| given(&node.tip, Naming::Tooltip).filter(|_| is_telling(&node.tip)))
+        .or_else(|| {
+            is_stepper(screen, index).then(|| (capitalised(&node.icon).into(), Naming::Message))
+        })
         .or_else(|| given(&place.purpose, Naming::Message))
         .or_else(|| Some((place.types.into_iter().find_map(purpose_of)?.into(), Naming::Message)))
+}
+
+/// Whether it is the minus or the plus of a pair. Both send one kind of message, so that cannot name them.
+fn is_stepper(screen: &Screen, index: usize) -> bool {
+    let sign = |index: usize| match screen[index].icon.as_str() {
+        _ if screen[index].role != Role::Button => 0,
+        "remove" | "minus" | "dash" => -1,
+        "add" | "plus" => 1,
+        _ => 0,
+    };
+    let mut siblings = screen.parent(index).into_iter().flat_map(|parent| screen.children(parent));
+    sign(index) != 0 && siblings.any(|other| sign(other) == -sign(index))
 }
 
 /// Whether a field's row reads as `[ ] Celsius = [ ] Fahrenheit` does.
@@ -176,7 +191,7 @@ fn after(screen: &Screen, index: usize) -> Option<&str> {
 }
 
 /// The header of a widget's column, the caption before it, or that above the row that it starts.
-fn before(screen: &Screen, index: usize) -> Option<&str> {
+fn before<'a>(screen: &'a Screen, index: usize, widget: &Node) -> Option<&'a str> {
     let parent = screen.parent(index)?;
 
     if let Some(table) = screen.parent(parent).filter(|&table| screen[table].role == Role::Table) {
@@ -184,7 +199,7 @@ fn before(screen: &Screen, index: usize) -> Option<&str> {
         return caption(screen, screen.children(table + 1).nth(column)?);
     }
     if parent + 1 == index {
-        return before(screen, parent).filter(|_| screen[parent].role.is_layout());
+        return before(screen, parent, widget).filter(|_| screen[parent].role.is_layout());
     }
 
     // A slider's caption and value often share a row above it.
@@ -192,8 +207,10 @@ fn before(screen: &Screen, index: usize) -> Option<&str> {
     let previous = previous.take_while(|&node| node != parent).last()?;
     let is_all_text = screen.children(previous).all(|child| screen[child].role == Role::Text);
     match screen[previous].role {
+        // These are the headers of columns further along.
+        Role::Row if screen[previous + 1].bounds.x > widget.bounds.right() => None,
         Role::Row if is_all_text => caption(screen, previous + 1),
-        Role::Text if is_reading(&screen[previous].name) => before(screen, previous),
+        Role::Text if is_reading(&screen[previous].name) => before(screen, previous, widget),
         _ => caption(screen, previous),
     }
 }
@@ -258,6 +275,21 @@ mod tests {
         {
             assert_eq!(purpose_of(silent), None, "for {silent}");
         }
+    }
+
+    #[test]
+    fn the_buttons_of_a_stepper_are_named_by_their_icons_and_not_by_their_one_message() {
+        let button = |icon: &str| {
+            let mut button = Node::new(Role::Button, "");
+            (button.depth, button.icon) = (1, icon.into());
+            button
+        };
+        let mut screen =
+            Screen::new(vec![Node::new(Role::Row, ""), button("remove"), button("add")]);
+        let place = Place { purpose: "Copies".into(), ..Place::default() };
+
+        Names::default().assign(&mut screen, &vec![place; 3]);
+        assert_eq!([&screen[1].name, &screen[2].name], ["Remove", "Add"]);
     }
 
     #[test]

@@ -93,10 +93,13 @@ fn mutants<'a>(screen: &'a Screen, samples: &'a [Sample]) -> impl Iterator<Item 
             2 => node.checked = Some(!node.checked?),
             3 if node.role.is_control() => node.disabled = !node.disabled,
             4 if !is_constant(node) => *node = Node::new(Role::Group, ""),
+            5 if node.name.contains(|c: char| c.is_ascii_digit()) => {
+                node.name = node.name.replace(|c: char| c.is_ascii_digit(), "0")
+            }
             _ => return None,
         }
         Some(mutant)
     };
     let widgets = (0..screen.nodes().len()).filter(|&index| !screen[index].role.is_layout());
-    widgets.flat_map(|index| (0..5).map(move |fault| (index, fault))).filter_map(mutate)
+    widgets.flat_map(|index| (0..6).map(move |fault| (index, fault))).filter_map(mutate)
 }

@@ -15,6 +15,9 @@ pub struct Outline {
     scopes: Vec<Scope>,
     /// Each function that is called and each variant that is built, with its line.
     pub uses: Vec<(String, u32)>,
+    /// Each field that is read, and each that is assigned to, with its line.
+    pub reads: Vec<(String, u32)>,
+    pub writes: Vec<(String, u32)>,
     /// The lines that are neither blank nor a comment.
     pub code_lines: BTreeSet<u32>,
 }
@@ -82,6 +85,10 @@ impl Outline {
                         || rest.first().is_some_and(|it| is_punct(it, '!'));
                     if !is_defined && (is_called || ends_path(tokens, index)) {
                         self.uses.push((name.to_string(), first_line(token)));
+                    } else if before.is_some_and(|it| is_punct(it, '.')) {
+                        let is_set = matches!(rest, [TokenTree::Punct(it), ..] if it.as_char() == '=' && it.spacing() == Spacing::Alone);
+                        let fields = if is_set { &mut self.writes } else { &mut self.reads };
+                        fields.push((name.to_string(), first_line(token)));
                     }
                 }
                 _ => {}

@@ -11,6 +11,9 @@ use crate::remote::runtime::log::log;
 
 /// Longer text arrives at once, as a paste does, rather than key by key.
 const LONGEST_TYPED: usize = 200;
+/// Of a text with more characters than this, a quick step types only the first keys.
+const LONGEST_QUICKLY_TYPED: usize = 16;
+const FIRST_KEYS: usize = 4;
 /// The most bytes that one action enters.
 const LONGEST_TEXT: usize = 100_000;
 
@@ -66,10 +69,18 @@ impl Performer {
         let is_typed = matches!(text, Text::Literal(_))
             && characters.len() <= LONGEST_TYPED
             && !characters.contains(|c: char| c.is_control() && c != '\n');
-        if is_typed {
-            characters.chars().try_for_each(|c| self.type_character(c))?;
-        } else {
-            self.send(Event::InputMethod(input_method::Event::Commit(characters)))?;
+        let is_hurried = self.options.is_quick
+            && before.role != Role::Custom
+            && characters.chars().count() > LONGEST_QUICKLY_TYPED;
+        let keys = match (is_typed, is_hurried) {
+            (true, true) => FIRST_KEYS,
+            (true, false) => usize::MAX,
+            (false, _) => 0,
+        };
+        let mut rest = characters.chars();
+        rest.by_ref().take(keys).try_for_each(|c| self.type_character(c))?;
+        if !rest.as_str().is_empty() {
+            self.send(Event::InputMethod(input_method::Event::Commit(rest.collect())))?;
         }
 
         let kept = before.value.as_deref().filter(|_| entry == Entry::Append).unwrap_or_default();

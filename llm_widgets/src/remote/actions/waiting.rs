@@ -14,7 +14,7 @@ use crate::remote::hosts::{Alive, Time};
 use crate::remote::runtime::log::log;
 use crate::remote::runtime::system_clock::real_now;
 use crate::remote::runtime::workers::{self, Worker};
-use crate::remote::runtime::{activity, dialog};
+use crate::remote::runtime::{activity, clock, dialog};
 
 /// Results that come within this time of each other reach the app in the order of their tasks.
 const TOGETHER: Duration = Duration::from_millis(75);
@@ -28,6 +28,9 @@ const QUICK_WAIT: Duration = Duration::from_millis(100);
 const FRAME: Duration = Duration::from_millis(16);
 /// The most frames in one `wait`. A longer one spaces them out.
 const MOST_FRAMES: u32 = 600;
+/// After this many timers in a row have brought no message, the app is polling, and a quick `wait`
+/// goes on in ever longer jumps. A poll each millisecond would otherwise take seconds.
+const MOST_SILENT_TIMERS: u32 = 8;
 
 /// What earlier steps have learnt, so that work which never ends is waited for only once.
 #[derive(Default)]
@@ -199,8 +202,20 @@ impl Performer {
         }
 
         let mut left = duration;
+        // The count of messages, what was left when it last changed, and the timers since.
+        let (mut heard, mut left_then, mut silent_timers) = (count, left, 0);
         while !left.is_zero() {
+            if self.options.is_quick && time == Time::Virtual && silent_timers > MOST_SILENT_TIMERS
+            {
+                let jump = left.min(left_then - left);
+                clock::skip(jump);
+                left -= jump;
+            }
             left = self.host.pass_time(left, slice)?;
+            silent_timers += 1;
+            if std::mem::replace(&mut heard, log().count) != heard {
+                (left_then, silent_timers) = (left, 0);
+            }
             if time != Time::Real && real_now() - started < limit {
                 self.await_new_work()?;
             }

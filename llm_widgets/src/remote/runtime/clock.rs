@@ -34,6 +34,13 @@ pub(crate) fn now() -> Option<Instant> {
     CLOCK.get().map(Clock::now)
 }
 
+/// Moves the virtual time on at once. The timers on the way all fire at its end.
+pub(crate) fn skip(time: Duration) {
+    if let Some(clock) = CLOCK.get() {
+        clock.block_on(time::advance(time));
+    }
+}
+
 /// A virtual tick every `period`.
 #[cfg(any(feature = "tokio", feature = "smol"))]
 pub(crate) fn ticks(period: &Duration) -> impl futures::Stream<Item = Instant> + use<> {
