@@ -223,8 +223,8 @@ impl Tester for Worker<'_> {
             return Ok(None);
         }
 
-        // A screen with no control may be loading, which takes real time.
-        player.session.app.options.is_quick = choices.has_controls();
+        // A screen with no control may be loading, which takes real time, unless its result is held.
+        player.session.app.options.is_quick = choices.has_controls() || is_planning;
         launch.before = player.screen().clone();
         if let Some(action) =
             launch.path.pop_front().filter(|it| !choices.avoids(player.screen(), it))

@@ -28,13 +28,15 @@ pub(super) const ARITHMETIC: [(&str, &str, Operation); 4] = [
 /// A value, or why there is none.
 type Answer<T = Value> = Result<T, String>;
 
+type Function = Box<dyn Fn(&[Value]) -> Answer + Send + Sync>;
+
 /// The name under which a function is known to CEL, which has a `value` of its own.
 pub(super) fn internal(name: &str) -> String {
     format!("@{name}")
 }
 
 pub(super) fn add(context: &mut Context<'_, '_>, screen: &Screen) {
-    let mut add = |name: &'static str, function: Box<dyn Fn(&[Value]) -> Answer + Send + Sync>| {
+    let mut add = |name: &'static str, function: Function| {
         let call = move |Arguments(args): Arguments| {
             function(&args).map_err(|message| ExecutionError::function_error(name, message))
         };

@@ -57,10 +57,10 @@ fn add_types(tokens: TokenStream, file: &str, types: &mut Vec<Vec<Variant>>) {
     for (index, token) in tokens.iter().enumerate() {
         let TokenTree::Group(body) = token else { continue };
         match &tokens[..index] {
-            [.., TokenTree::Ident(keyword), TokenTree::Ident(name)] if keyword == "enum" => {
-                if is_message(&name.to_string()) {
-                    types.push(variants(body.stream(), file));
-                }
+            [.., TokenTree::Ident(keyword), TokenTree::Ident(name)]
+                if keyword == "enum" && is_message(&name.to_string()) =>
+            {
+                types.push(variants(body.stream(), file));
             }
             _ if body.delimiter() == Delimiter::Brace => add_types(body.stream(), file, types),
             _ => {}

@@ -165,7 +165,8 @@ pub(crate) fn forget_threads() {
 /// The kinds of message that have left a task unfinished, or have started a thread in this step.
 pub(crate) fn kinds() -> BTreeSet<String> {
     let state = state();
-    state.tasks.values().chain(&state.thread_starters).cloned().collect()
+    let working = state.tasks.iter().filter(|(id, _)| hold::progress(**id) == Progress::Working);
+    working.map(|(_, kind)| kind).chain(&state.thread_starters).cloned().collect()
 }
 
 /// Whether a future has run for so long that settling no longer waits for it.
