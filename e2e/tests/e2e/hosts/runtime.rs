@@ -40,7 +40,8 @@ fn every_style_has_letters_without_system_fonts(host: Host) {
     let mut fonts = Driven::start(&app(host, "fonts").env("FONTCONFIG_FILE", &config));
     let shown = fonts.run("hover #load");
 
-    for style in ["Bold", "Italic", "Monospace"] {
+    let missing = matches!(host, Host::Headless).then_some("Missing");
+    for style in ["Bold", "Italic", "Monospace"].into_iter().chain(missing) {
         // A missing letter is a box as wide as the text is high, which is 16.
         let each = width(&shown, style) / style.len() as f32;
         assert!((4.0..12.0).contains(&each), "a letter of {style} is {each} wide");

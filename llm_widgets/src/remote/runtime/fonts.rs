@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
-use iced_widget::graphics::text::cosmic_text::fontdb;
+use iced_widget::graphics::text::cosmic_text::{FontSystem, fontdb};
 use iced_widget::graphics::text::font_system;
 use ttf_parser::{Face, Tag};
 
@@ -21,22 +21,16 @@ pub(crate) fn prepare(settings: &Settings) {
     let Ok(mut system) = font_system().write() else {
         return;
     };
+    if !settings.has_system_fonts {
+        let raw = system.raw();
+        *raw = FontSystem::new_with_locale_and_db(
+            raw.locale().to_owned(),
+            without_installed(raw.db()),
+        );
+    }
     let fonts = system.raw().db_mut();
     let is_bundled = |face: &fontdb::FaceInfo| matches!(face.source, fontdb::Source::Binary(_));
     fonts.set_sans_serif_family(FAMILY);
-
-    if !settings.has_system_fonts {
-        let home = std::env::home_dir().unwrap_or_default();
-        let is_installed = |face: &&fontdb::FaceInfo| match &face.source {
-            fontdb::Source::File(path) | fontdb::Source::SharedFile(path, _) => {
-                !path.starts_with(&home)
-            }
-            fontdb::Source::Binary(_) => false,
-        };
-        for id in fonts.faces().filter(is_installed).map(|face| face.id).collect::<Vec<_>>() {
-            fonts.remove_face(id);
-        }
-    }
 
     // With none installed, these would fall to whichever font came first, even one of icons.
     if fonts.faces().all(is_bundled) {
@@ -47,13 +41,34 @@ pub(crate) fn prepare(settings: &Settings) {
     let Some(&factor) = settings.stretch.map(|factor| STRETCH.get_or_init(|| factor)) else {
         return;
     };
-    let is_ours = |face: &&fontdb::FaceInfo| face.families.iter().any(|(name, _)| name == FAMILY);
-    for id in fonts.faces().filter(is_ours).map(|face| face.id).collect::<Vec<_>>() {
+    for id in fonts.faces().filter(|face| is_ours(face)).map(|face| face.id).collect::<Vec<_>>() {
         if let Some(font) = fonts.with_face_data(id, |font, _| stretched(font, factor)).flatten() {
             fonts.remove_face(id);
             fonts.load_font_data(font);
         }
     }
+}
+
+/// The bundled fonts and those in the home. Ours comes first, since text in a family that is missing
+/// is set in the first font, even if that has only icons.
+fn without_installed(all: &fontdb::Database) -> fontdb::Database {
+    let home = std::env::home_dir().unwrap_or_default();
+    let is_kept = |face: &&fontdb::FaceInfo| match &face.source {
+        fontdb::Source::File(path) | fontdb::Source::SharedFile(path, _) => path.starts_with(&home),
+        fontdb::Source::Binary(_) => true,
+    };
+    let mut faces: Vec<_> = all.faces().filter(is_kept).collect();
+    faces.sort_by_key(|face| !is_ours(face));
+
+    let mut fonts = fontdb::Database::new();
+    for face in faces {
+        fonts.push_face_info(face.clone());
+    }
+    fonts
+}
+
+fn is_ours(face: &fontdb::FaceInfo) -> bool {
+    face.families.iter().any(|(name, _)| name == FAMILY)
 }
 
 /// Loads one of the app's own fonts.
