@@ -24,6 +24,7 @@ pub(super) fn add(window: &mut WidgetNode, layers: Layers<'_>) {
                     && !is_reported_in(window, visible, is_overlay)
                     && let Some((words, font)) = words(text)
                     && !is_tip(window, &words)
+                    && !is_overflow(window, &words, visible)
                 {
                     let mut widget =
                         take_misplaced(window, &words).unwrap_or_else(|| painted(&words, font));
@@ -143,6 +144,12 @@ pub(super) fn words(text: &Text) -> Option<(String, Font)> {
 fn is_tip(window: &WidgetNode, words: &str) -> bool {
     let tells = |tip: &str| tip == words || tip.lines().any(|line| line == words);
     window.find(&|widget| tells(&widget.node.tip)).is_some()
+}
+
+/// Whether these words are a button's label, which starts outside it for want of room.
+fn is_overflow(window: &WidgetNode, words: &str, text: Rectangle) -> bool {
+    let has_label = |it: &WidgetNode| it.node.role == Role::Button && it.node.name == words;
+    window.find(&|widget| has_label(widget) && widget.bounds().intersects(&text)).is_some()
 }
 
 /// Whether a text of the view, or of an overlay, is that of a widget there.
