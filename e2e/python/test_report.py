@@ -162,7 +162,9 @@ def test_a_relation_shows_both_screens_and_a_finding_with_no_steps_has_no_player
 ):
     def explore(app):
         flags = ["explore", "--steps", "10", "--env", "BUG=1", "--out", tmp_path]
-        subprocess.run([binaries / "llm-driver", *flags, "--", binaries / "field", app], check=False)
+        subprocess.run(
+            [binaries / "llm-driver", *flags, "--", binaries / "field", app], check=False
+        )
         page.set_content((tmp_path / "report.html").read_text())
 
     explore("lost_rows")
