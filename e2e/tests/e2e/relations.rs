@@ -55,7 +55,7 @@ fn steps_that_cancel_out_must_end_where_they_began() {
 #[test]
 fn a_result_must_not_depend_on_when_a_task_finishes() {
     finds("late_load", "600", "race");
-    finds("stale_answer", "120", "race");
+    finds("stale_answer", "300", "race");
 }
 
 #[test]

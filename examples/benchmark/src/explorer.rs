@@ -39,12 +39,7 @@ impl Args {
     pub fn run(&self) -> Result<()> {
         let is_on = |part| self.only.as_deref().is_none_or(|only| only == part);
         if is_on("speed") {
-            let mut speeds = (0..5).map(|_| self.speed()).collect::<Result<Vec<_>>>()?;
-            speeds.sort_by(f64::total_cmp);
-            let [least, median, most] = [0, 2, 4].map(|place| speeds[place]);
-            println!(
-                "Speed: {median:.0} steps a second for one worker ({least:.0} to {most:.0})\n"
-            );
+            ["library", "shop"].into_iter().try_for_each(|app| self.speed(app))?;
         }
         if is_on("recall") {
             self.recall()?;
@@ -55,9 +50,17 @@ impl Args {
         Ok(())
     }
 
-    fn speed(&self) -> Result<f64> {
-        let stats = self.explore("rows", None, &["--jobs", "1"])?.stats;
-        Ok(stats.steps as f64 / stats.exploring_seconds.ok_or("the run was not timed")?)
+    fn speed(&self, app: &str) -> Result<()> {
+        let speed = |_| {
+            let stats = self.explore(app, None, &["--jobs", "1"])?.stats;
+            Ok(stats.steps as f64 / stats.exploring_seconds.ok_or("the run was not timed")?)
+        };
+        let mut speeds = (0..3).map(speed).collect::<Result<Vec<_>>>()?;
+        speeds.sort_by(f64::total_cmp);
+
+        let [least, median, most] = [0, 1, 2].map(|place| speeds[place]);
+        println!("{app}: {median:.0} steps a second for one worker ({least:.0} to {most:.0})\n");
+        Ok(())
     }
 
     fn recall(&self) -> Result<()> {

@@ -59,7 +59,7 @@ impl Args {
             explore("shop", self.steps, 2)?;
             let measured =
                 format!("{} MB in the larger of driver and host", usage::peak_megabytes()?);
-            row(format!("memory over {} explorer steps", self.steps), measured, "200 MB each");
+            row(format!("memory over {} explorer steps", self.steps), measured, "50 MB each");
             row("wake-ups in 3 s, with nobody connected", usage::idle_wake_ups()?, "0");
         }
         Ok(())

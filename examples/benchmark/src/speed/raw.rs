@@ -13,6 +13,10 @@ use tokio::task::{LocalSet, spawn_local};
 use super::median;
 use crate::{Result, apps};
 
+/// The controls of the first row.
+pub const CHECKBOX: &str = "checkbox nth 1";
+const BUTTON: &str = "button nth 1";
+
 /// The app with some rows, listening. Dropping it ends the app.
 pub struct Host {
     pub process: Child,
@@ -55,10 +59,10 @@ pub fn times(rows: usize) -> Result<[f64; 3]> {
 
         // The app has had no message yet, so there is none to list.
         let empty =
-            time(async |_| Ok(app.messages_request().send().promise.await.map(drop)?)).await?;
-        let click = async |id: String| {
+            time(async || Ok(app.messages_request().send().promise.await.map(drop)?)).await?;
+        let click = async |target: &str| {
             let mut request = app.act_request();
-            request.get().set_action(format!("click #{id}"));
+            request.get().set_action(format!("click {target}"));
             request.get().init_options().set_allows_update(true);
 
             match request.send().promise.await?.get()?.get_outcome()?.get_messages()?.len() {
@@ -66,19 +70,19 @@ pub fn times(rows: usize) -> Result<[f64; 3]> {
                 _ => Err("the click did not arrive".into()),
             }
         };
-        let toggle = time(async |_| click("row-0-counted-0-times".into()).await).await?;
-        let relabel = time(async |n| click(format!("count-row-0-counted-{n}-times")).await).await?;
+        let toggle = time(async || click(CHECKBOX).await).await?;
+        let relabel = time(async || click(BUTTON).await).await?;
         Ok([empty, toggle, relabel])
     })
 }
 
-/// The median time of `call`, which is told how often it has been called.
-async fn time(call: impl AsyncFn(usize) -> Result<()>) -> Result<f64> {
+/// The median time of `call`.
+async fn time(call: impl AsyncFn() -> Result<()>) -> Result<f64> {
     let (started, mut times) = (Instant::now(), Vec::new());
 
     while started.elapsed() < Duration::from_millis(500) || times.len() < 7 {
         let started = Instant::now();
-        call(times.len()).await?;
+        call().await?;
         times.push(started.elapsed().as_secs_f64() * 1e6);
     }
     Ok(median(times))

@@ -1,5 +1,6 @@
 //! The time of a step and of a view, beside those of stock iced.
 
+use std::fs;
 use std::process::Command;
 
 use super::{ratio, raw, row};
@@ -7,7 +8,7 @@ use crate::{Result, apps};
 
 const COUNTS: [usize; 4] = [20, 100, 1000, 10_000];
 /// The speed of a shared machine drifts, so each ratio is of times that were taken together.
-const ROUNDS: usize = 9;
+const ROUNDS: usize = 5;
 
 /// Microseconds, for one count of rows.
 struct Times {
@@ -17,6 +18,7 @@ struct Times {
     empty_call: f64,
     toggle: f64,
     relabel: f64,
+    driven: f64,
 }
 
 /// The times for each of the `COUNTS`.
@@ -39,6 +41,8 @@ pub fn run() -> Result<()> {
     for at in 1..COUNTS.len() {
         let what = "a step in the host against an `Emulator` click";
         compare(what, at, |it| (it.inside(), it.emulator), "1.5×");
+        let what = "the same through the driver, with the rules on";
+        compare(what, at, |it| (it.driven, it.emulator), "2.5×");
     }
     let what = "a step that changes a text against one that does not";
     compare(what, 2, |it| (it.relabel - it.empty_call, it.inside()), "");
@@ -46,7 +50,7 @@ pub fn run() -> Result<()> {
 
     for at in 0..COUNTS.len() {
         let what = "`view` and layout with `remote` off against stock";
-        compare(what, at, |it| (it.wrapped, it.stock), "1.05×");
+        compare(what, at, |it| (it.wrapped, it.stock), "1.02×");
     }
     for at in 1..COUNTS.len() - 1 {
         let growth = |time: fn(&Times) -> f64| {
@@ -75,11 +79,25 @@ impl Times {
         };
 
         let [empty_call, toggle, relabel] = raw::times(rows)?;
-        Ok(Self { stock, wrapped, emulator, empty_call, toggle, relabel })
+        Ok(Self { stock, wrapped, emulator, empty_call, toggle, relabel, driven: driven(rows)? })
     }
 
     /// A step, less the way to the host and back.
     fn inside(&self) -> f64 {
         self.toggle - self.empty_call
     }
+}
+
+/// The microseconds that each further click adds to a scenario.
+fn driven(rows: usize) -> Result<f64> {
+    let seconds = |clicks| {
+        let steps = format!("- `click {}`\n", raw::CHECKBOX).repeat(clicks);
+        let folder = tempfile::tempdir()?;
+        fs::write(folder.path().join("clicks.md"), steps + "- `expect button nth 1 enabled`")?;
+
+        let args = ["test", apps::text(folder.path())?];
+        Result::Ok(apps::drive_with(&args, "rows", &[&rows.to_string()])?.stats.seconds)
+    };
+    let clicks = (100_000 / rows).min(500);
+    Ok((seconds(clicks + 1)? - seconds(1)?) * 1e6 / clicks as f64)
 }
