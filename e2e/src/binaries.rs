@@ -69,7 +69,7 @@ fn build() -> io::Result<HashMap<String, PathBuf>> {
 
 /// What cargo tells a test about its package. Build scripts that watch these would run again.
 pub(crate) fn is_about_e2e(variable: &str) -> bool {
-    ["CARGO_PKG_", "CARGO_MANIFEST_"].iter().any(|prefix| variable.starts_with(prefix))
+    ["CARGO_PKG_", "CARGO_MANIFEST_", "OUT_DIR"].iter().any(|prefix| variable.starts_with(prefix))
 }
 
 /// A build with other features replaces `original`, but not the file that a link to it holds.
