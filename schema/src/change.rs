@@ -87,18 +87,22 @@ impl Screen {
             return vec![Change::Reordered];
         }
 
-        // On another page, one helper function builds texts that have nothing to do with the old ones.
+        // One helper function builds many texts. On another page, or where it now builds more or
+        // fewer, only those with the same words have to do with the old ones.
         let has_new_control = |among: &[&Node], others: &[&Node]| {
             among
                 .iter()
                 .any(|it| !it.id.is_empty() && others.iter().all(|other| other.source != it.source))
         };
         let is_new_page = has_new_control(&fresh, &gone) && has_new_control(&gone, &fresh);
+        let mut growth: HashMap<_, isize> = HashMap::new();
+        for (nodes, step) in [(&gone, -1), (&fresh, 1)] {
+            nodes.iter().for_each(|node| *growth.entry(&node.source).or_default() += step);
+        }
+
         let (edited_or_added, removed) = pair(&gone, &fresh, |node| {
-            let words = node
-                .name
-                .chars()
-                .filter(|c| is_new_page && node.id.is_empty() && c.is_alphabetic());
+            let needs_words = node.id.is_empty() && (is_new_page || growth[&node.source] != 0);
+            let words = node.name.chars().filter(|c| needs_words && c.is_alphabetic());
             (node.role, &node.id, &node.source, String::from_iter(words))
         });
         let mut pairs: Vec<_> =
@@ -150,7 +154,8 @@ fn edit(before: &Node, after: &Node) -> Change {
 fn content(node: &Node) -> (impl Eq + std::hash::Hash, bool) {
     let focused = node.focused && node.role != Role::Window;
     let hidden = node.visibility == Visibility::Hidden;
-    let state = (node.checked, node.disabled, focused, node.expanded, node.secure, hidden);
+    let is_on = node.checked == Some(true);
+    let state = (is_on, node.disabled, focused, node.expanded, node.secure, hidden);
     let texts = [&node.name, &node.id, &node.tip, &node.icon].map(filled);
 
     ((node.role, texts, node.value.as_ref().map(filled), &node.options, state), node.covered)

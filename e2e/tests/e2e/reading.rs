@@ -115,6 +115,12 @@ fn the_current_tab_is_selected_even_under_the_pointer_and_a_primary_button_is_no
     assert_shows(&mut library, &[" selected"]);
 }
 
+#[test]
+fn a_tab_with_a_badge_on_it_is_one_of_the_tabs() {
+    let steps = "expect #catalogue selected\nclick #cart\nexpect #cart selected";
+    Host::Headless.start("shop").run(steps);
+}
+
 fn a_dialog_is_no_part_of_its_backdrop(host: Host) {
     let mut library = host.start("fixtures library");
     library.run("click \"Clear\"\nclick #cancel\nclick \"Clear\"");

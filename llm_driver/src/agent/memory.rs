@@ -2,7 +2,7 @@
 
 use std::collections::{HashSet, VecDeque};
 
-use llm_schema::{Node, Outcome, Role, Status};
+use llm_schema::{Action, Node, Outcome, Role, Status};
 use serde::Serialize;
 
 use super::reply::ModelNotes;
@@ -23,7 +23,7 @@ pub(super) struct Memory {
     pub steps: VecDeque<Recalled>,
 }
 
-/// One step. Of an old one, or a check that held, only the action is left.
+/// One step. Of an old one, a check that held or an ending, only the action is left.
 #[derive(Default, Serialize)]
 pub(super) struct Recalled {
     number: usize,
@@ -39,9 +39,9 @@ impl Memory {
         let mut step =
             Recalled { number, action: clip(&outcome.action, SHORT), ..Recalled::default() };
 
-        if outcome.status != Status::Held && outcome.to_string() != "done"
-            || !expectation.is_empty()
-        {
+        let is_ending = Action::unmistakable(&outcome.action).is_some_and(|it| it.is_ending());
+        let is_plain = outcome.status == Status::Held || outcome.status.is_ok() && is_ending;
+        if !is_plain || !expectation.is_empty() {
             let detailed = self.steps.iter_mut().rev().filter(|step| !step.outcome.is_empty());
             for (age, older) in (1..).zip(detailed) {
                 if age < DETAILED_STEPS {

@@ -114,5 +114,9 @@ fn changes_are_what_a_reader_would_notice() {
         changes("text 1\ntext 2", "text 2\ntext 1"),
         ["~ the same widgets, in another order"]
     );
+    assert_eq!(
+        changes("text Tea\ntext Sum9", "text Sum3"),
+        [r#"~ text "Sum9" → text "Sum3""#, r#"- text "Tea""#]
+    );
     assert_eq!(changes("button A #a", "button A #a covered\ndialog #d"), ["+ dialog #d"]);
 }

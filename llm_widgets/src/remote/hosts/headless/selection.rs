@@ -65,15 +65,14 @@ impl Buttons {
     pub fn of(window: &mut WidgetNode, layers: &[Layer], background: Color) -> Self {
         let mut sets = Vec::new();
         window.visit(&mut |parent| {
-            if parent.children.iter().filter(|it| is_candidate(it)).count() < 2 {
+            if candidates(parent).count() < 2 {
                 return;
             }
-            let buttons = parent.children.iter().filter(|it| is_candidate(it));
-            let set: Vec<_> =
-                buttons.map(|it| (it.bounds(), Look::of(it, layers, background))).collect();
+            let look = |it: &mut WidgetNode| (it.bounds(), Look::of(it, layers, background));
+            let set: Vec<_> = candidates(parent).map(look).collect();
 
             if set.iter().any(|(_, look)| *look != set[0].1) {
-                for button in parent.children.iter_mut().filter(|it| is_candidate(it)) {
+                for button in candidates(parent) {
                     button.may_be_tab =
                         CHOICE_OF.with_borrow(|known| !known.contains_key(&site(button)));
                 }
@@ -89,8 +88,7 @@ impl Buttons {
             return;
         }
         window.visit(&mut |parent| {
-            let mut buttons: Vec<_> =
-                parent.children.iter_mut().filter(|it| is_candidate(it)).collect();
+            let mut buttons: Vec<_> = candidates(parent).collect();
             let first = buttons.first().map(|it| it.bounds());
             let is_own = |set: &&Vec<(Rectangle, Look)>| {
                 Some(set[0].0) == first && set.len() == buttons.len()
@@ -128,6 +126,18 @@ impl Buttons {
             }
         });
     }
+}
+
+/// The buttons of `parent` that may be tabs, with or without a badge on them.
+fn candidates(parent: &mut WidgetNode) -> impl Iterator<Item = &mut WidgetNode> {
+    let has_badge = |child: &WidgetNode| {
+        child.node.role == Role::Group
+            && matches!(&child.children[..], [button, badge]
+                if badge.node.role == Role::Text && badge.bounds().intersects(&button.bounds()))
+    };
+    (parent.children.iter_mut())
+        .map(move |child| if has_badge(child) { &mut child.children[0] } else { child })
+        .filter(|it| is_candidate(it))
 }
 
 fn is_candidate(widget: &WidgetNode) -> bool {
