@@ -76,6 +76,12 @@ fn tabs_that_are_only_drawn_are_buttons_of_which_one_is_selected() {
     );
 }
 
+#[test]
+fn the_arrows_on_a_foreign_input_are_buttons() {
+    let steps = "expect count button = 2\nclick button nth 1\nexpect textbox = \"1\"";
+    Host::Headless.start("fixtures foreign number").run(steps);
+}
+
 fn a_menu_bar_opens_a_menu(host: Host) {
     let mut app = host.start("fixtures foreign bar");
     app.run(r#"click "File""#);

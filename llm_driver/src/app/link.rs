@@ -147,8 +147,11 @@ impl Link {
                 known,
             ),
         };
-        if let (Some(process), None) = (&self.process, &self.screen) {
-            process.check_boot(&outcome.status)?;
+        if let Some(process) = &mut self.process {
+            if self.screen.is_none() {
+                process.check_boot(&outcome.status)?;
+            }
+            outcome.notes.extend(process.missing_display(&outcome.status));
         }
         if outcome.status == Status::Ended(Ending::Exited { code: 0 }) && self.ending.is_none() {
             outcome.status = self.finish().map_or(outcome.status, Status::Ended);

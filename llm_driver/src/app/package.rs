@@ -18,13 +18,24 @@ pub(crate) const LIBRARY: &str = "llm_widgets";
 /// The default profile. It has a folder of its own, so the user's own builds stay as they are.
 const PROFILE: &str = "driven";
 /// Generic widgets are compiled in the app's crate, so that needs optimising too. It keeps its checks.
-const PROFILE_SETTINGS: [&str; 6] = [
-    "inherits='dev'",
-    "opt-level=1",
-    "debug=false",
-    "panic='unwind'",
-    "package.'*'.opt-level=2",
-    "package.'*'.debug-assertions=false",
+const PROFILE_SETTINGS: [&str; 5] =
+    ["inherits='dev'", "opt-level=1", "debug=false", "panic='unwind'", "package.'*'.opt-level=2"];
+
+/// The crates in which a step spends its time, and which go without debug assertions. Any other
+/// might have a macro whose code compiles only where the app has the same setting.
+const UNCHECKED: [&str; 12] = [
+    "capnp",
+    "cosmic-text",
+    "harfrust",
+    "iced_core",
+    "iced_graphics",
+    "iced_tiny_skia",
+    "iced_widget",
+    "llm_schema",
+    "llm_widgets",
+    "read-fonts",
+    "skrifa",
+    "tiny-skia",
 ];
 
 /// Large crates that a headless app hardly runs, and that would take minutes to optimise.
@@ -144,12 +155,13 @@ impl Package {
     fn profile_settings(&self) -> Result<Vec<String>> {
         // Cargo warns of a setting for a package that it does not have.
         let lock = fs::read_to_string(self.workspace()?.workspace_root.join("Cargo.lock"));
-        let is_used =
-            |name: &&str| lock.as_ref().is_ok_and(|it| it.contains(&format!("name = \"{name}\"")));
+        let lock = lock.unwrap_or_default();
 
-        let unoptimised = UNOPTIMISED.into_iter().filter(is_used);
-        let unoptimised = unoptimised.map(|name| format!("package.{name}.opt-level=0"));
-        Ok(PROFILE_SETTINGS.into_iter().map(String::from).chain(unoptimised).collect())
+        let own = (UNOPTIMISED.map(|name| (name, "opt-level=0")).into_iter())
+            .chain(UNCHECKED.map(|name| (name, "debug-assertions=false")))
+            .filter(|(name, _)| lock.contains(&format!("name = \"{name}\"")))
+            .map(|(name, setting)| format!("package.{name}.{setting}"));
+        Ok(PROFILE_SETTINGS.into_iter().map(String::from).chain(own).collect())
     }
 
     /// The cargo command with this `verb`, for the binary with `remote` on.

@@ -1,5 +1,7 @@
 //! The process of a launched app.
 
+use std::fs;
+use std::path::PathBuf;
 use std::process::{Command, ExitStatus, Stdio};
 use std::sync::Arc;
 use std::thread::{self, JoinHandle};
@@ -10,7 +12,7 @@ use futures::channel::oneshot;
 use futures::future::Shared;
 use llm_schema::environment::EXIT_NOT_REMOTE;
 use llm_schema::wire::Token;
-use llm_schema::{Ending, NoteKind, Status};
+use llm_schema::{Ending, Note, NoteKind, Status};
 use tokio::net::TcpStream;
 
 use super::Launch;
@@ -36,7 +38,11 @@ pub(super) struct Process {
     /// The app quits when this closes, which the system sees to even if the driver is killed.
     pub parent_socket: Option<TcpStream>,
     program: String,
+    id: u32,
     has_window: bool,
+    has_display: bool,
+    /// What it runs once it has booted, which a wrapper may have replaced `program` with.
+    executable: Option<PathBuf>,
     kill: Arc<Cleanup>,
     exit: Shared<oneshot::Receiver<ExitStatus>>,
     reaper: Option<JoinHandle<()>>,
@@ -67,6 +73,7 @@ impl Process {
             ),
         };
 
+        let id = child.id();
         let kill = Arc::new(Cleanup::new(move || drop(group)));
         let (kill_children, (report, exit)) = (Arc::clone(&kill), oneshot::channel());
         let reaper = Some(thread::spawn(move || {
@@ -82,7 +89,10 @@ impl Process {
             attempts,
             parent_socket: None,
             program,
+            id,
             has_window: launch.window,
+            has_display: launch.has_display(),
+            executable: None,
             kill,
             exit,
             reaper,
@@ -126,7 +136,9 @@ impl Process {
     }
 
     /// Fails if the crash in a first outcome is the machine's fault, and no finding about the app.
-    pub fn check_boot(&self, status: &Status) -> Result<()> {
+    pub fn check_boot(&mut self, status: &Status) -> Result<()> {
+        self.executable = fs::read_link(format!("/proc/{}/exe", self.id)).ok();
+
         if let Status::Ended(Ending::Crashed { message, .. }) = status
             && self.has_window
             && lacks_display(message)
@@ -134,6 +146,20 @@ impl Process {
             bail!("{} {NO_DISPLAY}", self.program);
         }
         Ok(())
+    }
+
+    /// What to say of a crash that may come from the app's having been given no display.
+    pub fn missing_display(&self, status: &Status) -> Option<Note> {
+        let Status::Ended(Ending::Crashed { message, .. }) = status else { return None };
+        // Xlib's callers seldom check that there is a display. iced itself does not link it.
+        let links_xlib = |executable: &PathBuf| {
+            let libraries = Command::new("ldd").arg(executable).output();
+            libraries.is_ok_and(|it| String::from_utf8_lossy(&it.stdout).contains("libX11."))
+        };
+        let is_likely = lacks_display(message)
+            || message.contains("SIGSEGV") && self.executable.iter().any(links_xlib);
+        let text = "the app uses the display by itself, and was given none; `--desktop` allows it";
+        (is_likely && !self.has_display).then(|| Note::new(NoteKind::Blocked, text))
     }
 }
 

@@ -78,7 +78,7 @@ impl Ids {
             return Vec::new();
         }
         let candidate = |index| {
-            Some(Candidate { index, id: plain(&screen[index], &places[index])?, scope: 0..0 })
+            Some(Candidate { index, id: plain(screen, index, &places[index])?, scope: 0..0 })
         };
         let mut candidates: Vec<Candidate> = (0..places.len()).filter_map(candidate).collect();
 
@@ -226,7 +226,8 @@ fn by_id(candidates: &mut [Candidate]) -> impl Iterator<Item = &mut [Candidate]>
 }
 
 /// The id that a node would have if it were alone. Most that are only read need none.
-fn plain(node: &Node, place: &Place) -> Option<String> {
+fn plain(screen: &Screen, index: usize, place: &Place) -> Option<String> {
+    let node = &screen[index];
     if !node.id.is_empty() {
         // The tilde is kept for ordinals, so that no id can pass for one.
         return Some(node.id.replace('~', "-"));
@@ -249,7 +250,14 @@ fn plain(node: &Node, place: &Place) -> Option<String> {
         _ => without_count(&node.name),
     };
 
+    // A time or a date names one of a set of choices. By itself it is a value, which will change.
     let stable = stable_text(name);
+    let is_like = |other: &&Node| other.role == node.role && other.source == node.source;
+    let is_value = stable.is_empty()
+        && !name.is_empty()
+        && node.naming == Naming::Label
+        && screen.nodes().iter().filter(is_like).nth(1).is_none();
+    let name = if is_value { "" } else { name };
     let mut slugs =
         [&stable, name, &node.tip, &place.purpose, node.role.as_str()].into_iter().map(slug);
     slugs.find(|slug| !slug.is_empty())

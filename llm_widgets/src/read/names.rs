@@ -149,7 +149,10 @@ fn derive<'a>(
     };
     let content = || heading().filter(|_| node.role == Role::Area);
 
+    // A placeholder may be only a default value.
+    let is_value = || node.placeholder.contains(['/', '\\']) && !node.placeholder.contains(' ');
     given(&node.placeholder, Naming::Placeholder)
+        .filter(|_| neighbour.is_none() || !is_value())
         .or_else(|| given(neighbour.or_else(content)?, Naming::Neighbour))
         .or_else(|| given(&node.tip, Naming::Tooltip).filter(|_| is_telling(&node.tip)))
         .or_else(|| {
@@ -210,6 +213,10 @@ fn before<'a>(screen: &'a Screen, index: usize, widget: &Node) -> Option<&'a str
         // These are the headers of columns further along.
         Role::Row if screen[previous + 1].bounds.x > widget.bounds.right() => None,
         Role::Row if is_all_text => caption(screen, previous + 1),
+        // A title and its explanation, beside the control.
+        Role::Group if is_all_text && screen[parent].role == Role::Row => {
+            caption(screen, previous + 1)
+        }
         Role::Text if is_reading(&screen[previous].name) => before(screen, previous, widget),
         _ => caption(screen, previous),
     }
@@ -261,6 +268,13 @@ mod tests {
         ];
         assert_eq!(names(&nodes), ["Timeout"]);
         assert_eq!(names(&[(0, Group, ""), (1, Text, "Volume: 40%"), (1, Slider, "")]), ["Volume"]);
+    }
+
+    #[test]
+    fn a_title_with_an_explanation_names_the_control_beside_it() {
+        use Role::*;
+        let texts = [(0, Row, ""), (1, Group, ""), (2, Text, "Sync"), (2, Text, "Once an hour")];
+        assert_eq!(names(&[&texts[..], &[(1, Switch, "")]].concat()), ["Sync"]);
     }
 
     #[test]

@@ -157,6 +157,19 @@ fn the_users_home_and_desktop_are_hidden_unless_asked_for() {
     seen(&["--desktop"]).assert_lacks("home=/real").assert_stderr_has("display=mine");
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_segfault_is_not_blamed_on_an_app_that_links_xlib_and_has_no_display() {
+    let tools = tempdir().unwrap();
+    let ldd = tools.path().join("ldd");
+    fs::write(&ldd, "#!/bin/sh\necho libX11.so.6").unwrap();
+    fs::set_permissions(ldd, std::os::unix::fs::PermissionsExt::from_mode(0o755)).unwrap();
+    let segfault = || driver(["do", "click \"Segfault\""]).app("fixtures").arg("endings");
+
+    segfault().run().assert_code(1);
+    segfault().env("PATH", tools.path()).run().assert_code(2).assert_stdout_has("--desktop");
+}
+
 #[test]
 fn a_killed_app_is_a_crash_with_its_last_screen_until_it_is_restarted() {
     let mut session = app(r#"echo $$; exec "$0""#).start().unwrap();

@@ -150,3 +150,12 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_time_is_the_id_of_one_of_several_choices_and_not_of_a_button_that_shows_it() {
+    let button = |name, line| widget(Role::Button, name, line, Vec::new());
+    let buttons = vec![button("09:00", 1), button("10:00", 1), button("2031-05-06", 2)];
+    let screen = screen([widget(Role::Window, "Slots", 3, buttons)], &mut Ids::default());
+
+    assert_eq!([1, 2, 3].map(|index| &screen[index].id), ["09-00", "10-00", "button"]);
+}

@@ -13,6 +13,9 @@ use llm_schema::Role;
 use super::surface::Surface;
 use crate::tree::WidgetNode;
 
+/// The most pixels between an icon and its label.
+const WIDEST_GAP: f32 = 12.0;
+
 /// What the root of a view is asked. It answers by keeping those of which the answer is yes.
 #[derive(Default)]
 pub(super) struct Questions {
@@ -70,14 +73,38 @@ pub(super) fn complete<Message>(window: &mut WidgetNode, surface: &mut dyn Surfa
             widget.node.placeholder = widget.node.value.replace(String::new()).unwrap_or_default();
         }
     });
+    window.visit(&mut |parent| join_icons(&mut parent.children));
+}
+
+/// Makes one button of a drawn label and the icon above or before it.
+fn join_icons(widgets: &mut Vec<WidgetNode>) {
+    let is_drawn = |it: &WidgetNode| it.is_painted && it.node.role == Role::Button;
+
+    for index in (0..widgets.len()).rev() {
+        if !is_drawn(&widgets[index]) || !widgets[index].node.name.is_empty() {
+            continue;
+        }
+        let icon = widgets[index].bounds();
+        let is_label = |it: &WidgetNode| {
+            is_drawn(it)
+                && !it.node.name.is_empty()
+                && icon.x < it.bounds().center_x()
+                && icon.expand(WIDEST_GAP).intersects(&it.bounds())
+        };
+        if let Some(label) = widgets.iter().position(is_label) {
+            widgets[label].node.icon = mem::take(&mut widgets[index].node.icon);
+            widgets.remove(index);
+        }
+    }
 }
 
 /// Visits what lies outside all controls and canvases, which have their own say over the pointer.
+/// An input may have buttons on it, though.
 fn visit(parent: &mut WidgetNode, each: &mut impl FnMut(&mut WidgetNode)) {
     for child in &mut parent.children {
         let role = child.node.role;
         each(child);
-        if !role.is_control() && role != Role::Canvas {
+        if role == Role::Textbox || !role.is_control() && role != Role::Canvas {
             visit(child, each);
         }
     }

@@ -14,6 +14,13 @@ const FAINTEST_BACKDROP: f32 = 0.1;
 
 /// Adds to `window` each text and icon in `layers` that no widget accounts for.
 pub(super) fn add(window: &mut WidgetNode, layers: Layers<'_>) {
+    let mut inputs = Vec::new();
+    window.visit(&mut |widget| inputs.extend(widget.input_state.and(widget.place.visible)));
+    // An input's own text is a paragraph, so any other is that of a button, such as an arrow.
+    let is_on_input = |text: &Text, own: Rectangle| {
+        matches!(text, Text::Cached { .. }) && inputs.iter().any(|it| it.contains(own.center()))
+    };
+
     for (depth, layer) in layers.all.iter().enumerate() {
         let is_overlay = depth >= layers.of_view;
 
@@ -21,7 +28,7 @@ pub(super) fn add(window: &mut WidgetNode, layers: Layers<'_>) {
             for text in group.as_slice() {
                 if let Some(bounds) = bounds(text).map(|bounds| bounds * group.transformation())
                     && let Some(visible) = bounds.intersection(&layer.bounds)
-                    && !is_reported_in(window, visible, is_overlay)
+                    && (is_on_input(text, visible) || !is_reported_in(window, visible, is_overlay))
                     && let Some((words, font)) = words(text)
                     && !is_tip(window, &words)
                     && !is_overflow(window, &words, visible)
