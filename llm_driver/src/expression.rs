@@ -8,8 +8,8 @@ mod functions;
 mod tests;
 
 use std::collections::BTreeMap;
-use std::fmt;
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::{fmt, panic, thread};
 
 use cel::common::ast::{CallExpr, EntryExpr, Expr, operators};
 use cel::{Context, Env, ExecutionError, IdedExpr, Value};
@@ -19,6 +19,10 @@ use rustc_hash::FxHashMap;
 use crate::text::{brief, one_of};
 
 const LONGEST: usize = 2000;
+/// How deep brackets and operations may nest.
+const DEEPEST: u16 = 24;
+/// The bytes of stack for the parser, whose frames are huge where it is not optimised.
+const PARSER_STACK: usize = 64 << 20;
 /// How many parsed expressions are kept.
 const MOST_PARSED: usize = 1024;
 
@@ -126,7 +130,7 @@ fn parse(text: &str, names: &[&str], is_check: bool) -> Result<Arc<Parsed>, Refu
     let cache = || PARSED.lock().unwrap_or_else(PoisonError::into_inner);
 
     let known = cache().get(text).cloned();
-    let parsed = known.map_or_else(|| Parsed::new(text).map(Arc::new), Ok)?;
+    let parsed = known.map_or_else(|| Parsed::on_large_stack(text).map(Arc::new), Ok)?;
     if cache().len() < MOST_PARSED {
         cache().insert(text.to_owned(), parsed.clone());
     }
@@ -149,6 +153,15 @@ fn parse(text: &str, names: &[&str], is_check: bool) -> Result<Arc<Parsed>, Refu
 }
 
 impl Parsed {
+    fn on_large_stack(text: &str) -> Result<Self, Refusal> {
+        thread::scope(|scope| {
+            let parser = (thread::Builder::new().stack_size(PARSER_STACK))
+                .spawn_scoped(scope, || Self::new(text))
+                .map_err(|error| Refusal::new(format!("cannot start the parser: {error}")))?;
+            parser.join().unwrap_or_else(|cause| panic::resume_unwind(cause))
+        })
+    }
+
     fn new(text: &str) -> Result<Self, Refusal> {
         if text.len() > LONGEST {
             return Err(Refusal::new(format!(
@@ -156,7 +169,7 @@ impl Parsed {
             )));
         }
         let text = text.replace(['“', '”'], "\"").replace(['‘', '’'], "'");
-        let parser = cel::parser::Parser::new().max_recursion_depth(24);
+        let parser = cel::parser::Parser::new().max_recursion_depth(DEEPEST);
         let mut tree = parser.parse(&text).map_err(|errors| {
             let first = errors.errors.first().map(|it| (it.pos.1, brief(&it.msg)));
             let (column, cause) = first.unwrap_or_default();

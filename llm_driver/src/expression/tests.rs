@@ -43,6 +43,12 @@ fn counts_sums_numbers_and_patterns_are_read_from_the_screen() {
 }
 
 #[test]
+fn the_deepest_expression_can_be_evaluated() {
+    let text = format!(r#"count("Remove"){} > 0"#, "+1".repeat(usize::from(DEEPEST) - 3));
+    assert_eq!(evaluate(&text), Evaluation::Holds);
+}
+
+#[test]
 fn a_comparison_that_fails_tells_its_sides() {
     let failure = evaluate(r#"count("Size") == 1 && number(text("Total")) < 5"#);
     assert_eq!(failure, Evaluation::Fails("its sides are 1200.3 and 5".into()));
@@ -63,6 +69,9 @@ fn what_cannot_be_evaluated_neither_holds_nor_fails() {
         ("1 == 1", "cannot fail"),
         (r#"count("Remove") = 2"#, "mistake at its character"),
         (&"(".repeat(900), "mistake"),
+        (&"[".repeat(900), "mistake"),
+        (&format!(r#"count("Remove"){} > 0"#, "+1".repeat(900)), "limit"),
+        (&format!("texts(){} > 0", "[0]".repeat(600)), "limit"),
     ] {
         let evaluation = evaluate(text);
         assert!(
