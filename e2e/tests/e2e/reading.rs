@@ -78,8 +78,9 @@ fn tabs_that_are_only_drawn_are_buttons_of_which_one_is_selected() {
 
 #[test]
 fn the_arrows_on_a_foreign_input_are_buttons() {
-    let steps = "expect count button = 2\nclick button nth 1\nexpect textbox = \"1\"";
-    Host::Headless.start("fixtures foreign number").run(steps);
+    let mut app = Host::Headless.start("fixtures foreign number");
+    app.run("expect count button = 2\nexpect \"▼\" disabled");
+    app.run("click \"▲\"\nexpect textbox = \"1\"\nexpect \"▼\" enabled");
 }
 
 fn a_menu_bar_opens_a_menu(host: Host) {

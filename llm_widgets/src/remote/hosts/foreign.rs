@@ -52,6 +52,18 @@ pub(super) fn answer(operation: &mut dyn Operation, answers: Questions) {
 /// Makes buttons of the foreign texts and icons of `window` that take clicks, and empties the
 /// foreign inputs that gave their placeholder for their value.
 pub(super) fn complete<Message>(window: &mut WidgetNode, surface: &mut dyn Surface<Message>) {
+    let areas = inputs(window);
+    let is_arrow = |widget: &WidgetNode| {
+        is_sign(&widget.node.name) && areas.iter().any(|it| widget.bounds().is_within(it))
+    };
+    // Asking takes a walk through the view, so a plain string among other widgets is taken for a label.
+    let point = |widget: &WidgetNode| {
+        let is_label = matches!(widget.node.role, Role::Text | Role::Image) && widget.key.is_none();
+        let is_alone = || widget.is_painted || widget.slot != widget.place.layout;
+        let visible = widget.place.visible.filter(|_| is_label && (is_alone() || is_arrow(widget)));
+        visible.map(|visible| visible.center())
+    };
+
     let mut questions = Questions::default();
     visit(window, &mut |widget| {
         questions.points.extend(point(widget));
@@ -66,8 +78,11 @@ pub(super) fn complete<Message>(window: &mut WidgetNode, surface: &mut dyn Surfa
     let Questions { points, inputs } = inquiry.0.unwrap_or_default();
 
     visit(window, &mut |widget| {
-        if point(widget).is_some_and(|point| points.contains(&point)) {
-            widget.node.role = Role::Button;
+        if let Some(is_hand) = point(widget).map(|point| points.contains(&point))
+            && (is_hand || is_arrow(widget))
+        {
+            (widget.node.role, widget.node.disabled) = (Role::Button, !is_hand);
+            widget.node.name = widget.node.name.trim().to_owned();
         }
         if widget.input_state.is_some_and(|state| inputs.contains(&state)) {
             widget.node.placeholder = widget.node.value.replace(String::new()).unwrap_or_default();
@@ -110,12 +125,16 @@ fn visit(parent: &mut WidgetNode, each: &mut impl FnMut(&mut WidgetNode)) {
     }
 }
 
-/// Where to ask about a text or an icon that may be all that a foreign control shows. Asking takes
-/// a walk through the view, so a plain string among other widgets is taken for a label.
-fn point(widget: &WidgetNode) -> Option<Point> {
-    let is_label = matches!(widget.node.role, Role::Text | Role::Image) && widget.key.is_none();
-    let is_alone = widget.is_painted || widget.slot != widget.place.layout;
-    widget.place.visible.filter(|_| is_label && is_alone).map(|visible| visible.center())
+/// Where the foreign inputs are that show.
+pub(super) fn inputs(window: &mut WidgetNode) -> Vec<Rectangle> {
+    let mut inputs = Vec::new();
+    window.visit(&mut |widget| inputs.extend(widget.input_state.and(widget.place.visible)));
+    inputs
+}
+
+/// Whether `text` is no more than an arrow, a plus or the like.
+pub(super) fn is_sign(text: &str) -> bool {
+    text.trim().chars().nth(1).is_none() && !text.contains(char::is_alphanumeric)
 }
 
 /// Whether `tree` holds, at this address, the state of an input that is empty.

@@ -6,7 +6,7 @@ use iced_widget::graphics::text::{Text, cosmic_text};
 use llm_schema::{Role, Visibility};
 
 use crate::read::{self, icon};
-use crate::remote::hosts::layers::Layers;
+use crate::remote::hosts::{foreign, layers::Layers};
 use crate::tree::WidgetNode;
 
 /// The least opacity of a fill that dims a view behind a dialog.
@@ -14,12 +14,7 @@ const FAINTEST_BACKDROP: f32 = 0.1;
 
 /// Adds to `window` each text and icon in `layers` that no widget accounts for.
 pub(super) fn add(window: &mut WidgetNode, layers: Layers<'_>) {
-    let mut inputs = Vec::new();
-    window.visit(&mut |widget| inputs.extend(widget.input_state.and(widget.place.visible)));
-    // An input's own text is a paragraph, so any other is that of a button, such as an arrow.
-    let is_on_input = |text: &Text, own: Rectangle| {
-        matches!(text, Text::Cached { .. }) && inputs.iter().any(|it| it.contains(own.center()))
-    };
+    let inputs = foreign::inputs(window);
 
     for (depth, layer) in layers.all.iter().enumerate() {
         let is_overlay = depth >= layers.of_view;
@@ -28,7 +23,8 @@ pub(super) fn add(window: &mut WidgetNode, layers: Layers<'_>) {
             for text in group.as_slice() {
                 if let Some(bounds) = bounds(text).map(|bounds| bounds * group.transformation())
                     && let Some(visible) = bounds.intersection(&layer.bounds)
-                    && (is_on_input(text, visible) || !is_reported_in(window, visible, is_overlay))
+                    && (!is_reported_in(window, visible, is_overlay)
+                        || !is_overlay && is_unreported_arrow(window, &inputs, text, visible))
                     && let Some((words, font)) = words(text)
                     && !is_tip(window, &words)
                     && !is_overflow(window, &words, visible)
@@ -157,6 +153,22 @@ fn is_tip(window: &WidgetNode, words: &str) -> bool {
 fn is_overflow(window: &WidgetNode, words: &str, text: Rectangle) -> bool {
     let has_label = |it: &WidgetNode| it.node.role == Role::Button && it.node.name == words;
     window.find(&|widget| has_label(widget) && widget.bounds().intersects(&text)).is_some()
+}
+
+/// Whether `text` is a sign on one of these `inputs`, for which the input reports no text.
+fn is_unreported_arrow(
+    window: &WidgetNode,
+    inputs: &[Rectangle],
+    text: &Text,
+    bounds: Rectangle,
+) -> bool {
+    let covers = |other: &Rectangle| other.contains(bounds.center());
+    let tells = |it: &WidgetNode| it.node.role == Role::Text && covers(&it.bounds());
+
+    // An input's own text is a paragraph.
+    matches!(text, Text::Cached { content, .. } if foreign::is_sign(content))
+        && inputs.iter().any(covers)
+        && window.find(&tells).is_none()
 }
 
 /// Whether a text of the view, or of an overlay, is that of a widget there.
