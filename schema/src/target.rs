@@ -136,6 +136,15 @@ fn is_alike(a: &str, b: &str) -> bool {
     letters(&folded(a)).eq(letters(&folded(b)))
 }
 
+/// The words of a label such as "▶ More" or "Open…".
+fn without_signs(label: &str) -> String {
+    let words: Vec<_> = label.split_whitespace().collect();
+    let is_word = |it: &&str| it.contains(char::is_alphanumeric);
+    let first = words.iter().position(is_word).unwrap_or_default();
+    let end = words.iter().rposition(is_word).map_or(0, |last| last + 1);
+    words[first..end].join(" ").trim_end_matches('…').trim_end_matches("...").to_owned()
+}
+
 fn named(screen: &Screen, name: &str, suits: &dyn Fn(&Node) -> bool) -> Vec<usize> {
     let mut found = filter(screen, |node| {
         !node.name.is_empty() && is_alike(&node.name, name)
@@ -143,11 +152,13 @@ fn named(screen: &Screen, name: &str, suits: &dyn Fn(&Node) -> bool) -> Vec<usiz
             || !node.tip.is_empty() && folded(&node.tip) == folded(name)
     });
 
-    // A person also knows a list by the option that it shows, and a button by its icon.
+    // A person also knows a list by the option that it shows, and a button by its icon or its words.
     if found.is_empty() && !name.is_empty() {
         let option = |node: &Node| node.value.clone().filter(|_| node.role == Role::Select);
         found = filter(screen, |node| {
-            is_alike(&node.icon, name) || option(node).is_some_and(|it| is_alike(&it, name))
+            is_alike(&node.icon, name)
+                || option(node).is_some_and(|it| is_alike(&it, name))
+                || node.role.is_control() && is_alike(&without_signs(&node.name), name)
         });
     }
 

@@ -83,6 +83,20 @@ fn the_arrows_on_a_foreign_input_are_buttons() {
     app.run("click \"▲\"\nexpect textbox = \"1\"\nexpect \"▼\" enabled");
 }
 
+#[test]
+fn a_foreign_checkbox_is_known_by_its_box() {
+    let mut app = Host::Headless.start("fixtures foreign checkbox");
+    app.run("expect count checkbox = 2\nexpect \"Ask\" unchecked\nexpect \"Locked\" disabled");
+    app.run("check \"Ask\"\nexpect \"Ask\" checked\nexpect \"Locked\" checked");
+}
+
+#[test]
+fn a_control_is_found_by_its_words_without_the_signs_around_them() {
+    let mut app = Host::Headless.start("fixtures foreign signs");
+    app.run("click \"More\"\nexpect text \"Did: ▶ More\"\nexpect \"Open\" enabled");
+    app.run("expect count \"Next\" = 1\nexpect \"5\" absent");
+}
+
 fn a_menu_bar_opens_a_menu(host: Host) {
     let mut app = host.start("fixtures foreign bar");
     app.run(r#"click "File""#);

@@ -58,10 +58,14 @@ pub(super) fn complete<Message>(window: &mut WidgetNode, surface: &mut dyn Surfa
     };
     // Asking takes a walk through the view, so a plain string among other widgets is taken for a label.
     let point = |widget: &WidgetNode| {
-        let is_label = matches!(widget.node.role, Role::Text | Role::Image) && widget.key.is_none();
-        let is_alone = || widget.is_painted || widget.slot != widget.place.layout;
-        let visible = widget.place.visible.filter(|_| is_label && (is_alone() || is_arrow(widget)));
-        visible.map(|visible| visible.center())
+        let is_asked = match widget.node.role {
+            _ if widget.key.is_some() => false,
+            Role::Text | Role::Image => {
+                widget.is_painted || widget.slot != widget.place.layout || is_arrow(widget)
+            }
+            role => role == Role::Checkbox,
+        };
+        widget.place.visible.filter(|_| is_asked).map(|visible| visible.center())
     };
 
     let mut questions = Questions::default();
@@ -78,11 +82,12 @@ pub(super) fn complete<Message>(window: &mut WidgetNode, surface: &mut dyn Surfa
     let Questions { points, inputs } = inquiry.0.unwrap_or_default();
 
     visit(window, &mut |widget| {
-        if let Some(is_hand) = point(widget).map(|point| points.contains(&point))
-            && (is_hand || is_arrow(widget))
-        {
-            (widget.node.role, widget.node.disabled) = (Role::Button, !is_hand);
-            widget.node.name = widget.node.name.trim().to_owned();
+        if let Some(is_hand) = point(widget).map(|point| points.contains(&point)) {
+            if widget.node.role != Role::Checkbox && (is_hand || is_arrow(widget)) {
+                widget.node.role = Role::Button;
+                widget.node.name = widget.node.name.trim().to_owned();
+            }
+            widget.node.disabled = widget.node.role.is_control() && !is_hand;
         }
         if widget.input_state.is_some_and(|state| inputs.contains(&state)) {
             widget.node.placeholder = widget.node.value.replace(String::new()).unwrap_or_default();

@@ -1,5 +1,6 @@
 //! A whole iced runtime with no display, which runs only when a driver asks.
 
+mod checkboxes;
 mod color;
 mod drawn_text;
 mod effects;

@@ -5,7 +5,7 @@ use native::Program;
 
 use super::interfaces::{Look, View};
 use super::selection::Buttons;
-use super::{drawn_text, paint};
+use super::{checkboxes, drawn_text, paint};
 use crate::read::Reader;
 use crate::remote::hosts::layers::Layers;
 use crate::remote::hosts::surface::Surface;
@@ -32,6 +32,7 @@ pub(super) fn read<P: Program + 'static>(
     window.node.name.clone_from(&look.title);
 
     paint::add(&mut window, Layers::of(&mut view.window.renderer));
+    checkboxes::add(&mut window, Layers::of(&mut view.window.renderer).all);
     foreign::complete(&mut window, view);
 
     let layers = Layers::of(&mut view.window.renderer);
