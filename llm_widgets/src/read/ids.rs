@@ -86,6 +86,7 @@ impl Ids {
             screen.ancestors(candidate.index).last().filter(|&root| places[root].window.is_some())
         };
         for candidates in candidates.chunk_by_mut(|a, b| window(a) == window(b)) {
+            by_id(candidates).for_each(|duplicates| set_options_apart(screen, duplicates));
             by_id(candidates).for_each(|duplicates| self.qualify(screen, places, duplicates));
             by_id(candidates).for_each(|duplicates| self.split(screen, duplicates));
         }
@@ -223,6 +224,17 @@ fn input_hash(screen: &Screen, places: &[Place]) -> u64 {
 fn by_id(candidates: &mut [Candidate]) -> impl Iterator<Item = &mut [Candidate]> {
     candidates.sort_unstable_by(|a, b| a.id.cmp(&b.id).then(a.index.cmp(&b.index)));
     candidates.chunk_by_mut(|a, b| a.id == b.id)
+}
+
+/// Marks the options among `duplicates`, so that opening a menu renames no other control.
+fn set_options_apart(screen: &Screen, duplicates: &mut [Candidate]) {
+    let is_option = |candidate: &Candidate| screen[candidate.index].role == Role::Option;
+    if duplicates.iter().all(is_option) {
+        return;
+    }
+    for option in duplicates.iter_mut().filter(|candidate| is_option(candidate)) {
+        option.id += "-option";
+    }
 }
 
 /// The id that a node would have if it were alone. Most that are only read need none.

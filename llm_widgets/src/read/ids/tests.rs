@@ -159,3 +159,13 @@ fn a_time_is_the_id_of_one_of_several_choices_and_not_of_a_button_that_shows_it(
 
     assert_eq!([1, 2, 3].map(|index| &screen[index].id), ["09-00", "10-00", "button"]);
 }
+
+#[test]
+fn a_pick_list_keeps_its_id_while_its_menu_shows_a_namesake() {
+    let leaf = |role, name| widget(role, name, 1, Vec::new());
+    let options = vec![leaf(Role::Option, "Week"), leaf(Role::Option, "Range")];
+    let open = vec![leaf(Role::Select, "Range"), widget(Role::Menu, "", 1, options)];
+    let screen = screen([widget(Role::Window, "Report", 2, open)], &mut Ids::default());
+
+    assert_eq!([1, 3, 4].map(|index| &screen[index].id), ["range", "week", "range-option"]);
+}
