@@ -6,6 +6,10 @@ use crate::environment::LAUNCH_FOLDER;
 
 const SIZES: [&str; 11] =
     ["b", "bytes", "kb", "mb", "gb", "tb", "kib", "mib", "gib", "tib", "byte"];
+const TIME_UNITS: [&str; 16] = [
+    "d", "day", "days", "h", "hr", "hour", "hours", "m", "min", "mins", "minute", "minutes", "s",
+    "sec", "second", "seconds",
+];
 const MONTHS: [&str; 12] =
     ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
 
@@ -38,6 +42,9 @@ fn within_launch(word: &str) -> &str {
 
 /// How many of the first `words` make up a value that changes by itself.
 fn volatile_words(words: &[&str]) -> usize {
+    if let Some(length) = elapsed_time(words) {
+        return length;
+    }
     match *words {
         [count, _, "ago", ..] if is_number(count) => 3,
         [age, "ago", ..] if age.starts_with(char::is_numeric) => 2,
@@ -49,6 +56,26 @@ fn volatile_words(words: &[&str]) -> usize {
         [word, ..] => usize::from(is_time(word) || is_stamp(word) || is_size(word)),
         [] => 0,
     }
+}
+
+/// How many of the first `words` tell a time in several units, as `1h 5m` and `23 min 9 s` do.
+/// One unit alone is more often a choice.
+fn elapsed_time(words: &[&str]) -> Option<usize> {
+    let (mut rest, mut parts) = (words, 0);
+    loop {
+        rest = match rest {
+            [count, unit, rest @ ..] if is_number(count) && TIME_UNITS.contains(unit) => rest,
+            [word, rest @ ..] if unit_of(word).is_some_and(|it| TIME_UNITS.contains(&it)) => rest,
+            _ => return (parts > 1).then_some(words.len() - rest.len()),
+        };
+        parts += 1;
+    }
+}
+
+/// `mb` of `1.5mb`.
+fn unit_of(word: &str) -> Option<&str> {
+    let (count, unit) = word.split_at(word.find(char::is_alphabetic)?);
+    is_number(count).then_some(unit)
 }
 
 fn is_number(word: &str) -> bool {
@@ -63,8 +90,7 @@ fn is_month(word: &str) -> bool {
 }
 
 fn is_size(word: &str) -> bool {
-    let (count, unit) = word.split_at(word.find(char::is_alphabetic).unwrap_or(0));
-    is_number(count) && unit != "b" && SIZES.contains(&unit)
+    unit_of(word).is_some_and(|unit| unit != "b" && SIZES.contains(&unit))
 }
 
 fn is_time(word: &str) -> bool {
@@ -95,6 +121,8 @@ mod tests {
             ("Due March 3, 2027 9:30 PM", "Due"),
             ("copy-20260131T104207Z", ""),
             ("1.5MB", ""),
+            ("Timer 23 M 9 S", "Timer"),
+            ("Up 1h 05m so far", "Up so far"),
         ] {
             assert_eq!(stable_text(text), stable);
         }

@@ -35,6 +35,18 @@ fn a_modal_in_a_foreign_overlay_is_a_dialog(host: Host) {
 }
 
 #[test]
+fn a_stock_text_in_an_overlay_that_is_laid_out_twice_is_read() {
+    Host::Headless
+        .start("fixtures foreign modal")
+        .run("click \"Remove\"\nexpect text \"It is final\" in #dialog");
+}
+
+#[test]
+fn a_button_that_shows_only_a_date_has_the_id_of_its_message() {
+    Host::Headless.start("fixtures foreign date").run("click #ask");
+}
+
+#[test]
 fn a_sheet_that_dims_the_page_is_a_dialog() {
     Host::Headless
         .start("fixtures foreign sheet")

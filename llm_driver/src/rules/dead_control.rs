@@ -22,11 +22,14 @@ pub(super) fn check(step: &Transition<'_>, found: &mut Observations) {
     }
 
     // A helper function builds many buttons on one line, so their messages tell them apart.
-    let message = step.outcome.messages.last().filter(|_| node.role == Role::Button);
-    let cause = (site(node), message.map(|it| message::kind(it)));
+    let messages = if node.role == Role::Button { &step.outcome.messages[..] } else { &[] };
+    let cause = |message: Option<&String>| (site(node), message.map(|it| message::kind(it)));
+    let message = messages.last();
 
     if step.outcome.has_unseen_effect || step.outcome.changes.iter().any(Change::is_effect) {
-        return found.clear(cause);
+        // A message that works often brings others after it.
+        messages.iter().rev().skip(1).for_each(|earlier| found.clear(cause(Some(earlier))));
+        return found.clear(cause(message));
     }
     // Where a click also took the caret away or scrolled, the pixels changed in any case.
     if node.role == Role::Button && !step.outcome.changes.is_empty() {
@@ -42,7 +45,7 @@ pub(super) fn check(step: &Transition<'_>, found: &mut Observations) {
         None => format!("{} is enabled, but sends nothing", describe(node)),
     };
     let needs = if node.role.takes_text() { TRIES_OF_TYPING } else { TRIES };
-    found.report_as(cause, node, title).needs = needs;
+    found.report_as(cause(message), node, title).needs = needs;
 }
 
 /// Whether `button` works on a list, as "Select all" does, and the list on `screen` is empty.
@@ -62,9 +65,8 @@ fn asks_for_change(action: &Action, node: &Node) -> bool {
     let differs = |text: &Text| !text.shown().is_empty() && node.value != Some(text.shown());
 
     match action {
-        Action::Click(_) => {
-            node.role == Role::Button || node.role.is_toggle() && node.role != Role::Radio
-        }
+        Action::Click(_) if node.role == Role::Button => node.checked != Some(true),
+        Action::Click(_) => node.role.is_toggle() && node.role != Role::Radio,
         Action::Check(_) => node.checked == Some(false),
         Action::Uncheck(_) => node.checked == Some(true),
         Action::Type(_, text) => differs(text) && !node.secure,

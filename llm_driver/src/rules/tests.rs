@@ -161,6 +161,22 @@ fn a_click_in_vain_is_suspect_unless_it_has_an_unseen_effect_or_was_selected() {
 }
 
 #[test]
+fn a_tab_is_not_dead_while_it_is_current_or_once_it_has_led_to_other_messages() {
+    let click = |checked, messages: &[&str], changes| {
+        let tab = widget(Role::Button, "Home", at(0.0, 0.0, 50.0), |node| node.checked = checked);
+        let mut outcome = Outcome::new(r#"click "Home""#, Status::Done, window([tab]));
+        outcome.messages = messages.iter().map(|&message| message.into()).collect();
+        outcome.changes = changes;
+        found(&outcome, &[])
+    };
+    let vain = click(None, &["Go(Home)"], Vec::new());
+    let working = click(None, &["Go(Home)", "Load"], vec![Change::Added("text \"Hi\"".into())]);
+
+    assert!(working.cleared.contains(&vain.suspicions[0].cause));
+    assert!(click(Some(true), &["Go(Home)"], Vec::new()).suspicions.is_empty());
+}
+
+#[test]
 fn a_click_goes_through_a_dialog_but_not_through_a_mere_tint() {
     let click = |role| {
         let under = widget(Role::Button, "Pay", at(0.0, 0.0, 50.0), |node| {

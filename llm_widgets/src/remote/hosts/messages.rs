@@ -13,7 +13,7 @@ use iced_core::time::Instant;
 use iced_core::widget::Operation;
 use iced_core::{Element, Event, Size, clipboard, event, mouse, window};
 use iced_runtime::user_interface::{Cache, UserInterface};
-use llm_schema::Role;
+use llm_schema::{Role, stable_text};
 use native::Program;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
@@ -33,7 +33,7 @@ fn sites() -> MutexGuard<'static, FxHashMap<Site, bool>> {
     SITES.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Gives their messages to the buttons of `window` that have no words to go by, or to `all`.
+/// Gives their messages to the buttons of `window` that have no lasting words to go by, or to `all`.
 /// Returns the sites that have yet to be [tried](try_sites).
 pub(super) fn add<Message: Debug>(
     window: &mut WidgetNode,
@@ -102,8 +102,9 @@ pub(super) fn try_sites<P: Program<Message: Debug> + 'static>(
 fn buttons(window: &WidgetNode, all: bool) -> Vec<(Site, Key)> {
     fn gather(widget: &WidgetNode, depth: usize, all: bool, found: &mut Vec<(Site, Key)>) {
         let node = &widget.node;
-        let has_words =
-            || node.name.contains(char::is_alphanumeric) || names::is_telling(&node.tip);
+        let has_words = || {
+            stable_text(&node.name).contains(char::is_alphanumeric) || names::is_telling(&node.tip)
+        };
         let sends = matches!(node.role, Role::Button | Role::Area) && !node.disabled;
 
         if let Some(key) =

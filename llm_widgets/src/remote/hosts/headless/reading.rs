@@ -27,6 +27,11 @@ pub(super) fn read<P: Program + 'static>(
     if !strays.is_empty() {
         let send = || drop(view.update(&frame.event(), frame.cursor));
         reader = probe::strays(reader, Some(strays), send);
+
+        // That has laid the overlays out again, and a layer loses a paragraph that changes.
+        if !Layers::of(&mut view.window.renderer).overlays().is_empty() {
+            view.draw(look);
+        }
     }
     let mut window = reader.into_window();
     window.node.name.clone_from(&look.title);
