@@ -61,6 +61,12 @@ fn a_wait_moves_the_clocks_that_the_app_reads_itself() {
 
 #[cfg(target_os = "linux")]
 #[test]
+fn slow_ticks_do_not_make_a_wait_longer() {
+    start(Host::Headless, "timing").run("click \"Start\"\nwait 15s\nexpect text \"15 seconds\"");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
 fn the_clocks_that_the_app_reads_stand_still_while_a_tester_thinks() {
     let mut app = start(Host::Headless, "timing");
     app.run("click \"Notify\"");

@@ -41,6 +41,8 @@ use window::Window;
 const MOST_ROUNDS: usize = 64;
 /// How many frames in a row may bring messages before the app counts as animating.
 const MOST_FRAMES: usize = 3;
+/// How much real time the app may spend on one tick of a `wait` before its clocks count it.
+const LONGEST_FREE_TICK: Duration = Duration::from_millis(250);
 /// How often a real wait looks at the virtual runtime's sockets, which wake nobody by themselves.
 const POLL_INTERVAL: Duration = Duration::from_millis(2);
 
@@ -334,11 +336,16 @@ impl<P: Program<Message: Debug> + 'static> Host for Headless<P> {
             Some(clock) => clock.run_until(end, slice),
         }
 
-        self.tasks.check_timers();
-        self.drain()?;
-        if self.is_animating || self.tasks.clock().is_none() {
-            self.is_animating = self.frame()?;
-        }
+        // The work of a tick takes longer on a busy machine, and must not make the wait longer.
+        let limit = if self.tasks.clock().is_some() { LONGEST_FREE_TICK } else { Duration::ZERO };
+        system_clock::held(limit, || {
+            self.tasks.check_timers();
+            self.drain()?;
+            if self.is_animating || self.tasks.clock().is_none() {
+                self.is_animating = self.frame()?;
+            }
+            Alive::Ok(())
+        })?;
         let is_stuck = self.tasks.clock().is_some() && !system_clock::IS_MOVABLE;
         if is_stuck && self.windows.iter().any(|window| window.has_timer) {
             let text = "a widget is waiting on the real clock, which needs `--clock real`";

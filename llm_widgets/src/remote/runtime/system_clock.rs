@@ -1,12 +1,11 @@
 //! Moves `Instant::now` and `SystemTime::now` ahead by the time that `wait` has skipped, and
-//! stops them while a tester thinks.
+//! stops them while a tester thinks or the app handles the ticks of a `wait`.
 //!
 //! The standard library calls `clock_gettime`, and the linker prefers the binary's own to libc's.
 //! Until a driver does either, the offset is zero and nothing differs.
 
 use std::cell::Cell;
-use std::sync::OnceLock;
-use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicI64, Ordering::SeqCst};
 use std::time::{Duration, Instant};
 
 /// Whether the clocks can be moved on this system.
@@ -16,25 +15,41 @@ pub(crate) const IS_MOVABLE: bool = cfg!(all(
     any(target_arch = "x86_64", target_arch = "aarch64")
 ));
 
-/// Twice the offset in nanoseconds. While the clocks stand still, it is twice the time that they
-/// show since `START`, plus one. One number holds both, so that no thread sees half a change.
-static STATE: AtomicI64 = AtomicI64::new(0);
-static START: OnceLock<Instant> = OnceLock::new();
+/// How many nanoseconds the clocks are ahead.
+static OFFSET: AtomicI64 = AtomicI64::new(0);
+/// The least time that each clock shows. It stands still there while the offset is set back.
+static FLOORS: [AtomicI64; CLOCKS] = [const { AtomicI64::new(0) }; CLOCKS];
+const CLOCKS: usize = 6;
 
 thread_local!(static IS_EXEMPT: Cell<bool> = const { Cell::new(false) });
 
 pub(crate) fn advance(by: Duration) {
     if IS_MOVABLE {
-        STATE.fetch_add(2 * by.as_nanos() as i64, Relaxed);
+        for nanos in FLOORS.iter().chain([&OFFSET]) {
+            nanos.fetch_add(by.as_nanos() as i64, SeqCst);
+        }
     }
 }
 
 /// Runs `wait` while the app's clocks stand still.
 pub(crate) fn paused<T>(wait: impl FnOnce() -> T) -> T {
-    START.get_or_init(real_now);
-    STATE.fetch_add(2 * real_nanos() + 1, Relaxed);
-    let result = wait();
-    STATE.fetch_sub(2 * real_nanos() + 1, Relaxed);
+    const YEAR: Duration = Duration::from_secs(365 * 24 * 3600);
+    held(YEAR, wait)
+}
+
+/// Runs `work` while the app's clocks stand still, for `limit` at most. Code that watches the
+/// clock thus still gets to its end.
+pub(crate) fn held<T>(limit: Duration, work: impl FnOnce() -> T) -> T {
+    #[cfg(all(
+        target_os = "linux",
+        target_env = "gnu",
+        any(target_arch = "x86_64", target_arch = "aarch64")
+    ))]
+    overrides::raise_floors();
+
+    OFFSET.fetch_sub(limit.as_nanos() as i64, SeqCst);
+    let result = work();
+    OFFSET.fetch_max(lead_nanos(), SeqCst);
     result
 }
 
@@ -51,17 +66,10 @@ pub(crate) fn real_now() -> Instant {
     now
 }
 
-fn real_nanos() -> i64 {
-    START.get().map_or(0, |start| (real_now() - *start).as_nanos() as i64)
-}
-
-#[cfg_attr(not(all(target_os = "linux", target_env = "gnu")), allow(dead_code))]
-fn offset_nanos() -> i64 {
-    match STATE.load(Relaxed) {
-        _ if IS_EXEMPT.get() => 0,
-        state if state & 1 == 1 => (state >> 1) - real_nanos(),
-        state => state >> 1,
-    }
+/// How far the time that this thread sees is ahead of the real one.
+fn lead_nanos() -> i64 {
+    let (shown, real) = (Instant::now(), real_now());
+    (shown - real).as_nanos() as i64 - (real - shown).as_nanos() as i64
 }
 
 #[cfg(all(
@@ -73,13 +81,16 @@ fn offset_nanos() -> i64 {
 mod overrides {
     use std::arch::{asm, global_asm};
     use std::sync::OnceLock;
+    use std::sync::atomic::Ordering::SeqCst;
 
     use libc::{c_int, c_long, c_void, clockid_t, timespec};
+
+    use super::{CLOCKS, FLOORS, IS_EXEMPT, OFFSET};
 
     type ClockGettime = unsafe extern "C" fn(clockid_t, *mut timespec) -> c_int;
 
     const BILLION: i64 = 1_000_000_000;
-    const MOVED: [clockid_t; 6] = [
+    const MOVED: [clockid_t; CLOCKS] = [
         libc::CLOCK_REALTIME,
         libc::CLOCK_REALTIME_COARSE,
         libc::CLOCK_MONOTONIC,
@@ -106,6 +117,20 @@ mod overrides {
         let _ = original.map(|original| ORIGINAL.set(original));
     }
 
+    /// Keeps each clock from showing less than it does now.
+    pub fn raise_floors() {
+        for (clock, floor) in MOVED.into_iter().zip(&FLOORS) {
+            let mut time = timespec { tv_sec: 0, tv_nsec: 0 };
+            // SAFETY: It points to a `timespec`.
+            unsafe { clock_gettime(clock, &raw mut time) };
+            floor.store(nanos(time), SeqCst);
+        }
+    }
+
+    fn nanos(time: timespec) -> i64 {
+        time.tv_sec * BILLION + time.tv_nsec
+    }
+
     fn shifted(time: timespec, nanos: i64) -> timespec {
         let nanos = time.tv_nsec + nanos;
         timespec {
@@ -123,8 +148,13 @@ mod overrides {
                 None => syscall(libc::SYS_clock_gettime, clock.into(), time as c_long, 0, 0, 0, 0)
                     as c_int,
             };
-            if status == 0 && MOVED.contains(&clock) {
-                *time = shifted(*time, super::offset_nanos());
+            if status == 0
+                && !IS_EXEMPT.get()
+                && let Some(index) = MOVED.iter().position(|&it| it == clock)
+            {
+                // A floor is raised before the offset is set back, so it is read after that.
+                let offset = OFFSET.load(SeqCst);
+                *time = shifted(*time, offset.max(FLOORS[index].load(SeqCst) - nanos(*time)));
             }
             status
         }
@@ -150,7 +180,7 @@ mod overrides {
                 && b as c_int & libc::FUTEX_CMD_MASK == libc::FUTEX_WAIT_BITSET
                 && d != 0
             {
-                deadline = shifted(*(d as *const timespec), -super::offset_nanos());
+                deadline = shifted(*(d as *const timespec), -super::lead_nanos());
                 d = &raw const deadline as c_long;
             }
             #[cfg(target_arch = "x86_64")]

@@ -109,7 +109,9 @@ impl Buttons {
                         buttons[a].node.source == buttons[b].node.source
                             || first.is_labelled_so && second.is_labelled_so
                     }
-                    _ => buttons[a].is_painted && buttons[b].is_painted,
+                    _ => {
+                        [a, b].iter().all(|&it| buttons[it].is_painted && !is_primary(buttons[it]))
+                    }
                 };
                 let selected = match tabs[..] {
                     [a, b] if is_sure_pair(&[a, b]) && set[a].1 != set[b].1 => {
@@ -150,7 +152,8 @@ fn is_candidate(widget: &WidgetNode) -> bool {
 }
 
 fn is_primary(button: &WidgetNode) -> bool {
-    let verb = button.node.name.split(' ').next().unwrap_or_default();
+    let label = if button.node.name.is_empty() { &button.node.icon } else { &button.node.name };
+    let verb = label.split(' ').next().unwrap_or_default();
     PRIMARY.iter().any(|it| verb.eq_ignore_ascii_case(it))
 }
 
