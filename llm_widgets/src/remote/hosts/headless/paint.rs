@@ -185,6 +185,8 @@ fn is_reported_in(window: &WidgetNode, text: Rectangle, is_overlay: bool) -> boo
 /// Whether a widget that tells its own text lies where this text starts.
 fn is_reported(widget: &WidgetNode, text: Rectangle) -> bool {
     let start = Rectangle::new(text.position(), Size::new(text.width.min(4.0), text.height));
+    // Neighbours that touch may overlap by a rounding error.
+    let inside = start.shrink(start.width.min(start.height) / 8.0);
     let tells_text = match widget.node.role {
         Role::Text | Role::Image => true,
         Role::Menu => widget.owner.is_some(),
@@ -192,7 +194,7 @@ fn is_reported(widget: &WidgetNode, text: Rectangle) -> bool {
         Role::Custom | Role::Splitter => false,
         role => role.is_control(),
     };
-    let is_here = widget.place.visible.is_some_and(|own| own.intersection(&start).is_some());
+    let is_here = widget.place.visible.is_some_and(|own| own.intersection(&inside).is_some());
 
     // A widget may lie outside what holds it, but that is rare enough to be tried last.
     let is_near =

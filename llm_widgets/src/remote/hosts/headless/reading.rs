@@ -27,11 +27,7 @@ pub(super) fn read<P: Program + 'static>(
     if !strays.is_empty() {
         let send = || drop(view.update(&frame.event(), frame.cursor));
         reader = probe::strays(reader, Some(strays), send);
-
-        // That has laid the overlays out again, and a layer loses a paragraph that changes.
-        if !Layers::of(&mut view.window.renderer).overlays().is_empty() {
-            view.draw(look);
-        }
+        redraw_overlays(view, look);
     }
     let mut window = reader.into_window();
     window.node.name.clone_from(&look.title);
@@ -39,6 +35,7 @@ pub(super) fn read<P: Program + 'static>(
     paint::add(&mut window, Layers::of(&mut view.window.renderer));
     checkboxes::add(&mut window, Layers::of(&mut view.window.renderer).all);
     foreign::complete(&mut window, view);
+    redraw_overlays(view, look);
 
     let layers = Layers::of(&mut view.window.renderer);
     drawn_text::add(&mut window, layers, look.style, detail.drawn_text);
@@ -50,4 +47,11 @@ pub(super) fn read<P: Program + 'static>(
 
     let buttons = Buttons::of(&mut window, layers.all, look.style.background_color);
     (window, buttons)
+}
+
+/// Each event and operation lays the overlays out again, and a layer loses a paragraph that changes.
+fn redraw_overlays<P: Program + 'static>(view: &mut View<'_, '_, P>, look: &Look<P::Theme>) {
+    if !Layers::of(&mut view.window.renderer).overlays().is_empty() {
+        view.draw(look);
+    }
 }
