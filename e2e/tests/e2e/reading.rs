@@ -42,6 +42,12 @@ fn a_stock_text_in_an_overlay_that_is_laid_out_twice_is_read() {
 }
 
 #[test]
+fn a_text_of_an_overlay_is_not_taken_for_its_like_under_it() {
+    let mut app = Host::Headless.start("fixtures foreign echo");
+    assert_shows(&mut app, &[r#"text "Ready" covered red"#]);
+}
+
+#[test]
 fn a_button_that_shows_only_a_date_has_the_id_of_its_message() {
     Host::Headless.start("fixtures foreign date").run("click #ask");
 }

@@ -98,6 +98,18 @@ fn a_click_on_a_disabled_entry_must_not_reach_what_lies_under_it() {
 }
 
 #[test]
+fn a_number_that_comes_back_into_an_emptied_field_is_no_bug() {
+    let folder = TempDir::new().unwrap();
+    let trace = folder.path().join("emptied.trace");
+    let steps = "type textbox \"\"\nresize 120x120\nresize 600x400\n";
+    fs::write(&trace, format!("llm-driver trace 1\nkind: inconsistent\nsteps: 3\n\n{steps}"))
+        .unwrap();
+
+    let replay = driver(&["replay", trace.to_str().unwrap()]);
+    replay.app("fixtures").args(["foreign", "copies"]).run().assert_code(0);
+}
+
+#[test]
 fn what_an_app_intends_is_no_bug() {
     let (report, _) = explore(&["1500"], "intended", false);
     assert_eq!(kinds(&report), [""; 0], "{}", report["findings"]);

@@ -34,7 +34,11 @@ fn resize_and_back(past: &[Moment]) -> Option<Suspicion> {
     }
 
     let report = |node, fault| report(first, last, "resizing the window and back", node, fault);
-    if let Some(field) = changed_fields(&first.screen, &last.screen).next() {
+    // A field that must have a value, as one for a number, is empty only in the middle of an edit.
+    let was_emptied = |field: &&Node| {
+        first.screen.get(&field.id).is_some_and(|it| it.focused && it.value.as_deref() == Some(""))
+    };
+    if let Some(field) = changed_fields(&first.screen, &last.screen).find(|it| !was_emptied(it)) {
         return Some(report(field, "holds something else"));
     }
     // A sidebar may fold away in a small window, and then wait to be opened.

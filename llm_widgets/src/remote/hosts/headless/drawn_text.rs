@@ -23,6 +23,7 @@ struct Owner<'a> {
     place: &'a mut Place,
     /// The edges at which its text may be cut, because scrolling would bring the rest.
     scrolling: Scrolling,
+    is_in_overlay: bool,
     /// Whether all of it is in view, and it is drawn as a person would now see it.
     is_in_plain_view: bool,
     /// Whether any of its text can be seen, once some has been found.
@@ -45,7 +46,7 @@ pub(super) fn add(
     keeps_measures: bool,
 ) {
     let mut owners = Vec::new();
-    gather(window, Scrolling::default(), &mut owners);
+    gather(window, Scrolling::default(), false, &mut owners);
     let mut contrasts = Contrasts::default();
 
     for (depth, layer) in layers.all.iter().enumerate() {
@@ -59,7 +60,10 @@ pub(super) fn add(
             let set = Rectangle::new(*position, paragraph.min_bounds()) * *transformation;
             let clip = layer.bounds.intersection(&(*clip_bounds * *transformation));
             let Some(shown) = clip.and_then(|clip| clip.intersection(&set)) else { continue };
-            let Some(owner) = owner(&mut owners, &paragraph, shown) else { continue };
+            let is_in_overlay = depth >= layers.of_view;
+            let Some(owner) = owner(&mut owners, &paragraph, shown, is_in_overlay) else {
+                continue;
+            };
 
             let mut drawn = measure(&paragraph, set, shown, owner.scrolling);
             drawn.size *= transformation.scale_factor();
@@ -161,10 +165,16 @@ fn is_drawn_in_view(words: &str, layers: &[Layer]) -> Option<bool> {
     texts.filter(says).map(is_in_view).max()
 }
 
-fn gather<'a>(widget: &'a mut WidgetData, mut scrolling: Scrolling, owners: &mut Vec<Owner<'a>>) {
+fn gather<'a>(
+    widget: &'a mut WidgetData,
+    mut scrolling: Scrolling,
+    mut is_in_overlay: bool,
+    owners: &mut Vec<Owner<'a>>,
+) {
     if widget.node.visibility == Visibility::ScrolledAway {
         return;
     }
+    is_in_overlay |= widget.is_overlay || widget.is_floating;
     if let Some((scroll, view)) = widget.place.scroll.zip(widget.place.visible) {
         scrolling.view = Some(view);
         scrolling.sideways |= scroll.limit.x > 0.0;
@@ -177,9 +187,17 @@ fn gather<'a>(widget: &'a mut WidgetData, mut scrolling: Scrolling, owners: &mut
             widget.place.visible.is_some_and(|it| it.area() >= 0.99 * widget.node.bounds.area());
         let is_in_plain_view = is_whole && !(widget.is_hovered && role == Role::Button);
         let (node, pen, place) = (&mut widget.node, &mut widget.pen, &mut widget.place);
-        owners.push(Owner { node, pen, place, scrolling, is_in_plain_view, is_legible: None });
+        owners.push(Owner {
+            node,
+            pen,
+            place,
+            scrolling,
+            is_in_overlay,
+            is_in_plain_view,
+            is_legible: None,
+        });
     }
-    widget.children.iter_mut().for_each(|child| gather(child, scrolling, owners));
+    widget.children.iter_mut().for_each(|child| gather(child, scrolling, is_in_overlay, owners));
 }
 
 /// The widget at `bounds` that says what `paragraph` says. An icon says nothing, so place decides.
@@ -187,6 +205,7 @@ fn owner<'o, 'a>(
     owners: &'o mut [Owner<'a>],
     paragraph: &Paragraph,
     bounds: Rectangle,
+    is_in_overlay: bool,
 ) -> Option<&'o mut Owner<'a>> {
     let mut lines = paragraph.buffer().lines.iter().map(|line| line.text().trim());
     let words = lines.find(|line| !line.is_empty())?;
@@ -210,8 +229,9 @@ fn owner<'o, 'a>(
 
     (owners.iter_mut())
         .filter(|it| is_at(it.node.bounds) && can_draw(it.scrolling) && says(it.node))
-        .min_by_key(|Owner { node, .. }| {
-            (node.role.takes_text(), node.drawn_text.len(), node.bounds.area() as u32)
+        .min_by_key(|it| {
+            let (node, is_apart) = (&it.node, it.is_in_overlay != is_in_overlay);
+            (is_apart, node.role.takes_text(), node.drawn_text.len(), node.bounds.area() as u32)
         })
 }
 
