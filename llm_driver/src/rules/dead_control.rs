@@ -2,6 +2,8 @@
 //!
 //! One effect anywhere clears it, be that only a task, a copy, some I/O or a change of pixels.
 
+use std::collections::HashSet;
+
 use llm_schema::{Action, Change, Node, Role, Screen, Text, message};
 
 use super::{Observations, Transition, describe, is_stock_control, site};
@@ -48,7 +50,7 @@ pub(super) fn check(step: &Transition<'_>, found: &mut Observations) {
     found.report_as(cause(message), node, title).needs = needs;
 }
 
-/// Whether `button` works on a list, as "Select all" does, and the list on `screen` is empty.
+/// Whether `button` works on a list, as "Select all" does, and `screen` has none or an empty one.
 fn lacks_rows(button: &Node, screen: &Screen) -> bool {
     let is_about_rows = |word: &str| {
         ["all", "sort", "refresh", "reload"].iter().any(|it| word.eq_ignore_ascii_case(it))
@@ -57,7 +59,15 @@ fn lacks_rows(button: &Node, screen: &Screen) -> bool {
         let mut inside = screen.subtree(index).skip(1).filter(|&it| !screen[it].role.is_layout());
         screen[index].role == Role::Scrollable && inside.nth(1).is_none()
     };
-    button.name.split(' ').any(is_about_rows) && (0..screen.nodes().len()).any(is_empty_list)
+    // One line builds each row of a list. It may build a toolbar's buttons too.
+    let has_list = || {
+        let mut sites = HashSet::new();
+        let cells =
+            screen.nodes().iter().filter(|it| it.role != Role::Button && !it.role.is_layout());
+        cells.map(site).any(|site| !sites.insert(site))
+    };
+    button.name.split(' ').any(is_about_rows)
+        && (!has_list() || (0..screen.nodes().len()).any(is_empty_list))
 }
 
 /// Whether a working control would have to react. One that is already selected need not.

@@ -161,6 +161,23 @@ fn a_click_in_vain_is_suspect_unless_it_has_an_unseen_effect_or_was_selected() {
 }
 
 #[test]
+fn a_button_for_all_rows_is_not_dead_while_there_are_none() {
+    let is_suspect = |rows: &[&str]| {
+        let sort = widget(Role::Button, "Sort", at(0.0, 0.0, 50.0), |_| {});
+        let source = Source::new("row.rs", 1);
+        let rows = rows.iter().map(|row| text(row, |node| node.source = Some(source.clone())));
+        let screen = window([sort].into_iter().chain(rows));
+
+        let mut outcome = Outcome::new(r#"click "Sort""#, Status::Done, screen);
+        outcome.messages = vec!["Sort".into()];
+        found(&outcome, &[]).suspicions.iter().any(|it| it.kind == Kind::DeadControl)
+    };
+
+    assert!(is_suspect(&["Pear", "Apple"]));
+    assert!(!is_suspect(&[]));
+}
+
+#[test]
 fn a_tab_is_not_dead_while_it_is_current_or_once_it_has_led_to_other_messages() {
     let click = |checked, messages: &[&str], changes| {
         let tab = widget(Role::Button, "Home", at(0.0, 0.0, 50.0), |node| node.checked = checked);
