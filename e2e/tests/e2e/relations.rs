@@ -97,16 +97,36 @@ fn a_click_on_a_disabled_entry_must_not_reach_what_lies_under_it() {
     field(&["replay", trace.to_str().unwrap()], "leaky_menu", false).assert_code(0);
 }
 
-#[test]
-fn a_number_that_comes_back_into_an_emptied_field_is_no_bug() {
+/// Replays `steps` on a page of the fixtures, as if they had shown a finding of this kind.
+#[track_caller]
+fn lets_pass(kind: &str, page: &[&str], steps: &[&str]) {
     let folder = TempDir::new().unwrap();
-    let trace = folder.path().join("emptied.trace");
-    let steps = "type textbox \"\"\nresize 120x120\nresize 600x400\n";
-    fs::write(&trace, format!("llm-driver trace 1\nkind: inconsistent\nsteps: 3\n\n{steps}"))
+    let trace = folder.path().join("finding.trace");
+    let (count, steps) = (steps.len(), steps.join("\n"));
+    fs::write(&trace, format!("llm-driver trace 1\nkind: {kind}\nsteps: {count}\n\n{steps}\n"))
         .unwrap();
 
-    let replay = driver(&["replay", trace.to_str().unwrap()]);
-    replay.app("fixtures").args(["foreign", "copies"]).run().assert_code(0);
+    driver(&["replay", trace.to_str().unwrap()]).app("fixtures").args(page).run().assert_code(0);
+}
+
+#[test]
+fn a_number_that_comes_back_into_an_emptied_field_is_no_bug() {
+    let steps = [r#"type textbox """#, "resize 120x120", "resize 600x400"];
+    lets_pass("inconsistent", &["foreign", "copies"], &steps);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_answer_to_a_file_dialog_is_never_late() {
+    let steps = [
+        "hold",
+        "reopen",
+        "click #import",
+        r#"choose "note.txt""#,
+        r#"type #note "new""#,
+        "release",
+    ];
+    lets_pass("race", &["notebook"], &steps);
 }
 
 #[test]

@@ -31,7 +31,9 @@ pub fn check(
     let (late, prompt) =
         (&late[late.iter().position(after)?..], &prompt[prompt.iter().position(after)?..]);
     let (last, twin) = (late.last()?, prompt.last()?);
-    if last.busy != twin.busy {
+    // The answer to a file dialog is the user's own doing, and comes as soon as it is given.
+    if last.busy != twin.busy || late.iter().any(|it| matches!(it.action, Some(Action::Choose(_))))
+    {
         return None;
     }
     // `Task::done` is never late. A task at the start is nearly always one that loads something.
