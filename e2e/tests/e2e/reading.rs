@@ -36,9 +36,9 @@ fn a_modal_in_a_foreign_overlay_is_a_dialog(host: Host) {
 
 #[test]
 fn a_stock_text_in_an_overlay_that_is_laid_out_twice_is_read() {
-    Host::Headless
-        .start("fixtures foreign modal")
-        .run("click \"Remove\"\nexpect text \"It is final\" in #dialog");
+    Host::Headless.start("fixtures foreign sheet").run(
+        "click \"Remove\"\nexpect text \"It is final\" in #dialog\nexpect text \"Are you sure?\"",
+    );
 }
 
 #[test]

@@ -79,7 +79,8 @@ fn asks_for_change(action: &Action, node: &Node) -> bool {
         Action::Click(_) => node.role.is_toggle() && node.role != Role::Radio,
         Action::Check(_) => node.checked == Some(false),
         Action::Uncheck(_) => node.checked == Some(true),
-        Action::Type(_, text) => differs(text) && !node.secure,
+        // An editor that drops its edits is the usual way to show text that can be selected.
+        Action::Type(_, text) => differs(text) && !node.secure && !node.multiline,
         Action::Select(_, option) => differs(option),
         Action::Set(_, value) => {
             let held = node.value.as_ref().and_then(|held| held.parse::<f64>().ok());

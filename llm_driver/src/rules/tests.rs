@@ -178,6 +178,19 @@ fn a_button_for_all_rows_is_not_dead_while_there_are_none() {
 }
 
 #[test]
+fn typing_in_vain_is_suspect_unless_an_editor_is_only_for_reading() {
+    let is_suspect = |multiline| {
+        let field =
+            widget(Role::Textbox, "Notes", at(0.0, 0.0, 50.0), |it| it.multiline = multiline);
+        let outcome = Outcome::new(r#"type "Notes" "a""#, Status::Done, window([field]));
+        found(&outcome, &[]).suspicions.iter().any(|it| it.kind == Kind::DeadControl)
+    };
+
+    assert!(is_suspect(false));
+    assert!(!is_suspect(true));
+}
+
+#[test]
 fn a_tab_is_not_dead_while_it_is_current_or_once_it_has_led_to_other_messages() {
     let click = |checked, messages: &[&str], changes| {
         let tab = widget(Role::Button, "Home", at(0.0, 0.0, 50.0), |node| node.checked = checked);
