@@ -183,7 +183,7 @@ fn text_that_nobody_can_see_does_not_show_and_red_text_says_so() {
         let outcome = app.attempt(&format!("expect text \"{unseen}\""));
         assert!(matches!(outcome.status, Status::Failed(_)), "{unseen}: {outcome}");
     }
-    assert_shows(&mut app, &[r#"text "Overdue" red"#]);
+    assert_shows(&mut app, &[r#"text "Overdue" red"#, r#"text "Struck through""#]);
 }
 
 fn a_row_is_scrolled_clear_of_a_bar(host: Host) {

@@ -296,9 +296,12 @@ fn own_color(paragraph: &Paragraph, default: Color) -> (Color, bool) {
 fn backdrop(drawn: &mut DrawnText, layers: &[Layer], background: Color) -> Option<Color> {
     let middle = rectangle(drawn.drawn).center();
     let mut behind = Some(background).filter(|color| color.a > 0.99);
+    // A line that strikes a text through is not what lies behind it.
+    let least_height = drawn.size / 3.0;
+    let is_there = |quad: Rectangle| quad.contains(middle) && quad.height > least_height;
 
     for (depth, layer) in (0..).zip(layers).filter(|(_, layer)| layer.bounds.contains(middle)) {
-        for (quad, fill) in layer.quads.iter().filter(|(quad, _)| quad.bounds.contains(middle)) {
+        for (quad, fill) in layer.quads.iter().filter(|(quad, _)| is_there(quad.bounds)) {
             let (fill, opacity) = match fill {
                 Background::Color(color) => (Some(*color), color.a),
                 Background::Gradient(_) => (None, 1.0),
