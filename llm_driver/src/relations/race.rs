@@ -9,7 +9,7 @@ use super::difference::{changed_fields, field_state, switched, texts};
 use super::{History, Kind, Moment, Suspicion, differences};
 use crate::rules::{Baseline, describe};
 
-/// If held results have just been delivered, how many steps came before the `hold`.
+/// If results that could be late have just been delivered, how many steps came before the `hold`.
 pub fn steps_before_hold(History(past): &History) -> Option<usize> {
     let is_release = |it: &Moment| it.action == Some(Action::Release(None));
     let is_over = match &past[..] {
@@ -18,7 +18,10 @@ pub fn steps_before_hold(History(past): &History) -> Option<usize> {
         _ => false,
     };
     let hold = past.iter().rfind(|it| is_over && it.action == Some(Action::Hold))?;
-    Some(hold.steps - 1)
+    // The answer to a file dialog is the user's own doing, and comes as soon as it is given.
+    let is_answer =
+        |it: &Moment| it.steps > hold.steps && matches!(it.action, Some(Action::Choose(_)));
+    (!past.iter().any(is_answer)).then(|| hold.steps - 1)
 }
 
 /// Compares the `late` launch with its `prompt` twin, from the step after this many.
@@ -31,9 +34,7 @@ pub fn check(
     let (late, prompt) =
         (&late[late.iter().position(after)?..], &prompt[prompt.iter().position(after)?..]);
     let (last, twin) = (late.last()?, prompt.last()?);
-    // The answer to a file dialog is the user's own doing, and comes as soon as it is given.
-    if last.busy != twin.busy || late.iter().any(|it| matches!(it.action, Some(Action::Choose(_))))
-    {
+    if last.busy != twin.busy {
         return None;
     }
     // `Task::done` is never late. A task at the start is nearly always one that loads something.

@@ -50,8 +50,11 @@ pub(super) fn answer(operation: &mut dyn Operation, answers: Questions) {
 }
 
 /// Makes buttons of the foreign texts and icons of `window` that take clicks, and empties the
-/// foreign inputs that gave their placeholder for their value.
-pub(super) fn complete<Message>(window: &mut WidgetNode, surface: &mut dyn Surface<Message>) {
+/// foreign inputs that gave their placeholder for their value. Tells whether it had to ask the view.
+pub(super) fn complete<Message>(
+    window: &mut WidgetNode,
+    surface: &mut dyn Surface<Message>,
+) -> bool {
     let areas = inputs(window);
     let is_arrow = |widget: &WidgetNode| {
         is_sign(&widget.node.name) && areas.iter().any(|it| widget.bounds().is_within(it))
@@ -74,7 +77,7 @@ pub(super) fn complete<Message>(window: &mut WidgetNode, surface: &mut dyn Surfa
         questions.inputs.extend(widget.input_state);
     });
     if questions.points.is_empty() && questions.inputs.is_empty() {
-        return;
+        return false;
     }
 
     let mut inquiry = Inquiry(Some(questions));
@@ -94,6 +97,7 @@ pub(super) fn complete<Message>(window: &mut WidgetNode, surface: &mut dyn Surfa
         }
     });
     window.visit(&mut |parent| join_icons(&mut parent.children));
+    true
 }
 
 /// Makes one button of a drawn label and the icon above or before it.

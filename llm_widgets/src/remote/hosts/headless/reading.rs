@@ -34,8 +34,10 @@ pub(super) fn read<P: Program + 'static>(
 
     paint::add(&mut window, Layers::of(&mut view.window.renderer));
     checkboxes::add(&mut window, Layers::of(&mut view.window.renderer).all);
-    foreign::complete(&mut window, view);
-    redraw_overlays(view, look);
+    let has_asked = foreign::complete(&mut window, view);
+    if has_asked {
+        redraw_overlays(view, look);
+    }
 
     let layers = Layers::of(&mut view.window.renderer);
     drawn_text::add(&mut window, layers, look.style, detail.drawn_text);
