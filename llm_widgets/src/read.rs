@@ -2,11 +2,14 @@
 //!
 //! A [`Reader`] walks the widgets as an iced operation and builds a tree of [`WidgetNode`]s, which
 //! [`shape`] tidies as it grows. [`Reading::renew`] then works out what is covered, what each control
-//! is called, and its id.
+//! is called, and its id. Rows that are out of view and as they were come from the [`RowCache`].
 
 #![cfg_attr(not(feature = "remote"), allow(dead_code, unused_imports))]
 
+mod cache;
 mod cover;
+mod fingerprint;
+mod flatten;
 pub(crate) mod icon;
 mod ids;
 mod insert;
@@ -14,22 +17,27 @@ pub(crate) mod message;
 pub(crate) mod names;
 mod overlays;
 mod reader;
+mod report;
 mod shape;
 mod space;
 mod strays;
 
+pub(crate) use cache::RowCache;
 pub(crate) use ids::Ids;
 pub(crate) use insert::insert;
 pub(crate) use overlays::dialog;
-pub(crate) use reader::{Reader, close, is_reading, open, overlay};
+pub(crate) use reader::Reader;
+pub(crate) use report::{close, is_reading, open, overlay, viewport};
 pub(crate) use strays::{Stamp, tolerates_panics};
 
 use std::mem;
 
 use iced_core::renderer::Headless;
+use iced_core::widget::Tree;
 use iced_core::{Font, Pixels, Widget};
-use llm_schema::{Format, Node, Screen};
+use llm_schema::{Format, Screen, Spares};
 
+use self::flatten::{Flat, flatten};
 use crate::tree::{Place, Scroll, WidgetData, WidgetNode};
 
 /// A screen, and for each of its nodes what a host needs in order to reach it.
@@ -37,51 +45,33 @@ use crate::tree::{Place, Scroll, WidgetData, WidgetNode};
 pub(crate) struct Reading {
     pub screen: Screen,
     pub places: Vec<Place>,
-    /// The screen before. By the next reading nobody else has it, and its memory can serve again.
-    former: Screen,
+    /// The rows of `screen` that the next reading may leave out.
+    pub cache: RowCache,
+    spares: Spares,
 }
 
 impl Reading {
     /// Replaces what was read before with the trees of `roots`.
     pub fn renew(&mut self, roots: impl IntoIterator<Item = WidgetNode>, ids: &mut Ids) {
-        let mut nodes = mem::take(&mut self.former).into_unshared_nodes().unwrap_or_default();
-        self.places.clear();
+        let Self { screen: before, places, cache, spares } = self;
+        let Flat { mut screen, spans, names_hold } =
+            flatten(roots, before, spares.patch(before), places, cache);
 
-        for root in roots {
-            flatten(root, 0, &mut nodes, &mut self.places);
+        cover::mark(&mut screen, places, &spans);
+        if names_hold {
+            for span in spans {
+                let (node, old) = (screen.node_mut(span.start), &before[span.start]);
+                node.name.clone_from(&old.name);
+                node.id.clone_from(&old.id);
+                node.naming = old.naming;
+            }
+        } else {
+            ids.names.assign(&mut screen, places);
+            ids.assign(&mut screen, places);
         }
-        nodes.truncate(self.places.len());
-
-        self.former = mem::replace(&mut self.screen, Screen::new(nodes));
-        cover::mark(&mut self.screen, &self.places);
-        ids.names.assign(&mut self.screen, &self.places);
-        ids.assign(&mut self.screen, &self.places);
+        screen.share_with(before);
+        *before = screen;
     }
-}
-
-/// Adds a tree to `places`, and to `nodes` in place of any old ones there.
-fn flatten(mut widget: WidgetNode, depth: u16, nodes: &mut Vec<Node>, places: &mut Vec<Place>) {
-    let WidgetData { node, place, message, children, key, .. } = &mut *widget;
-
-    node.depth = depth;
-    place.is_wrapped = key.is_some();
-    if let Some(message) = message.take() {
-        place.purpose = message::purpose(&message);
-        if node.action.is_empty() {
-            node.action = message::shorten(message.clone());
-        }
-        place.message = message;
-    }
-
-    match nodes.get_mut(places.len()) {
-        Some(old) => mem::swap(old, node),
-        None => nodes.push(mem::take(node)),
-    }
-    places.push(mem::take(place));
-    for child in children.drain(..) {
-        flatten(child, depth.saturating_add(1), nodes, places);
-    }
-    widget.recycle();
 }
 
 /// One widget that is on no screen, in the classic format.
@@ -107,7 +97,8 @@ where
         ))
     };
     if let Some(renderer) = create(Some("tiny-skia")).or_else(|| create(None)) {
-        widget.children = mem::take(&mut Reader::apart(content, &renderer).children);
+        let mut tree = Tree::new(&*content);
+        widget.children = mem::take(&mut Reader::apart(content, &mut tree, &renderer).children);
     }
     widget
 }

@@ -36,12 +36,13 @@ where
     P: Program<Message: Debug> + 'static,
 {
     let settings = Settings::from_environment(&program).unwrap_or_else(|error| give_up(&error));
+    // First, while the host has started no thread.
+    fonts::prepare(&settings);
     system_clock::prepare();
     system_clock::advance(settings.waited);
     let calls = rpc::start(&settings, service).unwrap_or_else(|error| give_up(&error));
 
     log::watch_for_panics(is_timed);
-    fonts::prepare(&settings);
     hold::hold_new_tasks(settings.is_holding);
     dialog::listen();
     workers::adopt_orphans();

@@ -7,5 +7,5 @@ mod node;
 mod pool;
 
 pub(crate) use item::{Item, Items};
-pub(crate) use node::{FAINTEST, Key, Pen, Place, Scroll, WidgetData, rect, rectangle};
+pub(crate) use node::{FAINTEST, Key, Pen, Place, Row, Scroll, WidgetData, rect, rectangle};
 pub(crate) use pool::WidgetNode;

@@ -1,7 +1,8 @@
 //! How one screen differs from the one before.
 
-use std::collections::{HashMap, VecDeque};
 use std::fmt;
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::screen::filled;
 use crate::{Node, Role, Screen, Visibility};
@@ -65,13 +66,13 @@ impl Screen {
     /// [changes](Self::changes_since) are.
     #[doc(hidden)]
     pub fn reads_as(&self, other: &Self) -> bool {
-        widgets(self).map(content).eq(widgets(other).map(content))
+        let [ours, theirs] = unshared_widgets(self, other);
+        ours.map(content).eq(theirs.map(content))
     }
 
     /// What a reader of both screens would find different, apart from positions and sizes.
     pub fn changes_since(&self, before: &Self) -> Vec<Change> {
-        let (old, new): (Vec<&Node>, Vec<&Node>) =
-            (widgets(before).collect(), widgets(self).collect());
+        let [old, new] = unshared_widgets(before, self).map(Vec::from_iter);
 
         let is_same = |(a, b): &(&&Node, &&Node)| content(a) == content(b);
         let start = old.iter().zip(&new).take_while(is_same).count();
@@ -95,7 +96,7 @@ impl Screen {
                 .any(|it| !it.id.is_empty() && others.iter().all(|other| other.source != it.source))
         };
         let is_new_page = has_new_control(&fresh, &gone) && has_new_control(&gone, &fresh);
-        let mut growth: HashMap<_, isize> = HashMap::new();
+        let mut growth: FxHashMap<_, isize> = FxHashMap::default();
         for (nodes, step) in [(&gone, -1), (&fresh, 1)] {
             nodes.iter().for_each(|node| *growth.entry(&node.source).or_default() += step);
         }
@@ -129,8 +130,17 @@ impl Screen {
     }
 }
 
-fn widgets(screen: &Screen) -> impl Iterator<Item = &Node> {
-    screen.nodes().iter().filter(|node| !node.role.is_layout())
+/// The widgets of each screen, without the nodes that both share at their start and at their end.
+fn unshared_widgets<'a>(a: &'a Screen, b: &'a Screen) -> [impl Iterator<Item = &'a Node>; 2] {
+    let (length, other) = (a.nodes().len(), b.nodes().len());
+    let start = a.unshared(b).next().unwrap_or(length);
+    let end = a.unshared(b).next_back().map_or(length, |last| last + 1);
+    let shared_end = if length == other { length - end } else { 0 };
+
+    [a, b].map(|screen| {
+        let nodes = &screen.nodes()[start..screen.nodes().len() - shared_end];
+        nodes.iter().filter(|node| !node.role.is_layout())
+    })
 }
 
 fn edit(before: &Node, after: &Node) -> Change {
@@ -169,13 +179,20 @@ fn pair<'a, K: Eq + std::hash::Hash>(
     new: &[&'a Node],
     key: impl Fn(&'a Node) -> K,
 ) -> (Paired<'a>, Vec<&'a Node>) {
-    let mut places: HashMap<K, VecDeque<usize>> = HashMap::new();
-    for (place, node) in old.iter().enumerate() {
-        places.entry(key(node)).or_default().push_back(place);
+    // For each key its first unused node, and for each node the next one with its key.
+    let mut first = FxHashMap::with_capacity_and_hasher(old.len(), FxBuildHasher);
+    let mut next = vec![None; old.len()];
+    for (place, node) in old.iter().enumerate().rev() {
+        next[place] = first.insert(key(node), Some(place)).flatten();
     }
 
     let mut unused: Vec<Option<&Node>> = old.iter().copied().map(Some).collect();
-    let mut partner = |node| unused[places.get_mut(&key(node))?.pop_front()?].take();
+    let mut partner = |node| {
+        let first = first.get_mut(&key(node))?;
+        let place = (*first)?;
+        *first = next[place];
+        unused[place].take()
+    };
     let paired = new.iter().map(|&node| (partner(node), node)).collect();
 
     (paired, unused.into_iter().flatten().collect())

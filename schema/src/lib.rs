@@ -48,6 +48,8 @@ pub use note::{Note, NoteKind};
 pub use outcome::{Ending, Outcome, Status};
 pub use refusal::Refusal;
 pub use screen::{DrawnText, Naming, Node, Range, Rect, Role, Screen, Source, Visibility};
+#[doc(hidden)]
+pub use screen::{Patch, Spares};
 pub use target::Target;
 pub use text::{Format, View, quote};
 #[doc(hidden)]

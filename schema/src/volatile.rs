@@ -21,14 +21,16 @@ pub fn stable_text(text: &str) -> Cow<'_, str> {
     }
 
     let words: Vec<&str> = text.split_whitespace().map(within_launch).collect();
-    let bare: Vec<String> = (words.iter())
-        .map(|word| word.trim_matches(|c: char| !c.is_alphanumeric()).to_lowercase())
+    let lower = text.to_lowercase();
+    let bare: Vec<&str> = (lower.split_whitespace().map(within_launch))
+        .map(|word| word.trim_matches(|c: char| !c.is_alphanumeric()))
         .collect();
-    let bare: Vec<&str> = bare.iter().map(String::as_str).collect();
 
-    let (mut kept, mut at) = (Vec::new(), 0);
+    let (mut kept, mut at) = (Vec::with_capacity(words.len()), 0);
     while at < words.len() {
-        let skipped = volatile_words(&bare[at..]);
+        // Each such value has a number in its first two words.
+        let has_number = bare[at..].iter().take(2).any(|word| word.contains(char::is_numeric));
+        let skipped = if has_number { volatile_words(&bare[at..]) } else { 0 };
         kept.extend((skipped == 0).then_some(words[at]));
         at += skipped.max(1);
     }
@@ -36,6 +38,9 @@ pub fn stable_text(text: &str) -> Cow<'_, str> {
 }
 
 fn within_launch(word: &str) -> &str {
+    if word.len() < LAUNCH_FOLDER.len() {
+        return word;
+    }
     let Some((_, rest)) = word.split_once(LAUNCH_FOLDER) else { return word };
     rest.split_once(['/', '\\']).map_or("", |(_, within)| within)
 }

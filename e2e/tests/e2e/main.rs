@@ -15,6 +15,7 @@ mod launching;
 mod layers;
 mod literal;
 mod look_and_do;
+mod patching;
 mod properties;
 mod providers;
 mod quirks;

@@ -5,7 +5,7 @@ use std::time::Duration;
 use capnp::capability::Promise;
 use llm_schema::environment::TOKEN;
 use llm_schema::wire::{Options, Token, app_capnp};
-use llm_schema::{Action, Ending, Note, Outcome, Refusal, Screen, Status};
+use llm_schema::{Action, Ending, Note, Outcome, Refusal, Screen, Spares, Status};
 use tokio::runtime::{self, Runtime};
 use tokio::task::LocalSet;
 
@@ -25,6 +25,7 @@ pub(super) struct Link {
     process: Option<Process>,
     /// The last screen, for a delta to apply to, and for when the app can no longer give one.
     screen: Option<Screen>,
+    spares: Spares,
     /// Why the connection is of no more use.
     ending: Option<Ending>,
     is_running: bool,
@@ -59,6 +60,7 @@ impl Link {
             connection,
             process,
             screen: None,
+            spares: Spares::default(),
             ending: None,
             is_running: true,
             options,
@@ -138,9 +140,9 @@ impl Link {
     ) -> Result<Outcome> {
         let known = self.screen.clone().unwrap_or_default();
         let mut outcome = match reply {
-            Ok(reply) => {
-                field(&reply).and_then(|it| Outcome::read_after(&known, it)).cannot(READ_REPLY)?
-            }
+            Ok(reply) => field(&reply)
+                .and_then(|it| Outcome::read_reusing(&known, &mut self.spares, it))
+                .cannot(READ_REPLY)?,
             Err(ending) => Outcome::new(
                 secrets::mask_unless(action.trim(), |_| true),
                 Status::Ended(ending),

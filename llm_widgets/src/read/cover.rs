@@ -1,5 +1,7 @@
 //! Finds what lies under a dialog, a menu or a bar.
 
+use std::ops::Range;
+
 use iced_core::Rectangle;
 use llm_schema::{Role, Screen, Visibility};
 
@@ -9,51 +11,49 @@ use super::Place;
 struct Blocker {
     index: usize,
     bounds: Rectangle,
+    /// The first node of its window.
+    window: usize,
     /// Whether it must be closed, where a bar lets content scroll by.
     is_modal: bool,
 }
 
 /// Marks each node that a later one of its window hides whole, and all that is within it. A text
 /// that is only painted over is hidden instead, as there is nothing to close.
-pub(super) fn mark(screen: &mut Screen, places: &[Place]) {
-    if places.iter().any(|place| place.blocks) {
-        let windows: Vec<_> = (0..places.len()).filter(|&it| screen[it].depth == 0).collect();
-        for window in windows {
-            mark_under(screen, places, window, &mut Vec::new());
+///
+/// The screen is given as `spans` of one node each, or of rows which are all out of view.
+pub(super) fn mark(screen: &mut Screen, places: &[Place], spans: &[Range<usize>]) {
+    let blockers: Vec<Blocker> =
+        spans.iter().filter_map(|span| Blocker::at(screen, places, span.start)).collect();
+
+    for span in spans {
+        let (index, place) = (span.start, &places[span.start]);
+        let is_under = |own: Rectangle| {
+            let later = blockers.partition_point(|it| it.index < screen.subtree(index).end);
+            blockers[later..].iter().take_while(|it| it.window <= index).any(|blocker| {
+                own.is_within(&blocker.bounds.expand(0.5))
+                    && !blocker.can_be_scrolled_from(screen, places, index)
+            })
+        };
+        let is_covered = screen.parent(index).is_some_and(|parent| screen[parent].covered)
+            || place.visible.is_some_and(is_under);
+
+        if screen[index].covered != is_covered {
+            span.clone().for_each(|index| screen.node_mut(index).covered = is_covered);
         }
-    }
-
-    for (index, _) in places.iter().enumerate().filter(|(_, place)| place.is_painted_over) {
-        if !screen[index].covered {
-            screen.nodes_mut()[index].visibility = Visibility::Hidden;
+        if place.is_painted_over && !is_covered {
+            screen.node_mut(index).visibility = Visibility::Hidden;
         }
-    }
-}
-
-/// Walks from the top layer down, gathering in `above` what blocks the layers below.
-fn mark_under(screen: &mut Screen, places: &[Place], index: usize, above: &mut Vec<Blocker>) {
-    let Place { visible, blocks, .. } = places[index];
-    let is_under = |own: Rectangle| {
-        above.iter().any(|blocker| {
-            own.is_within(&blocker.bounds.expand(0.5))
-                && !blocker.can_be_scrolled_from(screen, places, index)
-        })
-    };
-    let is_within_covered = screen.parent(index).is_some_and(|parent| screen[parent].covered);
-
-    screen.nodes_mut()[index].covered = is_within_covered || visible.is_some_and(is_under);
-    for child in screen.children(index).collect::<Vec<_>>().into_iter().rev() {
-        mark_under(screen, places, child, above);
-    }
-
-    if let Some(bounds) = visible.filter(|_| blocks) {
-        let mut around = std::iter::once(index).chain(screen.ancestors(index));
-        let is_modal = around.any(|up| matches!(screen[up].role, Role::Dialog | Role::Menu));
-        above.push(Blocker { index, bounds, is_modal });
     }
 }
 
 impl Blocker {
+    fn at(screen: &Screen, places: &[Place], index: usize) -> Option<Self> {
+        let bounds = places[index].visible.filter(|_| places[index].blocks)?;
+        let around = || std::iter::once(index).chain(screen.ancestors(index));
+        let is_modal = around().any(|up| matches!(screen[up].role, Role::Dialog | Role::Menu));
+        Some(Self { index, bounds, window: around().last()?, is_modal })
+    }
+
     /// Whether scrolling would bring the middle of the node at `index` out from under it.
     fn can_be_scrolled_from(&self, screen: &Screen, places: &[Place], index: usize) -> bool {
         let region = screen.ancestors(index).find(|&up| places[up].scroll.is_some());

@@ -61,15 +61,16 @@ struct Candidate {
 
 impl Ids {
     pub(super) fn assign(&mut self, screen: &mut Screen, places: &[Place]) {
-        // A step often only toggles, focuses or scrolls, and then every id stays.
+        // A step may only resize, enable or disable, and then every id stays.
         let input_hash = input_hash(screen, places);
         if self.last.0 != input_hash {
             self.last = (input_hash, self.candidates(screen, places));
         }
 
-        let nodes = screen.nodes_mut();
         for Candidate { index, id, .. } in &self.last.1 {
-            nodes[*index].id.clone_from(id);
+            if screen[*index].id != *id {
+                screen.node_mut(*index).id.clone_from(id);
+            }
         }
     }
 
@@ -147,17 +148,18 @@ impl Ids {
             let item = item(screen, places, candidate.index).filter(|item| {
                 screen[item.start].role == Role::Pane || count_in(&indices, item) == 1
             });
-            candidate.scope =
-                item.clone().unwrap_or_else(|| surroundings(screen, candidate.index, &indices));
+            candidate.scope = item
+                .clone()
+                .unwrap_or_else(|| surroundings(screen, places, candidate.index, &indices));
 
             let identity =
-                Identity { source: node.source.clone(), row: row_text(screen, candidate) };
+                Identity { source: node.source.clone(), row: row_text(screen, places, candidate) };
             let is_repeated = repeated.is_some_and(|sources| sources.contains(&node.source));
             let held = last_holder.is_some_and(|holder| {
                 holder.source == identity.source && (!is_repeated || holder.row == identity.row)
             });
             // The author's word comes first, then the past, then reading order.
-            let rank = match (node.id.is_empty(), held) {
+            let rank = match (places[candidate.index].id.is_empty(), held) {
                 (true, _) if item.is_some() && identity.row.is_some() => None,
                 (_, false) if is_repeated => None,
                 (is_derived, held) => Some((is_derived, !held, place)),
@@ -211,7 +213,7 @@ fn input_hash(screen: &Screen, places: &[Place]) -> u64 {
 
     for (node, place) in screen.nodes().iter().zip(places) {
         let mut own = FxHasher::default();
-        (node.role, node.depth, node.naming, &node.name, &node.id, &node.tip).hash(&mut own);
+        (node.role, node.depth, node.naming, &node.name, &place.id, &node.tip).hash(&mut own);
         (&node.source, place.is_item, &place.purpose, place.window, is_title_button(node))
             .hash(&mut own);
         node.shown().for_each(|text| text.hash(&mut own));
@@ -240,9 +242,9 @@ fn set_options_apart(screen: &Screen, duplicates: &mut [Candidate]) {
 /// The id that a node would have if it were alone. Most that are only read need none.
 fn plain(screen: &Screen, index: usize, place: &Place) -> Option<String> {
     let node = &screen[index];
-    if !node.id.is_empty() {
+    if !place.id.is_empty() {
         // The tilde is kept for ordinals, so that no id can pass for one.
-        return Some(node.id.replace('~', "-"));
+        return Some(place.id.replace('~', "-"));
     }
 
     let name = match node.role {
@@ -328,7 +330,12 @@ fn item(screen: &Screen, places: &[Place], index: usize) -> Option<Range<usize>>
 }
 
 /// The smallest subtree around a node that has some text, or else the largest with none of its duplicates.
-fn surroundings(screen: &Screen, index: usize, duplicates: &[usize]) -> Range<usize> {
+fn surroundings(
+    screen: &Screen,
+    places: &[Place],
+    index: usize,
+    duplicates: &[usize],
+) -> Range<usize> {
     let mut scope = index..index + 1;
 
     for wider in screen.ancestors(index).map(|ancestor| screen.subtree(ancestor)) {
@@ -347,7 +354,9 @@ fn surroundings(screen: &Screen, index: usize, duplicates: &[usize]) -> Range<us
         };
         let (row, nodes) = (&screen[scope.start], || scope.clone().take(LARGEST_ITEM));
         let has_label = || nodes().any(|other| names_icon(&screen[other], &screen[index]));
-        if row.role == Role::Row && (!row.id.is_empty() || has_label()) || nodes().any(is_title) {
+        if row.role == Role::Row && (!places[scope.start].id.is_empty() || has_label())
+            || nodes().any(is_title)
+        {
             break;
         }
     }
@@ -380,10 +389,11 @@ fn has_letters(node: &Node) -> bool {
 
 /// The text that names a candidate's row, unless that is where the control's own name comes from.
 /// The author's id for the row comes first. Words come before numbers, which may only count the rows.
-fn row_text(screen: &Screen, candidate: &Candidate) -> Option<String> {
+fn row_text(screen: &Screen, places: &[Place], candidate: &Candidate) -> Option<String> {
     let (own, row) = (&screen[candidate.index], &screen[candidate.scope.start]);
-    if row.role.is_layout() && !row.id.is_empty() {
-        return Some(slug(&stable_text(&row.id))).filter(|id| !id.is_empty());
+    let row_id = &places[candidate.scope.start].id;
+    if row.role.is_layout() && !row_id.is_empty() {
+        return Some(slug(&stable_text(row_id))).filter(|id| !id.is_empty());
     }
 
     let nodes = || candidate.scope.clone().take(LARGEST_ITEM);

@@ -15,6 +15,10 @@ pub(crate) fn write(message: &impl Debug) -> String {
 
     impl Write for Line {
         fn write_str(&mut self, text: &str) -> fmt::Result {
+            if self.0.len() + text.len() <= WRITTEN && !text.contains(char::is_control) {
+                self.0.push_str(text);
+                return Ok(());
+            }
             for c in text.chars() {
                 if self.0.len() >= WRITTEN {
                     return Err(fmt::Error);
@@ -25,7 +29,7 @@ pub(crate) fn write(message: &impl Debug) -> String {
         }
     }
 
-    let mut line = Line(String::new());
+    let mut line = Line(String::with_capacity(32));
     let _ = write!(line, "{message:?}");
     line.0
 }

@@ -22,9 +22,15 @@ type Kind = (Option<Source>, String, u32);
 
 impl Names {
     pub(super) fn assign(&mut self, screen: &mut Screen, places: &[Place]) {
+        // A row that was kept from the last screen still has the names that were derived for it.
+        let is_derived = |node: &Node| !matches!(node.naming, Naming::Label | Naming::Author);
+
         let mut nameless = Vec::new();
         for (index, place) in places.iter().enumerate() {
-            if !screen[index].name.is_empty() {
+            if is_derived(&screen[index]) {
+                let node = screen.node_mut(index);
+                (node.name, node.naming) = (String::new(), Naming::Label);
+            } else if !screen[index].name.is_empty() {
                 continue;
             }
             let Some((name, naming)) = derive(screen, index, place) else {
@@ -33,7 +39,7 @@ impl Names {
             };
 
             let name = name.into_owned();
-            let node = &mut screen.nodes_mut()[index];
+            let node = screen.node_mut(index);
             (node.name, node.naming) = (name, naming);
             if node.role == Role::Button && naming == Naming::Message {
                 let known = self.0.entry(kind(node)).or_insert_with(|| Some(node.name.clone()));
@@ -46,7 +52,7 @@ impl Names {
         let names: Vec<_> = nameless.iter().map(|&index| self.recall(screen, index)).collect();
         for (index, name) in nameless.into_iter().zip(names) {
             if let Some(name) = name {
-                let node = &mut screen.nodes_mut()[index];
+                let node = screen.node_mut(index);
                 (node.name, node.naming) = (name, Naming::Message);
             }
         }
@@ -81,7 +87,7 @@ fn rename_backdrops(screen: &mut Screen) {
         let is_taken =
             others.any(|it| it.role.is_control() && it.name.eq_ignore_ascii_case(&area.name));
         if area.name.is_empty() || area.naming == Naming::Message && is_taken {
-            let area = &mut screen.nodes_mut()[index];
+            let area = screen.node_mut(index);
             (area.name, area.naming) = ("Backdrop".into(), Naming::Message);
         }
     }

@@ -5,60 +5,18 @@ use std::mem;
 
 use iced_core::widget::operation::{Focusable, Scrollable, TextInput};
 use iced_core::widget::{Id, Operation, Tree};
-use iced_core::{Layout, Point, Rectangle, Size, Transformation, Vector, Widget, layout, mouse};
-use llm_schema::Role;
+use iced_core::{Layout, Rectangle, Size, Transformation, Vector, Widget, layout, mouse};
+use llm_schema::{Role, Visibility};
 
 use super::overlays::{self, Part};
+use super::report::{Close, Hello, Open, Overlay, Viewport};
 use super::space::Space;
 use super::strays::{self, Stamp};
-use super::{Scroll, WidgetNode, shape};
-use crate::tree::Key;
+use super::{RowCache, Scroll, WidgetNode, shape};
+use crate::tree::{Key, Row};
 
 /// How deeply widgets may nest. Much of what is done with a screen recurses, or climbs to its root.
 const DEEPEST: usize = 256;
-
-/// What wrappers say to a reader through [`Operation::custom`]. Other operations ignore it.
-struct Hello(Option<Viewport>);
-struct Open(Option<WidgetNode>);
-struct Close;
-struct Overlay(Vec<Part>);
-
-/// Where a reader has got to.
-#[derive(Clone, Copy)]
-pub(crate) struct Viewport {
-    /// What is in view there, in window coordinates.
-    pub bounds: Rectangle,
-    /// How far it has scrolled.
-    pub offset: Vector,
-    pub cursor: mouse::Cursor,
-}
-
-/// Whether `operation` is a reader, for which alone a description is worth building.
-pub(crate) fn is_reading(operation: &mut dyn Operation) -> bool {
-    Reader::viewport(operation).is_some()
-}
-
-/// Tells a reader that all it is told until [`close`] lies within `node`.
-pub(crate) fn open(operation: &mut dyn Operation, bounds: Rectangle, widget: WidgetNode) {
-    operation.custom(None, bounds, &mut Open(Some(widget)));
-}
-
-pub(crate) fn close(operation: &mut dyn Operation) {
-    operation.custom(None, Rectangle::default(), &mut Close);
-}
-
-/// Tells a reader that all it is told from now on lies in overlays, of which one has this `layout`.
-pub(crate) fn overlay(
-    operation: &mut dyn Operation,
-    layout: Layout<'_>,
-    interaction: impl Fn(Point) -> mouse::Interaction,
-) {
-    if let Some(window) = Reader::viewport(operation) {
-        let mut parts = Vec::new();
-        overlays::find_parts(layout, window.bounds, &interaction, &mut parts);
-        operation.custom(None, layout.bounds(), &mut Overlay(parts));
-    }
-}
 
 /// Builds the tree of one window from what its widgets report.
 pub(crate) struct Reader {
@@ -66,8 +24,9 @@ pub(crate) struct Reader {
     current: Frame,
     /// Those that hold it, outermost first.
     outer: Vec<Frame>,
-    /// A container that was announced. Its content follows only if its widget traverses.
-    announced: Option<Frame>,
+    announced: Option<Announced>,
+    /// It is taken away wherever rows cannot be cached.
+    cache: Option<RowCache>,
     /// The wrappers whose menus are open.
     owners: Vec<Key>,
     cursor: mouse::Cursor,
@@ -78,6 +37,16 @@ pub(crate) struct Reader {
     regions: Vec<Region>,
     /// Whether the strays that come now belong to an overlay.
     pub is_in_overlay: bool,
+}
+
+/// A widget whose content follows only if it traverses.
+enum Announced {
+    Container(Frame),
+    /// A row that may be cached, with its id if it is a native container.
+    Row {
+        bounds: Rectangle,
+        container: Option<Option<Id>>,
+    },
 }
 
 /// A window or a region that scrolls, in which strays may turn up.
@@ -96,6 +65,8 @@ struct Frame {
     space: Space,
     /// Its native widget is about to announce itself as a container, which would add nothing.
     awaits_container: bool,
+    /// Whether it, or a frame around it, is shaped by what lies deep within it.
+    looks_within: bool,
 }
 
 impl Reader {
@@ -117,9 +88,10 @@ impl Reader {
         space.locate(&mut widget, bounds);
 
         Self {
-            current: Frame { widget, space, awaits_container: false },
+            current: Frame { widget, space, awaits_container: false, looks_within: false },
             outer: Vec::new(),
             announced: None,
+            cache: None,
             owners: Vec::new(),
             cursor: mouse::Cursor::Unavailable,
             base: None,
@@ -134,25 +106,18 @@ impl Reader {
         }
     }
 
-    /// If `operation` is a reader, where it has got to.
-    pub fn viewport(operation: &mut dyn Operation) -> Option<Viewport> {
-        let mut hello = Hello(None);
-        operation.custom(None, Rectangle::default(), &mut hello);
-        hello.0
-    }
-
-    /// Reads a widget that is on no screen, with a state and a layout of its own.
+    /// Reads a widget that is on no screen, with a layout of its own.
     pub fn apart<Message, Theme, Renderer: iced_core::Renderer>(
         widget: &mut dyn Widget<Message, Theme, Renderer>,
+        tree: &mut Tree,
         renderer: &Renderer,
     ) -> WidgetNode {
         const ROOM: Size = Size::new(4096.0, 4096.0);
 
-        let mut tree = Tree::new(&*widget);
-        let node = widget.layout(&mut tree, renderer, &layout::Limits::new(Size::ZERO, ROOM));
+        let node = widget.layout(tree, renderer, &layout::Limits::new(Size::ZERO, ROOM));
         let mut reader = Self::new(ROOM);
 
-        widget.operate(&mut tree, Layout::new(&node), renderer, &mut reader);
+        widget.operate(tree, Layout::new(&node), renderer, &mut reader);
         reader.into_window()
     }
 
@@ -163,6 +128,13 @@ impl Reader {
         while self.outer.len() > depth {
             self.leave();
         }
+    }
+
+    /// As [`read`](Self::read), but leaves out the rows that are as `cache` knows them.
+    pub fn read_changes(&mut self, cache: &mut RowCache, operate: impl FnOnce(&mut dyn Operation)) {
+        self.cache = Some(mem::take(cache));
+        self.read(operate);
+        *cache = self.cache.take().unwrap_or_default();
     }
 
     /// Reads a wrapper that was missed, and has been told of this `viewport` by an event.
@@ -189,8 +161,9 @@ impl Reader {
             overlays.children = mem::replace(&mut window.children, base);
         }
 
+        let mut is_rearranged = !owners.is_empty();
         for (layer, parent) in [&mut window, &mut overlays].into_iter().enumerate() {
-            strays::remove_copies(
+            is_rearranged |= strays::remove_copies(
                 parent,
                 regions.iter_mut().flat_map(|it| it.strays.iter_mut().flatten()),
             );
@@ -199,7 +172,8 @@ impl Reader {
             }
         }
         // A widget may report its overlay's content as its own, too.
-        strays::remove_copies(&mut window, overlays.children.iter_mut());
+        is_rearranged |= strays::remove_copies(&mut window, overlays.children.iter_mut());
+        window.is_rearranged = is_rearranged;
 
         if !parts.is_empty() || !overlays.children.is_empty() {
             overlays::add(&mut window, &parts, mem::take(&mut overlays.children));
@@ -239,7 +213,55 @@ impl Reader {
             space.locate(child, layout);
         }
         let awaits_container = matches!(widget.node.role, Role::Grid | Role::Button);
-        Frame { widget, space, awaits_container }
+        let looks_within = self.current.looks_within || shape::looks_within(&widget);
+        Frame { widget, space, awaits_container, looks_within }
+    }
+
+    fn viewport(&self) -> Viewport {
+        let Space { view, transformation, .. } = self.current.space;
+        Viewport {
+            bounds: view.unwrap_or(self.root().widget.place.layout),
+            offset: transformation.translation(),
+            cursor: self.cursor,
+            is_row: false,
+        }
+    }
+
+    /// Whether the next widget, which has these layout `bounds`, is a row that may be cached.
+    fn is_cacheable(&self, bounds: Rectangle) -> bool {
+        let Frame { widget, space, looks_within, .. } = &self.current;
+        self.cache.is_some()
+            && self.base.is_none()
+            && !looks_within
+            && shape::is_list(widget)
+            && space.is_scrolled_away(bounds)
+    }
+
+    /// Reads the row that `operate` reports, or else notes that it is kept from the last screen.
+    fn read_row(&mut self, bounds: Rectangle, operate: &mut dyn FnMut(&mut dyn Operation)) {
+        let Some(mut cache) = self.cache.take() else { return self.read(operate) };
+        let (index, is_kept) = cache.look_up(operate, self.viewport());
+        let siblings = &mut self.current.widget.children;
+
+        if !is_kept {
+            let count = siblings.len();
+            self.read(operate);
+            if let [root] = &mut self.current.widget.children[count..] {
+                root.row = Some(Row::Read(index));
+            }
+        } else if let Some(Row::Kept(rows)) = siblings.last_mut().and_then(|last| last.row.as_mut())
+            && rows.end == index
+            && cache.follows(index)
+        {
+            rows.end += 1;
+        } else {
+            let mut gap = WidgetNode::new(Role::Group);
+            self.current.space.locate(&mut gap, bounds);
+            gap.node.visibility = Visibility::ScrolledAway;
+            gap.row = Some(Row::Kept(index..index + 1));
+            siblings.push(gap);
+        }
+        self.cache = Some(cache);
     }
 
     fn enter(&mut self, frame: Frame) {
@@ -288,10 +310,17 @@ impl Operation for Reader {
                 self.current.widget.children.push(rest);
             }
             None => self.read(operate),
-            Some(frame) => {
+            Some(Announced::Container(frame)) => {
                 self.enter(frame);
                 self.read(operate);
                 self.leave();
+            }
+            Some(Announced::Row { bounds, container: None }) => self.read_row(bounds, operate),
+            Some(Announced::Row { bounds, container: Some(id) }) => {
+                self.read_row(bounds, &mut |operation| {
+                    operation.container(id.as_ref(), bounds);
+                    operation.traverse(operate);
+                });
             }
         }
     }
@@ -301,9 +330,13 @@ impl Operation for Reader {
             return;
         }
 
-        let mut widget = WidgetNode::new(Role::Group);
-        widget.identify(id);
-        self.announced = Some(self.frame(widget, bounds));
+        self.announced = Some(if self.is_cacheable(bounds) {
+            Announced::Row { bounds, container: Some(id.cloned()) }
+        } else {
+            let mut widget = WidgetNode::new(Role::Group);
+            widget.identify(id);
+            Announced::Container(self.frame(widget, bounds))
+        });
     }
 
     fn scrollable(
@@ -334,7 +367,7 @@ impl Operation for Reader {
             space,
             strays: Default::default(),
         });
-        self.announced = own;
+        self.announced = own.map(Announced::Container);
     }
 
     fn text(&mut self, id: Option<&Id>, bounds: Rectangle, text: &str) {
@@ -357,16 +390,13 @@ impl Operation for Reader {
     }
 
     fn custom(&mut self, _id: Option<&Id>, bounds: Rectangle, state: &mut dyn Any) {
-        self.announced = None;
+        // A foreign operation around this one may keep a row's `traverse` to itself.
+        let has_asked = matches!(self.announced.take(), Some(Announced::Row { .. }));
 
-        if let Some(hello) = state.downcast_mut::<Hello>() {
-            let Space { view, transformation, .. } = self.current.space;
-            let bounds = view.unwrap_or(self.root().widget.place.layout);
-            hello.0 = Some(Viewport {
-                bounds,
-                offset: transformation.translation(),
-                cursor: self.cursor,
-            });
+        if let Some(Hello(answer)) = state.downcast_mut() {
+            let is_row = !has_asked && self.is_cacheable(bounds);
+            self.announced = is_row.then_some(Announced::Row { bounds, container: None });
+            *answer = Some(Viewport { is_row, ..self.viewport() });
         } else if let Some(widget) = state.downcast_mut::<Open>().and_then(|open| open.0.take()) {
             self.owners.extend(widget.owner);
             self.enter(self.frame(widget, bounds));

@@ -54,6 +54,25 @@ pub(super) fn window(mut widget: WidgetNode, owners: &[Key]) -> WidgetNode {
     widget
 }
 
+/// Whether the shape of `widget` depends on more than its children: on their own content too.
+pub(super) fn looks_within(widget: &WidgetNode) -> bool {
+    let role = widget.node.role;
+    role.is_control() && role != Role::Area || !widget.node.tip.is_empty() || widget.item.is_some()
+}
+
+/// Whether the first two children of `widget` show it to be a column of separate items. Whatever
+/// follows them then has no say in its shape, nor it in theirs.
+pub(super) fn is_list(widget: &WidgetNode) -> bool {
+    let [first, second, ..] = &widget.children[..] else { return false };
+    let may_vanish = |it: &WidgetNode| it.node.role == Role::Text && it.node.name.trim().is_empty();
+
+    (widget.node.role, widget.key) == (Role::Group, None)
+        && !is_beside(first.slot, second.slot)
+        && (first.item.is_none() || first.item != second.item)
+        && !may_vanish(first)
+        && !may_vanish(second)
+}
+
 /// Drops blank text, and sets icons apart from words.
 fn tidy_texts(widgets: &mut Vec<WidgetNode>) {
     widgets.retain_mut(|widget| {

@@ -38,6 +38,15 @@ impl Space {
         }
     }
 
+    /// Whether all that lies within `layout` is out of view, and can be scrolled to.
+    pub fn is_scrolled_away(&self, layout: Rectangle) -> bool {
+        let bounds = layout * self.transformation;
+        !self.is_floating
+            && bounds.height > 0.0
+            && self.view.is_none_or(|view| !view.intersects(&bounds.expand(1.0)))
+            && self.reach.is_some_and(|reach| bounds.is_within(&reach.expand(0.5)))
+    }
+
     /// The space within `region`, whose `content` is scrolled by `offset`.
     pub fn scrolled(self, region: &WidgetNode, content: Rectangle, offset: Vector) -> Self {
         let transformation = self.transformation * Transformation::translate(-offset.x, -offset.y);

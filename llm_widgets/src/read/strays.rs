@@ -45,18 +45,20 @@ pub(crate) fn tolerates_panics() -> bool {
     IS_TOLERANT.get()
 }
 
-/// Runs a part of a reading, and gives up that part alone if it panics.
-pub(super) fn attempt(read: impl FnOnce()) {
+/// Runs a part of a reading, and gives up that part alone if it panics. Tells whether it got through.
+pub(super) fn attempt(read: impl FnOnce()) -> bool {
     let was_tolerant = IS_TOLERANT.replace(true);
-    drop(panic::catch_unwind(AssertUnwindSafe(read)));
+    let result = panic::catch_unwind(AssertUnwindSafe(read));
     IS_TOLERANT.set(was_tolerant);
+    result.is_ok()
 }
 
-/// Removes from `parent` the wrappers that are among those of `elsewhere` too.
+/// Removes from `parent` the wrappers that are among those of `elsewhere` too. Tells whether
+/// `elsewhere` has any wrappers.
 pub(super) fn remove_copies<'a>(
     parent: &mut WidgetNode,
     elsewhere: impl Iterator<Item = &'a mut WidgetNode>,
-) {
+) -> bool {
     fn remove(parent: &mut WidgetNode, keys: &FxHashSet<Key>) {
         parent.children.retain_mut(|child| {
             let held_any = !child.children.is_empty();
@@ -73,6 +75,7 @@ pub(super) fn remove_copies<'a>(
     if !keys.is_empty() {
         remove(parent, &keys);
     }
+    !keys.is_empty()
 }
 
 /// Makes rows of the `strays` that stand side by side.

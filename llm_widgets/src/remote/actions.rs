@@ -11,6 +11,7 @@ mod waiting;
 mod world;
 
 use std::collections::VecDeque;
+use std::mem;
 
 use iced_core::window::Id;
 use iced_core::{Point, Size, mouse};
@@ -25,6 +26,7 @@ use super::runtime::clipboard::Clipboard;
 use super::runtime::log::{self, log};
 use super::runtime::{hold, system_clock};
 use crate::read::{Ids, Reading};
+use crate::tree::WidgetNode;
 
 /// Why an action was not carried through: any status but `Done`.
 struct Interrupted(Status);
@@ -125,9 +127,15 @@ impl Performer {
         if !self.host.settle()? && self.detail == detail {
             return Ok(());
         }
+        if mem::replace(&mut self.detail, detail) != detail {
+            self.reading.cache.clear();
+        }
 
-        let (ids, mut windows): (Vec<Id>, Vec<_>) =
-            self.host.read_windows(detail)?.into_iter().unzip();
+        let (mut ids, mut windows) = self.read_windows()?;
+        if self.reading.cache.has_misled() {
+            self.reading.cache.clear();
+            (ids, windows) = self.read_windows()?;
+        }
         // As on a desktop, a new window takes the keyboard, and the newest gets it when one closes.
         let is_new = |id: &&Id| !self.windows.iter().any(|(known, _)| known == *id);
         let kept = self.current.filter(|current| ids.contains(current));
@@ -137,17 +145,24 @@ impl Performer {
             window.node.focused = self.current == Some(*id);
             window.place.window = Some(*id);
         }
-        log().secrets.mask(&mut windows);
-
         self.reading.renew(windows, &mut self.ids);
-        self.detail = detail;
-
-        let screen = &self.reading.screen;
-        let roots = std::iter::successors(Some(0), |&root| {
-            screen.nodes().get(root).and(screen.next_sibling(root))
-        });
-        self.windows = ids.into_iter().zip(roots).collect();
+        self.windows = ids.into_iter().zip(self.reading.screen.roots()).collect();
         Ok(())
+    }
+
+    /// The widgets of each window, with secrets masked.
+    fn read_windows(&mut self) -> Alive<(Vec<Id>, Vec<WidgetNode>)> {
+        let cache = &mut self.reading.cache;
+        let (ids, mut windows): (_, Vec<_>) =
+            self.host.read_windows(self.detail, cache)?.into_iter().unzip();
+
+        let secrets = &mut log().secrets;
+        secrets.mask(&mut windows);
+        // A row may show what has become a secret since it was read.
+        if !secrets.is_idle() {
+            cache.spoil();
+        }
+        Ok((ids, windows))
     }
 
     fn expect(&mut self, check: &Check) -> Attempt<Status> {
@@ -229,7 +244,7 @@ impl Performer {
             return Ok(());
         }
         for &(id, index) in &self.windows {
-            self.reading.screen.nodes_mut()[index].focused = id == window;
+            self.reading.screen.node_mut(index).focused = id == window;
         }
         self.host.focus(window)
     }

@@ -15,6 +15,7 @@ use iced_core::window::{Id, Screenshot};
 use iced_core::{Event, Rectangle, Size, mouse};
 use llm_schema::{Ending, Note};
 
+use crate::read::RowCache;
 use crate::tree::WidgetNode;
 
 /// Anything that runs the app may find that it has ended.
@@ -38,8 +39,12 @@ pub(crate) trait Host {
     /// What went on without end at the last settling, besides tasks.
     fn busy_reason(&self) -> Option<Note>;
 
-    /// Reads each window, oldest first.
-    fn read_windows(&mut self, detail: Detail) -> Alive<Vec<(Id, WidgetNode)>>;
+    /// Reads each window, oldest first. It may leave out the rows that are as `cache` knows them.
+    fn read_windows(
+        &mut self,
+        detail: Detail,
+        cache: &mut RowCache,
+    ) -> Alive<Vec<(Id, WidgetNode)>>;
 
     /// A number that changes when a window's pixels do, where that is cheap to tell.
     fn pixel_hash(&mut self, _window: Id) -> Alive<Option<u64>> {

@@ -21,6 +21,11 @@ impl Item {
     pub fn current() -> Option<Self> {
         if cfg!(feature = "remote") { CURRENT.get() } else { None }
     }
+
+    /// How many items after `other` it was begun.
+    pub fn since(self, other: Self) -> u32 {
+        self.0.wrapping_sub(other.0)
+    }
 }
 
 /// An iterator that builds each of its elements as an [`Item`].

@@ -1,4 +1,5 @@
 use std::mem;
+use std::ops::Range;
 
 use iced_core::widget::Id;
 use iced_core::{Color, Layout, Rectangle, Size, Transformation, Vector};
@@ -41,6 +42,11 @@ pub(crate) struct WidgetData {
     pub is_painted: bool,
     /// Only its message can tell whether it is one of a row of tabs.
     pub may_be_tab: bool,
+    /// It was asked for its message.
+    pub is_asked: bool,
+    /// For a window, whether widgets may have been moved or marked after their rows were read.
+    pub is_rearranged: bool,
+    pub row: Option<Row>,
     /// For an input that has no wrapper, the address of its state.
     pub input_state: Option<usize>,
     /// How its text was drawn.
@@ -55,6 +61,15 @@ pub(crate) struct WidgetData {
     pub transformation: Option<Transformation>,
     /// The layout bounds of the outermost container that holds nothing else.
     pub slot: Rectangle,
+}
+
+/// What a node is to the [`RowCache`](crate::read::RowCache), which numbers its rows.
+#[derive(Debug)]
+pub(crate) enum Row {
+    /// The root of this row, which has been read anew.
+    Read(usize),
+    /// It only stands for these rows, which are as on the last screen.
+    Kept(Range<usize>),
 }
 
 /// What a host needs to know of a node, beyond what it shows to drivers.
@@ -84,6 +99,10 @@ pub(crate) struct Place {
     pub is_listed: bool,
     /// For a slider, whether it runs upwards.
     pub is_vertical: bool,
+    /// The id that its author gave it.
+    pub id: String,
+    /// A hash of all that it adds to the names and ids of its screen.
+    pub naming_hash: u64,
     /// What a click sends, if it was asked.
     pub message: String,
     /// What its message or its file says that it is for, in words.

@@ -36,9 +36,8 @@ where
 
 #[derive(Default)]
 struct Facts<'a> {
-    label: text::Fragment<'a>,
-    /// The native checkbox gets the label last, so that without `remote` it is never copied.
-    owes_label: bool,
+    /// The native checkbox gets it last, so that it is never copied, and then reports it itself.
+    label: Option<text::Fragment<'a>>,
     is_checked: bool,
     is_enabled: bool,
     callback: &'static str,
@@ -73,8 +72,7 @@ where
 
     /// Sets the text beside it, which is also its name.
     pub fn label(mut self, label: impl text::IntoFragment<'a>) -> Self {
-        self.facts.label = label.into_fragment();
-        self.facts.owes_label = true;
+        self.facts.label = Some(label.into_fragment());
         self
     }
 
@@ -118,7 +116,7 @@ where
 impl Facts<'_> {
     fn widget(&self) -> WidgetNode {
         let mut widget = WidgetNode::new(Role::Checkbox)
-            .named(&self.label)
+            .named(self.label.as_deref().unwrap_or_default())
             .enabled(self.is_enabled)
             .calling(self.callback);
         widget.node.checked = Some(self.is_checked);
@@ -137,9 +135,9 @@ where
     }
 
     fn prepare(&mut self) {
-        if mem::take(&mut self.facts.owes_label) {
+        if let Some(label) = self.facts.label.take() {
             let native = mem::replace(&mut self.native, Native::new(false));
-            self.native = native.label(self.facts.label.clone());
+            self.native = native.label(label);
         }
     }
 }
@@ -169,7 +167,7 @@ where
     Renderer: text::Renderer,
 {
     fn from(Checkbox { native, facts, .. }: Checkbox<'a, Message, Theme, Renderer>) -> Self {
-        if facts.owes_label { native.label(facts.label) } else { native }
+        if let Some(label) = facts.label { native.label(label) } else { native }
     }
 }
 

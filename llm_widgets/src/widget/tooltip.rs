@@ -194,11 +194,13 @@ where
     fn inspect(
         &mut self,
         widget: &mut WidgetNode,
-        _: &mut Tree,
+        tree: &mut Tree,
         _: Layout<'_>,
         renderer: &Renderer,
     ) {
-        widget.node.tip = self.tip.as_ref().map(|tip| tip.text(renderer)).unwrap_or_default();
+        if let (Some(tip), [_content, tree]) = (&self.tip, &mut tree.children[..]) {
+            widget.node.tip = tip.text(tree, renderer);
+        }
     }
 }
 

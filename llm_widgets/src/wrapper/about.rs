@@ -100,7 +100,8 @@ impl About {
 
         // Passed as a function, as in `.map(text)`, a constructor is called by the standard library.
         let file = self.location.file();
-        let is_library = file.starts_with("/rustc/") || file.contains("/library/core/src/");
+        let is_library = file.starts_with('/')
+            && (file.starts_with("/rustc/") || file.contains("/library/core/src/"));
         widget.node.source = (!is_library).then(|| Source::new(file, self.location.line()));
         widget
     }

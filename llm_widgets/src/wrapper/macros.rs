@@ -224,7 +224,12 @@ macro_rules! delegate {
                     operation: &mut dyn Operation,
                 ) {
                     let $this = self;
-                    let viewport = $crate::read::Reader::viewport(operation);
+                    let viewport = $crate::read::viewport(operation, layout.bounds());
+                    if viewport.is_some_and(|viewport| viewport.is_row) {
+                        return operation.traverse(&mut |operation| {
+                            Widget::<Message, Theme, Renderer>::operate($this, tree, layout, renderer, operation);
+                        });
+                    }
 
                     if let Some(viewport) = viewport {
                         Wrapper::<Message, Theme, Renderer>::locate($this, layout.bounds(), viewport.bounds, viewport.offset);

@@ -42,6 +42,11 @@ pub(crate) fn messages<T>(asked: FxHashSet<Key>, send: impl FnOnce() -> T) -> (T
     }
 }
 
+/// Whether the event under way only carries the question of [`messages`].
+pub(crate) fn is_asking_for_messages() -> bool {
+    QUESTION.with_borrow(|question| matches!(question, Some(Question::Messages { .. })))
+}
+
 /// Lists the layout bounds of the wrappers that have the cursor over them during `send`, if
 /// the `event` that it sends is a move.
 pub(crate) fn pointer<T>(event: &Event, send: impl FnOnce() -> T) -> (T, Vec<Rectangle>) {

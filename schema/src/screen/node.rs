@@ -1,5 +1,6 @@
 use std::borrow::Cow;
 use std::fmt;
+use std::hash::{Hash, Hasher};
 
 use crate::{DrawnText, Rect, Role};
 
@@ -183,6 +184,33 @@ impl Node {
     /// Whether a person could read it or use it, after scrolling if need be.
     pub fn is_reachable(&self) -> bool {
         !self.covered && self.visibility != Visibility::Hidden
+    }
+
+    /// Hashes all that a widget says of itself, which leaves out where it is and how it is drawn.
+    #[doc(hidden)]
+    #[inline]
+    pub fn hash_description(&self, state: &mut impl Hasher) {
+        #[rustfmt::skip]
+        let Self {
+            role, name, naming, id, value, placeholder, tip, options, range, checked, disabled,
+            focused, expanded, secure, multiline, action, on_input, on_submit, source, unread, icon,
+            color, depth: _, covered: _, visibility: _, bounds: _, drawn_text: _,
+        } = self;
+
+        let is_on = *checked == Some(true);
+        let flags =
+            [disabled, focused, expanded, secure, multiline, unread, &checked.is_some(), &is_on];
+        state.write_u64(u64::from_le_bytes(flags.map(|&flag| u8::from(flag))));
+        (*role as u8, *naming as u8, source).hash(state);
+
+        let texts = [name, id, placeholder, tip, action, on_input, on_submit, icon, color];
+        for (field, text) in texts.iter().enumerate().filter(|(_, text)| !text.is_empty()) {
+            (field, text).hash(state);
+        }
+        if value.is_some() || range.is_some() || !options.is_empty() {
+            let range = range.map(|Range { min, max, step }| [min, max, step].map(f64::to_bits));
+            (value, range, options).hash(state);
+        }
     }
 
     /// All that it holds, in a form that is quick to compare.

@@ -93,6 +93,7 @@ roles! {
 
 impl Role {
     /// Whether a person operates it, as opposed to reading it or looking inside it.
+    #[inline]
     pub fn is_control(self) -> bool {
         self.is_toggle()
             || self.takes_text()
@@ -110,11 +111,13 @@ impl Role {
     }
 
     /// Whether it is either checked or unchecked.
+    #[inline]
     pub fn is_toggle(self) -> bool {
         matches!(self, Self::Checkbox | Self::Switch | Self::Radio)
     }
 
     /// Whether it can be typed into.
+    #[inline]
     pub fn takes_text(self) -> bool {
         matches!(self, Self::Textbox | Self::Combobox)
     }
@@ -125,6 +128,7 @@ impl Role {
     }
 
     /// Whether it does no more than arrange its children.
+    #[inline]
     pub fn is_layout(self) -> bool {
         matches!(self, Self::Row | Self::Group)
     }

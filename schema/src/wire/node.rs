@@ -1,5 +1,6 @@
 use std::borrow::Cow;
 use std::collections::BTreeSet;
+use std::mem;
 use std::sync::{Mutex, PoisonError};
 
 use super::app_capnp::{self as wire, Checked};
@@ -75,14 +76,31 @@ pub(super) fn write(node: &Node, mut out: wire::node::Builder<'_>) -> capnp::Res
     Ok(())
 }
 
-/// Enumerants from a newer app read as the most cautious of those known here.
-pub(super) fn read(node: wire::node::Reader<'_>) -> capnp::Result<Node> {
+/// Overwrites `out`, whose strings it reuses. Enumerants from a newer app read as the most cautious
+/// of those known here.
+pub(super) fn read(node: wire::node::Reader<'_>, out: &mut Node) -> capnp::Result<()> {
+    macro_rules! text {
+        ($field:ident, $has:ident, $get:ident) => {{
+            let mut text = mem::take(&mut out.$field);
+            text.clear();
+            if node.$has() {
+                text.push_str(node.$get()?.to_str()?);
+            }
+            text
+        }};
+    }
+    let source = reread_source(node.get_source()?, out.source.take())?;
+    let mut drawn_text = mem::take(&mut out.drawn_text);
+    drawn_text.clear();
+    for drawn in node.get_ink()? {
+        drawn_text.push(drawn_text::read(drawn)?);
+    }
     let range = node.has_range().then(|| node.get_range()).transpose()?;
 
-    Ok(Node {
+    *out = Node {
         role: Role::from_word(node.get_role()?.to_str()?).unwrap_or(Role::Custom),
         depth: node.get_depth(),
-        name: string(node.get_name())?,
+        name: text!(name, has_name, get_name),
         naming: match node.get_naming() {
             Ok(wire::Naming::Label) => Naming::Label,
             Ok(wire::Naming::Author) | Err(_) => Naming::Author,
@@ -91,13 +109,13 @@ pub(super) fn read(node: wire::node::Reader<'_>) -> capnp::Result<Node> {
             Ok(wire::Naming::Tooltip) => Naming::Tooltip,
             Ok(wire::Naming::Message) => Naming::Message,
         },
-        id: string(node.get_id())?,
+        id: text!(id, has_id, get_id),
         value: node.has_value().then(|| string(node.get_value())).transpose()?,
-        placeholder: string(node.get_placeholder())?,
-        tip: string(node.get_tip())?,
-        icon: string(node.get_icon())?,
-        color: string(node.get_color())?,
-        options: strings(node.get_options())?,
+        placeholder: text!(placeholder, has_placeholder, get_placeholder),
+        tip: text!(tip, has_tip, get_tip),
+        icon: text!(icon, has_icon, get_icon),
+        color: text!(color, has_color, get_color),
+        options: if node.has_options() { strings(node.get_options())? } else { Vec::new() },
         range: range.map(|r| Range { min: r.get_min(), max: r.get_max(), step: r.get_step() }),
         checked: match node.get_checked() {
             Ok(Checked::NotCheckable) | Err(_) => None,
@@ -115,13 +133,14 @@ pub(super) fn read(node: wire::node::Reader<'_>) -> capnp::Result<Node> {
             Ok(wire::Visibility::ScrolledAway) => Visibility::ScrolledAway,
             Ok(wire::Visibility::Hidden) | Err(_) => Visibility::Hidden,
         },
-        action: string(node.get_action())?,
-        on_input: string(node.get_on_input())?,
-        on_submit: string(node.get_on_submit())?,
+        action: text!(action, has_action, get_action),
+        on_input: text!(on_input, has_on_input, get_on_input),
+        on_submit: text!(on_submit, has_on_submit, get_on_submit),
         bounds: drawn_text::read_rect(node.get_bounds()?),
-        drawn_text: node.get_ink()?.iter().map(drawn_text::read).collect::<Result<_, _>>()?,
-        source: read_source(node.get_source()?)?,
-    })
+        drawn_text,
+        source,
+    };
+    Ok(())
 }
 
 pub(super) fn write_source(source: &Source, mut out: wire::source::Builder<'_>) {
@@ -133,6 +152,19 @@ pub(super) fn read_source(source: wire::source::Reader<'_>) -> capnp::Result<Opt
     let read =
         || Ok(Source { file: intern(source.get_file()?.to_str()?), line: source.get_line() });
     source.has_file().then(read).transpose()
+}
+
+/// As [`read_source`], but quicker if the file is that of the `old` one.
+fn reread_source(
+    source: wire::source::Reader<'_>,
+    old: Option<Source>,
+) -> capnp::Result<Option<Source>> {
+    match old {
+        Some(old) if source.has_file() && source.get_file()?.as_bytes() == old.file.as_bytes() => {
+            Ok(Some(Source { line: source.get_line(), ..old }))
+        }
+        _ => read_source(source),
+    }
 }
 
 /// Nearly every node names one of a few files, so each name is kept once rather than copied.

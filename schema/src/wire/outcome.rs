@@ -5,19 +5,19 @@ use super::app_capnp::{self as wire, change};
 use super::node::{self, read_source, write_source};
 use super::{string, strings, write_strings};
 use crate::{
-    Change, EditKind, Ending, Format, Node, Note, NoteKind, Outcome, Refusal, Screen, Status,
+    Change, EditKind, Ending, Format, Node, Note, NoteKind, Outcome, Refusal, Screen, Spares,
+    Status,
 };
 
 impl Screen {
-    /// The indices of the nodes that differ from those of `known`, if its tree has the same shape.
+    /// The indices of the nodes that may differ from those of `known`, if its tree has the same shape.
     #[doc(hidden)]
     pub fn updated_since(&self, known: &Self) -> Option<Vec<u32>> {
-        let (new, old) = (self.nodes(), known.nodes());
-        let pairs = (new.len() == old.len()).then(|| (0..).zip(new.iter().zip(old)))?;
-
-        (pairs.filter(|(_, (new, old))| new != old))
-            .map(|(index, (new, old))| (new.depth == old.depth).then_some(index))
-            .collect()
+        if self.nodes().len() != known.nodes().len() {
+            return None;
+        }
+        let is_in_place = |index: usize| self[index].depth == known[index].depth;
+        self.unshared(known).map(|index| is_in_place(index).then_some(index as u32)).collect()
     }
 }
 
@@ -64,6 +64,16 @@ impl Outcome {
 
     /// Reads the wire form, which may be an update of the `known` screen.
     pub fn read_after(known: &Screen, outcome: wire::outcome::Reader<'_>) -> capnp::Result<Self> {
+        Self::read_reusing(known, &mut Spares::default(), outcome)
+    }
+
+    /// As [`read_after`](Self::read_after), without a copy of each node that is not updated.
+    #[doc(hidden)]
+    pub fn read_reusing(
+        known: &Screen,
+        spares: &mut Spares,
+        outcome: wire::outcome::Reader<'_>,
+    ) -> capnp::Result<Self> {
         Ok(Self {
             action: string(outcome.get_action())?,
             status: read_status(outcome.get_status())?,
@@ -74,7 +84,7 @@ impl Outcome {
             has_unseen_effect: outcome.get_has_unseen_effect(),
             busy: read_notes(outcome.get_busy(), outcome.get_busy_kinds()?)?,
             slow_tasks: strings(outcome.get_slow_tasks())?,
-            screen: read_screen(known, outcome)?,
+            screen: read_screen(known, spares, outcome)?,
         })
     }
 }
@@ -96,18 +106,35 @@ fn write_screen(
     (0..).zip(nodes).try_for_each(|(index, one)| node::write(one, list.reborrow().get(index)))
 }
 
-fn read_screen(known: &Screen, outcome: wire::outcome::Reader<'_>) -> capnp::Result<Screen> {
-    let nodes = outcome.get_nodes()?.iter().map(node::read);
-    if !outcome.has_updated() {
-        return nodes.collect::<Result<_, _>>().map(Screen::new);
+fn read_screen(
+    known: &Screen,
+    spares: &mut Spares,
+    outcome: wire::outcome::Reader<'_>,
+) -> capnp::Result<Screen> {
+    let (nodes, updated) = (outcome.get_nodes()?, outcome.get_updated()?);
+    if outcome.has_updated() && updated.is_empty() {
+        return Ok(known.clone());
     }
 
-    let mut screen = known.clone();
-    for (index, node) in outcome.get_updated()?.iter().zip(nodes) {
-        let unknown = || capnp::Error::failed("the update is of a screen that is not known".into());
-        *screen.nodes_mut().get_mut(index as usize).ok_or_else(unknown)? = node?;
+    let (mut patch, mut node) = (spares.patch(known), Node::default());
+    for (place, sent) in (0..).zip(nodes) {
+        if let Some(index) = updated.try_get(place).map(|index| index as usize) {
+            if !(patch.position()..known.nodes().len()).contains(&index) {
+                return Err(capnp::Error::failed(
+                    "the update is of a screen that is not known".into(),
+                ));
+            }
+            patch.keep_until(index);
+        } else if outcome.has_updated() {
+            break;
+        }
+        node::read(sent, &mut node)?;
+        patch.push(&mut node);
     }
-    Ok(screen)
+    if outcome.has_updated() {
+        patch.keep_until(known.nodes().len());
+    }
+    Ok(patch.finish())
 }
 
 const NOTE_KINDS: [(NoteKind, wire::NoteKind); 10] = [

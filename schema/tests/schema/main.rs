@@ -3,6 +3,7 @@
 mod actions;
 mod checks;
 mod formats;
+mod patches;
 mod properties;
 mod targets;
 

@@ -133,7 +133,7 @@ impl Performer {
     }
 
     fn reset(&mut self) -> Attempt<Status> {
-        self.ids = Ids::default();
+        (self.ids, self.reading) = Default::default();
         self.current = None;
         self.cursor = mouse::Cursor::Unavailable;
         activity::resume();

@@ -26,6 +26,7 @@ use native::Program;
 use super::layers::Layers;
 use super::surface::Surface;
 use super::{Alive, Detail, Host, Time, messages};
+use crate::read::RowCache;
 use crate::remote::runtime::app::App;
 use crate::remote::runtime::clipboard::Clipboard;
 use crate::remote::runtime::clock::Clock;
@@ -270,18 +271,26 @@ impl<P: Program<Message: Debug> + 'static> Host for Headless<P> {
         }
     }
 
-    fn read_windows(&mut self, detail: Detail) -> Alive<Vec<(Id, WidgetNode)>> {
+    fn read_windows(
+        &mut self,
+        detail: Detail,
+        cache: &mut RowCache,
+    ) -> Alive<Vec<(Id, WidgetNode)>> {
         let mut widgets = Vec::new();
         let Some(interfaces) = &mut self.interfaces else {
             return Ok(widgets);
         };
 
+        if self.windows.len() > 1 {
+            cache.spoil();
+        }
+
         for window in &mut self.windows {
             let look = interfaces.look(&self.app.program, window.id, self.desktop);
             let (id, size, frame) = (window.id, window.size(), window.frame);
             let read = |view: &mut interfaces::View<'_, '_, P>| {
-                let (mut widget, looks) = reading::read(view, &look, detail);
-                let untried = messages::add(&mut widget, view, frame, detail.messages);
+                let (mut widget, looks) = reading::read(view, &look, detail, cache);
+                let untried = messages::add(&mut widget, view, frame, detail.messages, cache);
                 (widget, looks, untried)
             };
             let Some((mut widget, looks, untried)) =
@@ -293,7 +302,7 @@ impl<P: Program<Message: Debug> + 'static> Host for Headless<P> {
             if !untried.is_empty() {
                 messages::try_sites(&self.app.program, interfaces.state(), (id, size), &untried);
                 interfaces.with_view(window, &mut self.clipboard, |view| {
-                    messages::add(&mut widget, view, frame, detail.messages)
+                    messages::add(&mut widget, view, frame, detail.messages, cache)
                 });
             }
             looks.mark_selected(&mut widget, detail.messages);

@@ -19,7 +19,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::root::Root;
 use super::surface::{self, Frame, Surface};
-use crate::read::{message, names};
+use crate::read::{RowCache, message, names};
 use crate::remote::runtime::log;
 use crate::tree::{Key, WidgetNode};
 use crate::wrapper::probe;
@@ -34,14 +34,15 @@ fn sites() -> MutexGuard<'static, FxHashMap<Site, bool>> {
 }
 
 /// Gives their messages to the buttons of `window` that have no lasting words to go by, or to `all`.
-/// Returns the sites that have yet to be [tried](try_sites).
+/// It checks those of the rows that `cache` has kept, and returns the sites that have yet to be [tried](try_sites).
 pub(super) fn add<Message: Debug>(
     window: &mut WidgetNode,
     surface: &mut dyn Surface<Message>,
     frame: Frame,
     all: bool,
+    cache: &mut RowCache,
 ) -> FxHashSet<Site> {
-    let (mut asked, mut untried) = (FxHashSet::default(), FxHashSet::default());
+    let (mut asked, mut untried) = (FxHashSet::from_iter(cache.senders()), FxHashSet::default());
     let sites = sites();
     for (site, key) in buttons(window, all) {
         match sites.get(&site) {
@@ -54,8 +55,11 @@ pub(super) fn add<Message: Debug>(
 
     if !asked.is_empty() {
         let mut messages = ask(surface, frame, &asked).unwrap_or_default();
-        window
-            .visit(&mut |widget| widget.message = widget.key.and_then(|key| messages.remove(&key)));
+        cache.check_messages(&messages);
+        window.visit(&mut |widget| {
+            widget.is_asked = widget.key.is_some_and(|key| asked.contains(&key));
+            widget.message = widget.key.and_then(|key| messages.remove(&key));
+        });
     }
     untried
 }

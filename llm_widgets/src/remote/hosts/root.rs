@@ -17,7 +17,7 @@ use native::Task;
 use super::surface::Surface;
 use super::{foreign, layers};
 use crate::remote::runtime::clipboard::Clipboard;
-use crate::wrapper::OverlayWrapper;
+use crate::wrapper::{OverlayWrapper, probe};
 
 type Job<Message> = Arc<dyn Fn(&mut View<'_, Message>) + Send + Sync>;
 
@@ -89,6 +89,12 @@ pub(super) struct Root<'a, Message, Theme, Renderer> {
     title: String,
     generation: u64,
     size: Size,
+    /// Whether it is in a real window, whose pointer takes a shape.
+    has_pointer: bool,
+    /// Whether it has been asked for that shape.
+    was_asked: Cell<bool>,
+    /// Whether the view is known to have no overlay. iced would walk all of it to find that out.
+    lacks_overlay: bool,
 }
 
 #[derive(Default)]
@@ -100,12 +106,21 @@ struct State {
 
 impl<'a, Message, Theme, Renderer> Root<'a, Message, Theme, Renderer> {
     pub fn new(content: Element<'a, Message, Theme, Renderer>, window: Id) -> Self {
-        Self { content, window, title: String::new(), generation: 0, size: Size::ZERO }
+        Self {
+            content,
+            window,
+            title: String::new(),
+            generation: 0,
+            size: Size::ZERO,
+            has_pointer: false,
+            was_asked: Cell::new(false),
+            lacks_overlay: false,
+        }
     }
 
-    /// Notes the window's title, and how often the app has been reset.
-    pub fn titled(self, title: String, generation: u64) -> Self {
-        Self { title, generation, ..self }
+    /// Puts it in a real window with this title. `generation` counts how often the app was reset.
+    pub fn shown(self, title: String, generation: u64) -> Self {
+        Self { title, generation, has_pointer: true, ..self }
     }
 }
 
@@ -148,7 +163,7 @@ where
         renderer: &Renderer,
         limits: &layout::Limits,
     ) -> layout::Node {
-        self.size = limits.max();
+        (self.size, self.lacks_overlay) = (limits.max(), false);
         self.content.as_widget_mut().layout(&mut tree.children[0], renderer, limits)
     }
 
@@ -183,6 +198,7 @@ where
         renderer: &Renderer,
         operation: &mut dyn Operation,
     ) {
+        self.lacks_overlay = false;
         let mut job: Option<Job<Message>> = None;
         operation.custom(None, layout.bounds(), &mut job);
 
@@ -216,6 +232,7 @@ where
         shell: &mut Shell<'_, Message>,
         viewport: &Rectangle,
     ) {
+        self.lacks_overlay &= probe::is_asking_for_messages();
         if let Event::Mouse(mouse::Event::CursorMoved { .. }) = event {
             tree.state.downcast_mut::<State>().cursor = None;
         }
@@ -242,6 +259,10 @@ where
         viewport: &Rectangle,
         renderer: &Renderer,
     ) -> mouse::Interaction {
+        // iced asks after each event. With no pointer, once for each view shows whether that panics.
+        if self.was_asked.replace(true) && !self.has_pointer {
+            return mouse::Interaction::None;
+        }
         self.content.as_widget().mouse_interaction(
             &tree.children[0],
             layout,
@@ -259,6 +280,9 @@ where
         viewport: &Rectangle,
         translation: Vector,
     ) -> Option<overlay::Element<'b, Message, Theme, Renderer>> {
+        if self.lacks_overlay {
+            return None;
+        }
         let cursor = driven_cursor(tree);
         let overlay = self.content.as_widget_mut().overlay(
             &mut tree.children[0],
@@ -266,9 +290,10 @@ where
             renderer,
             viewport,
             translation,
-        )?;
+        );
 
-        Some(OverlayWrapper::root(overlay, cursor))
+        self.lacks_overlay = overlay.is_none();
+        Some(OverlayWrapper::root(overlay?, cursor))
     }
 }
 

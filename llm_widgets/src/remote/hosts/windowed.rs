@@ -22,6 +22,7 @@ use native::{Program, Task};
 use super::root::{self, View};
 use super::surface::{self, Frame, Surface};
 use super::{Alive, Detail, Host, Time, messages};
+use crate::read::RowCache;
 use crate::remote::runtime::activity;
 use crate::remote::runtime::app::App;
 use crate::remote::runtime::clipboard::Clipboard;
@@ -278,7 +279,7 @@ impl<P: Program<Message: Debug> + 'static> Host for Windowed<P> {
         self.is_restless.then(|| Note::new(NoteKind::Animation, text))
     }
 
-    fn read_windows(&mut self, detail: Detail) -> Alive<Vec<(Id, WidgetNode)>> {
+    fn read_windows(&mut self, detail: Detail, _: &mut RowCache) -> Alive<Vec<(Id, WidgetNode)>> {
         let read = move |view: &mut View<'_, P::Message>| {
             let frame = Frame { at: Instant::now(), cursor: view.cursor.unwrap_or_default() };
             let size = view.size;
@@ -286,7 +287,8 @@ impl<P: Program<Message: Debug> + 'static> Host for Windowed<P> {
             view.title.clone_into(&mut window.node.name);
             window.visit(&mut |widget| widget.node.unread |= widget.node.role == Role::Canvas);
 
-            let untried = messages::add(&mut window, view, frame, detail.messages);
+            let untried =
+                messages::add(&mut window, view, frame, detail.messages, &mut RowCache::default());
             Some(((view.window, size), window, untried))
         };
 

@@ -18,6 +18,10 @@ static STRETCH: OnceLock<f32> = OnceLock::new();
 /// Makes text take the same room on every machine. The default font is the bundled one, and a
 /// headless app has no others but its own and those in its home.
 pub(crate) fn prepare(settings: &Settings) {
+    #[cfg(target_os = "linux")]
+    if !settings.has_system_fonts {
+        start_without_installed();
+    }
     let Ok(mut system) = font_system().write() else {
         return;
     };
@@ -47,6 +51,32 @@ pub(crate) fn prepare(settings: &Settings) {
             fonts.load_font_data(font);
         }
     }
+}
+
+/// Starts iced's font system, if it can, without opening each installed font. That would take most
+/// of a launch. The app itself still finds those fonts afterwards.
+#[cfg(target_os = "linux")]
+fn start_without_installed() -> Option<()> {
+    use std::{env, fs, path::Path};
+
+    const VARIABLE: &str = "FONTCONFIG_FILE";
+    const CONFIG: &str =
+        r#"<fontconfig><dir prefix="xdg">fonts</dir><dir>~/.fonts</dir></fontconfig>"#;
+
+    let config = Path::new(&env::var_os(llm_schema::environment::DESKTOP)?).join("fonts.conf");
+    if fs::read_dir("/proc/self/task").ok()?.count() > 1 || env::var_os(VARIABLE).is_some() {
+        return None;
+    }
+    fs::write(&config, CONFIG).ok()?;
+
+    // SAFETY: The process has no other thread that could read its environment.
+    #[expect(unsafe_code, reason = "iced's font system takes no options but this variable")]
+    unsafe {
+        env::set_var(VARIABLE, config);
+        font_system();
+        env::remove_var(VARIABLE);
+    }
+    Some(())
 }
 
 /// The bundled fonts and those in the home. Ours comes first, since text in a family that is missing

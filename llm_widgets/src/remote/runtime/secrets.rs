@@ -168,7 +168,8 @@ impl Secrets {
         }
     }
 
-    fn is_idle(&self) -> bool {
+    /// Whether it knows of nothing to hide.
+    pub fn is_idle(&self) -> bool {
         self.redactor.is_empty() && self.concealed.is_empty()
     }
 

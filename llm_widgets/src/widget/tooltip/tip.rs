@@ -13,19 +13,28 @@ pub(super) struct Tip<'a, Message, Theme, Renderer>(
     Rc<RefCell<Element<'a, Message, Theme, Renderer>>>,
 );
 
+/// Marks the tree of a tip. It has two children, as laying the tip out to read it must not disturb
+/// how it is shown, and must not shape its text again each time.
+struct States;
+
+const SHOWN: usize = 0;
+const READ: usize = 1;
+
 impl<'a, Message, Theme, Renderer: iced_core::Renderer> Tip<'a, Message, Theme, Renderer> {
     pub fn new(element: Element<'a, Message, Theme, Renderer>) -> Self {
         Self(Rc::new(RefCell::new(element)))
     }
 
-    /// What it says, one text to a line.
-    pub fn text(&self, renderer: &Renderer) -> String {
+    /// What it says, one text to a line. `tree` is its own.
+    pub fn text(&self, tree: &mut Tree, renderer: &Renderer) -> String {
         let mut element = self.0.borrow_mut();
         let mut lines = Vec::new();
 
-        Reader::apart(element.as_widget_mut(), renderer).visit(&mut |widget| {
-            lines.extend(widget.node.shown().map(str::to_owned));
-        });
+        Reader::apart(element.as_widget_mut(), &mut tree.children[READ], renderer).visit(
+            &mut |widget| {
+                lines.extend(widget.node.shown().map(str::to_owned));
+            },
+        );
         lines.join("\n")
     }
 }
@@ -44,19 +53,17 @@ impl<Message, Theme, Renderer: iced_core::Renderer> Widget<Message, Theme, Rende
     }
 
     fn tag(&self) -> tree::Tag {
-        self.0.borrow().as_widget().tag()
-    }
-
-    fn state(&self) -> tree::State {
-        self.0.borrow().as_widget().state()
+        tree::Tag::of::<States>()
     }
 
     fn children(&self) -> Vec<Tree> {
-        self.0.borrow().as_widget().children()
+        let element = self.0.borrow();
+        vec![Tree::new(&*element), Tree::new(&*element)]
     }
 
     fn diff(&self, tree: &mut Tree) {
-        self.0.borrow().as_widget().diff(tree);
+        let element = self.0.borrow();
+        tree.diff_children(&[element.as_widget(), element.as_widget()]);
     }
 
     fn layout(
@@ -65,7 +72,7 @@ impl<Message, Theme, Renderer: iced_core::Renderer> Widget<Message, Theme, Rende
         renderer: &Renderer,
         limits: &layout::Limits,
     ) -> layout::Node {
-        self.0.borrow_mut().as_widget_mut().layout(tree, renderer, limits)
+        self.0.borrow_mut().as_widget_mut().layout(&mut tree.children[SHOWN], renderer, limits)
     }
 
     fn draw(
@@ -78,6 +85,7 @@ impl<Message, Theme, Renderer: iced_core::Renderer> Widget<Message, Theme, Rende
         cursor: mouse::Cursor,
         viewport: &Rectangle,
     ) {
+        let tree = &tree.children[SHOWN];
         self.0.borrow().as_widget().draw(tree, renderer, theme, style, layout, cursor, viewport);
     }
 }

@@ -18,6 +18,8 @@ const LEAST_CONTRAST: f32 = 1.02;
 
 /// A widget that can have text of its own in view.
 struct Owner<'a> {
+    /// Those of `node`, which each text is compared with.
+    bounds: Rect,
     node: &'a mut Node,
     pen: &'a mut Option<Pen>,
     place: &'a mut Place,
@@ -188,6 +190,7 @@ fn gather<'a>(
         let is_in_plain_view = is_whole && !(widget.is_hovered && role == Role::Button);
         let (node, pen, place) = (&mut widget.node, &mut widget.pen, &mut widget.place);
         owners.push(Owner {
+            bounds: node.bounds,
             node,
             pen,
             place,
@@ -228,7 +231,7 @@ fn owner<'o, 'a>(
     let can_draw = |it: Scrolling| it.view.is_none_or(|view| view.intersects(&bounds));
 
     (owners.iter_mut())
-        .filter(|it| is_at(it.node.bounds) && can_draw(it.scrolling) && says(it.node))
+        .filter(|it| is_at(it.bounds) && can_draw(it.scrolling) && says(it.node))
         .min_by_key(|it| {
             let (node, is_apart) = (&it.node, it.is_in_overlay != is_in_overlay);
             (is_apart, node.role.takes_text(), node.drawn_text.len(), node.bounds.area() as u32)

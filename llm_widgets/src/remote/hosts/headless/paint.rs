@@ -146,13 +146,18 @@ pub(super) fn words(text: &Text) -> Option<(String, Font)> {
 /// Whether an open tooltip drew these words. They are read as a tip, whether it is open or not.
 fn is_tip(window: &WidgetNode, words: &str) -> bool {
     let tells = |tip: &str| tip == words || tip.lines().any(|line| line == words);
-    window.find(&|widget| tells(&widget.node.tip)).is_some()
+    window.find(&|widget| !is_scrolled_away(widget) && tells(&widget.node.tip)).is_some()
 }
 
 /// Whether these words are a button's label, which starts outside it for want of room.
 fn is_overflow(window: &WidgetNode, words: &str, text: Rectangle) -> bool {
     let has_label = |it: &WidgetNode| it.node.role == Role::Button && it.node.name == words;
-    window.find(&|widget| has_label(widget) && widget.bounds().intersects(&text)).is_some()
+    let is_near = |it: &WidgetNode| !is_scrolled_away(it) && it.bounds().intersects(&text);
+    window.find(&|widget| has_label(widget) && is_near(widget)).is_some()
+}
+
+fn is_scrolled_away(widget: &WidgetNode) -> bool {
+    widget.node.visibility == Visibility::ScrolledAway
 }
 
 /// Whether `text` is a sign on one of these `inputs`, for which the input reports no text.
@@ -206,6 +211,5 @@ fn is_reported(widget: &WidgetNode, text: Rectangle) -> bool {
         && (is_here
             || widget.node.visibility == Visibility::Hidden
                 && widget.bounds().expand(1.0).intersects(&start))
-        || widget.node.visibility != Visibility::ScrolledAway
-            && near.chain(far).any(|child| is_reported(child, text))
+        || !is_scrolled_away(widget) && near.chain(far).any(|child| is_reported(child, text))
 }

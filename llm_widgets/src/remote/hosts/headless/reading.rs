@@ -6,7 +6,7 @@ use native::Program;
 use super::interfaces::{Look, View};
 use super::selection::Buttons;
 use super::{checkboxes, drawn_text, paint};
-use crate::read::Reader;
+use crate::read::{Reader, RowCache};
 use crate::remote::hosts::layers::Layers;
 use crate::remote::hosts::surface::Surface;
 use crate::remote::hosts::{Detail, foreign};
@@ -18,10 +18,11 @@ pub(super) fn read<P: Program + 'static>(
     view: &mut View<'_, '_, P>,
     look: &Look<P::Theme>,
     detail: Detail,
+    cache: &mut RowCache,
 ) -> (WidgetNode, Buttons) {
     let frame = view.window.frame;
     let mut reader = Reader::window(view.window.size(), frame.cursor);
-    reader.read(|reader| view.operate(reader));
+    reader.read_changes(cache, |reader| view.operate(reader));
 
     let strays = probe::drawn_strays(|| view.draw(look));
     if !strays.is_empty() {
@@ -31,6 +32,9 @@ pub(super) fn read<P: Program + 'static>(
     }
     let mut window = reader.into_window();
     window.node.name.clone_from(&look.title);
+    if window.is_rearranged {
+        cache.spoil();
+    }
 
     paint::add(&mut window, Layers::of(&mut view.window.renderer));
     checkboxes::add(&mut window, Layers::of(&mut view.window.renderer).all);

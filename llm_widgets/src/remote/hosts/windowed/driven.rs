@@ -165,7 +165,7 @@ impl<P: Program<Message: Debug> + 'static> Program for Driven<P> {
         self.windows.opened(id);
 
         let content = self.app.program.view(&hosted.state, id);
-        Element::new(Root::new(content, id).titled(self.title(hosted, id), hosted.generation))
+        Element::new(Root::new(content, id).shown(self.title(hosted, id), hosted.generation))
             .map(Signal::App)
     }
 
