@@ -38,7 +38,7 @@ fn sways_a_test(variable: &str) -> bool {
     STARTS.iter().any(|start| variable.starts_with(start))
         || ENDS.iter().any(|end| variable.ends_with(end))
         || is_about_e2e(&variable)
-        || variable == "CI"
+        || ["CI", "RUST_BACKTRACE"].contains(&variable.as_str())
 }
 
 /// A command that has yet to run.

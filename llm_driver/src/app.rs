@@ -75,7 +75,7 @@ pub(crate) struct Launch {
     pub allow_net: bool,
     pub no_sandbox: bool,
     /// Whether the app has shown that it cannot run on the virtual clock's one thread.
-    needs_threads: bool,
+    pub needs_threads: bool,
     /// What a `reopen` carries over: whether results are held, and how far the clocks have moved.
     is_holding: bool,
     waited: Duration,

@@ -20,6 +20,7 @@ mod step;
 mod suspects;
 #[cfg(test)]
 mod tests;
+mod trials;
 mod twin;
 mod verdict;
 

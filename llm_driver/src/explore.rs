@@ -267,7 +267,9 @@ impl Explorer {
         drafter: Option<&mut Drafter<'_>>,
         jobs: usize,
     ) -> Result<Vec<(Option<String>, Verified)>> {
-        let (confirmer, suspects) = (Confirmer { app, rules: &self.rules }, run.suspects.list());
+        let known = self.folder.as_ref().map_or(&[][..], |folder| &folder.known);
+        let (confirmer, suspects) =
+            (Confirmer { app, rules: &self.rules, known }, run.suspects.list());
         self.progress.set_message(format!("{} to confirm and shrink", suspects.len()));
         let (drafted, mut suspects): (Vec<_>, Vec<_>) =
             suspects.into_iter().partition(|it| it.suspicion.origin == Origin::ModelNote);

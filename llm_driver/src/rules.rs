@@ -23,7 +23,9 @@ use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::hash::{Hash, Hasher};
 
-use llm_schema::{Action, Check, DrawnText, Node, Outcome, Rect, Role, Screen, Source, Status};
+use llm_schema::{
+    Action, Check, DrawnText, Node, Outcome, Rect, Role, Screen, Source, Status, Visibility,
+};
 
 use crate::report::{Kind, Silence};
 
@@ -85,6 +87,9 @@ pub(crate) struct Transition<'a> {
     pub outcome: &'a Outcome,
     /// All that the tester has typed since the app started.
     pub typed: &'a BTreeSet<String>,
+    /// The nodes afterwards that the rules look at. One that is scrolled away and has not changed
+    /// was looked at when it last did.
+    indices: Vec<usize>,
 }
 
 /// What the rules have to say about one step.
@@ -170,7 +175,7 @@ impl Rules {
 
     pub fn apply(&self, step: &Transition<'_>) -> Observations {
         let screen = step.outcome.screen.clone();
-        let is_tiny = screen.nodes().iter().filter(|it| it.depth == 0).any(|window| {
+        let is_tiny = screen.roots().map(|root| &screen[root]).any(|window| {
             window.focused && window.bounds.width.min(window.bounds.height) == TINY_WINDOW as f32
         });
         let (suspicions, cleared) = Default::default();
@@ -223,36 +228,60 @@ impl Suspicion {
 }
 
 impl<'a> Transition<'a> {
-    /// The screen afterwards, unless the app has ended.
-    fn screen(&self) -> Option<&'a Screen> {
-        (!matches!(self.outcome.status, Status::Ended(_))).then_some(&self.outcome.screen)
-    }
-
-    /// The nodes afterwards that no dialog covers, each with its index.
-    fn nodes(&self) -> impl Iterator<Item = (usize, &'a Node)> + use<'a> {
-        let nodes = self.screen().into_iter().flat_map(|screen| screen.nodes().iter().enumerate());
-        nodes.filter(|(_, node)| !node.covered)
-    }
-
-    /// As [`nodes`](Self::nodes), without those in a pane that the tester has made too small for
-    /// anything to fit.
-    fn laid_out(&self) -> impl Iterator<Item = (usize, &'a Node)> + use<'a> {
-        let screen = &self.outcome.screen;
-        let is_cramped = |node: &Node| {
-            node.role == Role::Pane && node.bounds.width.min(node.bounds.height) < SMALLEST_PANE
+    pub fn new(
+        before: &'a Screen,
+        action: Option<&'a Action>,
+        target: Option<usize>,
+        outcome: &'a Outcome,
+        typed: &'a BTreeSet<String>,
+    ) -> Self {
+        let screen = &outcome.screen;
+        let has_ended = matches!(outcome.status, Status::Ended(_));
+        // A replay waits in order to learn whether a fault lasts.
+        let takes_all = matches!(action, None | Some(Action::Wait(_)));
+        let is_news = |&index: &usize| {
+            takes_all
+                || screen[index].visibility != Visibility::ScrolledAway
+                || !screen.shares(index, before)
         };
 
-        self.nodes()
-            .filter(move |(index, _)| !screen.ancestors(*index).any(|up| is_cramped(&screen[up])))
+        let all = 0..if has_ended { 0 } else { screen.nodes().len() };
+        Self { before, action, target, outcome, typed, indices: all.filter(is_news).collect() }
+    }
+
+    /// The nodes afterwards that the rules look at, each with its index.
+    fn all_nodes(&self) -> impl Iterator<Item = (usize, &'a Node)> {
+        let screen = &self.outcome.screen;
+        self.indices.iter().map(move |&index| (index, &screen[index]))
+    }
+
+    /// Those of them that no dialog covers.
+    fn nodes(&self) -> impl Iterator<Item = (usize, &'a Node)> {
+        self.all_nodes().filter(|(_, node)| !node.covered)
+    }
+
+    /// Whether a node is in a pane that the tester has made too small for anything to fit.
+    fn is_cramped(&self, index: usize) -> bool {
+        let screen = &self.outcome.screen;
+        screen.ancestors(index).map(|up| &screen[up]).any(|node| {
+            node.role == Role::Pane && node.bounds.width.min(node.bounds.height) < SMALLEST_PANE
+        })
+    }
+
+    /// As [`nodes`](Self::nodes), without those that are [cramped](Self::is_cramped).
+    fn laid_out(&self) -> impl Iterator<Item = (usize, &'a Node)> {
+        self.nodes().filter(|(index, _)| !self.is_cramped(*index))
     }
 
     /// The labels and texts afterwards that nothing is drawn over. An input's text is left out, as
     /// it scrolls within the input. So is that of a foreign widget, which may magnify, fade or cut
     /// it as it likes.
-    fn drawn_texts(&self) -> impl Iterator<Item = (usize, &'a Node, &'a DrawnText)> + use<'a> {
-        let screen = &self.outcome.screen;
-        let nodes = self.laid_out().filter(|(index, node)| {
-            !node.drawn_text.is_empty() && !node.role.takes_text() && is_apps_own(screen, *index)
+    fn drawn_texts(&self) -> impl Iterator<Item = (usize, &'a Node, &'a DrawnText)> {
+        let nodes = self.nodes().filter(|&(index, node)| {
+            !node.drawn_text.is_empty()
+                && !node.role.takes_text()
+                && is_apps_own(&self.outcome.screen, index)
+                && !self.is_cramped(index)
         });
         nodes.flat_map(|(index, node)| {
             node.drawn_text

@@ -11,11 +11,16 @@ use llm_schema::environment::TOKEN;
 use llm_schema::wire::Token;
 
 use crate::secrets;
+use crate::text::clip;
 
-/// The most bytes to give out: enough for a panic and its backtrace through iced's long types.
+/// The most bytes to give out.
 const SHOWN: usize = 32 << 10;
-/// Far more is kept, so that a secret which the bound cut in two is not among what is shown.
-const KEPT: usize = 128 << 10;
+/// The most to choose them from: enough for a panic and its backtrace through iced's long types.
+const USED: usize = 160 << 10;
+/// Far more is kept, so that a secret which the bound cut in two is not among what is used.
+const KEPT: usize = 256 << 10;
+/// The most characters of one frame of a backtrace.
+const LONGEST_FRAME: usize = 160;
 
 /// Sent down the pipe to learn when all before it has been read. It is no part of any text.
 const MARK: u8 = 0;
@@ -63,8 +68,8 @@ impl Output {
             .unwrap_or_else(PoisonError::into_inner);
 
         let text = plain(&String::from_utf8_lossy(read.bytes.make_contiguous()));
-        let mut text = secrets::mask_log(&text.replace(self.token.expose(), &format!("${TOKEN}")));
-        text.split_off(text.ceil_char_boundary(text.len().saturating_sub(SHOWN)))
+        let text = secrets::mask_log(&text.replace(self.token.expose(), &format!("${TOKEN}")));
+        end(&with_short_frames(end(&text, USED)), SHOWN).to_owned()
     }
 }
 
@@ -91,6 +96,21 @@ impl Write for &Tail {
     fn flush(&mut self) -> io::Result<()> {
         Ok(())
     }
+}
+
+fn end(text: &str, most: usize) -> &str {
+    &text[text.ceil_char_boundary(text.len().saturating_sub(most))..]
+}
+
+/// Cuts the lines such as `  12: iced::…`, which would push the panic's own message out.
+fn with_short_frames(text: &str) -> String {
+    let shorten = |line: &str| match line.split_once(": ") {
+        Some((number, _)) if line.starts_with(' ') && number.trim().parse::<u16>().is_ok() => {
+            clip(line, LONGEST_FRAME)
+        }
+        _ => line.to_owned(),
+    };
+    text.split('\n').map(shorten).collect::<Vec<_>>().join("\n")
 }
 
 /// `text` without escape sequences or control characters, so that it cannot steer a terminal.
@@ -120,6 +140,13 @@ mod tests {
     #[test]
     fn an_escape_within_a_secret_does_not_hide_it_from_redaction() {
         assert_eq!(captured(b"hu\x1b[1mnter2"), "$PIN");
+    }
+
+    #[test]
+    fn a_long_backtrace_does_not_push_out_its_panic() {
+        let frames = format!("  12: iced::{}\n", "Map<".repeat(500)).repeat(60);
+        let text = captured(format!("it gave up\nstack backtrace:\n{frames}").as_bytes());
+        assert!(text.starts_with("it gave up\n"));
     }
 
     #[test]

@@ -35,6 +35,11 @@ pub(super) trait Backend {
     fn state(&mut self) -> Result<serde_json::Value>;
     fn output(&self) -> String;
     fn is_running(&self) -> bool;
+
+    /// Whether the app has turned out to need its own executor.
+    fn needs_threads(&self) -> bool {
+        false
+    }
 }
 
 impl Session {
@@ -131,6 +136,10 @@ impl Session {
 
     pub(crate) fn is_running(&self) -> bool {
         self.backend.is_running()
+    }
+
+    pub(crate) fn needs_threads(&self) -> bool {
+        self.backend.needs_threads()
     }
 
     /// As [`look`](Self::look), after all the app's work has had its patience.

@@ -278,6 +278,10 @@ impl Backend for World {
     fn is_running(&self) -> bool {
         self.link.is_running()
     }
+
+    fn needs_threads(&self) -> bool {
+        self.app.launch.needs_threads
+    }
 }
 
 /// Files can be changed and checked after an exit, but a crash is what the step is about.

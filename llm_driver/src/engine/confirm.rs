@@ -1,5 +1,6 @@
 //! Replays a suspect in a fresh process, with its steps shrunk where that is safe.
 
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use llm_schema::{Action, NoteKind, Screen};
@@ -7,10 +8,11 @@ use llm_schema::{Action, NoteKind, Screen};
 use super::shrink::shrink;
 use super::step::Step;
 use super::suspects::Repro;
+use super::trials::{Replayed, Trials};
 use super::{Author, Log, Player, Replay, Suspect, Tester, Verified};
 use crate::app::App;
 use crate::error::Result;
-use crate::report::Kind;
+use crate::report::{Finding, Kind};
 use crate::rules::{Origin, Rules, Suspicion};
 
 /// How long an animation gets to end before what it shows is taken to last.
@@ -26,6 +28,8 @@ const EFFORT_OF_A_SECOND: u64 = 1_000;
 pub struct Confirmer<'a> {
     pub app: &'a App,
     pub rules: &'a Rules,
+    /// What an earlier run has found.
+    pub known: &'a [Finding],
 }
 
 /// Takes steps until a suspicion shows again.
@@ -102,43 +106,69 @@ impl Confirmer<'_> {
         }))
     }
 
-    fn quick_player(&self) -> Result<Player> {
-        let mut app = self.app.clone();
+    fn quick_app(&self) -> App {
+        // Nobody reads its output, and to print a backtrace takes longer than a launch.
+        let mut app = self.app.clone().env("RUST_BACKTRACE", "0");
         app.options.is_quick = true;
-        Player::start(&app, self.rules, Log::default())
+        app
     }
 
     /// The fewest steps that still show the suspect, if a quick replay shows it at all.
     fn shrink(&self, suspect: &Suspect) -> Result<Option<Vec<Step>>> {
-        let (mut player, patient) = (self.quick_player()?, self.app.options.hang_after);
+        let patient = self.app.options.hang_after;
         let durations = suspect.steps().iter().map(|step| step.duration);
         let slowest = durations.filter(|&duration| duration < patient).max().unwrap_or_default();
+        let app = Mutex::new(self.quick_app());
+        let app = || app.lock().unwrap_or_else(PoisonError::into_inner);
 
-        let mut effort = 0;
-        let mut trial = |steps: &[Step], awaits_work| {
-            if effort > MOST_EFFORT {
-                return Ok(None);
-            }
-            if effort > 0 {
-                player.session.app.options.hang_after = patient;
-                player.restart()?;
-            }
+        let replay = |steps: &[Step], awaits_work| -> Result<Replayed> {
+            let next = app().clone();
+            let mut player = Player::start(&next, self.rules, Log::default())?;
             player.session.app.options.hang_after = (slowest * 3).clamp(patient / 10, patient);
             let sighting = search(&mut player, steps, &suspect.suspicion, awaits_work)?;
+            player.teach(&mut app());
 
             let seconds: u64 = player.steps.iter().map(|step| step.duration.as_secs()).sum();
-            effort += 1 + steps.len() as u64 + seconds * EFFORT_OF_A_SECOND;
-            Ok(sighting.map(|_| player.steps.clone()))
+            let effort = 1 + steps.len() as u64 + seconds * EFFORT_OF_A_SECOND;
+            Ok(Replayed { steps: sighting.map(|_| player.steps), effort })
         };
 
+        let seen = suspect.unconfirmed(self.app, self.rules).finding;
+        for steps in self.earlier_ways(&seen).filter(|_| suspect.suspicion.property.is_none()) {
+            let way = replay(&steps, true)?.steps.filter(|way| way.len() <= suspect.steps().len());
+            if way.is_some() {
+                return Ok(way);
+            }
+        }
+        // Nobody will follow the steps to a bug that is known and may stay.
+        if seen.silenced.is_some() {
+            return Ok(None);
+        }
+
         for awaits_work in [false, true] {
-            for Repro { steps, length } in &suspect.repros {
-                if let Some(steps) = trial(&steps[..*length], awaits_work)? {
-                    return shrink(steps, &mut |steps| trial(steps, awaits_work)).map(Some);
-                }
+            let replay = |steps: &[Step]| replay(steps, awaits_work);
+            let mut trials = Trials::new(MOST_EFFORT, &replay);
+            let ways = suspect.repros.iter().map(|it| ((), it.steps[..it.length].to_vec()));
+            if let Some(((), steps)) = trials.first(ways)? {
+                return shrink(steps, &mut trials).map(Some);
             }
         }
         Ok(None)
+    }
+
+    /// The steps, shrunk already, by which an earlier run came to findings at the place of this one.
+    fn earlier_ways(&self, seen: &Finding) -> impl Iterator<Item = Vec<Step>> {
+        // They may lead over a control that is to be avoided now.
+        let known = if self.app.options.avoid.is_empty() { self.known } else { &[] };
+        let is_like = move |it: &&Finding| {
+            it.confirmed
+                && it.silenced.is_none()
+                && it.kind == seen.kind
+                && (it.id == seen.id || it.source.is_some() && it.source == seen.source)
+        };
+        let steps =
+            |it: &Finding| it.steps.iter().map(|it| it.parse().ok().map(Step::of)).collect();
+        known.iter().filter(is_like).filter_map(steps)
     }
 
     /// An app that also reads the real clock sees virtual time jump, which is no fault of its own.
@@ -163,7 +193,8 @@ impl Confirmer<'_> {
 
             // The screen after each later step, apart from where the focus is.
             let screens = |middle: Option<Action>| -> Result<Vec<Screen>> {
-                let (mut player, mut screens) = (self.quick_player()?, Vec::new());
+                let mut player = Player::start(&self.quick_app(), self.rules, Log::default())?;
+                let mut screens = Vec::new();
                 player.play_all(before.iter().chain(&middle), Author::Explorer, |_| Ok(()))?;
 
                 let later = [&Action::Wait(ANIMATION)]

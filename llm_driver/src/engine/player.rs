@@ -125,6 +125,7 @@ impl Player {
         let steps: Vec<_> = self.steps[..count].iter().map(|step| step.action.clone()).collect();
         self.run.steps.clear();
         self.run.held.clear();
+        self.run.is_cut_short = false;
         self.log.free_steps += count;
         self.restart()?;
         self.play_all(steps, Author::Trace, |_| Ok(()))
@@ -134,6 +135,16 @@ impl Player {
     pub fn scratch(&self) -> Result<Self> {
         let rules = Rules { always: self.rules.always.clone(), ..Rules::default() };
         Self::start(&self.session.app, &rules, Log::with_history())
+    }
+
+    /// Gives `app` what this launch has learnt, so that its own launches need not find that out.
+    pub fn teach(&self, app: &mut App) {
+        app.launch.needs_threads |= self.session.needs_threads();
+        for kind in &self.slow_tasks {
+            if !app.options.slow_tasks.contains(kind) {
+                app.options.slow_tasks.push(kind.clone());
+            }
+        }
     }
 
     pub fn screen(&self) -> &Screen {
@@ -153,6 +164,7 @@ impl Player {
             self.step(&text, author)?;
             tester.observe(self)?;
         }
+        self.run.is_cut_short |= self.is_stopped;
         Ok(!self.is_stopped)
     }
 
@@ -370,20 +382,16 @@ impl Player {
             self.source.clone_from(&outcome.source);
         }
         if !self.session.app.options.is_quick {
-            if self.ids.is_empty() || !outcome.changes.is_empty() || action.is_none() {
-                let new = outcome.screen.nodes().iter().filter(|node| !self.ids.contains(&node.id));
-                self.ids.extend(new.map(|node| node.id.clone()).collect::<Vec<_>>());
+            let known = if self.ids.is_empty() { &Screen::default() } else { &before };
+            for id in outcome.screen.unshared(known).map(|index| &outcome.screen[index].id) {
+                if !self.ids.contains(id) {
+                    self.ids.insert(id.clone());
+                }
             }
             self.history.extend(self.log.keeps_history.then(|| self.last.clone()));
         }
 
-        let step = Transition {
-            before: &before,
-            action: action.as_ref(),
-            target,
-            outcome,
-            typed: &self.typed,
-        };
+        let step = Transition::new(&before, action.as_ref(), target, outcome, &self.typed);
         let mut found = self.rules.apply(&step);
 
         let compares = |kind: &Kind| Kind::RELATIONS.contains(kind) || *kind == Kind::MouseOnly;

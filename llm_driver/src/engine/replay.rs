@@ -29,8 +29,12 @@ pub fn replay(trace: &Trace, path: &Path, app: &App, log: Log) -> Result<Report>
         player.follow(last, path, author)?;
     }
 
-    let again = player.raised.iter().find(|suspicion| is_same(trace, suspicion)).cloned();
-    let again = again.map(|it| Verified::new(&it, &player.steps, app, &player.rules));
+    let sighting = |player: &Player| player.raised.iter().find(|it| is_same(trace, it)).cloned();
+    // After a step, the rules pass over what is scrolled away and has not changed.
+    if sighting(&player).is_none() && player.is_running() && player.last.class.is_ok() {
+        player.look()?;
+    }
+    let again = sighting(&player).map(|it| Verified::new(&it, &player.steps, app, &player.rules));
     let mut run = player.finish();
     let is_about_a_screen = |kind: Kind| {
         kind.is_about_layout()

@@ -4,33 +4,23 @@ use std::time::Duration;
 
 use llm_schema::{Action, Screen, Text};
 
+use super::trials::{Replayed, Trials};
 use super::{Author, Log, Player, Step};
 use crate::app::App;
 use crate::error::Result;
 use crate::rules::Rules;
 
 /// How many replays the way to a screen is worth.
-const MOST_TRIALS: usize = 120;
-
-/// Replays some steps. If the bug shows, it gives those that were carried out up to then.
-pub(super) type Replay<'a> = dyn FnMut(&[Step]) -> Result<Option<Vec<Step>>> + 'a;
+const MOST_TRIALS: u64 = 120;
 
 /// The fewest of `steps` that lead to a screen which `is_goal`, and that screen.
 pub fn shortest_way(
     app: &App,
     steps: &[Step],
-    is_goal: impl Fn(&Screen) -> bool,
+    is_goal: impl Fn(&Screen) -> bool + Sync,
 ) -> Result<Option<(Vec<Action>, Screen)>> {
-    let mut player = Player::start(app, &Rules::default(), Log::default())?;
-    let (mut found, mut trials) = (None, 0);
-
-    let mut trial = |steps: &[Step]| {
-        trials += 1;
-        if trials > MOST_TRIALS {
-            return Ok(None);
-        } else if trials > 1 {
-            player.restart()?;
-        }
+    let walk = |steps: &[Step]| -> Result<Option<Player>> {
+        let mut player = Player::start(app, &Rules::default(), Log::default())?;
         let mut steps = steps.iter();
         while !is_goal(player.screen()) && player.is_running() {
             let Some(action) = steps.find_map(|it| it.adapted(player.screen(), &app.options.avoid))
@@ -39,29 +29,26 @@ pub fn shortest_way(
             };
             player.play_all([action], Author::Explorer, |_| Ok(()))?;
         }
-        if !is_goal(player.screen()) || !player.is_running() {
-            return Ok(None);
-        }
-        found = Some((
-            player.steps.iter().map(|it| it.action.clone()).collect(),
-            player.screen().clone(),
-        ));
-        Ok(Some(player.steps.clone()))
+        Ok((is_goal(player.screen()) && player.is_running()).then_some(player))
     };
-    if let Some(steps) = trial(steps)? {
-        drop_steps(steps, &mut trial)?;
-    }
-    Ok(found)
+    let replay =
+        |steps: &[Step]| Ok(Replayed { steps: walk(steps)?.map(|it| it.steps), effort: 1 });
+
+    let Some(steps) = replay(steps)?.steps else { return Ok(None) };
+    let steps = drop_steps(steps, &mut Trials::new(MOST_TRIALS, &replay))?;
+    Ok(walk(&steps)?.map(|player| {
+        (player.steps.iter().map(|it| it.action.clone()).collect(), player.screen().clone())
+    }))
 }
 
 /// `steps` must show the bug, and so does the result.
-pub(super) fn shrink(mut steps: Vec<Step>, trial: &mut Replay<'_>) -> Result<Vec<Step>> {
+pub(super) fn shrink(mut steps: Vec<Step>, trials: &mut Trials<'_>) -> Result<Vec<Step>> {
     loop {
-        steps = drop_steps(steps, trial)?;
+        steps = drop_steps(steps, trials)?;
         let dropped = steps.clone();
 
         // A shorter text may make a step needless, as when it no longer has to be corrected.
-        steps = simplify_steps(steps, trial)?;
+        steps = simplify_steps(steps, trials)?;
         if steps == dropped {
             return Ok(steps);
         }
@@ -69,21 +56,19 @@ pub(super) fn shrink(mut steps: Vec<Step>, trial: &mut Replay<'_>) -> Result<Vec
 }
 
 /// Drops ever smaller runs of steps, until no single one, and no two in a row, can go.
-fn drop_steps(mut steps: Vec<Step>, trial: &mut Replay<'_>) -> Result<Vec<Step>> {
+fn drop_steps(mut steps: Vec<Step>, trials: &mut Trials<'_>) -> Result<Vec<Step>> {
     let mut size = steps.len().div_ceil(2);
 
     while size > 0 {
-        let before = steps.len();
-        let mut start = 0;
+        let (before, mut start) = (steps.len(), 0);
+        // Opening a page and leaving it again can only go together, wherever they stand.
+        let stride = if size == 2 { 1 } else { size };
 
-        while start < steps.len() {
-            let rest = [&steps[..start], &steps[steps.len().min(start + size)..]].concat();
-            match trial(&rest)? {
-                Some(shorter) => steps = shorter,
-                // Opening a page and leaving it again can only go together, wherever they stand.
-                None if size == 2 => start += 1,
-                None => start += size,
-            }
+        loop {
+            let without = |at: usize| [&steps[..at], &steps[steps.len().min(at + size)..]].concat();
+            let candidates = (start..steps.len()).step_by(stride).map(|at| (at, without(at)));
+            let Some(shorter) = trials.first(candidates)? else { break };
+            (start, steps) = shorter;
         }
 
         size = match size {
@@ -95,22 +80,22 @@ fn drop_steps(mut steps: Vec<Step>, trial: &mut Replay<'_>) -> Result<Vec<Step>>
     Ok(steps)
 }
 
-fn simplify_steps(mut steps: Vec<Step>, trial: &mut Replay<'_>) -> Result<Vec<Step>> {
-    let mut place = 0;
-
-    'steps: while place < steps.len() {
-        for action in simpler(&steps[place].action) {
+fn simplify_steps(mut steps: Vec<Step>, trials: &mut Trials<'_>) -> Result<Vec<Step>> {
+    let mut start = 0;
+    loop {
+        let with = |at: usize, action| {
             let mut candidate = steps.clone();
-            candidate[place].action = action;
+            candidate[at].action = action;
+            (at, candidate)
+        };
+        let candidates = (start..steps.len())
+            .flat_map(|at| simpler(&steps[at].action).into_iter().map(move |it| with(at, it)));
 
-            if let Some(simpler) = trial(&candidate)? {
-                steps = simpler;
-                continue 'steps;
-            }
+        match trials.first(candidates)? {
+            Some(simpler) => (start, steps) = simpler,
+            None => return Ok(steps),
         }
-        place += 1;
     }
-    Ok(steps)
 }
 
 /// Actions like `action` but simpler, the simplest first.

@@ -60,6 +60,11 @@ impl Step {
         }
     }
 
+    /// A step of which only the action is known.
+    pub(super) fn of(action: Action) -> Self {
+        Self { action, duration: Duration::ZERO, has_messages: false, target: None }
+    }
+
     /// Whether it would have no effect if the app did not get its messages.
     pub fn can_be_ignored(&self) -> bool {
         self.has_messages

@@ -1,11 +1,14 @@
 //! The engine on apps that are plain functions.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use llm_schema::{Action, Ending, Node, Role, Source};
 
 use super::{Author, Confirmer, Log, Player, Verified};
 use crate::app::App;
 use crate::app::fake::node;
-use crate::report::{Case, Kind, Severity, Silence, Verdict};
+use crate::parallel;
+use crate::report::{Case, Finding, Kind, Severity, Silence, Verdict};
 use crate::rules::Rules;
 
 type View = Result<Vec<Node>, Ending>;
@@ -34,7 +37,7 @@ fn play(app: &App, rules: &Rules, steps: &str) -> (Case, Vec<Verified>) {
     let mut run = player.finish();
     run.require_check();
 
-    let confirm = |suspect| Confirmer { app, rules }.confirm(suspect, |_, _| {});
+    let confirm = |suspect| Confirmer { app, rules, known: &[] }.confirm(suspect, |_, _| {});
     let findings: Vec<_> = run.suspects.list().into_iter().filter_map(confirm).collect();
     (run.case("", &findings, Severity::Blocker), findings)
 }
@@ -134,8 +137,21 @@ fn panics_on_two_lines_are_two_findings_and_a_silence_covers_one() {
 
     let silence = Silence { rule: None, finding: Some(a.id), reason: "known".into() };
     let rules = Rules { silences: vec![silence], ..Rules::default() };
-    assert_eq!(play(&app, &rules, "click #a").0.status, Verdict::Passed);
+    assert!(play(&app, &rules, "click #a").1[0].finding.silenced.is_some());
     assert_eq!(play(&app, &rules, "click #b").0.status, Verdict::Failed);
+}
+
+#[test]
+fn a_silenced_crash_passes_none_of_the_checks_after_it() {
+    let app = App::scripted(
+        |_, actions| if clicks(actions, "a") > 0 { panic_at(1) } else { screen("Hi") },
+    );
+    let silence = Silence { rule: Some(Kind::Crash), finding: None, reason: "known".into() };
+    let rules = Rules { silences: vec![silence], ..Rules::default() };
+    let (case, _) = play(&app, &rules, r#"expect text "Hi"; click #a; expect text "Done""#);
+
+    assert_eq!(case.status, Verdict::Undecided);
+    assert!(case.reason.contains("silenced"), "{}", case.reason);
 }
 
 #[test]
@@ -145,4 +161,46 @@ fn the_steps_go_on_after_a_failed_check_that_is_silenced() {
     let (case, _) = play(&counter(), &rules, r#"expect text "7"; click #a"#);
 
     assert_eq!((case.status, case.steps.len()), (Verdict::Passed, 2));
+}
+
+/// Crashes at the third click on A, and counts its launches in `launches`.
+fn brittle(launches: &'static AtomicUsize) -> App {
+    App::scripted(move |_, actions| {
+        launches.fetch_add(usize::from(actions.is_empty()), Ordering::Relaxed);
+        if clicks(actions, "a") == 3 { panic_at(1) } else { screen("Hi") }
+    })
+}
+
+/// The finding of a roundabout way to the crash of a [`brittle`] app.
+fn shrunk(app: &App, jobs: usize, known: &[Finding]) -> Finding {
+    let rules = Rules::default();
+    let mut player = Player::start(app, &rules, Log::default()).unwrap();
+    let steps = "bbabbbabbbbba".chars().map(|id| format!("click #{id}"));
+    player.play_all(steps, Author::Explorer, |_| Ok(())).unwrap();
+
+    let (run, confirmer) = (player.finish(), Confirmer { app, rules: &rules, known });
+    let confirm = |_, suspect: &&_| Ok(confirmer.confirm(suspect, |_, _| {}).unwrap().finding);
+    parallel::map(&run.suspects.list(), jobs, confirm).unwrap().remove(0)
+}
+
+#[test]
+fn shrinking_gives_the_same_steps_on_any_count_of_cores() {
+    static LAUNCHES: AtomicUsize = AtomicUsize::new(0);
+    for jobs in [1, 2, 5] {
+        assert_eq!(shrunk(&brittle(&LAUNCHES), jobs, &[]).steps, ["click #a"; 3]);
+    }
+}
+
+#[test]
+fn a_finding_of_an_earlier_run_is_confirmed_without_being_shrunk_again() {
+    static LAUNCHES: AtomicUsize = AtomicUsize::new(0);
+    let app = brittle(&LAUNCHES);
+    let first = shrunk(&app, 1, &[]);
+    let cost = LAUNCHES.swap(0, Ordering::Relaxed);
+
+    assert_eq!(shrunk(&app, 1, std::slice::from_ref(&first)), first);
+    assert!(LAUNCHES.load(Ordering::Relaxed) * 3 < cost);
+
+    let outdated = Finding { steps: vec!["click #b".into()], ..first.clone() };
+    assert_eq!(shrunk(&app, 1, &[outdated]), first);
 }

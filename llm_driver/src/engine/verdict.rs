@@ -25,6 +25,8 @@ pub struct Run {
     pub output: String,
     /// What the sandbox has blocked or kept private.
     pub(super) sandbox: BTreeSet<String>,
+    /// Whether the steps stopped before their end.
+    pub(super) is_cut_short: bool,
     /// The first reason why the run cannot pass, other than a finding.
     doubt: Option<String>,
 }
@@ -99,6 +101,13 @@ impl Run {
                 (Verdict::Undecided, open.doubt())
             }
             (.., Some(doubt)) => (Verdict::Undecided, doubt.clone()),
+            _ if let Some(known) = silenced.filter(|_| self.is_cut_short) => (
+                Verdict::Undecided,
+                format!(
+                    "the steps could not go on after this, which is silenced: {}",
+                    known.finding.title
+                ),
+            ),
             _ => (
                 Verdict::Passed,
                 match (silenced, &self.held[..]) {

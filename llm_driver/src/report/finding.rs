@@ -58,7 +58,7 @@ pub struct Finding {
 #[serde(deny_unknown_fields)]
 pub(crate) struct Silence {
     pub rule: Option<Kind>,
-    /// A finding's id.
+    /// A finding's id, or the name of its trace without the extension.
     pub finding: Option<String>,
     pub reason: String,
 }
@@ -168,9 +168,12 @@ impl Finding {
 
     /// Where its file with this `extension` belongs, as a path from the report's folder.
     pub(crate) fn file(&self, extension: &str) -> String {
+        format!("{}/{}.{extension}", Folder::FINDINGS, self.file_stem())
+    }
+
+    fn file_stem(&self) -> String {
         // The id may be from a report that anybody wrote.
-        let name = self.id.replace(|c: char| !c.is_ascii_alphanumeric(), "-");
-        format!("{}/{name}.{extension}", Folder::FINDINGS)
+        self.id.replace(|c: char| !c.is_ascii_alphanumeric(), "-")
     }
 
     /// Takes in another sighting, keeping the evidence of the surer or else the graver of the two.
@@ -191,11 +194,8 @@ impl Finding {
 
 impl Silence {
     pub fn covers(&self, finding: &Finding) -> bool {
-        self.rule == Some(finding.kind)
-            || self
-                .finding
-                .as_deref()
-                .is_some_and(|id| [&finding.id, finding.id_in_file()].contains(&id))
+        let is_its = |id| [&finding.id, finding.id_in_file(), &finding.file_stem()].contains(&id);
+        self.rule == Some(finding.kind) || self.finding.as_deref().is_some_and(is_its)
     }
 }
 

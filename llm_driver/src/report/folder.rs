@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 use backon::{BlockingRetryable, ConstantBuilder};
 use llm_schema::stable_hash;
 
-use super::{Case, Comparison, Report, html, junit};
+use super::{Case, Comparison, Finding, Report, html, junit};
 use crate::cleanup::Cleanup;
 use crate::error::{Context, Error, Result, bail};
 use crate::text::escape_controls;
@@ -27,6 +27,8 @@ const PICTURES: &str = "findings/steps";
 /// Where a run leaves its reports, its transcript, and the traces and pictures of its findings.
 pub(crate) struct Folder {
     pub path: PathBuf,
+    /// The findings of the run that is compared with, or else of the last one in this folder.
+    pub known: Vec<Finding>,
     /// The lock on it keeps other runs out of the folder.
     transcript: File,
     transcript_error: OnceLock<Error>,
@@ -95,6 +97,10 @@ impl Folder {
         let earlier = compare
             .map(|folder| read(&folder.join(BASELINE)).or_else(|_| Report::read(folder)))
             .transpose()?;
+        let known = match &earlier {
+            Some(earlier) => earlier.findings.clone(),
+            None => Report::read(&path).map(|last| last.findings).unwrap_or_default(),
+        };
         let is_baseline =
             compare.is_some_and(|folder| folder.canonicalize().ok() == path.canonicalize().ok());
 
@@ -129,6 +135,7 @@ impl Folder {
         let transcript_error = OnceLock::new();
         Ok(Some(Arc::new(Self {
             path,
+            known,
             transcript,
             transcript_error,
             earlier,

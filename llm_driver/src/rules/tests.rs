@@ -38,13 +38,8 @@ fn found(outcome: &Outcome, typed: &[&str]) -> Observations {
     let target = action.as_ref().and_then(|action| action.target()?.resolve(&outcome.screen).ok());
     let typed = typed.iter().map(ToString::to_string).collect();
 
-    Rules::all(&[], &[], true).apply(&Transition {
-        before: &outcome.screen,
-        action: action.as_ref(),
-        target,
-        outcome,
-        typed: &typed,
-    })
+    let step = Transition::new(&outcome.screen, action.as_ref(), target, outcome, &typed);
+    Rules::all(&[], &[], true).apply(&step)
 }
 
 fn kinds_after_typing(widgets: impl IntoIterator<Item = Node>, typed: &[&str]) -> Vec<Kind> {

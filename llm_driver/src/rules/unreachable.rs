@@ -2,6 +2,8 @@
 //!
 //! One that is reachable in some other state, as in a drawer that slides in, is cleared.
 
+use std::cell::LazyCell;
+
 use llm_schema::{Role, Screen, Visibility};
 
 use super::{
@@ -10,13 +12,11 @@ use super::{
 };
 
 pub(super) fn check(step: &Transition<'_>, found: &mut Observations) {
-    let Some(screen) = step.screen() else { return };
-    let is_modal = shows_a_dialog(screen);
+    let screen = &step.outcome.screen;
+    let is_modal = LazyCell::new(|| shows_a_dialog(screen));
     let mut is_reported = false;
 
-    for (index, node) in
-        screen.nodes().iter().enumerate().filter(|(_, node)| is_stock_control(node))
-    {
+    for (index, node) in step.all_nodes().filter(|(_, node)| is_stock_control(node)) {
         let own = (site(node), Some(text_hash(&node.name)));
         let is_plain_to_see = !node.drawn_text.is_empty()
             && node.drawn_text.iter().all(|drawn| drawn.overlay.is_none());
@@ -32,7 +32,7 @@ pub(super) fn check(step: &Transition<'_>, found: &mut Observations) {
                 let window = screen.ancestors(index).last().unwrap_or(index);
                 ((site(first_widget(screen, window)), None), "is pushed out of the window")
             }
-            (Visibility::Visible, true) if is_plain_to_see && !is_modal => {
+            (Visibility::Visible, true) if is_plain_to_see && !*is_modal => {
                 (own, "lies under an invisible layer")
             }
             _ => {

@@ -72,6 +72,7 @@ fn an_exit_tells_its_status(host: Host) {
 fn finding(action: &str) -> Value {
     let out = Out::new();
     let task = driver(["task", "Try a button", "--model", "manual", "--hang-after", "5s"]);
+    let task = task.env("RUST_BACKTRACE", "1");
     let run = task.args(out.args()).stdin(action).app("fixtures").arg("endings").run();
 
     run.assert_code(1);
