@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::process::Command;
+use std::time::Instant;
 
 use super::{ratio, raw, row};
 use crate::{Result, apps};
@@ -9,6 +10,8 @@ use crate::{Result, apps};
 const COUNTS: [usize; 4] = [20, 100, 1000, 10_000];
 /// The speed of a shared machine drifts, so each ratio is of times that were taken together.
 const ROUNDS: usize = 5;
+/// Until the relations have as many screens as they look back on, each step allocates a new one.
+const WARM_UP: usize = 36;
 
 /// Microseconds, for one count of rows.
 struct Times {
@@ -41,7 +44,7 @@ pub fn run() -> Result<()> {
     for at in 1..COUNTS.len() {
         let what = "a step in the host against an `Emulator` click";
         compare(what, at, |it| (it.inside(), it.emulator), "1.5×");
-        let what = "the same through the driver, with the rules on";
+        let what = "the same through the driver, with the rules and relations on";
         compare(what, at, |it| (it.driven, it.emulator), "2.5×");
     }
     let what = "a step that changes a text against one that does not";
@@ -88,16 +91,17 @@ impl Times {
     }
 }
 
-/// The microseconds that each further click adds to a scenario.
+/// The microseconds that each further click adds to a trace. `replay` runs every rule and relation.
 fn driven(rows: usize) -> Result<f64> {
     let seconds = |clicks| {
-        let steps = format!("- `click {}`\n", raw::CHECKBOX).repeat(clicks);
-        let folder = tempfile::tempdir()?;
-        fs::write(folder.path().join("clicks.md"), steps + "- `expect button nth 1 enabled`")?;
+        let steps = format!("click {}\n", raw::CHECKBOX).repeat(clicks);
+        let trace = tempfile::NamedTempFile::new()?;
+        fs::write(&trace, format!("llm-driver trace 1\n{steps}"))?;
 
-        let args = ["test", apps::text(folder.path())?];
-        Result::Ok(apps::drive_with(&args, "rows", &[&rows.to_string()])?.stats.seconds)
+        let started = Instant::now();
+        apps::drive_with(&["replay", apps::text(trace.path())?], "rows", &[&rows.to_string()])?;
+        Result::Ok(started.elapsed().as_secs_f64())
     };
-    let clicks = (100_000 / rows).min(500);
-    Ok((seconds(clicks + 1)? - seconds(1)?) * 1e6 / clicks as f64)
+    let clicks = (200_000 / rows).min(1000);
+    Ok((seconds(WARM_UP + clicks)? - seconds(WARM_UP)?) * 1e6 / clicks as f64)
 }
