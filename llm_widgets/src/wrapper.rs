@@ -7,12 +7,14 @@ mod about;
 mod anonymous;
 mod macros;
 mod overlay;
+pub(crate) mod paragraphs;
 pub(crate) mod probe;
 
 pub(crate) use about::About;
 pub(crate) use anonymous::Anonymous;
 pub(crate) use macros::{conversions, delegate, forward, llm_methods};
 pub(crate) use overlay::{Menu, OverlayWrapper};
+pub(crate) use paragraphs::Label;
 
 use iced_core::widget::Tree;
 use iced_core::{Event, Layout, Rectangle, Vector};
@@ -49,6 +51,11 @@ pub(crate) trait Wrapper<Message, Theme, Renderer> {
     where
         Self: 'b,
     {
+        None
+    }
+
+    /// Where the native widget keeps a text that it shapes. See [`paragraphs`].
+    fn paragraph(&self) -> Option<Label> {
         None
     }
 

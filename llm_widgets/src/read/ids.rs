@@ -7,20 +7,19 @@
 
 #[cfg(test)]
 mod tests;
+mod words;
 
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::mem;
 use std::ops::Range;
 
 use iced_core::window;
-use llm_schema::{Naming, Node, Role, Screen, Source, stable_hash, stable_text};
+use llm_schema::{Naming, Node, Role, Screen, Source};
 use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
 
+use self::words::{slug, stable_text, without_count};
 use super::Place;
 use super::names::Names;
 
-/// The most bytes that one text adds to an id.
-const LONGEST_PART: usize = 32;
 /// The most nodes that a list item has. Anything larger is a section of a page.
 const LARGEST_ITEM: usize = 32;
 /// How many of a row's texts are tried to tell it from its like.
@@ -275,45 +274,6 @@ fn plain(screen: &Screen, index: usize, place: &Place) -> Option<String> {
     let mut slugs =
         [&stable, name, &node.tip, &place.purpose, node.role.as_str()].into_iter().map(slug);
     slugs.find(|slug| !slug.is_empty())
-}
-
-/// `Cart` of `Cart (3)`.
-fn without_count(name: &str) -> &str {
-    let counted = name.strip_suffix(')').and_then(|name| name.rsplit_once('('));
-    counted.filter(|(_, count)| count.parse::<u64>().is_ok()).map_or(name, |(name, _)| name)
-}
-
-/// The words of `text`, in lower case and joined by hyphens. Where they are too long, a hash
-/// stands for the rest, so that texts which differ only at their ends have slugs that differ too.
-fn slug(text: &str) -> String {
-    let mut slug = String::with_capacity(text.len());
-
-    let mut is_apart = false;
-    for c in text.chars() {
-        if !c.is_alphanumeric() {
-            is_apart = !slug.is_empty();
-            continue;
-        }
-        if mem::take(&mut is_apart) {
-            slug.push('-');
-        }
-        slug.push(c);
-    }
-
-    if slug.is_ascii() {
-        slug.make_ascii_lowercase();
-    } else {
-        slug = slug.to_lowercase();
-        slug.retain(|c| c.is_alphanumeric() || c == '-');
-    }
-
-    if slug.len() > LONGEST_PART {
-        let hash = stable_hash(&slug) >> 12;
-        let start = &slug[..slug.floor_char_boundary(LONGEST_PART - 6)];
-
-        slug = format!("{}-{hash:05x}", start.rsplit_once('-').map_or(start, |(words, _)| words));
-    }
-    slug
 }
 
 fn count_in(sorted: &[usize], range: &Range<usize>) -> usize {

@@ -29,7 +29,7 @@ use llm_schema::Role;
 
 use crate::read;
 use crate::tree::WidgetNode;
-use crate::wrapper::{About, Wrapper, delegate, forward, llm_methods, probe};
+use crate::wrapper::{About, Label, Wrapper, delegate, forward, llm_methods, probe};
 
 /// A button. See [iced's](iced_widget::Button).
 pub struct Button<'a, Message, Theme = crate::Theme, Renderer = crate::Renderer>
@@ -172,6 +172,10 @@ where
 
     fn message(&self) -> Option<Message> {
         self.facts.message.clone()
+    }
+
+    fn paragraph(&self) -> Option<Label> {
+        Some(Label::Content)
     }
 
     fn prepare(&mut self) {

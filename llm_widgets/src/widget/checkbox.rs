@@ -21,7 +21,7 @@ use iced_widget::Checkbox as Native;
 use llm_schema::Role;
 
 use crate::tree::WidgetNode;
-use crate::wrapper::{About, Wrapper, delegate, forward, llm_methods};
+use crate::wrapper::{About, Label, Wrapper, delegate, forward, llm_methods};
 
 /// A box that is checked or not. See [iced's](iced_widget::Checkbox).
 pub struct Checkbox<'a, Message, Theme = crate::Theme, Renderer = crate::Renderer>
@@ -38,6 +38,8 @@ where
 struct Facts<'a> {
     /// The native checkbox gets it last, so that it is never copied, and then reports it itself.
     label: Option<text::Fragment<'a>>,
+    /// What is left of `label` once the native checkbox has it.
+    given_label: Option<Label>,
     is_checked: bool,
     is_enabled: bool,
     callback: &'static str,
@@ -134,8 +136,13 @@ where
         self.facts.widget()
     }
 
+    fn paragraph(&self) -> Option<Label> {
+        self.facts.given_label
+    }
+
     fn prepare(&mut self) {
         if let Some(label) = self.facts.label.take() {
+            self.facts.given_label = Some(Label::own(&label));
             let native = mem::replace(&mut self.native, Native::new(false));
             self.native = native.label(label);
         }

@@ -23,7 +23,7 @@ use llm_schema::Role;
 
 use crate::read::icon;
 use crate::tree::{FAINTEST, WidgetNode};
-use crate::wrapper::{About, Wrapper, conversions, delegate, forward, llm_methods};
+use crate::wrapper::{About, Label, Wrapper, conversions, delegate, forward, llm_methods};
 
 /// A paragraph of text. See [iced's](iced_core::widget::Text).
 pub struct Text<'a, Theme = crate::Theme, Renderer = crate::Renderer>
@@ -156,6 +156,10 @@ where
 {
     fn describe(&self) -> WidgetNode {
         self.facts.widget()
+    }
+
+    fn paragraph(&self) -> Option<Label> {
+        Some(Label::own(&self.facts.content))
     }
 
     fn inspect(&mut self, widget: &mut WidgetNode, tree: &mut Tree, _: Layout<'_>, _: &Renderer) {

@@ -68,6 +68,12 @@ impl About {
         about
     }
 
+    /// A number for the place in the code that built it.
+    #[inline]
+    pub fn site(&self) -> usize {
+        std::ptr::from_ref(self.location).addr()
+    }
+
     pub fn notes(&mut self) -> &mut Notes {
         self.notes.get_or_insert_default()
     }

@@ -125,7 +125,7 @@ macro_rules! delegate {
             use iced_core::widget::{Operation, Tree, tree};
             use iced_core::{Clipboard, Element, Event, Layout, Length, Rectangle, Shell, Size, Vector, Widget};
             use iced_core::{layout, mouse, overlay, renderer};
-            use $crate::wrapper::{Wrapper, probe};
+            use $crate::wrapper::{Wrapper, paragraphs, probe};
 
             impl<$($generics)*> From<$wrapper> for Element<'a, Message, Theme, Renderer>
             where
@@ -182,7 +182,10 @@ macro_rules! delegate {
                 fn layout(&mut self, tree: &mut Tree, renderer: &Renderer, limits: &layout::Limits) -> layout::Node {
                     let $this = self;
                     Wrapper::<Message, Theme, Renderer>::prepare($this);
-                    Widget::<Message, Theme, Renderer>::layout($unique, tree, renderer, limits)
+                    let label = Wrapper::<Message, Theme, Renderer>::paragraph($this);
+                    paragraphs::reuse(label, $this.about.site(), tree, limits, |tree| {
+                        Widget::<Message, Theme, Renderer>::layout($unique, tree, renderer, limits)
+                    })
                 }
 
                 fn draw(

@@ -1,5 +1,8 @@
 //! An ordinary page of about 250 widgets, on which the explorer's speed is measured: forty books,
 //! with a search box, tabs and dialogs.
+//!
+//! With the argument `modal`, the page is in a stack only while a dialog is open. Many apps do that,
+//! and iced then builds the state of every widget anew.
 
 use iced::widget::{
     button, center, checkbox, column, container, opaque, row, scrollable, stack, text, text_input,
@@ -16,6 +19,7 @@ struct Library {
     shelf: Shelf,
     search: String,
     dialog: Option<Dialog>,
+    is_modal: bool,
 }
 
 struct Book {
@@ -52,7 +56,8 @@ impl Library {
         let titles = NOUNS.iter().flat_map(|noun| ADJECTIVES.map(|it| format!("The {it} {noun}")));
         let books = titles.zip(AUTHORS.into_iter().cycle());
         let books = books.map(|(title, author)| Book { title, author, is_read: false }).collect();
-        Self { books, shelf: Shelf::All, search: String::new(), dialog: None }
+        let is_modal = std::env::args().any(|it| it == "modal");
+        Self { books, shelf: Shelf::All, search: String::new(), dialog: None, is_modal }
     }
 
     fn update(&mut self, message: Message) {
@@ -86,8 +91,11 @@ impl Library {
             text_input("Search", &self.search).on_input(Message::Search),
             scrollable(column(shown.map(|(index, book)| book.view(index))).spacing(6)).spacing(8),
         ];
-        let dialog = self.dialog.as_ref().map(Dialog::view);
-        stack![page.spacing(12).padding(16).height(Fill), dialog].into()
+        let page = page.spacing(12).padding(16).height(Fill);
+        match self.dialog.as_ref().map(Dialog::view) {
+            None if self.is_modal => page.into(),
+            dialog => stack![page, dialog].into(),
+        }
     }
 }
 
