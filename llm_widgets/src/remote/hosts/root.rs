@@ -89,9 +89,9 @@ pub(super) struct Root<'a, Message, Theme, Renderer> {
     title: String,
     generation: u64,
     size: Size,
-    /// Whether it is in a real window, whose pointer takes a shape.
-    has_pointer: bool,
-    /// Whether it has been asked for that shape.
+    /// Whether it is in a real window, where iced's every question gets its answer.
+    is_shown: bool,
+    /// Whether it has been asked for the shape of the pointer.
     was_asked: Cell<bool>,
     /// Whether the view is known to have no overlay. iced would walk all of it to find that out.
     lacks_overlay: bool,
@@ -112,7 +112,7 @@ impl<'a, Message, Theme, Renderer> Root<'a, Message, Theme, Renderer> {
             title: String::new(),
             generation: 0,
             size: Size::ZERO,
-            has_pointer: false,
+            is_shown: false,
             was_asked: Cell::new(false),
             lacks_overlay: false,
         }
@@ -120,7 +120,7 @@ impl<'a, Message, Theme, Renderer> Root<'a, Message, Theme, Renderer> {
 
     /// Puts it in a real window with this title. `generation` counts how often the app was reset.
     pub fn shown(self, title: String, generation: u64) -> Self {
-        Self { title, generation, has_pointer: true, ..self }
+        Self { title, generation, is_shown: true, ..self }
     }
 }
 
@@ -259,8 +259,8 @@ where
         viewport: &Rectangle,
         renderer: &Renderer,
     ) -> mouse::Interaction {
-        // iced asks after each event. With no pointer, once for each view shows whether that panics.
-        if self.was_asked.replace(true) && !self.has_pointer {
+        // iced asks after each event. With no window, once for each view shows whether that panics.
+        if self.was_asked.replace(true) && !self.is_shown {
             return mouse::Interaction::None;
         }
         self.content.as_widget().mouse_interaction(
@@ -292,7 +292,7 @@ where
             translation,
         );
 
-        self.lacks_overlay = overlay.is_none();
+        self.lacks_overlay = overlay.is_none() && !self.is_shown;
         Some(OverlayWrapper::root(overlay?, cursor))
     }
 }
