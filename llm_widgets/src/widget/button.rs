@@ -51,6 +51,7 @@ struct Facts<Message> {
 }
 
 /// Creates a [`Button`] around `content`.
+#[inline]
 #[track_caller]
 pub fn button<'a, Message, Theme, Renderer>(
     content: impl Into<Element<'a, Message, Theme, Renderer>>,
@@ -68,6 +69,7 @@ where
     Renderer: iced_core::Renderer,
 {
     /// Creates a button around `content`. It is disabled until it has something to send.
+    #[inline]
     #[track_caller]
     pub fn new(content: impl Into<Element<'a, Message, Theme, Renderer>>) -> Self {
         Self {
@@ -78,11 +80,13 @@ where
     }
 
     /// Sends `on_press` when it is clicked.
+    #[inline]
     pub fn on_press(self, on_press: Message) -> Self {
         self.on_press_maybe(Some(on_press))
     }
 
     /// Sends `on_press` when it is clicked, or is disabled if that is `None`.
+    #[inline]
     pub fn on_press_maybe(mut self, on_press: Option<Message>) -> Self {
         self.facts = Facts::sending(on_press);
         self
@@ -211,6 +215,7 @@ where
     Theme: Catalog,
     Renderer: iced_core::Renderer,
 {
+    #[inline]
     fn from(button: Button<'a, Message, Theme, Renderer>) -> Self {
         let native = button.native.into_inner();
         if button.facts.is_prepared { native } else { native.on_press_maybe(button.facts.message) }

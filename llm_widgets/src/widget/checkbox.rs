@@ -21,7 +21,9 @@ use iced_widget::Checkbox as Native;
 use llm_schema::Role;
 
 use crate::tree::WidgetNode;
-use crate::wrapper::{About, Label, Wrapper, delegate, forward, llm_methods};
+#[cfg(feature = "remote")]
+use crate::wrapper::Label;
+use crate::wrapper::{About, Wrapper, delegate, forward, llm_methods};
 
 /// A box that is checked or not. See [iced's](iced_widget::Checkbox).
 pub struct Checkbox<'a, Message, Theme = crate::Theme, Renderer = crate::Renderer>
@@ -38,7 +40,9 @@ where
 struct Facts<'a> {
     /// The native checkbox gets it last, so that it is never copied, and then reports it itself.
     label: Option<text::Fragment<'a>>,
-    /// What is left of `label` once the native checkbox has it.
+    /// What is left of `label` once the native checkbox has it. Each builder would move it, which
+    /// measurably slows a shipped app.
+    #[cfg(feature = "remote")]
     given_label: Option<Label>,
     is_checked: bool,
     is_enabled: bool,
@@ -46,6 +50,7 @@ struct Facts<'a> {
 }
 
 /// Creates a [`Checkbox`].
+#[inline]
 #[track_caller]
 pub fn checkbox<'a, Message, Theme, Renderer>(
     is_checked: bool,
@@ -63,6 +68,7 @@ where
     Renderer: text::Renderer,
 {
     /// Creates a checkbox. It is disabled until it has an `on_toggle`.
+    #[inline]
     #[track_caller]
     pub fn new(is_checked: bool) -> Self {
         Self {
@@ -73,12 +79,14 @@ where
     }
 
     /// Sets the text beside it, which is also its name.
+    #[inline]
     pub fn label(mut self, label: impl text::IntoFragment<'a>) -> Self {
         self.facts.label = Some(label.into_fragment());
         self
     }
 
     /// Sends what `f` makes of the new state, on each click.
+    #[inline]
     pub fn on_toggle<F>(self, f: F) -> Self
     where
         F: Fn(bool) -> Message + 'a,
@@ -87,6 +95,7 @@ where
     }
 
     /// As [`on_toggle`](Self::on_toggle), or disables the checkbox if `f` is `None`.
+    #[inline]
     pub fn on_toggle_maybe<F>(mut self, f: Option<F>) -> Self
     where
         F: Fn(bool) -> Message + 'a,
@@ -136,13 +145,15 @@ where
         self.facts.widget()
     }
 
+    #[cfg(feature = "remote")]
     fn paragraph(&self) -> Option<Label> {
         self.facts.given_label
     }
 
     fn prepare(&mut self) {
         if let Some(label) = self.facts.label.take() {
-            self.facts.given_label = Some(Label::own(&label));
+            #[cfg(feature = "remote")]
+            self.facts.given_label.replace(Label::own(&label));
             let native = mem::replace(&mut self.native, Native::new(false));
             self.native = native.label(label);
         }
@@ -173,6 +184,7 @@ where
     Theme: Catalog,
     Renderer: text::Renderer,
 {
+    #[inline]
     fn from(Checkbox { native, facts, .. }: Checkbox<'a, Message, Theme, Renderer>) -> Self {
         if let Some(label) = facts.label { native.label(label) } else { native }
     }

@@ -43,6 +43,7 @@ struct Facts<'a> {
 }
 
 /// Creates a [`Text`].
+#[inline]
 #[track_caller]
 pub fn text<'a, Theme, Renderer>(text: impl IntoFragment<'a>) -> Text<'a, Theme, Renderer>
 where
@@ -77,6 +78,7 @@ where
     Renderer: iced_core::text::Renderer,
 {
     /// Creates a text.
+    #[inline]
     #[track_caller]
     pub fn new(fragment: impl IntoFragment<'a>) -> Self {
         let content = fragment.into_fragment();
