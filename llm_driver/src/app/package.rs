@@ -17,9 +17,12 @@ pub(crate) const LIBRARY: &str = "llm_widgets";
 
 /// The default profile. It has a folder of its own, so the user's own builds stay as they are.
 const PROFILE: &str = "driven";
-/// Generic widgets are compiled in the app's crate, so that needs optimising too. It keeps its checks.
-const PROFILE_SETTINGS: [&str; 5] =
-    ["inherits='dev'", "opt-level=1", "debug=false", "panic='unwind'", "package.'*'.opt-level=2"];
+/// An `opt-level` for `package.'*'` would also optimise macros and build scripts, for minutes.
+const PROFILE_SETTINGS: [&str; 4] =
+    ["inherits='dev'", "opt-level=2", "debug=false", "panic='unwind'"];
+/// The app's own crates are built again after each edit. Generic widgets are compiled in them, so
+/// they need some optimising too.
+const MEMBER_SETTING: &str = "opt-level=1";
 
 /// The crates in which a step spends its time, and which go without debug assertions. Any other
 /// might have a macro whose code compiles only where the app has the same setting.
@@ -39,23 +42,32 @@ const UNCHECKED: [&str; 12] = [
 ];
 
 /// Large crates that a headless app hardly runs, and that would take minutes to optimise.
-const UNOPTIMISED: [&str; 16] = [
+const UNOPTIMISED: [&str; 25] = [
     "ash",
     "gio",
     "glow",
     "gtk",
     "h2",
+    "mundy",
     "naga",
     "rav1e",
     "rustls",
     "smithay-client-toolkit",
+    "smithay-clipboard",
+    "wayland-client",
     "wayland-protocols",
+    "wayland-protocols-misc",
+    "wayland-protocols-plasma",
+    "wayland-protocols-wlr",
     "wgpu",
     "wgpu-core",
     "wgpu-hal",
     "winit",
+    "x11-dl",
+    "x11rb",
     "x11rb-protocol",
     "zbus",
+    "zvariant",
 ];
 
 /// A package of a cargo workspace, which becomes an [`App`] once it is built.
@@ -153,14 +165,18 @@ impl Package {
     }
 
     fn profile_settings(&self) -> Result<Vec<String>> {
-        // Cargo warns of a setting for a package that it does not have.
-        let lock = fs::read_to_string(self.workspace()?.workspace_root.join("Cargo.lock"));
-        let lock = lock.unwrap_or_default();
+        let workspace = self.workspace()?;
+        let members = workspace.packages.iter().map(|it| (it.name.as_str(), MEMBER_SETTING));
 
-        let own = (UNOPTIMISED.map(|name| (name, "opt-level=0")).into_iter())
+        // Cargo warns of a setting for a package that it does not have.
+        let lock = fs::read_to_string(workspace.workspace_root.join("Cargo.lock"));
+        let lock = lock.unwrap_or_default();
+        let dependencies = (UNOPTIMISED.map(|name| (name, "opt-level=0")).into_iter())
             .chain(UNCHECKED.map(|name| (name, "debug-assertions=false")))
-            .filter(|(name, _)| lock.contains(&format!("name = \"{name}\"")))
-            .map(|(name, setting)| format!("package.{name}.{setting}"));
+            .filter(|(name, _)| lock.contains(&format!("name = \"{name}\"")));
+
+        let own =
+            members.chain(dependencies).map(|(name, setting)| format!("package.{name}.{setting}"));
         Ok(PROFILE_SETTINGS.into_iter().map(String::from).chain(own).collect())
     }
 
