@@ -42,7 +42,7 @@ const UNCHECKED: [&str; 12] = [
 ];
 
 /// Large crates that a headless app hardly runs, and that would take minutes to optimise.
-const UNOPTIMISED: [&str; 25] = [
+const UNOPTIMISED: [&str; 27] = [
     "ash",
     "gio",
     "glow",
@@ -54,6 +54,7 @@ const UNOPTIMISED: [&str; 25] = [
     "rustls",
     "smithay-client-toolkit",
     "smithay-clipboard",
+    "syn",
     "wayland-client",
     "wayland-protocols",
     "wayland-protocols-misc",
@@ -68,6 +69,7 @@ const UNOPTIMISED: [&str; 25] = [
     "x11rb-protocol",
     "zbus",
     "zvariant",
+    "zvariant_utils",
 ];
 
 /// A package of a cargo workspace, which becomes an [`App`] once it is built.
