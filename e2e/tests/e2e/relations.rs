@@ -170,3 +170,21 @@ fn coverage_tells_the_buttons_of_one_helper_apart_and_lists_what_was_never_reach
             .contains("Dark, at examples/field/src/intended.rs:")
     );
 }
+
+#[test]
+fn an_added_row_is_no_doubled_list_although_its_buttons_repeat() {
+    let folder = TempDir::new().unwrap();
+    let trace = folder.path().join("finding.trace");
+    let leave_one = "click #delete-send-invitations\nclick #delete-sort-old-photos\n";
+
+    for (before, name) in [("", "1"), ("", "Renew passport"), (leave_one, "Renew passport")] {
+        // Add returns to the list of all tasks, as a tab would.
+        let steps = format!(
+            "{before}click #clear-finished\ntype #new-task {name:?}\nclick #finished\nclick #add"
+        );
+        let count = steps.lines().count();
+        let text = format!("llm-driver trace 1\nkind: inconsistent\nsteps: {count}\n\n{steps}\n");
+        fs::write(&trace, text).unwrap();
+        driver(&["replay", trace.to_str().unwrap()]).app("planner").run().assert_code(0);
+    }
+}

@@ -135,6 +135,14 @@ fn leave_and_return(past: &[Moment]) -> Option<Suspicion> {
     if tabs[0].id == tabs[1].id || !tabs.iter().all(is_tab) || is_selected(first) == Some(false) {
         return None;
     }
+    // A click that uses up what was typed before both clicks is on a button such as Add.
+    let is_used_up = |field: &Node| {
+        let value = |it: &Moment| it.screen.get(&field.id).map(|it| it.value.clone());
+        field.value.as_deref() == Some("") && value(first) == value(away)
+    };
+    if changed_fields(&away.screen, &last.screen).any(is_used_up) {
+        return None;
+    }
 
     let report = |node, fault| report(first, last, "leaving the page and returning", node, fault);
     if let Some(row) = doubled_row([first, away, last].map(|it| &it.screen), tabs) {
@@ -156,16 +164,25 @@ fn doubled_row<'a>([first, away, last]: [&'a Screen; 3], tabs: [&Node; 2]) -> Op
         tabs.iter().any(|tab| row.name.to_lowercase().contains(&tab.name.to_lowercase()))
     };
 
-    // More rows of other data repeat their buttons too.
+    let is_repeated =
+        |old: &[&Node], new: &[&Node]| old.iter().all(|row| count(new, row) > count(old, row));
+
+    // More rows of other data repeat their buttons too, but not each row's name.
     let known = texts(first);
     let has_no_new_text =
         texts(last).iter().all(|it| known.contains(it) || it.contains(char::is_numeric));
+    let has_other_rows = old.iter().any(|(site, old)| {
+        new.get(site).is_some_and(|new| new.len() > old.len() && !is_repeated(old, new))
+    });
+    if !has_no_new_text || has_other_rows {
+        return None;
+    }
 
     let doubled = old.iter().filter_map(|(site, old)| {
         let new = new.get(site).filter(|_| !elsewhere.contains_key(site))?;
         let is_doubled = old.iter().any(|row| row.name != old[0].name)
-            && has_no_new_text
-            && old.iter().all(|row| count(new, row) > count(old, row) && !is_about_tabs(row));
+            && is_repeated(old, new)
+            && !old.iter().any(|row| is_about_tabs(row));
         is_doubled.then(|| new[0])
     });
     doubled.min_by_key(|row| &row.source)
