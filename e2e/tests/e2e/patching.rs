@@ -68,11 +68,11 @@ fn walk(command: &str, format: Format, steps: usize) {
 #[test]
 fn each_kind_of_change_to_a_row_out_of_view_is_read() {
     let mut app = Host::Headless.start("fixtures inbox");
-    let buttons = ["subject", "note", "size", "folder", "read", "key", "lock", "receive"];
+    let buttons = ["sender", "subject", "note", "size", "folder", "read", "key", "lock"];
 
     for format in [Format::Outline, Format::Classic] {
         app.set_format(format);
-        for button in buttons.into_iter().chain(["lock", "badge", "ask", "close"]) {
+        for button in buttons.into_iter().chain(["receive", "lock", "badge", "ask", "close"]) {
             let before = app.run(&format!("hover #{button}")).screen;
             let outcome = app.run(&format!("click #{button}"));
 
