@@ -97,22 +97,22 @@ fn a_click_on_a_disabled_entry_must_not_reach_what_lies_under_it() {
     field(&["replay", trace.to_str().unwrap()], "leaky_menu", false).assert_code(0);
 }
 
-/// Replays `steps` on a page of the fixtures, as if they had shown a finding of this kind.
+/// Replays `steps` on an app, as if they had shown a finding of this kind.
 #[track_caller]
-fn lets_pass(kind: &str, page: &[&str], steps: &[&str]) {
+fn lets_pass(kind: &str, app: &str, args: &[&str], steps: &[&str]) {
     let folder = TempDir::new().unwrap();
     let trace = folder.path().join("finding.trace");
     let (count, steps) = (steps.len(), steps.join("\n"));
     fs::write(&trace, format!("llm-driver trace 1\nkind: {kind}\nsteps: {count}\n\n{steps}\n"))
         .unwrap();
 
-    driver(&["replay", trace.to_str().unwrap()]).app("fixtures").args(page).run().assert_code(0);
+    driver(&["replay", trace.to_str().unwrap()]).app(app).args(args).run().assert_code(0);
 }
 
 #[test]
 fn a_number_that_comes_back_into_an_emptied_field_is_no_bug() {
     let steps = [r#"type textbox """#, "resize 120x120", "resize 600x400"];
-    lets_pass("inconsistent", &["foreign", "copies"], &steps);
+    lets_pass("inconsistent", "fixtures", &["foreign", "copies"], &steps);
 }
 
 #[cfg(target_os = "linux")]
@@ -126,7 +126,7 @@ fn the_answer_to_a_file_dialog_is_never_late() {
         r#"type #note "new""#,
         "release",
     ];
-    lets_pass("race", &["notebook"], &steps);
+    lets_pass("race", "fixtures", &["notebook"], &steps);
 }
 
 #[test]
@@ -173,18 +173,13 @@ fn coverage_tells_the_buttons_of_one_helper_apart_and_lists_what_was_never_reach
 
 #[test]
 fn an_added_row_is_no_doubled_list_although_its_buttons_repeat() {
-    let folder = TempDir::new().unwrap();
-    let trace = folder.path().join("finding.trace");
-    let leave_one = "click #delete-send-invitations\nclick #delete-sort-old-photos\n";
+    let leave_one = ["click #delete-send-invitations", "click #delete-sort-old-photos"];
 
-    for (before, name) in [("", "1"), ("", "Renew passport"), (leave_one, "Renew passport")] {
+    for (before, name) in [(&[][..], "1"), (&[], "Renew passport"), (&leave_one, "Renew passport")]
+    {
         // Add returns to the list of all tasks, as a tab would.
-        let steps = format!(
-            "{before}click #clear-finished\ntype #new-task {name:?}\nclick #finished\nclick #add"
-        );
-        let count = steps.lines().count();
-        let text = format!("llm-driver trace 1\nkind: inconsistent\nsteps: {count}\n\n{steps}\n");
-        fs::write(&trace, text).unwrap();
-        driver(&["replay", trace.to_str().unwrap()]).app("planner").run().assert_code(0);
+        let typing = format!("type #new-task {name:?}");
+        let steps = ["click #clear-finished", &typing, "click #finished", "click #add"];
+        lets_pass("inconsistent", "planner", &[], &[before, &steps].concat());
     }
 }

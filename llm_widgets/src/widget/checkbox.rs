@@ -40,8 +40,8 @@ where
 struct Facts<'a> {
     /// The native checkbox gets it last, so that it is never copied, and then reports it itself.
     label: Option<text::Fragment<'a>>,
-    /// What is left of `label` once the native checkbox has it. Each builder would move it, which
-    /// measurably slows a shipped app.
+    /// What is left of `label` once the native checkbox has it. A shipped app goes without, as
+    /// moving it through each builder measurably slows `view`.
     #[cfg(feature = "remote")]
     given_label: Option<Label>,
     is_checked: bool,
