@@ -31,4 +31,6 @@ mod shell;
 mod task;
 mod trust;
 #[cfg(target_os = "linux")]
+mod verdicts;
+#[cfg(target_os = "linux")]
 mod world;
