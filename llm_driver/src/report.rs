@@ -22,7 +22,7 @@ use std::process::ExitCode;
 
 use serde::{Deserialize, Serialize};
 
-pub use case::{Bullet, Case, Played};
+pub use case::{Bullet, Case, Played, Unchecked};
 pub use comparison::{Comparison, Gone};
 pub use coverage::{Changed, Control, Coverage};
 pub use evidence::{Baseline, Cause, Evidence, Frame, Review};
@@ -65,6 +65,10 @@ pub struct Report {
     /// How it differs from an earlier run, if it was compared with one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub comparison: Option<Comparison>,
+    /// The ids of the earlier run's findings whose steps all went through again, with their monitor
+    /// running and no sighting. Only these does an exploration count as fixed.
+    #[serde(skip)]
+    pub(crate) retried: Vec<String>,
     /// What it cost.
     pub stats: Stats,
 }
@@ -222,6 +226,7 @@ impl Default for Report {
             coverage: None,
             changed: Vec::new(),
             comparison: None,
+            retried: Vec::new(),
             stats: Stats::default(),
         }
     }

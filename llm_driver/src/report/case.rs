@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Stats, Verdict};
+use super::{Kind, Stats, Verdict};
 
 /// One goal, or one scenario under one combination of settings, and how it ended.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -40,12 +40,25 @@ pub struct Case {
     /// With `--mutate`, the steps whose effect no check would miss.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub unnoticed: Vec<String>,
+    /// The monitors that could not run, so that the case says nothing about their kinds of bug.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unchecked: Vec<Unchecked>,
     /// What the sandbox blocked or kept private, each with the flag that allows it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub sandbox: Vec<String>,
     /// What this case alone cost, if the run has others.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub stats: Option<Stats>,
+}
+
+/// A monitor that could not run in a case.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Unchecked {
+    /// The kind of bug that it looks for.
+    pub kind: Kind,
+    /// Why it could not run: `it needs the headless host`.
+    pub reason: String,
 }
 
 /// Where a scenario's steps came from.

@@ -145,6 +145,11 @@ impl Folder {
         })))
     }
 
+    /// The findings of the run that `--compare` names, if it names one.
+    pub fn compared_findings(&self) -> &[Finding] {
+        self.earlier.as_ref().map_or(&[], |earlier| &earlier.findings)
+    }
+
     /// Changes the partial report, which is saved soon, and at the latest on Ctrl-C.
     pub fn update(&self, change: impl FnOnce(&mut Report)) {
         change(&mut lock(&self.draft.report));
