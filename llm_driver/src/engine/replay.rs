@@ -5,7 +5,7 @@ use std::path::Path;
 use super::{Author, Class, Log, Player, Verified};
 use crate::app::App;
 use crate::error::{Result, bail};
-use crate::files::trace::{Step, Trace};
+use crate::files::trace::{Trace, TraceLine};
 use crate::report::{Kind, Report, Severity, Verdict};
 use crate::rules::{Origin, Rules, Suspicion, text_hash};
 
@@ -14,7 +14,7 @@ use crate::rules::{Origin, Rules, Suspicion, text_hash};
 /// The report fails if the trace's bug shows again, a check fails, or the app crashes or hangs. A
 /// trace that no longer fits the app is an error.
 pub fn replay(trace: &Trace, path: &Path, app: &App, log: Log) -> Result<Report> {
-    let steps: Vec<&Step> = trace.steps().collect();
+    let steps: Vec<&TraceLine> = trace.steps().collect();
     let mut player =
         Player::start(&trace.reading(app), &Rules::all(&[], &[], true).with(trace.kind), log)?;
     let (earlier, last) = steps.split_at(steps.len().saturating_sub(1));
@@ -73,8 +73,8 @@ pub fn replay(trace: &Trace, path: &Path, app: &App, log: Log) -> Result<Report>
 impl Player {
     /// Plays steps of the trace at `path`, and tells whether all went through. One that is refused,
     /// or whose id now belongs to another control, is an error.
-    pub fn follow(&mut self, steps: &[&Step], path: &Path, author: Author) -> Result<bool> {
-        for Step { line, action, locator } in steps {
+    pub fn follow(&mut self, steps: &[&TraceLine], path: &Path, author: Author) -> Result<bool> {
+        for TraceLine { line, action, locator } in steps {
             let place = format!(
                 "{}:{line}: the trace no longer fits the app, so edit it or record it again",
                 path.display()
@@ -99,7 +99,7 @@ impl Player {
     }
 }
 
-fn is_covered(player: &Player, steps: &[&Step]) -> bool {
+fn is_covered(player: &Player, steps: &[&TraceLine]) -> bool {
     let mut targets =
         steps.iter().filter_map(|step| step.action.target()?.resolve(player.screen()).ok());
     targets.any(|index| player.screen()[index].covered)

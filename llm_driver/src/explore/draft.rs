@@ -20,7 +20,7 @@ use crate::app::App;
 use crate::engine::{Confirmer, Log, Run, Suspect, Verified};
 use crate::error::Result;
 use crate::files::scenario::Scenario;
-use crate::files::trace::Step;
+use crate::files::trace::TraceLine;
 use crate::report::{Case, Stats, Verdict};
 use crate::rules::Origin;
 use crate::text::{brief, count, markdown};
@@ -82,7 +82,9 @@ impl<'a> Drafter<'a> {
         }
         for Sample { way, .. } in samples {
             scripts.add_path(
-                way.into_iter().map(|action| Step { line: 0, action, locator: None }).collect(),
+                way.into_iter()
+                    .map(|action| TraceLine { line: 0, action, locator: None })
+                    .collect(),
             );
         }
         Ok(())

@@ -7,7 +7,7 @@ use llm_schema::Action;
 use crate::error::Result;
 use crate::files::config::Config;
 use crate::files::scenario::{self, Bullet, Scenario};
-use crate::files::trace::{Step, Trace};
+use crate::files::trace::{Trace, TraceLine};
 use crate::rules::{Origin, Property};
 
 #[derive(Clone, Default)]
@@ -15,7 +15,7 @@ pub(super) struct Scripts {
     /// Each with the text that it was read from.
     pub properties: Vec<(Property, Scenario)>,
     /// The actions of each scenario that starts from the plain app.
-    pub paths: Vec<Vec<Step>>,
+    pub paths: Vec<Vec<TraceLine>>,
 }
 
 impl Scripts {
@@ -42,7 +42,7 @@ impl Scripts {
         self.properties.push((property, scenario));
     }
 
-    pub fn add_path(&mut self, mut steps: Vec<Step>) {
+    pub fn add_path(&mut self, mut steps: Vec<TraceLine>) {
         steps.retain(|step| !matches!(step.action, Action::Expect(_) | Action::Let(..)));
         // What follows `hold` is an experiment, and no state to explore from.
         steps.truncate(

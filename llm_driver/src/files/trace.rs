@@ -22,7 +22,7 @@ use std::path::Path;
 
 use llm_schema::Action;
 
-use self::launch::Launch;
+use self::launch::Conditions;
 use super::scenario::{Bullet, Scenario};
 use crate::app::{App, Setting};
 use crate::error::Result;
@@ -44,7 +44,7 @@ pub struct Trace {
     /// The iced preset that the app booted from.
     pub preset: Option<String>,
     pub setting: Option<Setting>,
-    pub launch: Option<Launch>,
+    pub launch: Option<Conditions>,
     /// The hash of the scenario, as it read when this was recorded.
     pub scenario: Option<String>,
     /// The model that worked out the steps.
@@ -56,14 +56,14 @@ pub struct Trace {
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Section {
     pub bullet: Option<String>,
-    pub steps: Vec<Step>,
+    pub steps: Vec<TraceLine>,
     /// The hash of the screen on which a model judged the bullet true, or else
     /// [`ANY_SCREEN`](Self::ANY_SCREEN) or [`ONLY_STEPS`](Self::ONLY_STEPS).
     pub judged: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
-pub struct Step {
+pub struct TraceLine {
     /// Its line in the file, if it was read from one.
     pub line: usize,
     pub action: Action,
@@ -79,8 +79,10 @@ impl Trace {
     }
 
     fn with_launch(app: &App, actions: impl IntoIterator<Item = Action>) -> Self {
-        let steps =
-            actions.into_iter().map(|action| Step { line: 0, action, locator: None }).collect();
+        let steps = actions
+            .into_iter()
+            .map(|action| TraceLine { line: 0, action, locator: None })
+            .collect();
         Self { sections: vec![Section { steps, ..Section::default() }], ..Self::launching(app) }
     }
 
@@ -110,7 +112,7 @@ impl Trace {
         app
     }
 
-    pub fn steps(&self) -> impl Iterator<Item = &Step> {
+    pub fn steps(&self) -> impl Iterator<Item = &TraceLine> {
         self.sections.iter().flat_map(|section| &section.steps)
     }
 
@@ -132,12 +134,12 @@ impl Trace {
     }
 
     /// The steps of `scenario`, as far as they are known without a model.
-    pub fn steps_of(scenario: &Scenario) -> Vec<Step> {
+    pub fn steps_of(scenario: &Scenario) -> Vec<TraceLine> {
         match Self::read(&scenario.trace_path()) {
             Ok(trace) if trace.fits(scenario) => trace.steps().cloned().collect(),
             _ => {
                 let actions = scenario.bullets.iter().map_while(Bullet::action);
-                actions.map(|action| Step { line: 0, action, locator: None }).collect()
+                actions.map(|action| TraceLine { line: 0, action, locator: None }).collect()
             }
         }
     }
@@ -194,7 +196,7 @@ impl fmt::Display for Trace {
             if let Some(bullet) = bullet {
                 writeln!(f, "- {bullet}")?;
             }
-            for Step { action, locator, .. } in steps {
+            for TraceLine { action, locator, .. } in steps {
                 writeln!(f, "{action}")?;
                 if let Some(locator) = locator {
                     writeln!(f, "  aim: {locator}")?;

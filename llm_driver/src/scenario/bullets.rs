@@ -11,7 +11,7 @@ use crate::agent::{self, Agent, Budget, Ending, ModelClient, locate};
 use crate::engine::{Author, Class, Player, Run};
 use crate::error::{Error, Result};
 use crate::files::scenario::{Bullet, Scenario, description};
-use crate::files::trace::{Locator, Section, Step, Trace};
+use crate::files::trace::{Locator, Section, Trace, TraceLine};
 use crate::report::Kind;
 use crate::rules::{Origin, Suspicion};
 
@@ -28,7 +28,7 @@ pub(super) struct Bullets<'a> {
     /// Why those that did not hold did not, by their index.
     pub failures: BTreeMap<usize, String>,
     /// Those of the present one.
-    steps: Vec<Step>,
+    steps: Vec<TraceLine>,
     pub heals: Vec<Heal>,
     /// Whether any step is in neither the scenario nor its trace.
     pub has_news: bool,
@@ -187,7 +187,7 @@ impl<'a> Bullets<'a> {
     fn retrace(
         &mut self,
         player: &mut Player,
-        Step { action, locator, .. }: &Step,
+        TraceLine { action, locator, .. }: &TraceLine,
     ) -> Result<bool> {
         let (Some(target), Some(locator)) = (action.target(), locator) else {
             return self.take(player, &action.to_string(), Author::Trace);
@@ -379,8 +379,8 @@ fn id(screen: &Screen, index: usize) -> Target {
 }
 
 /// `action` as a step of a trace, with the control that it was aimed at on the screen `before` it.
-fn located(action: &Action, before: &Screen) -> Step {
+fn located(action: &Action, before: &Screen) -> TraceLine {
     let index = action.target().and_then(|target| target.resolve(before).ok());
     let locator = index.filter(|&it| !before[it].id.is_empty()).map(|it| Locator::at(before, it));
-    Step { line: 0, action: action.clone(), locator }
+    TraceLine { line: 0, action: action.clone(), locator }
 }

@@ -12,7 +12,7 @@ use crate::changes::{Changes, Distances};
 use crate::error::{Result, bail};
 use crate::files::config::Config;
 use crate::files::scenario::{self, Scenario};
-use crate::files::trace::{Step, Trace};
+use crate::files::trace::{Trace, TraceLine};
 
 /// The cases to run.
 pub struct Plan {
@@ -141,7 +141,7 @@ fn scenarios(options: &Options, config: &Config) -> Result<Vec<Arc<Scenario>>> {
 
 /// How near `scenario` comes to what has changed. It is nearest if it has changed itself.
 fn distance(scenario: &Scenario, changes: &Changes, distances: &Distances) -> u32 {
-    let of_step = |Step { action, locator, .. }: &Step| match (locator, action.target()) {
+    let of_step = |TraceLine { action, locator, .. }: &TraceLine| match (locator, action.target()) {
         (Some(locator), _) if !locator.sends.is_empty() => distances.of_message(&locator.sends),
         (_, Some(target)) => match target.parts().first()? {
             Target::Name(name) | Target::Id(name) => distances.of_label(name),

@@ -13,7 +13,7 @@ use crate::files::config::Config;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "kebab-case")]
-pub struct Launch {
+pub struct Conditions {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     args: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -36,7 +36,7 @@ impl Trace {
         let args =
             app.launch.args.iter().skip_while(|arg| is_cargo && *arg != "--").skip(is_cargo.into());
 
-        let launch = Launch {
+        let launch = Conditions {
             args: args.map(text).collect(),
             fixture: app.launch.fixture.as_ref().and_then(|folder| path::absolute(folder).ok()),
             real_clock: app.launch.real_clock,
@@ -52,7 +52,7 @@ impl Trace {
         Self {
             preset: app.launch.preset.clone(),
             setting: Some(setting).filter(|it| *it != Setting::default()),
-            launch: Some(launch).filter(|it| *it != Launch::default()),
+            launch: Some(launch).filter(|it| *it != Conditions::default()),
             ..Self::default()
         }
     }
@@ -64,7 +64,7 @@ impl Trace {
             setting.env.extend(known.env);
         }
         let mut app = app.clone().under(&setting);
-        let Launch { args, fixture, real_clock, env, avoid } =
+        let Conditions { args, fixture, real_clock, env, avoid } =
             self.launch.clone().unwrap_or_default();
 
         let own = &mut app.launch;

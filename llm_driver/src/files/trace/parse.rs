@@ -2,7 +2,7 @@
 
 use llm_schema::{Action, quote};
 
-use super::{FORMAT, OPENING, Section, Step, Trace};
+use super::{FORMAT, OPENING, Section, Trace, TraceLine};
 use crate::disk::Mistake;
 use crate::expression;
 
@@ -33,7 +33,7 @@ impl Trace {
         }
 
         let mut names = Vec::new();
-        for Step { line, action, .. } in trace.steps() {
+        for TraceLine { line, action, .. } in trace.steps() {
             expression::validate(action, &mut names).map_err(|it| (*line, it.to_string()))?;
         }
 
@@ -65,7 +65,7 @@ impl Trace {
         if action.is_ending() {
             return Err(format!("`{action}` has no place in a trace; remove it"));
         }
-        self.section().steps.push(Step { line: number, action, locator: None });
+        self.section().steps.push(TraceLine { line: number, action, locator: None });
         Ok(())
     }
 
