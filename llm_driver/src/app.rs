@@ -1,5 +1,7 @@
 //! How to get an app: run a program, build a package, or attach to one that runs.
 
+mod backend;
+mod cargo;
 mod connection;
 mod desktop;
 #[cfg(test)]
@@ -9,21 +11,23 @@ mod group;
 mod home;
 mod launch;
 mod link;
+mod options;
 mod output;
 mod package;
 mod process;
 mod sandbox;
+#[cfg(test)]
+mod script;
 mod session;
 mod setting;
-mod watchdog;
 mod world;
 
+pub(crate) use cargo::{LIBRARY, cargo, members};
+pub(crate) use options::LaunchOptions;
 pub use package::Package;
-pub(crate) use package::{LIBRARY, cargo, members};
 pub use session::Session;
 pub(crate) use setting::Setting;
 
-use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::{self, PathBuf};
@@ -45,7 +49,7 @@ pub struct App {
     pub(crate) address: Address,
     /// The package that the program was built from, if it was.
     package: Option<Package>,
-    pub(crate) launch: Launch,
+    pub(crate) launch: LaunchOptions,
     pub(crate) secrets: Vec<String>,
     pub(crate) options: wire::Options,
 }
@@ -55,30 +59,7 @@ pub(crate) enum Address {
     Program(PathBuf),
     Socket(String),
     #[cfg(test)]
-    Fake(fake::Script),
-}
-
-/// The settings that matter only when the driver starts the process.
-#[derive(Debug, Clone, Default)]
-pub(crate) struct Launch {
-    pub args: Vec<OsString>,
-    pub env: BTreeMap<OsString, OsString>,
-    pub window: bool,
-    pub preset: Option<String>,
-    pub setting: Setting,
-    pub real_clock: bool,
-    pub fixture: Option<PathBuf>,
-    pub real_home: bool,
-    pub desktop: bool,
-    pub timeout: Option<Duration>,
-    pub allow_write: Vec<PathBuf>,
-    pub allow_net: bool,
-    pub no_sandbox: bool,
-    /// Whether the app has shown that it cannot run on the virtual clock's one thread.
-    pub needs_threads: bool,
-    /// What a `reopen` carries over: whether results are held, and how far the clocks have moved.
-    is_holding: bool,
-    waited: Duration,
+    Fake(script::Script),
 }
 
 impl App {
@@ -103,7 +84,7 @@ impl App {
         Self {
             address,
             package: None,
-            launch: Launch::default(),
+            launch: LaunchOptions::default(),
             secrets: Vec::new(),
             options: wire::Options::default(),
         }
@@ -202,15 +183,6 @@ impl App {
         self
     }
 
-    /// Launches the app, or attaches to it.
-    ///
-    /// # Errors
-    ///
-    /// If a declared secret has no value, or the app does not start or cannot be reached.
-    pub fn start(&self) -> Result<Session> {
-        Session::start(self.clone())
-    }
-
     /// Fails if steps that no person has read would run with no sandbox, unless that was asked for.
     pub(crate) fn require_sandbox(&self) -> Result<()> {
         match sandbox::lack()
@@ -250,15 +222,5 @@ impl App {
 
         near.flat_map(path::absolute)
             .find_map(|start| start.ancestors().map(|root| root.join(file)).find(|it| it.is_file()))
-    }
-}
-
-impl Launch {
-    fn has_display(&self) -> bool {
-        self.window || self.desktop
-    }
-
-    fn has_fresh_home(&self) -> bool {
-        !self.real_home || self.fixture.is_some()
     }
 }

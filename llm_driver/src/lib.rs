@@ -43,6 +43,7 @@ mod cleanup;
 mod disk;
 mod error;
 mod expression;
+mod os;
 mod parallel;
 mod secrets;
 mod text;

@@ -6,7 +6,7 @@ use std::{env, fs, io};
 
 use llm_schema::environment::DESKTOP;
 
-use super::Launch;
+use super::LaunchOptions;
 
 /// The folder in which the stand-ins are, and leave their files.
 pub(super) struct Desktop(PathBuf);
@@ -37,7 +37,7 @@ impl Desktop {
     }
 
     /// Puts the stand-ins first on the `PATH`, and hides what `launch` has not asked for.
-    pub fn apply(&self, command: &mut Command, launch: &Launch) {
+    pub fn apply(&self, command: &mut Command, launch: &LaunchOptions) {
         let path =
             launch.env.get(&std::ffi::OsString::from("PATH")).cloned().or(env::var_os("PATH"));
         let folders =

@@ -1,24 +1,14 @@
 //! An app that is a plain function, so that the engine can be tested with no process.
 
-use std::fmt;
 use std::sync::Arc;
 
 use llm_schema::wire::Options;
 use llm_schema::{Action, Node, Outcome, Refusal, Role, Screen, Source, Status};
 
-use super::session::Backend;
+use super::backend::Backend;
+use super::script::Script;
 use super::{Address, App};
 use crate::error::{Result, bail};
-
-/// Gives the screen that follows from the number of the launch and the actions so far, or else how
-/// the app has ended.
-type View = dyn Fn(usize, &[Action]) -> Result<Vec<Node>, llm_schema::Ending> + Send + Sync;
-
-#[derive(Clone)]
-pub(crate) struct Script {
-    view: Arc<View>,
-    launches: Arc<std::sync::atomic::AtomicUsize>,
-}
 
 pub(super) struct Fake {
     script: Script,
@@ -115,11 +105,5 @@ impl Backend for Fake {
 
     fn output(&self) -> String {
         String::new()
-    }
-}
-
-impl fmt::Debug for Script {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("Script")
     }
 }

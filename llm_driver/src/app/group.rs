@@ -9,7 +9,7 @@ use std::process::{Child, Command};
 #[cfg(unix)]
 pub(super) struct Group {
     leader: nix::unistd::Pid,
-    _watch: super::watchdog::Watch,
+    _watch: crate::os::Watch,
 }
 
 #[cfg(unix)]
@@ -19,7 +19,7 @@ impl Group {
 
         let child = command.process_group(0).spawn()?;
         let leader = nix::unistd::Pid::from_raw(child.id().cast_signed());
-        Ok((child, Self { leader, _watch: super::watchdog::Watch::new(format!("-{leader}")) }))
+        Ok((child, Self { leader, _watch: crate::os::Watch::new(format!("-{leader}")) }))
     }
 }
 

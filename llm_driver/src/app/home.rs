@@ -7,11 +7,11 @@ use std::{env, fs, io};
 use llm_schema::{Refusal, quote};
 use walkdir::WalkDir;
 
-use super::Launch;
+use super::LaunchOptions;
 use super::desktop::Desktop;
-use super::watchdog::Watch;
 use crate::cleanup::Cleanup;
 use crate::error::{Context, Result};
+use crate::os::Watch;
 
 /// The variables that lead to a user's files, and their places within a home.
 #[cfg(unix)]
@@ -36,7 +36,7 @@ pub(super) struct Home {
 }
 
 impl Home {
-    pub fn new(launch: &Launch) -> Result<Self> {
+    pub fn new(launch: &LaunchOptions) -> Result<Self> {
         const MAKE: &str = "make a home for the app in the temporary folder";
 
         let mut builder = tempfile::Builder::new();
@@ -68,7 +68,7 @@ impl Home {
     }
 
     /// Makes this the home of `command`.
-    pub fn move_in(&self, command: &mut Command, launch: &Launch) {
+    pub fn move_in(&self, command: &mut Command, launch: &LaunchOptions) {
         let home = &self.path;
         if launch.has_fresh_home() {
             command.env("HOME", home).envs(cfg!(windows).then_some(("USERPROFILE", home)));

@@ -16,7 +16,7 @@ use tokio::time::timeout;
 use super::connection::{self, Connection};
 use super::home::Home;
 use super::process::{ADOPT, EXIT_TIMEOUT, Process};
-use super::{Address, App, Launch, sandbox};
+use super::{Address, App, LaunchOptions, sandbox};
 use crate::error::{Context, Result, bail};
 use crate::model;
 use crate::text::last_output;
@@ -75,7 +75,7 @@ fn is_cargo(program: &Path) -> bool {
 }
 
 /// What `cargo run` would run, once it has built that outside the sandbox.
-fn cargo_run(cargo: &Path, launch: &Launch) -> Result<Command> {
+fn cargo_run(cargo: &Path, launch: &LaunchOptions) -> Result<Command> {
     const PRINT: &str = r#"target.'cfg(all())'.runner = ['sh', '-c', 'printf "%s\0" "$CARGO_MANIFEST_DIR" "$@"', 'sh']"#;
 
     let toolchain =
@@ -97,7 +97,7 @@ fn cargo_run(cargo: &Path, launch: &Launch) -> Result<Command> {
     }
 }
 
-fn command(program: &Path, launch: &Launch, home: &Home) -> Result<Command> {
+fn command(program: &Path, launch: &LaunchOptions, home: &Home) -> Result<Command> {
     let mut command = Command::new(program);
     command.args(&launch.args);
     if is_cargo(program) && !launch.no_sandbox && sandbox::lack().is_none() {

@@ -9,10 +9,10 @@ use llm_schema::{Action, Ending, Note, Outcome, Refusal, Screen, Spares, Status}
 use tokio::runtime::{self, Runtime};
 use tokio::task::LocalSet;
 
+use super::backend::Backend;
 use super::connection::{self, Connection, NoReply};
 use super::home::Home;
 use super::process::{self, EXIT_TIMEOUT, Process};
-use super::session::Backend;
 use super::{Address, App, launch};
 use crate::error::{Context, Error, Result, bail};
 use crate::secrets;

@@ -15,7 +15,7 @@ use llm_schema::wire::Token;
 use llm_schema::{Ending, Note, NoteKind, Status};
 use tokio::net::TcpStream;
 
-use super::Launch;
+use super::LaunchOptions;
 use super::group::Group;
 use super::home::Home;
 use super::output::Output;
@@ -52,7 +52,7 @@ impl Process {
     /// Starts `command`, which may call back on the port `launcher`.
     pub fn spawn(
         mut command: Command,
-        launch: &Launch,
+        launch: &LaunchOptions,
         home: &Home,
         token: &Token,
         launcher: u16,

@@ -57,7 +57,7 @@ pub(super) fn lack() -> Option<&'static str> {
 #[cfg(not(target_os = "linux"))]
 pub(super) fn spawn(
     command: &mut std::process::Command,
-    _: &super::Launch,
+    _: &super::LaunchOptions,
     _: &super::home::Home,
     _: u16,
     _: &Attempts,

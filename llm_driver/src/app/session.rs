@@ -3,9 +3,10 @@
 use std::ffi::OsStr;
 use std::{env, fmt};
 
-use llm_schema::wire::{Options, Secret};
+use llm_schema::wire::Secret;
 use llm_schema::{Action, Check, Format, Note, NoteKind, Outcome, Status};
 
+use super::backend::Backend;
 use super::link::Link;
 use super::world::World;
 use super::{Address, App};
@@ -26,24 +27,19 @@ pub struct Session {
     backend: Box<dyn Backend>,
 }
 
-/// What a session talks to: a process, or a script in the engine's tests.
-pub(super) trait Backend {
-    /// Carries out `action`, or with none, reads the screen.
-    fn step(&mut self, action: Option<&str>, options: &Options) -> Result<Outcome>;
-    fn restart(&mut self, app: &App) -> Result<Outcome>;
-    fn screenshot(&mut self) -> Result<Vec<u8>>;
-    fn state(&mut self) -> Result<serde_json::Value>;
-    fn output(&self) -> String;
-    fn is_running(&self) -> bool;
-
-    /// Whether the app has turned out to need its own executor.
-    fn needs_threads(&self) -> bool {
-        false
+impl App {
+    /// Launches the app, or attaches to it.
+    ///
+    /// # Errors
+    ///
+    /// If a declared secret has no value, or the app does not start or cannot be reached.
+    pub fn start(&self) -> Result<Session> {
+        Session::start(self.clone())
     }
 }
 
 impl Session {
-    pub(super) fn start(mut app: App) -> Result<Self> {
+    fn start(mut app: App) -> Result<Self> {
         app.options.secrets = app.secrets.iter().map(|name| secret(name)).collect::<Result<_>>()?;
         app.options.allows_update = true;
         let keys = model::key_variables().filter_map(|name| {

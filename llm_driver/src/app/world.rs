@@ -11,9 +11,9 @@ use llm_schema::{
 };
 
 use super::App;
+use super::backend::Backend;
 use super::home::Home;
 use super::link::Link;
-use super::session::Backend;
 use crate::error::Result;
 use crate::secrets;
 use crate::text::clip;

@@ -13,7 +13,7 @@ use landlock::{
 use super::overlays::Overlays;
 use super::policy::Policy;
 use super::{Attempts, filter, supervisor};
-use crate::app::Launch;
+use crate::app::LaunchOptions;
 use crate::app::group::Group;
 use crate::app::home::Home;
 
@@ -34,7 +34,7 @@ pub(in crate::app) fn lack() -> Option<&'static str> {
 /// Starts `command`, which may connect to the driver on the loopback port `launcher`.
 pub(in crate::app) fn spawn(
     command: &mut Command,
-    launch: &Launch,
+    launch: &LaunchOptions,
     home: &Home,
     launcher: u16,
     attempts: &Attempts,

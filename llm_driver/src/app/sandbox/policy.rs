@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use llm_schema::{Note, NoteKind};
 
-use crate::app::Launch;
+use crate::app::LaunchOptions;
 use crate::app::home::Home;
 use crate::text::shell;
 
@@ -32,12 +32,12 @@ pub(super) struct Policy {
     /// Those in which they go to a private copy.
     pub private: Vec<PathBuf>,
     pub devices: Vec<PathBuf>,
-    launch: Launch,
+    launch: LaunchOptions,
     launcher: u16,
 }
 
 impl Policy {
-    pub fn new(launch: &Launch, home: &Home, launcher: u16) -> io::Result<Self> {
+    pub fn new(launch: &LaunchOptions, home: &Home, launcher: u16) -> io::Result<Self> {
         let mut writable = vec![home.root.canonicalize()?];
         writable.extend(
             launch

@@ -12,7 +12,7 @@ const SCRIPT: &str = r#"while read -r line; do last=$line; done
 for it in $last; do case $it in -*) kill -s KILL -- "$it";; *) chmod -R u+rwX -- "./$it"; rm -rf -- "./$it";; esac; done"#;
 
 /// A process group, as `-ID`, or the name of a folder in the temporary one, until this is dropped.
-pub(super) struct Watch(String);
+pub struct Watch(String);
 
 impl Watch {
     pub fn new(item: String) -> Self {

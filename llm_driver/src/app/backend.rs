@@ -1,0 +1,23 @@
+//! What a session talks to.
+
+use llm_schema::Outcome;
+use llm_schema::wire::Options;
+
+use super::App;
+use crate::error::Result;
+
+/// A process, or a script in the engine's tests.
+pub(super) trait Backend {
+    /// Carries out `action`, or with none, reads the screen.
+    fn step(&mut self, action: Option<&str>, options: &Options) -> Result<Outcome>;
+    fn restart(&mut self, app: &App) -> Result<Outcome>;
+    fn screenshot(&mut self) -> Result<Vec<u8>>;
+    fn state(&mut self) -> Result<serde_json::Value>;
+    fn output(&self) -> String;
+    fn is_running(&self) -> bool;
+
+    /// Whether the app has turned out to need its own executor.
+    fn needs_threads(&self) -> bool {
+        false
+    }
+}

@@ -1,0 +1,5 @@
+//! All that differs between operating systems.
+
+mod watchdog;
+
+pub use watchdog::Watch;
