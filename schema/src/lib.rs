@@ -34,6 +34,8 @@ mod volatile;
 
 pub mod environment;
 #[doc(hidden)]
+pub mod lexicon;
+#[doc(hidden)]
 pub mod message;
 #[cfg(feature = "wire")]
 pub mod wire;

@@ -1,5 +1,7 @@
 //! Reads the text that `Debug` writes for an app's message, such as `Row(7, Rename("A"))`.
 
+use crate::lexicon::{MESSAGE_FIELDS, USES, WRAPPERS};
+
 /// A message without its data: `Row(Delete)` for `Row(7, Delete)`, whichever the row.
 pub fn kind(message: &str) -> String {
     let variants: Vec<&str> = variants(message).map(|(variant, _)| variant).collect();
@@ -15,9 +17,7 @@ pub fn names(message: &str) -> impl Iterator<Item = &str> {
 
 /// What a message is for, in words: `Delete` for `TaskMessage(7, Delete)`.
 pub fn purpose(message: &str) -> String {
-    const WRAPPERS: [&str; 9] =
-        ["Message", "Msg", "Event", "Id", "Index", "Key", "Some", "None", "Ok"];
-
+    let is_wrapper = |variant: &str| WRAPPERS.strip_from(variant).is_some();
     let all: Vec<(&str, &str)> = variants(message).collect();
     // A variant that pairs an index with another message only routes that message.
     let routes = |rest: &str| {
@@ -27,14 +27,15 @@ pub fn purpose(message: &str) -> String {
                 .starts_with(char::is_uppercase)
         })
     };
-    let telling = all.iter().filter(|(variant, rest)| {
-        !WRAPPERS.iter().any(|w| variant.ends_with(w)) && !routes(rest) && !wraps(rest)
-    });
+    let telling =
+        all.iter().filter(|(variant, rest)| !is_wrapper(variant) && !routes(rest) && !wraps(rest));
     let mut telling: Vec<&str> = telling.map(|(variant, _)| *variant).take(3).collect();
     // `Toggled` says nothing without the `Filter` around it.
-    if let [only @ ("Toggled" | "Changed" | "Pressed" | "Clicked" | "Selected")] = telling[..] {
+    if let [only] = telling[..]
+        && USES.contains(only)
+    {
         let outer = all.iter().map(|(variant, _)| *variant).take_while(|it| *it != only).last();
-        telling.splice(..0, outer.filter(|outer| !WRAPPERS.iter().any(|it| outer.ends_with(it))));
+        telling.splice(..0, outer.filter(|outer| !is_wrapper(outer)));
     } else if telling.is_empty() {
         telling.extend(all.first().map(|(variant, _)| *variant));
     }
@@ -65,7 +66,7 @@ fn wraps(rest: &str) -> bool {
     let mut fields =
         fields.into_iter().flat_map(|it| it.split(',')).filter_map(|it| it.split_once(": "));
     fields.any(|(name, value)| {
-        ["event", "message", "msg", "action"].iter().any(|it| name.ends_with(it))
+        MESSAGE_FIELDS.0.iter().any(|field| name.ends_with(field))
             && value.starts_with(char::is_uppercase)
     })
 }

@@ -3,15 +3,7 @@
 use std::borrow::Cow;
 
 use crate::environment::LAUNCH_FOLDER;
-
-const SIZES: [&str; 11] =
-    ["b", "bytes", "kb", "mb", "gb", "tb", "kib", "mib", "gib", "tib", "byte"];
-const TIME_UNITS: [&str; 16] = [
-    "d", "day", "days", "h", "hr", "hour", "hours", "m", "min", "mins", "minute", "minutes", "s",
-    "sec", "second", "seconds",
-];
-const MONTHS: [&str; 12] =
-    ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
+use crate::lexicon::{AGO, CLOCK_SUFFIXES, MONTHS, SIZE_UNITS, TIME_UNITS};
 
 /// `text` without its times, dates, versions and file sizes, and with paths that start at the
 /// app's home: `Saved home/a.txt` of `Saved /tmp/llm-driver-x1/home/a.txt 10:42 (3 KiB)`.
@@ -51,11 +43,11 @@ fn volatile_words(words: &[&str]) -> usize {
         return length;
     }
     match *words {
-        [count, _, "ago", ..] if is_number(count) => 3,
-        [age, "ago", ..] if age.starts_with(char::is_numeric) => 2,
-        [time, "am" | "pm" | "utc", ..] if is_time(time) => 2,
-        [count, unit, ..] if is_number(count) && SIZES.contains(&unit) => 2,
-        [a, b, ref rest @ ..] if is_month(a) && is_number(b) || is_number(a) && is_month(b) => {
+        [count, _, ago, ..] if is_number(count) && AGO.contains(ago) => 3,
+        [age, ago, ..] if age.starts_with(char::is_numeric) && AGO.contains(ago) => 2,
+        [time, suffix, ..] if is_time(time) && CLOCK_SUFFIXES.contains(suffix) => 2,
+        [count, unit, ..] if is_number(count) && SIZE_UNITS.contains(unit) => 2,
+        [a, b, ref rest @ ..] if is_day(a, b) || is_day(b, a) => {
             2 + usize::from(rest.first().is_some_and(|year| year.len() == 4 && is_number(year)))
         }
         [word, ..] => usize::from(is_time(word) || is_stamp(word) || is_size(word)),
@@ -70,7 +62,9 @@ fn elapsed_time(words: &[&str]) -> Option<usize> {
     loop {
         rest = match rest {
             [count, unit, rest @ ..] if is_number(count) && TIME_UNITS.contains(unit) => rest,
-            [word, rest @ ..] if unit_of(word).is_some_and(|it| TIME_UNITS.contains(&it)) => rest,
+            [word, rest @ ..] if unit_of(word).is_some_and(|unit| TIME_UNITS.contains(unit)) => {
+                rest
+            }
             _ => return (parts > 1).then_some(words.len() - rest.len()),
         };
         parts += 1;
@@ -87,15 +81,12 @@ fn is_number(word: &str) -> bool {
     !word.is_empty() && word.chars().all(|c| c.is_ascii_digit() || matches!(c, '.' | ','))
 }
 
-fn is_month(word: &str) -> bool {
-    const ENDINGS: [&str; 12] =
-        ["uary", "ruary", "ch", "il", "", "e", "y", "ust", "tember", "ober", "ember", "ember"];
-    (MONTHS.iter().zip(ENDINGS))
-        .any(|(start, end)| word.strip_prefix(start).is_some_and(|it| it.is_empty() || it == end))
+fn is_day(month: &str, day: &str) -> bool {
+    is_number(day) && MONTHS.contains(month)
 }
 
 fn is_size(word: &str) -> bool {
-    unit_of(word).is_some_and(|unit| unit != "b" && SIZES.contains(&unit))
+    unit_of(word).is_some_and(|unit| unit != "b" && SIZE_UNITS.contains(unit))
 }
 
 fn is_time(word: &str) -> bool {

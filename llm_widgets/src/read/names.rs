@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use llm_schema::lexicon::{CALLBACK_ENDINGS, MINUS, MODIFIERS, PLUS};
 use llm_schema::{Naming, Node, Role, Screen, Source, message};
 use rustc_hash::FxHashMap;
 
@@ -107,10 +108,7 @@ pub(crate) fn is_telling(tip: &str) -> bool {
     let keys = tip.trim().trim_matches(['(', ')', '[', ']']);
     let is_shortcut =
         keys.split_once('+').is_some_and(|(first, _)| {
-            ["ctrl", "alt", "shift", "cmd", "super"]
-                .iter()
-                .any(|it| first.trim().eq_ignore_ascii_case(it))
-                && keys.split('+').all(|key| !key.trim().contains(' '))
+            MODIFIERS.contains(first.trim()) && keys.split('+').all(|key| !key.trim().contains(' '))
         }) || keys.strip_prefix('F').is_some_and(|number| number.parse::<u8>().is_ok());
 
     !keys.is_empty() && !is_shortcut && !is_reading(tip)
@@ -118,16 +116,13 @@ pub(crate) fn is_telling(tip: &str) -> bool {
 
 /// What a type of the app says: `List` for `app::Message::ListSelected`. A closure says nothing.
 fn purpose_of(type_name: &str) -> Option<String> {
-    const ENDINGS: [&str; 7] =
-        ["Changed", "Selected", "Toggled", "Picked", "Chosen", "Edited", "Input"];
-
     let path = type_name.strip_prefix("core::option::Option<").unwrap_or(type_name);
     let path = path.trim_start_matches('&').split(['<', '>']).next()?;
     let path = path.trim_end_matches("::{{constructor}}");
     let (module, name) = path.rsplit_once("::")?;
     let is_own = !["std", "core", "alloc", "fn("].iter().any(|it| module.starts_with(it));
 
-    let stem = ENDINGS.iter().find_map(|it| name.strip_suffix(it)).filter(|it| !it.is_empty());
+    let stem = CALLBACK_ENDINGS.strip_from(name).filter(|stem| !stem.is_empty());
     let is_name = name.starts_with(char::is_uppercase) && !type_name.contains("{{closure}}");
     (is_own && is_name).then(|| message::words(&[stem.unwrap_or(name)]))
 }
@@ -172,8 +167,8 @@ fn derive<'a>(
 fn is_stepper(screen: &Screen, index: usize) -> bool {
     let sign = |index: usize| match screen[index].icon.as_str() {
         _ if screen[index].role != Role::Button => 0,
-        "remove" | "minus" | "dash" => -1,
-        "add" | "plus" => 1,
+        icon if MINUS.contains(icon) => -1,
+        icon if PLUS.contains(icon) => 1,
         _ => 0,
     };
     let mut siblings = screen.parent(index).into_iter().flat_map(|parent| screen.children(parent));

@@ -2,12 +2,14 @@
 //!
 //! A primary button stands out from its neighbours too. So buttons count as tabs only if their
 //! messages say that they choose among things, or if one line of code has built three or more.
+//! Their labels play no part, so a translated app reads the same.
 
 use std::cell::RefCell;
 use std::hash::BuildHasher;
 
 use iced_core::{Background, Color, Rectangle};
 use iced_tiny_skia::Layer;
+use llm_schema::lexicon::{CHOICE_ENDINGS, CHOICE_VERBS, COMMANDS, PLACES, PRIMARY, Words};
 use llm_schema::{Role, Visibility, message};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
@@ -15,35 +17,40 @@ use super::color::{blend, chroma, distance, hue};
 use crate::read::names;
 use crate::tree::WidgetNode;
 
-/// Words that mark a message as a tab's wherever they stand in it.
-const PLACES: [&str; 10] =
-    ["tab", "page", "screen", "view", "nav", "navigate", "route", "section", "mode", "goto"];
-/// Words with which the message of a choice starts.
-const CHOICES: [&str; 12] = [
-    "select", "set", "show", "switch", "filter", "sort", "choose", "pick", "change", "go", "tool",
-    "theme",
-];
-/// Words that mark a message as a command, whatever else it says.
-const COMMANDS: [&str; 9] =
-    ["next", "previous", "prev", "back", "first", "last", "new", "close", "add"];
-
-/// Labels of the buttons that stand out because they are the usual thing to press.
-const PRIMARY: [&str; 14] = [
-    "ok", "save", "apply", "submit", "add", "next", "continue", "send", "yes", "confirm", "start",
-    "run", "create", "done",
-];
-
 thread_local! {
     /// What each button's message said, by a hash of its source and its name.
-    static CHOICE_OF: RefCell<FxHashMap<u64, Option<Choice>>> = RefCell::default();
+    static INTENTS: RefCell<FxHashMap<u64, Intent>> = RefCell::default();
 }
 
-/// What a button chooses among.
-#[derive(Clone)]
-struct Choice {
-    family: String,
-    /// Whether its label is in its message, as `Home` is in `Tab(Home)`.
-    is_labelled_so: bool,
+/// What a button's message says that it is for.
+#[derive(Debug, Clone, PartialEq)]
+enum Intent {
+    /// It picks one of a `family`, as the `kind` `Tab(Home)` picks a tab.
+    Choice {
+        family: String,
+        kind: String,
+    },
+    /// It is the usual button to press, as `Save` is.
+    Primary,
+    Unknown,
+}
+
+impl Intent {
+    fn of(message: &str) -> Self {
+        let kind = message::kind(message);
+        let variants: Vec<&str> = kind.trim_end_matches(')').split('(').collect();
+        let words = message::words(&variants);
+        let starts = |verbs: Words, variant: &str| verbs.starts(&message::words(&[variant]));
+        let chooses = |variant: &&str| {
+            starts(CHOICE_VERBS, variant) || CHOICE_ENDINGS.strip_from(variant).is_some()
+        };
+
+        match PLACES.find(&words).or_else(|| variants.iter().copied().find(chooses)) {
+            Some(family) if !COMMANDS.has(&words) => Self::Choice { family: family.into(), kind },
+            _ if variants.iter().any(|variant| starts(PRIMARY, variant)) => Self::Primary,
+            _ => Self::Unknown,
+        }
+    }
 }
 
 /// The sets of sibling buttons that do not all look alike.
@@ -74,7 +81,7 @@ impl Buttons {
             if set.iter().any(|(_, look)| *look != set[0].1) {
                 for button in candidates(parent) {
                     button.may_be_tab =
-                        CHOICE_OF.with_borrow(|known| !known.contains_key(&site(button)));
+                        INTENTS.with_borrow(|known| !known.contains_key(&site(button)));
                 }
                 sets.push(set);
             }
@@ -96,29 +103,34 @@ impl Buttons {
             let Some(set) = self.0.iter().find(is_own) else { return };
 
             let mut families: FxHashMap<u64, Vec<usize>> = FxHashMap::default();
-            let choices: Vec<_> =
-                buttons.iter_mut().map(|button| choice(button, keeps_all)).collect();
-            for (index, (button, choice)) in buttons.iter().zip(&choices).enumerate() {
-                let family = choice.as_ref().map(|it| &it.family).ok_or(&button.node.source);
-                families.entry(FxBuildHasher.hash_one(family)).or_default().push(index);
+            let intents: Vec<_> =
+                buttons.iter_mut().map(|button| intent(button, keeps_all)).collect();
+            for (index, (button, intent)) in buttons.iter().zip(&intents).enumerate() {
+                let family = match intent {
+                    Intent::Choice { family, .. } => FxBuildHasher.hash_one(family),
+                    _ => FxBuildHasher.hash_one(&button.node.source),
+                };
+                families.entry(family).or_default().push(index);
             }
 
             for tabs in families.into_values() {
-                let is_sure_pair = |&[a, b]: &[usize; 2]| match (&choices[a], &choices[b]) {
-                    (Some(first), Some(second)) => {
-                        buttons[a].node.source == buttons[b].node.source
-                            || first.is_labelled_so && second.is_labelled_so
+                let is_sure_pair = |a: usize, b: usize| match (&intents[a], &intents[b]) {
+                    (Intent::Choice { kind: first, .. }, Intent::Choice { kind: second, .. }) => {
+                        first != second || buttons[a].node.source == buttons[b].node.source
                     }
-                    _ => {
-                        [a, b].iter().all(|&it| buttons[it].is_painted && !is_primary(buttons[it]))
-                    }
+                    // Two buttons that a foreign widget draws in an overlay are a dialog's answers.
+                    _ => [a, b]
+                        .iter()
+                        .all(|&tab| buttons[tab].is_painted && !buttons[tab].is_overlay),
                 };
                 let selected = match tabs[..] {
-                    [a, b] if is_sure_pair(&[a, b]) && set[a].1 != set[b].1 => {
+                    [a, b] if is_sure_pair(a, b) && set[a].1 != set[b].1 => {
                         Some(if set[a].1.weight() > set[b].1.weight() { a } else { b })
                     }
-                    [_, _, _, ..] => odd_one(&tabs, set).filter(|&it| {
-                        choices[it].is_some() || !(set[it].1.warns() || is_primary(buttons[it]))
+                    [_, _, _, ..] => odd_one(&tabs, set).filter(|&tab| match intents[tab] {
+                        Intent::Choice { .. } => true,
+                        Intent::Primary => false,
+                        Intent::Unknown => !set[tab].1.warns(),
                     }),
                     _ => None,
                 };
@@ -151,12 +163,6 @@ fn is_candidate(widget: &WidgetNode) -> bool {
         && node.visibility == Visibility::Visible
 }
 
-fn is_primary(button: &WidgetNode) -> bool {
-    let label = if button.node.name.is_empty() { &button.node.icon } else { &button.node.name };
-    let verb = label.split(' ').next().unwrap_or_default();
-    PRIMARY.iter().any(|it| verb.eq_ignore_ascii_case(it))
-}
-
 fn site(button: &WidgetNode) -> u64 {
     FxBuildHasher.hash_one((
         &button.node.source,
@@ -166,34 +172,18 @@ fn site(button: &WidgetNode) -> u64 {
     ))
 }
 
-/// What `button` chooses among, which is learnt from its message the first time.
-fn choice(button: &mut WidgetNode, keeps_message: bool) -> Option<Choice> {
-    let learn = || {
-        let kind = message::kind(button.message.as_ref()?);
-        let variants: Vec<&str> = kind.trim_end_matches(')').split('(').collect();
-        let words = message::words(&variants).to_lowercase();
-        let has = |word: &str| words.split(' ').any(|it| it == word);
-
-        let first_word = |variant: &str| message::words(&[variant]).to_lowercase();
-        let chooses = |variant: &&&str| {
-            let words = first_word(variant);
-            CHOICES.iter().any(|it| words.split(' ').next() == Some(it))
-                || words.ends_with("selected")
-        };
-        let family = PLACES.iter().find(|it| has(it)).or_else(|| variants.iter().find(chooses))?;
-        let is_labelled_so = button.node.name.to_lowercase().split_whitespace().all(has);
-        (!COMMANDS.iter().any(|it| has(it)))
-            .then(|| Choice { family: (*family).to_owned(), is_labelled_so })
-    };
-    let choice =
-        CHOICE_OF.with_borrow_mut(|known| known.entry(site(button)).or_insert_with(learn).clone());
+/// What `button` is for, which is learnt from its message the first time.
+fn intent(button: &mut WidgetNode, keeps_message: bool) -> Intent {
+    let learn = || button.message.as_deref().map_or(Intent::Unknown, Intent::of);
+    let intent =
+        INTENTS.with_borrow_mut(|known| known.entry(site(button)).or_insert_with(learn).clone());
 
     let has_words =
         button.node.name.contains(char::is_alphanumeric) || names::is_telling(&button.node.tip);
     if has_words && !keeps_message {
         button.message = None;
     }
-    choice
+    intent
 }
 
 /// The one of three or more `tabs` that looks unlike the others, which all look alike.
@@ -273,5 +263,22 @@ impl Look {
     fn warns(self) -> bool {
         let colors = [Some(self.fill), self.ink.map(|(color, _)| color)];
         colors.into_iter().flatten().any(|color| hue(color) == "red")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_message_tells_a_choice_from_a_primary_button() {
+        let choice =
+            |family: &str, kind: &str| Intent::Choice { family: family.into(), kind: kind.into() };
+
+        assert_eq!(Intent::of("OpenTab(Home)"), choice("tab", "OpenTab(Home)"));
+        assert_eq!(Intent::of("SizeSelected(3)"), choice("SizeSelected", "SizeSelected"));
+        assert_eq!(Intent::of("NextPage"), Intent::Primary);
+        assert_eq!(Intent::of("Form(SavePressed)"), Intent::Primary);
+        assert_eq!(Intent::of("Inbox"), Intent::Unknown);
     }
 }
