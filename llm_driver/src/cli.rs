@@ -19,7 +19,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::agent::Prompts;
 use crate::cleanup;
-use crate::error::{Context, Result};
+use crate::error::Context;
 use crate::report::Verdict;
 
 /// Tests an iced app through its text view, with a language model or without one
@@ -114,11 +114,7 @@ pub fn main() -> ! {
         }),
     };
     // An app may still be open on another thread.
-    cleanup::exit(or_undecided(verdict).exit_code().into())
-}
-
-fn or_undecided(verdict: Result<Verdict>) -> Verdict {
-    verdict.inspect_err(|error| print::error(error)).unwrap_or(Verdict::Undecided)
+    cleanup::exit(print::or_undecided(verdict).exit_code().into())
 }
 
 #[cfg(test)]

@@ -1,23 +1,25 @@
 //! Language models, each behind one blocking call. Implement [`Model`] to use one of your own.
 
 mod client;
+mod connect;
+mod dialect;
 mod endpoint;
 mod error;
 mod manual;
 mod options;
 mod provider;
+mod providers;
 mod rejection;
 mod retry;
+mod usage;
 
-use std::ops::AddAssign;
 use std::time::Instant;
-
-use serde::{Deserialize, Serialize};
 
 pub use error::Error;
 pub(crate) use manual::Manual;
 pub use options::Options;
-pub(crate) use provider::key_variables;
+pub(crate) use providers::key_variables;
+pub use usage::Usage;
 
 /// Something that answers prompts. It remembers nothing from one call to the next.
 pub trait Model: Send + Sync {
@@ -84,18 +86,6 @@ pub struct Reply {
     pub usage: Usage,
 }
 
-/// Tokens spent, counted the same way for every provider.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Usage {
-    /// Tokens read, the cached ones included.
-    pub input: u64,
-    /// The part of `input` that came from the provider's cache.
-    pub cached: u64,
-    /// Tokens written, hidden reasoning included.
-    pub output: u64,
-}
-
 impl Schema {
     /// A schema with this name.
     pub fn new(name: &'static str, json: serde_json::Value) -> Self {
@@ -107,26 +97,5 @@ impl Reply {
     /// A reply, as a [`Model`] of your own gives it.
     pub fn new(text: impl Into<String>, usage: Usage) -> Self {
         Self { text: text.into(), usage }
-    }
-}
-
-impl Usage {
-    /// Tokens read, those of them that were cached, and tokens written.
-    pub const fn new(input: u64, cached: u64, output: u64) -> Self {
-        Self { input, cached, output }
-    }
-
-    /// Tokens read and written.
-    pub fn total(&self) -> u64 {
-        self.input.saturating_add(self.output)
-    }
-}
-
-impl AddAssign for Usage {
-    // The counts are a server's word, so they must not be able to overflow.
-    fn add_assign(&mut self, other: Self) {
-        self.input = self.input.saturating_add(other.input);
-        self.cached = self.cached.saturating_add(other.cached);
-        self.output = self.output.saturating_add(other.output);
     }
 }

@@ -2,13 +2,11 @@
 
 use std::path::PathBuf;
 
-use llm_schema::{Action, Status};
+use llm_schema::Action;
 
-use super::or_undecided;
 use super::print::{self, Printer};
 use super::shell::AnyApp;
 use crate::error::{Result, bail};
-use crate::interactive::AppHandle;
 use crate::report::Verdict;
 
 #[derive(Debug, clap::Args)]
@@ -27,27 +25,12 @@ pub(super) struct Look {
 impl Look {
     pub fn run(&self) -> Result<Verdict> {
         let app = self.app.handle();
-        let verdict = show(&app, &self.printer)?;
+        let verdict = self.printer.show(&app)?;
         if self.state && verdict == Verdict::Passed {
             self.printer.state(&app.state()?);
         }
         Ok(verdict)
     }
-}
-
-/// Prints the screen, or how the app has ended.
-pub(super) fn show(app: &AppHandle, printer: &Printer) -> Result<Verdict> {
-    let summary = app.look(printer.format)?;
-    if let Status::Ended(ending) = &summary.last.status {
-        print::error(ending);
-        print::output(&summary);
-        return Ok(summary.verdict.max(Verdict::Undecided));
-    }
-
-    print::notes(&summary.last);
-    printer.screen(&summary.last.screen)?;
-    printer.screenshot(app)?;
-    Ok(Verdict::Passed)
 }
 
 #[derive(Debug, clap::Args)]
@@ -106,6 +89,6 @@ impl Do {
         // Trouble with the output must not hide a failure of the app, which outranks it.
         let shown =
             shown.and_then(|()| printer.screenshot(&app)).and(summary.unsaved.map_or(Ok(()), Err));
-        Ok(or_undecided(shown.map(|()| Verdict::Passed)).max(summary.verdict))
+        Ok(print::or_undecided(shown.map(|()| Verdict::Passed)).max(summary.verdict))
     }
 }

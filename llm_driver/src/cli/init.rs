@@ -1,20 +1,18 @@
 //! `llm-driver init`
 
+mod edit;
 mod manifest;
 mod origin;
 mod verify;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::{env, fs};
 
-use similar::TextDiff;
-
+use self::edit::{Edit, near};
 use self::manifest::Project;
 use self::origin::{COPY, Origin};
 use super::print;
 use crate::cleanup::Cleanup;
-use crate::disk;
 use crate::error::{Context, Error, Result, bail};
 use crate::files::config::Config;
 use crate::report::Verdict;
@@ -38,14 +36,6 @@ pub(super) struct Args {
     /// Take llm_widgets from this folder
     #[arg(long, value_name = "DIR", conflicts_with = "git")]
     path: Option<PathBuf>,
-}
-
-/// A file as it is, unless it is new, and as it is to be.
-#[derive(Clone)]
-struct Edit {
-    path: PathBuf,
-    before: Option<String>,
-    after: String,
 }
 
 pub(super) fn run(Args { yes, package, git, path }: &Args) -> Result<Verdict> {
@@ -158,42 +148,6 @@ fn companions(folder: &Path, package: &str) -> Result<Vec<Edit>> {
         None => edits.push(agents),
     }
     Ok(edits)
-}
-
-impl Edit {
-    fn new(path: PathBuf, after: String) -> Result<Self> {
-        let before = path.exists().then(|| fs::read_to_string(&path)).transpose();
-        Ok(Self { before: before.cannot(format_args!("read {}", path.display()))?, path, after })
-    }
-
-    fn apply(&self) -> Result<()> {
-        disk::replace(&self.path, &self.after)
-    }
-
-    /// Puts the file back as it was, and removes the folders that a new one leaves empty.
-    fn undo(&self) {
-        match &self.before {
-            Some(before) => disk::replace(&self.path, before).unwrap_or_else(print::error),
-            None if fs::remove_file(&self.path).is_ok() => {
-                drop(self.path.ancestors().skip(1).try_for_each(fs::remove_dir))
-            }
-            None => {}
-        }
-    }
-
-    fn show(&self) {
-        let path = near(&self.path).display();
-        let Some(before) = &self.before else { return print::text(format_args!("Create {path}")) };
-
-        let [before, after] = [before, &self.after].map(|text| text.replace('\r', ""));
-        let diff =
-            TextDiff::from_lines(&before, &after).unified_diff().context_radius(1).to_string();
-        print::text(format_args!("Change {path}:\n{diff}"));
-    }
-}
-
-fn near(path: &Path) -> &Path {
-    path.strip_prefix(env::current_dir().unwrap_or_default()).unwrap_or(path)
 }
 
 fn consents() -> io::Result<bool> {

@@ -5,11 +5,12 @@ use std::fs;
 use std::io::{self, Write as _};
 use std::path::{Path, PathBuf};
 
-use llm_schema::{Format, Note, Outcome, Screen, Target, View};
+use llm_schema::{Format, Note, Outcome, Screen, Status, Target, View};
 use serde_json::{Value, json};
 
 use crate::error::{Context, Result};
 use crate::interactive::{self, AppHandle, Summary};
+use crate::report::Verdict;
 use crate::text::{brief, escape_controls, last_output};
 use crate::{cleanup, secrets};
 
@@ -70,6 +71,21 @@ impl Printer {
         }
     }
 
+    /// Prints the screen, or how the app has ended.
+    pub fn show(&self, app: &AppHandle) -> Result<Verdict> {
+        let summary = app.look(self.format)?;
+        if let Status::Ended(ending) = &summary.last.status {
+            error(ending);
+            output(&summary);
+            return Ok(summary.verdict.max(Verdict::Undecided));
+        }
+
+        notes(&summary.last);
+        self.screen(&summary.last.screen)?;
+        self.screenshot(app)?;
+        Ok(Verdict::Passed)
+    }
+
     pub fn screen(&self, screen: &Screen) -> Result<()> {
         let mut view = View::new(self.format);
         view.limit = self.limit;
@@ -105,6 +121,11 @@ pub(super) fn screenshot(app: &AppHandle, path: &Path) -> Result<()> {
 
 pub(super) fn error(error: impl Display) {
     aside(format_args!("error: {error}"));
+}
+
+/// Prints an error, which leaves the run undecided.
+pub(super) fn or_undecided(verdict: Result<Verdict>) -> Verdict {
+    verdict.inspect_err(|cause| error(cause)).unwrap_or(Verdict::Undecided)
 }
 
 pub(super) fn notes(outcome: &Outcome) {

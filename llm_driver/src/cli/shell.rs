@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
+use super::AppArgs;
 use super::print::{self, Printer};
-use super::{AppArgs, act};
 use crate::error::{Context, Result};
 use crate::interactive::{AppHandle, SessionFile, daemon};
 use crate::report::Verdict;
@@ -135,7 +135,7 @@ impl Start {
         serde_json::from_str::<Result<()>>(&line)
             .cannot("hear from the process that keeps the app open")??;
 
-        act::show(&AppHandle::daemon(name.file()), &self.printer)
+        self.printer.show(&AppHandle::daemon(name.file()))
     }
 }
 
@@ -181,7 +181,7 @@ impl Restart {
             self.printer.outcome(&last, false);
             self.printer.gap();
         }
-        Ok(act::show(&app, &self.printer)?.max(summary.verdict))
+        Ok(self.printer.show(&app)?.max(summary.verdict))
     }
 }
 

@@ -7,8 +7,8 @@ use std::{error, iter, thread};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use reqwest::{blocking, redirect};
 
+use super::dialect::{Dialect, Payload, Response, StopReason};
 use super::endpoint::Endpoint;
-use super::provider::{Dialect, Payload, Response, StopReason};
 use super::rejection::Rejection;
 use super::retry::{Backoff, Retry};
 use super::{Error, Model, Options, Reply, Request, Usage};
@@ -44,7 +44,7 @@ impl Client {
         Ok(Self {
             name: format!("{}:{model}", endpoint.provider.name),
             model: model.to_owned(),
-            dialect: (endpoint.provider.dialect)(&endpoint),
+            dialect: (endpoint.provider.dialect)(endpoint.is_at_vendor()),
             options: options.clone(),
             http: http_client(&endpoint)?,
             endpoint,
@@ -130,7 +130,7 @@ impl Model for Client {
                 Ok(body) => return self.reply_from(&body),
                 Err(Failure::Rejection(rejection)) => {
                     // Another request may have taught the dialect while this one was under way.
-                    self.dialect.adapt(&rejection);
+                    self.dialect.adapt(&rejection.body);
                     if self.dialect.encode(&payload) != sent {
                         continue;
                     }

@@ -170,14 +170,14 @@ fn join(base: &str, path: &str) -> Option<Url> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::provider;
+    use crate::model::providers;
 
     fn resolve(name: &str, base: Option<&str>, set: &[(&str, &str)]) -> Result<Endpoint> {
         resolve_with(name, &Options { base_url: base.map(String::from), ..Options::default() }, set)
     }
 
     fn resolve_with(name: &str, options: &Options, set: &[(&str, &str)]) -> Result<Endpoint> {
-        let (provider, _) = provider::find(&format!("{name}:model"))?;
+        let (provider, _) = providers::find(&format!("{name}:model"))?;
         Endpoint::resolve(provider, options, |wanted| {
             let (_, value) = set.iter().find(|(name, _)| *name == wanted)?;
             Some((*value).to_owned())

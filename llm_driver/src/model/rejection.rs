@@ -34,7 +34,7 @@ const SCHEMA: &[&str] = &["response_format", "json_schema", "output_config.forma
 pub(super) struct Rejection {
     status: StatusCode,
     headers: HeaderMap,
-    body: String,
+    pub body: String,
 }
 
 #[derive(Debug, PartialEq)]
@@ -57,7 +57,7 @@ impl Rejection {
     }
 
     /// Whether the body holds any of these lower-case phrases, in whatever field and case.
-    pub(super) fn mentions(&self, phrases: &[&str]) -> bool {
+    fn mentions(&self, phrases: &[&str]) -> bool {
         let body = self.body.to_ascii_lowercase();
         phrases.iter().any(|phrase| body.contains(phrase))
     }

@@ -7,7 +7,7 @@ use cargo_metadata::semver::Version;
 use cargo_metadata::{MetadataCommand, Package};
 use toml_edit::{Array, DocumentMut, InlineTable, Item, TableLike, Value};
 
-use super::Edit;
+use super::edit::Edit;
 use super::origin::{COPY, Origin};
 use crate::app::{LIBRARY, members};
 use crate::error::{Context, Result, bail};

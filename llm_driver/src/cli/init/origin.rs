@@ -6,7 +6,7 @@ use std::{env, fs};
 use toml_edit::{Array, DocumentMut};
 use walkdir::WalkDir;
 
-use super::Edit;
+use super::edit::Edit;
 use crate::app::{LIBRARY, cargo};
 use crate::error::{Context, Result, bail};
 

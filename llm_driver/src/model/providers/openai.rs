@@ -6,9 +6,9 @@ use serde::Deserialize;
 use serde::de::Error as _;
 use serde_json::{Value, json};
 
-use super::{Address, Auth, Dialect, Need, Payload, Provider, Response, StopReason};
 use crate::model::Usage;
-use crate::model::rejection::Rejection;
+use crate::model::dialect::{Dialect, Payload, Response, StopReason};
+use crate::model::provider::{Address, Auth, Need, Provider};
 
 pub(super) const PROVIDER: Provider = Provider {
     name: "openai",
@@ -19,8 +19,8 @@ pub(super) const PROVIDER: Provider = Provider {
     path: "chat/completions",
     auth: Auth::bearer(&["OPENAI_API_KEY"], Need::AtVendor),
     headers: &[],
-    dialect: |endpoint| {
-        if endpoint.is_at_vendor() {
+    dialect: |is_at_vendor| {
+        if is_at_vendor {
             Box::new(Chat { marks_cache: true.into(), ..Chat::current() })
         } else {
             Box::new(Chat::compatible())
@@ -109,9 +109,10 @@ impl Dialect for Chat {
         })
     }
 
-    fn adapt(&self, rejection: &Rejection) {
-        self.old_cap.fetch_and(!rejection.mentions(&["max_completion_tokens"]), Relaxed);
-        self.marks_cache.fetch_and(!rejection.mentions(&["prompt_cache"]), Relaxed);
+    fn adapt(&self, complaint: &str) {
+        let complaint = complaint.to_ascii_lowercase();
+        self.old_cap.fetch_and(!complaint.contains("max_completion_tokens"), Relaxed);
+        self.marks_cache.fetch_and(!complaint.contains("prompt_cache"), Relaxed);
     }
 }
 
@@ -231,8 +232,7 @@ mod tests {
         );
         assert_eq!(marked["prompt_cache_options"]["mode"], "explicit");
 
-        let status = reqwest::StatusCode::BAD_REQUEST;
-        chat.adapt(&Rejection::new(status, Default::default(), b"Unknown: prompt_cache_options"));
+        chat.adapt("Unknown: prompt_cache_options");
         assert_eq!(chat.encode(&payload), Chat::current().encode(&payload));
     }
 

@@ -3,8 +3,9 @@
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Address, Auth, Dialect, Need, Payload, Provider, Response, StopReason};
 use crate::model::Usage;
+use crate::model::dialect::{Dialect, Payload, Response, StopReason};
+use crate::model::provider::{Address, Auth, Need, Provider};
 
 pub(super) const PROVIDER: Provider = Provider {
     name: "anthropic",
