@@ -6,8 +6,17 @@
 @0xc27e35740f20b453;
 
 interface Gate {
-  open @0 (token :Text) -> (app :App);
+  open @0 (token :Text) -> (app :App, capabilities :Capabilities);
   # Fails unless the token is right.
+}
+
+struct Capabilities {
+  # What the host can do in this launch.
+
+  virtualClock @0 :Bool;  # A `wait` costs no real time, and fires the app's timers.
+  systemClocks @1 :Bool;  # A `wait` also moves the system's clocks, as the app reads them.
+  drawnText @2 :Bool;  # What is drawn is measured, for `Options.withInk`.
+  seesWork @3 :Bool;  # Settling can tell the threads, processes and sockets that are at work.
 }
 
 interface App {
@@ -59,7 +68,7 @@ struct Options {
   # The client keeps the last screen that this `App` gave it, and can take `Outcome.updated`.
 
   awaitsWork @7 :Bool;
-  # Makes `screen` wait for the app's work as a check does. Use it to end a test.
+  # Makes `screen` wait for the app's work as a check does.
 
   isQuick @8 :Bool;
   # Waits only for work that can be seen, and not for real timers or for `slowTasks`.
@@ -72,6 +81,14 @@ struct Options {
 
   dropsMessages @11 :Bool;
   # Keeps what the action's input makes the app send from `update`, to learn whether a check notices.
+
+  firesTimers @12 :Bool;
+  # Makes `screen` wait for the app's work, and fire the timers that are due within 10 s. Use it to
+  # end a test.
+
+  needsResults @13 :Bool;
+  # Makes `screen` wait up to `hangMillis` for the work that actions have started, and refuse if that
+  # goes on. Use it before a check of the client's own, which might hold for lack of a result.
 }
 
 struct Secret {

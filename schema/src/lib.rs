@@ -21,6 +21,7 @@
 //! ```
 
 mod action;
+mod capabilities;
 mod change;
 mod check;
 mod hash;
@@ -41,6 +42,7 @@ pub mod message;
 pub mod wire;
 
 pub use action::{Action, Chord, Direction, Modifiers, Text};
+pub use capabilities::Capabilities;
 pub use change::{Change, EditKind};
 pub use check::{Check, Evaluation, State, World};
 #[doc(hidden)]

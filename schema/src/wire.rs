@@ -1,5 +1,6 @@
 //! The Cap'n Proto service in `app.capnp`, and how the plain types cross it.
 
+mod capabilities;
 mod drawn_text;
 mod node;
 mod options;

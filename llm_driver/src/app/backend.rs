@@ -1,7 +1,7 @@
 //! What a session talks to.
 
-use llm_schema::Outcome;
 use llm_schema::wire::Options;
+use llm_schema::{Capabilities, Outcome};
 
 use super::App;
 use crate::error::Result;
@@ -14,6 +14,7 @@ pub(super) trait Backend {
     fn screenshot(&mut self) -> Result<Vec<u8>>;
     fn state(&mut self) -> Result<serde_json::Value>;
     fn output(&self) -> String;
+    fn capabilities(&self) -> Capabilities;
     fn is_running(&self) -> bool;
 
     /// Whether the app has turned out to need its own executor.

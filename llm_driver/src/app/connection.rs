@@ -8,9 +8,9 @@ use std::time::{Duration, Instant};
 use capnp::capability::Promise;
 use futures::future::{Either, select};
 use llm_schema::environment::{HOST, TOKEN};
-use llm_schema::quote;
 use llm_schema::wire::app_capnp::{app, gate};
 use llm_schema::wire::{self, Token};
+use llm_schema::{Capabilities, quote};
 use tokio::net::TcpStream;
 use tokio::task;
 use tokio::time::{sleep, timeout};
@@ -26,6 +26,7 @@ const SPIN_TIME: Duration = Duration::from_micros(600);
 
 pub(super) struct Connection {
     pub service: app::Client,
+    pub capabilities: Capabilities,
     gate: gate::Client,
     token: Token,
 }
@@ -56,7 +57,7 @@ impl Connection {
         task::spawn_local(system);
 
         match authenticate(&gate, &token).await {
-            Ok(service) => Ok(Self { service, gate, token }),
+            Ok((service, capabilities)) => Ok(Self { service, capabilities, gate, token }),
             Err(NoReply::Declined(_)) => bail!(
                 "the app at {address} refused the token; set {TOKEN} to the one that it was given, \
                  or unset it if the app made its own"
@@ -95,12 +96,15 @@ impl Connection {
     }
 }
 
-async fn authenticate(gate: &gate::Client, token: &Token) -> Result<app::Client, NoReply> {
+async fn authenticate(
+    gate: &gate::Client,
+    token: &Token,
+) -> Result<(app::Client, Capabilities), NoReply> {
     let mut request = gate.open_request();
     request.get().set_token(token.expose());
 
     let reply = timeout(GATE_TIMEOUT, request.send().promise).await.or(Err(NoReply::Frozen))??;
-    Ok(reply.get()?.get_app()?)
+    Ok((reply.get()?.get_app()?, Capabilities::read(reply.get()?.get_capabilities()?)))
 }
 
 /// Reads an address that stays on this machine. No name is looked up: the token and the secrets

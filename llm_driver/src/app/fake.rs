@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use llm_schema::wire::Options;
-use llm_schema::{Action, Node, Outcome, Refusal, Role, Screen, Source, Status};
+use llm_schema::{Action, Capabilities, Node, Outcome, Refusal, Role, Screen, Source, Status};
 
 use super::backend::Backend;
 use super::script::Script;
@@ -97,6 +97,10 @@ impl Backend for Fake {
 
     fn state(&mut self) -> Result<serde_json::Value> {
         bail!("a script has no state")
+    }
+
+    fn capabilities(&self) -> Capabilities {
+        Capabilities::ALL
     }
 
     fn is_running(&self) -> bool {

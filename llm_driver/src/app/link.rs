@@ -5,7 +5,7 @@ use std::time::Duration;
 use capnp::capability::Promise;
 use llm_schema::environment::TOKEN;
 use llm_schema::wire::{Options, Token, app_capnp};
-use llm_schema::{Action, Ending, Note, Outcome, Refusal, Screen, Spares, Status};
+use llm_schema::{Action, Capabilities, Ending, Note, Outcome, Refusal, Screen, Spares, Status};
 use tokio::runtime::{self, Runtime};
 use tokio::task::LocalSet;
 
@@ -216,6 +216,10 @@ impl Backend for Link {
         let reply = self.fetch(|service| service.state_request().send().promise)?;
         let json = reply.get().and_then(|reply| reply.get_json()).cannot(READ_REPLY)?;
         serde_json::from_slice(json.as_bytes()).cannot(READ_REPLY)
+    }
+
+    fn capabilities(&self) -> Capabilities {
+        self.connection.capabilities
     }
 
     fn is_running(&self) -> bool {

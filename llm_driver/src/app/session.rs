@@ -3,8 +3,8 @@
 use std::ffi::OsStr;
 use std::{env, fmt};
 
-use llm_schema::wire::Secret;
-use llm_schema::{Action, Check, Format, Note, NoteKind, Outcome, Status};
+use llm_schema::wire::{Options, Secret};
+use llm_schema::{Action, Capabilities, Check, Format, Note, NoteKind, Outcome, Status};
 
 use super::backend::Backend;
 use super::link::Link;
@@ -130,6 +130,11 @@ impl Session {
         Ok(outcome)
     }
 
+    /// What the app's host has said that it can do.
+    pub(crate) fn capabilities(&self) -> Capabilities {
+        self.backend.capabilities()
+    }
+
     pub(crate) fn is_running(&self) -> bool {
         self.backend.is_running()
     }
@@ -140,8 +145,18 @@ impl Session {
 
     /// As [`look`](Self::look), after all the app's work has had its patience.
     pub(crate) fn await_work(&mut self) -> Result<Outcome> {
+        self.look_with(|options| options.awaits_work = true)
+    }
+
+    /// As [`await_work`](Self::await_work), and the timers that are due within 10 seconds fire. The
+    /// app may crash or exit meanwhile.
+    pub(crate) fn fire_timers(&mut self) -> Result<Outcome> {
+        self.look_with(|options| options.fires_timers = true)
+    }
+
+    fn look_with(&mut self, change: impl FnOnce(&mut Options)) -> Result<Outcome> {
         let mut options = self.app.options.clone();
-        options.awaits_work = true;
+        change(&mut options);
         self.backend.step(None, &options)
     }
 }

@@ -7,7 +7,8 @@ use std::{fs, io};
 
 use llm_schema::wire::Options;
 use llm_schema::{
-    Action, Check, Ending, Note, NoteKind, Outcome, Refusal, Status, Text, has_words, quote,
+    Action, Capabilities, Check, Ending, Note, NoteKind, Outcome, Refusal, Status, Text, has_words,
+    quote,
 };
 
 use super::App;
@@ -98,7 +99,7 @@ impl World {
             _ if outcome.status != Status::Done => {}
             Action::Hold => launch.is_holding = true,
             Action::Release(None) => launch.is_holding = false,
-            Action::Wait(time) if !launch.real_clock && !launch.window => {
+            Action::Wait(time) if self.link.capabilities().virtual_clock => {
                 launch.waited += *time * times
             }
             _ => {}
@@ -273,6 +274,10 @@ impl Backend for World {
 
     fn output(&self) -> String {
         self.link.output()
+    }
+
+    fn capabilities(&self) -> Capabilities {
+        self.link.capabilities()
     }
 
     fn is_running(&self) -> bool {

@@ -14,6 +14,7 @@ use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
 
+use llm_schema::Capabilities;
 use llm_schema::environment::LISTEN;
 use llm_schema::wire::{self, Token};
 use tokio::task::{LocalSet, spawn_local};
@@ -56,7 +57,7 @@ pub(super) fn start(settings: &Settings, service: Option<Service>) -> Result<Cal
     let token =
         announce().map_err(|error| format!("cannot tell a driver where to connect: {error}"))?;
 
-    serve(listener, token, Handle::new(sender), service)
+    serve(listener, token, settings.capabilities(), Handle::new(sender), service)
         .map_err(|error| format!("cannot serve: {error}"))?;
     Ok(calls)
 }
@@ -91,6 +92,7 @@ fn call_back(
 fn serve(
     listener: TcpListener,
     token: Token,
+    capabilities: Capabilities,
     app: Handle,
     service: Option<Service>,
 ) -> io::Result<()> {
@@ -102,7 +104,7 @@ fn serve(
         workers::ignore_this_thread();
         system_clock::exempt_thread();
         LocalSet::new().block_on(&runtime, async {
-            let gate = service::gate(token, app, service.map(Rc::new));
+            let gate = service::gate(token, capabilities, app, service.map(Rc::new));
             loop {
                 match listener.accept().await {
                     Ok((stream, _)) => {

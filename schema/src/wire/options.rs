@@ -23,6 +23,11 @@ pub struct Options {
     pub hang_after: Duration,
     /// Makes a look wait for the app's work as a check does.
     pub awaits_work: bool,
+    /// Makes a look wait for the app's work, and fire the timers that are due within 10 seconds.
+    pub fires_timers: bool,
+    /// Makes a look wait up to `hang_after` for the work that actions have started, and be refused
+    /// if that goes on.
+    pub needs_results: bool,
     /// Waits only for work that can be seen, and not for real timers or for `slow_tasks`.
     pub is_quick: bool,
     /// The kinds of message whose tasks outlasted the patience in earlier launches.
@@ -65,6 +70,8 @@ impl Options {
             patience: Duration::from_millis(options.get_patience_millis().into()),
             hang_after: Duration::from_millis(options.get_hang_millis().into()),
             awaits_work: options.get_awaits_work(),
+            fires_timers: options.get_fires_timers(),
+            needs_results: options.get_needs_results(),
             is_quick: options.get_is_quick(),
             slow_tasks: strings(options.get_slow_tasks())?,
             avoid: strings(options.get_avoid())?,
@@ -85,6 +92,8 @@ impl Options {
         options.set_patience_millis(millis(self.patience));
         options.set_hang_millis(millis(self.hang_after));
         options.set_awaits_work(self.awaits_work);
+        options.set_fires_timers(self.fires_timers);
+        options.set_needs_results(self.needs_results);
         options.set_is_quick(self.is_quick);
         options.set_drops_messages(self.drops_messages);
         write_strings(
@@ -113,6 +122,8 @@ impl Default for Options {
             patience: Duration::from_secs(2),
             hang_after: Duration::from_secs(10),
             awaits_work: false,
+            fires_timers: false,
+            needs_results: false,
             is_quick: false,
             slow_tasks: Vec::new(),
             avoid: Vec::new(),

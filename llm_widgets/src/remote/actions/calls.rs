@@ -95,6 +95,9 @@ impl Performer {
         }
         let status = self.guarded(|this| {
             let attempt = match request {
+                Request::Look if this.options.fires_timers => {
+                    this.fire_timers().map(|()| Status::Done)
+                }
                 Request::Look if this.options.awaits_work => {
                     this.await_all_work()?;
                     Ok(Status::Done)

@@ -24,6 +24,8 @@ const PATIENCES_IN_A_WAIT: u32 = 15;
 const PATIENCES_FOR_A_WORKER: u32 = 5;
 /// The real time that a quick `wait` gives to timers which cannot be virtual.
 const QUICK_WAIT: Duration = Duration::from_millis(100);
+/// The timers that are due within this time fire before a verdict.
+const HORIZON: Duration = Duration::from_secs(10);
 /// The time between two frames of an animation.
 const FRAME: Duration = Duration::from_millis(16);
 /// The most frames in one `wait`. A longer one spaces them out.
@@ -180,6 +182,16 @@ impl Performer {
             }
         }
         Ok(())
+    }
+
+    /// Waits for the app's work, and lets the timers that are due soon fire.
+    pub(super) fn fire_timers(&mut self) -> Attempt {
+        self.await_all_work()?;
+        match self.host.time() {
+            Time::Real => Ok(self.poll(HORIZON, activity::has_tasks, |_| false)?),
+            _ if activity::has_futures() => self.wait(HORIZON),
+            _ => Ok(()),
+        }
     }
 
     pub(super) fn wait(&mut self, duration: Duration) -> Attempt {

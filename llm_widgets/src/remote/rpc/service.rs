@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use capnp::private::capability::ClientHook;
+use llm_schema::Capabilities;
 use llm_schema::wire::app_capnp::{app, gate, options, outcome};
 use llm_schema::wire::{Options, Token};
 
@@ -13,12 +14,18 @@ use crate::remote::runtime::log::{StepReply, log};
 /// Makes the app's own typed interface.
 pub(crate) type Service = Box<dyn Fn(Handle) -> Box<dyn ClientHook> + Send>;
 
-pub(super) fn gate(token: Token, handle: Handle, service: Option<Rc<Service>>) -> gate::Client {
-    capnp_rpc::new_client(Gate { token, handle, service })
+pub(super) fn gate(
+    token: Token,
+    capabilities: Capabilities,
+    handle: Handle,
+    service: Option<Rc<Service>>,
+) -> gate::Client {
+    capnp_rpc::new_client(Gate { token, capabilities, handle, service })
 }
 
 struct Gate {
     token: Token,
+    capabilities: Capabilities,
     handle: Handle,
     service: Option<Rc<Service>>,
 }
@@ -48,6 +55,7 @@ impl gate::Server for Gate {
             service: self.service.clone(),
         };
         results.get().set_app(capnp_rpc::new_client(app));
+        self.capabilities.write(results.get().init_capabilities());
         Ok(())
     }
 }

@@ -8,8 +8,10 @@ use iced_core::{Size, theme};
 use llm_schema::environment::{
     CLOCK, FONTS, HOLD, HOST, LAUNCHER, LISTEN, PRESET, SCALE, SIZE, STRETCH, THEME, WAITED,
 };
-use llm_schema::{Action, Refusal, quote};
+use llm_schema::{Action, Capabilities, Refusal, quote};
 use native::Program;
+
+use super::{system_clock, workers};
 
 pub(crate) struct Settings {
     pub host: HostKind,
@@ -89,6 +91,17 @@ impl Settings {
                 .unwrap_or(matches!(host, HostKind::Window)),
             stretch: factor(STRETCH, 1.0..=3.0)?,
         })
+    }
+
+    /// What a host with these settings can do on this system.
+    pub fn capabilities(&self) -> Capabilities {
+        let is_headless = matches!(self.host, HostKind::Headless);
+        let mut can = Capabilities::default();
+        can.virtual_clock = is_headless && self.clock != ClockKind::Real;
+        can.system_clocks = can.virtual_clock && system_clock::IS_MOVABLE;
+        can.drawn_text = is_headless;
+        can.sees_work = workers::ARE_SEEN;
+        can
     }
 }
 

@@ -3,6 +3,9 @@
 //!
 //! A task that waits for none of these waits for a timer or for ever, and no step need wait for it.
 
+/// Whether this system tells what is at work.
+pub(crate) const ARE_SEEN: bool = cfg!(target_os = "linux");
+
 /// Something that may still bring the app a result.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 #[cfg_attr(not(target_os = "linux"), expect(dead_code))]
