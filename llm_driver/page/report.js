@@ -23,7 +23,6 @@ function showPictures() {
   const pictures = JSON.parse(document.getElementById("pictures")?.textContent ?? "{}");
 
   for (const image of all(document, "img[data-picture]", HTMLImageElement)) {
-    image.loading = "lazy";
     image.src = pictures[image.dataset.picture ?? ""];
   }
 }
@@ -74,33 +73,50 @@ function play(finding) {
 }
 
 /**
- * The arrow keys step through the finding that has the focus, or else the first open one in view.
+ * How many pixels of an element's height are in the window.
+ * @param {Element | null} element
+ */
+function heightInView(element) {
+  const { top, bottom } = element?.getBoundingClientRect() ?? { top: 0, bottom: 0 };
+  return Math.max(0, Math.min(bottom, innerHeight) - Math.max(top, 0));
+}
+
+/**
+ * The arrow keys step through the finding whose player is most in view. The focus decides only
+ * among those in view, as it stays behind when the page scrolls.
  * @param {KeyboardEvent} event
  */
 function stepByKey(event) {
   const steps = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-  const target = event.target instanceof Element ? event.target : document.body;
-  if (!steps || event.altKey || target.closest("input, select, textarea, pre")) return;
+  const focused = event.target instanceof Element ? event.target : document.body;
+  const needsKeys = focused.matches(".filters *, pre") && heightInView(focused) > 0;
+  if (!steps || event.altKey || event.metaKey || needsKeys) return;
 
-  const open = all(document, ".finding[open]", HTMLElement);
-  const finding =
-    open.find((it) => it.contains(target)) ?? open.find((it) => it.getBoundingClientRect().bottom > 0);
-  if (finding) movers.get(finding)?.(steps);
+  /** @param {HTMLElement} finding */
+  const playerInView = (finding) => heightInView(finding.querySelector(".player"));
+  const inView = all(document, ".finding[open]", HTMLElement)
+    .filter((finding) => heightInView(finding) > 0)
+    .sort((a, b) => playerInView(b) - playerInView(a) || heightInView(b) - heightInView(a));
+  const chosen = inView.find((finding) => finding.contains(focused) && playerInView(finding) > 0);
+
+  // A slider that has the focus would move as well.
+  event.preventDefault();
+  movers.get(chosen ?? inView[0])?.(steps);
 }
 
-/** @param {HTMLElement} finding */
-function offerCopy(finding) {
-  const [markdown] = all(finding, "textarea", HTMLTextAreaElement);
-  const [status] = all(finding, ".footer [role=status]", HTMLElement);
+/** @param {HTMLElement} copyable */
+function offerCopy(copyable) {
+  const [source] = all(copyable, ".source", HTMLElement);
+  const [status] = all(copyable, "[role=status]", HTMLElement);
 
-  finding.querySelector(".copy")?.addEventListener("click", async () => {
+  copyable.querySelector(".copy")?.addEventListener("click", async () => {
     try {
-      await navigator.clipboard.writeText(markdown.value);
+      await navigator.clipboard.writeText(source.textContent ?? "");
       status.textContent = "Copied";
     } catch {
-      markdown.hidden = false;
-      markdown.select();
-      status.textContent = "The browser refused, so copy the text below";
+      source.hidden = false;
+      getSelection()?.selectAllChildren(source);
+      status.textContent = "The browser refused, so copy the selected text";
     }
   });
 }
@@ -111,7 +127,7 @@ function filterCases(form) {
   const [count] = all(document, "#cases .count", HTMLElement);
 
   form.addEventListener("submit", (event) => event.preventDefault());
-  const apply = () => {
+  form.addEventListener("input", () => {
     const wanted = [...new FormData(form)].filter(([, value]) => value !== "");
 
     for (const item of cases) {
@@ -125,27 +141,98 @@ function filterCases(form) {
     }
     const shown = cases.filter((item) => !item.hidden).length;
     count.textContent = shown < cases.length ? `${shown} of ${cases.length}` : `${shown}`;
-  };
-  form.addEventListener("input", apply);
-  // Going back, the browser fills the form in again once the page shows, and sends no event.
-  addEventListener("pageshow", () => setTimeout(apply));
-  addEventListener("popstate", () => setTimeout(apply));
+  });
 }
 
-/** @param {string} hash */
+/**
+ * Sets a filter or a slider as the reader would.
+ * @param {HTMLInputElement | HTMLSelectElement} field
+ * @param {string} value
+ */
+function enter(field, value) {
+  if (field.value === value) return;
+  field.value = value;
+  field.dispatchEvent(new Event("input", { bubbles: true }));
+}
+
+/** @param {ParentNode} parent */
+function fieldsOf(parent) {
+  return [...all(parent, "input", HTMLInputElement), ...all(parent, "select", HTMLSelectElement)];
+}
+
+/**
+ * Opens what a link leads to, and clears the filters if they hide it.
+ * @param {string} hash
+ */
 function reveal(hash) {
   const linked = document.getElementById(hash.slice(1));
-  if (linked instanceof HTMLDetailsElement) [linked.open, linked.hidden] = [true, false];
+  if (linked instanceof HTMLDetailsElement) linked.open = true;
+  if (linked?.hidden) {
+    for (const field of all(document, ".filters", HTMLElement).flatMap(fieldsOf)) enter(field, "");
+  }
+  return linked;
+}
+
+/**
+ * All that the reader has changed on the page. Each entry of the browser's history holds one.
+ * @typedef {{ report: string, open: boolean[], values: string[], scroll: number }} Place
+ */
+
+/** Tells this report from the one that a later run writes to the same file. */
+const REPORT = document.body.dataset.report ?? "";
+
+function savePlace() {
+  /** @type {Place} */
+  const place = {
+    report: REPORT,
+    open: all(document, "details", HTMLDetailsElement).map((details) => details.open),
+    values: fieldsOf(document).map((field) => field.value),
+    scroll: scrollY,
+  };
+  history.replaceState(place, "");
+}
+
+/** Goes to where the reader last was on this entry of the history, or else to where it links. */
+function restorePlace() {
+  /** @type {Place | null} */
+  const place = history.state;
+  if (place?.report !== REPORT) {
+    reveal(location.hash)?.scrollIntoView();
+    return;
+  }
+  for (const [index, details] of all(document, "details", HTMLDetailsElement).entries()) {
+    details.open = place.open[index];
+  }
+  for (const [index, field] of fieldsOf(document).entries()) enter(field, place.values[index]);
+  scrollTo(0, place.scroll);
+}
+
+function keepPlace() {
+  // The browser would scroll before the findings are open again.
+  history.scrollRestoration = "manual";
+  addEventListener("pageshow", restorePlace);
+  addEventListener("popstate", restorePlace);
+  addEventListener("beforeunload", savePlace);
+
+  // Back and Forward within the page give no warning, so the place is saved once it has settled.
+  let timer = 0;
+  const saveSoon = () => {
+    clearTimeout(timer);
+    timer = setTimeout(savePlace, 200);
+  };
+  for (const type of ["scroll", "click", "input", "keyup"]) addEventListener(type, saveSoon);
+
+  for (const link of all(document, "a[href^='#']", HTMLAnchorElement)) {
+    link.addEventListener("click", () => {
+      savePlace();
+      reveal(link.hash);
+    });
+  }
 }
 
 showPictures();
 all(document, ".finding", HTMLElement).forEach(play);
-all(document, ".finding", HTMLElement).forEach(offerCopy);
+all(document, ".copyable", HTMLElement).forEach(offerCopy);
 all(document, ".filters", HTMLFormElement).forEach(filterCases);
-// A link to where the page already is changes no hash.
-for (const link of all(document, "a[href^='#']", HTMLAnchorElement)) {
-  link.addEventListener("click", () => reveal(link.hash));
-}
 addEventListener("keydown", stepByKey);
-addEventListener("hashchange", () => reveal(location.hash));
-reveal(location.hash);
+keepPlace();

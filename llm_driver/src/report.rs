@@ -4,309 +4,35 @@
 //! cannot disagree with its details.
 
 mod case;
+mod compare;
 mod comparison;
 mod coverage;
 mod evidence;
 mod finding;
 mod folder;
 mod html;
+mod id;
 mod junit;
+mod kept;
 mod kind;
 mod merge;
+mod run;
 mod shard;
+mod silence;
+mod stats;
 pub(crate) mod terminal;
-
-use std::fmt;
-use std::ops::AddAssign;
-use std::process::ExitCode;
-
-use serde::{Deserialize, Serialize};
+mod verdict;
 
 pub use case::{Bullet, Case, Played, Unchecked};
 pub use comparison::{Comparison, Gone};
 pub use coverage::{Changed, Control, Coverage};
 pub use evidence::{Baseline, Cause, Evidence, Frame, Review};
 pub use finding::Finding;
-pub(crate) use finding::Silence;
 pub(crate) use folder::Folder;
 pub use kind::{Kind, Severity};
 pub(crate) use merge::merge;
+pub use run::Report;
 pub use shard::Shard;
-
-use crate::model::Usage;
-use crate::secrets;
-
-/// The cases that a run tried, the bugs that it found, and what that cost.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Report {
-    /// The version of this layout.
-    pub format: u32,
-    /// Whether the run is still going, or was cut short. A report starts out partial.
-    pub partial: bool,
-    /// The least severity at which a confirmed finding fails the run.
-    pub fail_on: Severity,
-    /// The part of the cases that this run took on, if it was not all of them.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub shard: Option<Shard>,
-    /// For a shard, a hash of all the cases of the run. Only shards that agree on it add up.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub plan: Option<String>,
-    /// What was tried.
-    pub cases: Vec<Case>,
-    /// What was found.
-    pub findings: Vec<Finding>,
-    /// What was reached, if the app was explored.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub coverage: Option<Coverage>,
-    /// The lines that `--changed` has found.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub changed: Vec<Changed>,
-    /// How it differs from an earlier run, if it was compared with one.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub comparison: Option<Comparison>,
-    /// The ids of the earlier run's findings whose steps all went through again, with their monitor
-    /// running and no sighting. Only these does an exploration count as fixed.
-    #[serde(skip)]
-    pub(crate) retried: Vec<String>,
-    /// What it cost.
-    pub stats: Stats,
-}
-
-/// How a case or a whole run ended. Of two verdicts, the greater one outranks the other.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Verdict {
-    /// All held. The exit status is 0.
-    Passed,
-    /// Nothing was shown either way. The exit status is 2.
-    #[default]
-    Undecided,
-    /// Something did not hold. The exit status is 1.
-    Failed,
-}
-
-/// What a run cost.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Stats {
-    /// The steps taken, refused ones included.
-    pub steps: usize,
-    /// The time on the wall clock.
-    pub seconds: f64,
-    /// The part of that time which went on exploring, as opposed to confirming.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub exploring_seconds: Option<f64>,
-    /// The name of the model, if one was used.
-    pub model: Option<String>,
-    /// How often the model was asked.
-    pub model_calls: usize,
-    /// What the model read and wrote.
-    pub tokens: Usage,
-}
-
-impl Report {
-    /// The [`format`](Self::format) that this version writes.
-    pub const FORMAT: u32 = 1;
-
-    /// The worst of the cases and the findings. A report that is partial cannot pass, nor one that
-    /// is empty, unless it is a shard for which no case was left.
-    pub fn verdict(&self) -> Verdict {
-        if self.findings.iter().any(|found| found.fails(self.fail_on)) {
-            return Verdict::Failed;
-        }
-        let cases = self.cases.iter().map(|case| case.status);
-        let of_nothing = if self.shard.is_some() { Verdict::Passed } else { Verdict::Undecided };
-        cases.chain(self.partial.then_some(Verdict::Undecided)).max().unwrap_or(of_nothing)
-    }
-
-    /// Why the run has its [`verdict`](Self::verdict).
-    pub fn reason(&self) -> String {
-        let worst = self.findings.iter().find(|finding| finding.fails(self.fail_on));
-        let count = |status| self.count(status);
-
-        match (&self.cases[..], worst) {
-            ([only], _) if only.status == self.verdict() => only.reason.clone(),
-            ([] | [_], Some(finding)) => finding.title.clone(),
-            ([] | [_], None) if self.partial => "the run did not finish".to_owned(),
-            ([], None) => "there was no case to run".to_owned(),
-            (cases, _) => {
-                let others =
-                    [Verdict::Failed, Verdict::Undecided].into_iter().filter(|&it| count(it) > 0);
-                let others: String = others.map(|it| format!(", {} {it}", count(it))).collect();
-                let rest = if self.partial { ", and the run did not finish" } else { "" };
-                let is_judged = |it: &&Case| it.status == Verdict::Passed && it.is_model_judged();
-                let judged = match cases.iter().filter(is_judged).count() {
-                    0 => String::new(),
-                    judged => format!(" ({judged} model-judged)"),
-                };
-                format!(
-                    "{} of {} cases passed{judged}{others}{rest}",
-                    count(Verdict::Passed),
-                    cases.len()
-                )
-            }
-        }
-    }
-
-    /// What to call `finding`. A check says less to a reader than the bullet that it was made for.
-    fn headline(&self, finding: &Finding) -> String {
-        let case = self.cases.iter().find(|case| finding.is_from(case));
-        let bullets =
-            case.filter(|_| finding.kind == Kind::FailedCheck).map_or(&[][..], |it| &it.bullets);
-        let bullet =
-            bullets.iter().find(|it| it.status == Verdict::Failed && it.reason == finding.title);
-
-        match bullet.filter(|bullet| !bullet.text.starts_with('`')) {
-            Some(bullet) => format!("Does not hold: {}", bullet.text),
-            None => finding.title.clone(),
-        }
-    }
-
-    /// Adds `finding`, or counts it towards the same one found earlier.
-    pub(crate) fn add(&mut self, mut finding: Finding) {
-        if let Some(known) = self.findings.iter_mut().find(|known| known.is_same(&finding)) {
-            return known.absorb(finding);
-        }
-
-        // Two titles from one file may differ only in a number, which an id leaves out.
-        let (stem, mut number) = (finding.id.clone(), 1);
-        while self.findings.iter().any(|known| known.id == finding.id) {
-            number += 1;
-            finding.id = format!("{stem}-{number}");
-        }
-        self.findings.push(finding);
-    }
-
-    /// The same report with no secret in it.
-    pub(crate) fn masked(mut self) -> Self {
-        let mut texts: Vec<&mut String> = Vec::new();
-        for Case { name, reason, steps, bullets, recoveries, unnoticed, .. } in &mut self.cases {
-            texts
-                .extend([name, reason].into_iter().chain(steps).chain(recoveries).chain(unnoticed));
-            for Bullet { text, reason, checks, .. } in bullets {
-                texts.extend(checks.iter_mut().chain([text, reason]));
-            }
-        }
-        for Finding { title, steps, cases, review, evidence, .. } in &mut self.findings {
-            let Evidence { app, frames, output, baseline, .. } = evidence;
-            let mut frames: Vec<&mut Frame> = frames.iter_mut().collect();
-            if let Some(Baseline { steps, difference, frame }) = baseline {
-                texts.extend(steps.iter_mut().chain(difference));
-                frames.push(frame);
-            }
-            texts.extend([title, app, output].into_iter().chain(steps).chain(cases));
-            texts.extend(review.iter_mut().flat_map(|it| [&mut it.reason, &mut it.next_step]));
-            for Frame { status, messages, screen, expectation, perception, .. } in frames {
-                texts.extend([status, screen, expectation, perception].into_iter().chain(messages));
-            }
-        }
-        for text in texts.into_iter().filter(|_| !secrets::is_empty()) {
-            *text = secrets::mask(text);
-        }
-        self
-    }
-
-    /// How many cases have this `status`.
-    pub fn count(&self, status: Verdict) -> usize {
-        self.cases.iter().filter(|case| case.status == status).count()
-    }
-}
-
-impl Default for Report {
-    fn default() -> Self {
-        Self {
-            format: Self::FORMAT,
-            partial: true,
-            fail_on: Severity::default(),
-            shard: None,
-            plan: None,
-            cases: Vec::new(),
-            findings: Vec::new(),
-            coverage: None,
-            changed: Vec::new(),
-            comparison: None,
-            retried: Vec::new(),
-            stats: Stats::default(),
-        }
-    }
-}
-
-impl AddAssign<&Self> for Stats {
-    fn add_assign(&mut self, other: &Self) {
-        self.steps += other.steps;
-        self.seconds += other.seconds;
-        self.model = self.model.take().or(other.model.clone());
-        self.model_calls += other.model_calls;
-        self.tokens += other.tokens;
-    }
-}
-
-impl Verdict {
-    pub(crate) fn exit_code(self) -> u8 {
-        match self {
-            Self::Passed => 0,
-            Self::Failed => 1,
-            Self::Undecided => 2,
-        }
-    }
-}
-
-impl From<Verdict> for ExitCode {
-    fn from(verdict: Verdict) -> Self {
-        verdict.exit_code().into()
-    }
-}
-
-impl fmt::Display for Verdict {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::Verdict::{Failed, Passed, Undecided};
-    use super::*;
-
-    fn finished(cases: &[Verdict]) -> Report {
-        let cases = cases.iter().map(|&status| Case::new("case", status, "")).collect();
-        Report { partial: false, cases, ..Report::default() }
-    }
-
-    #[test]
-    fn a_failure_outranks_a_missing_verdict_which_outranks_a_pass() {
-        assert_eq!(finished(&[Passed, Passed]).verdict(), Passed);
-        assert_eq!(finished(&[Passed, Undecided]).verdict(), Undecided);
-        assert_eq!(finished(&[Undecided, Failed, Passed]).verdict(), Failed);
-    }
-
-    #[test]
-    fn an_empty_or_partial_report_cannot_pass_but_can_fail() {
-        assert_eq!(finished(&[]).verdict(), Undecided);
-        assert_eq!(Report { partial: true, ..finished(&[Passed]) }.verdict(), Undecided);
-        assert_eq!(Report { partial: true, ..finished(&[Failed]) }.verdict(), Failed);
-    }
-
-    #[test]
-    fn only_a_confirmed_finding_that_is_severe_enough_fails_a_run() {
-        let verdict = |kind, confirmed, fail_on| {
-            let mut report = Report { fail_on, ..finished(&[Passed]) };
-            report.add(Finding { confirmed, ..Finding::new(kind, "title", Vec::new()) });
-            report.verdict()
-        };
-        assert_eq!(verdict(Kind::FailedCheck, true, Severity::Major), Failed);
-        assert_eq!(verdict(Kind::FailedCheck, true, Severity::Blocker), Passed);
-        assert_eq!(verdict(Kind::ModelNote, false, Severity::Minor), Passed);
-    }
-
-    #[test]
-    fn findings_merge_when_their_titles_differ_only_in_case_spacing_and_full_stop() {
-        let mut report = Report::default();
-        for title in ["The total is 1.", "the  total is 1", "The total is -1"] {
-            report.add(Finding::new(Kind::ModelNote, title, Vec::new()));
-        }
-        let counts: Vec<_> = report.findings.iter().map(|finding| finding.count).collect();
-        assert_eq!(counts, [2, 1]);
-    }
-}
+pub(crate) use silence::Silence;
+pub use stats::Stats;
+pub use verdict::Verdict;

@@ -2,7 +2,7 @@
 
 use std::env;
 
-use llm_schema::{Action, Format, Rect, Role, Screen, Target, View, Visibility};
+use llm_schema::{Action, Format, Rect, Role, Screen, View, Visibility};
 
 use super::{Author, Log, Player};
 use crate::app::App;
@@ -62,10 +62,11 @@ fn capture(finding: &mut Finding, app: &App, folder: &Folder) -> Result<()> {
         }
         let png = player.is_running().then(|| player.session.screenshot().ok()).flatten();
         let outcome = &player.last.outcome;
-        let bounds = match finding.steps.get(step).and_then(|next| next.parse::<Action>().ok()) {
-            Some(next) => next.target().and_then(|target| bounds(&outcome.screen, target)),
+        let widget = match finding.steps.get(step).and_then(|next| next.parse::<Action>().ok()) {
+            Some(next) => next.target().and_then(|target| target.resolve(&outcome.screen).ok()),
             None => highlight(player, finding),
         };
+        let outline = widget.filter(|_| png.is_some()).map(|index| outline(&outcome.screen, index));
         let notes = finding.evidence.frames.iter().find(|frame| frame.step == step);
 
         frames.push(Frame {
@@ -75,7 +76,8 @@ fn capture(finding: &mut Finding, app: &App, folder: &Folder) -> Result<()> {
                 .to_vec(),
             screen: view.render(&outcome.screen).unwrap_or_default(),
             picture: png.as_deref().map(|png| folder.keep_picture(png)).transpose()?,
-            outline: bounds.filter(|_| png.is_some()).and_then(|it| shares(&outcome.screen, it)),
+            outline: outline.flatten(),
+            is_out_of_view: outline == Some(None),
             ..notes.cloned().unwrap_or_default()
         });
         last_picture = png.or(last_picture.take());
@@ -107,33 +109,84 @@ fn capture(finding: &mut Finding, app: &App, folder: &Folder) -> Result<()> {
     Ok(())
 }
 
-/// The widget that `finding` is about, if a rule or the failed step names one.
-fn highlight(player: &Player, finding: &Finding) -> Option<Rect> {
+/// The index of the widget that `finding` is about, if a rule or the failed step names one.
+fn highlight(player: &Player, finding: &Finding) -> Option<usize> {
     if !finding.kind.ends_in_check() {
         let is_it = |it: &&Suspicion| {
             it.full_title() == finding.title
                 && it.source.as_ref().map(ToString::to_string) == finding.source
         };
-        return player.raised.iter().find(is_it)?.bounds;
+        let bounds = player.raised.iter().find(is_it)?.bounds?;
+        return player.screen().nodes().iter().rposition(|node| node.bounds == bounds);
     }
     let action = player.last.action.as_ref()?;
     let target = action.target().or_else(|| action.check()?.target())?;
     let is_open = |index: &usize| action.check().is_none() || !player.screen()[*index].covered;
-    target.resolve(player.screen()).ok().filter(is_open).and(bounds(player.screen(), target))
+    target.resolve(player.screen()).ok().filter(is_open)
 }
 
-fn bounds(screen: &Screen, target: &Target) -> Option<Rect> {
-    let node = &screen[target.resolve(screen).ok()?];
-    (node.visibility != Visibility::ScrolledAway).then_some(node.bounds)
+/// The left, top, width and height of the part of a widget that a picture of the focused window
+/// shows, as shares of that window's.
+fn outline(screen: &Screen, index: usize) -> Option<[f32; 4]> {
+    let (node, window) = (&screen[index], &screen[screen.ancestors(index).last().unwrap_or(index)]);
+    let Rect { width, height, .. } = window.bounds;
+
+    // A menu or a dialog is drawn over the region that holds it.
+    let holders = screen.ancestors(index).map(|holder| &screen[holder]);
+    let view = holders
+        .take_while(|holder| !matches!(holder.role, Role::Menu | Role::Dialog))
+        .filter(|holder| holder.role == Role::Scrollable)
+        .fold(Rect { width, height, ..Rect::default() }, |view, region| view.meet(region.bounds));
+
+    // A widget that is squeezed to nothing has a place all the same.
+    let Rect { width: own_width, height: own_height, .. } = node.bounds;
+    let shown =
+        view.meet(Rect { width: own_width.max(1.0), height: own_height.max(1.0), ..node.bounds });
+    let is_in_view =
+        window.focused && node.visibility != Visibility::ScrolledAway && shown.area() > 0.0;
+
+    is_in_view
+        .then(|| [shown.x / width, shown.y / height, shown.width / width, shown.height / height])
 }
 
-/// The left, top, width and height of `own`, as shares of the window's.
-fn shares(screen: &Screen, own: Rect) -> Option<[f32; 4]> {
-    let window = screen.nodes().iter().find(|it| it.role == Role::Window && it.focused)?.bounds;
-    let (left, top) =
-        ((own.x / window.width).clamp(0.0, 1.0), (own.y / window.height).clamp(0.0, 1.0));
-    let (width, height) = (own.width / window.width, own.height / window.height);
+#[cfg(test)]
+mod tests {
+    use llm_schema::Node;
 
-    Some([left, top, width.min(1.0 - left), height.min(1.0 - top)])
-        .filter(|it| it.iter().all(|it| it.is_finite()))
+    use super::*;
+
+    /// The outline of a text in the list that fills the lower half of a window of 100 by 100.
+    fn outline_of(y: f32, height: f32, change: fn(&mut [Node])) -> Option<[f32; 4]> {
+        let node = |role, depth, y, height| {
+            let mut node = Node::new(role, "");
+            (node.depth, node.bounds) = (depth, Rect { x: 0.0, y, width: 100.0, height });
+            node
+        };
+        let mut nodes = vec![
+            node(Role::Window, 0, 0.0, 100.0),
+            node(Role::Scrollable, 1, 50.0, 50.0),
+            node(Role::Group, 2, y, height),
+            node(Role::Text, 3, y, height),
+        ];
+        nodes[0].focused = true;
+        change(&mut nodes);
+        outline(&Screen::new(nodes), 3)
+    }
+
+    #[test]
+    fn an_outline_is_around_the_part_of_a_widget_that_is_in_view() {
+        assert_eq!(outline_of(-900.0, 975.0, |_| {}), Some([0.0, 0.5, 1.0, 0.25]));
+        assert_eq!(outline_of(75.0, 0.0, |_| {}), Some([0.0, 0.75, 1.0, 0.01]));
+        assert_eq!(
+            outline_of(0.0, 25.0, |nodes| nodes[2].role = Role::Menu),
+            Some([0.0, 0.0, 1.0, 0.25])
+        );
+    }
+
+    #[test]
+    fn a_widget_that_is_out_of_the_picture_has_no_outline() {
+        assert_eq!(outline_of(0.0, 25.0, |_| {}), None);
+        assert_eq!(outline_of(100.0, 25.0, |_| {}), None);
+        assert_eq!(outline_of(75.0, 25.0, |nodes| nodes[0].focused = false), None);
+    }
 }

@@ -1,5 +1,7 @@
 //! One goal or scenario, and how it ended.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use serde::{Deserialize, Serialize};
 
 use super::{Kind, Stats, Verdict};
@@ -93,6 +95,21 @@ pub struct Bullet {
     pub model_judged: bool,
 }
 
+impl Unchecked {
+    /// One line for each reason among `cases`: `clipped, overlap: it needs the headless host`.
+    pub(super) fn lines<'a>(cases: impl IntoIterator<Item = &'a Case>) -> Vec<String> {
+        let mut by_reason: BTreeMap<&str, BTreeSet<Kind>> = BTreeMap::new();
+        for Self { kind, reason } in cases.into_iter().flat_map(|case| &case.unchecked) {
+            by_reason.entry(reason).or_default().insert(*kind);
+        }
+        let line = |(reason, kinds): (&str, BTreeSet<Kind>)| {
+            let kinds: Vec<_> = kinds.iter().map(Kind::to_string).collect();
+            format!("{}: {reason}", kinds.join(", "))
+        };
+        by_reason.into_iter().map(line).collect()
+    }
+}
+
 impl Bullet {
     pub(crate) fn new(text: String, status: Verdict) -> Self {
         Self { text, status, reason: String::new(), checks: Vec::new(), model_judged: false }
@@ -107,6 +124,12 @@ impl Case {
     /// A case that has yet to end.
     pub(crate) fn unfinished(name: impl Into<String>) -> Self {
         Self::new(name, Verdict::Undecided, "the run did not finish")
+    }
+
+    /// The texts of its bullets that have this `status`.
+    pub(super) fn bullets_with(&self, status: Verdict) -> impl Iterator<Item = &str> {
+        let bullets = self.bullets.iter().filter(move |bullet| bullet.status == status);
+        bullets.map(|bullet| bullet.text.as_str())
     }
 
     /// Whether any of its bullets rests on a model's judgement.

@@ -49,9 +49,12 @@ pub struct Frame {
     pub screen: String,
     /// The picture of the window, as a path from the report's folder.
     pub picture: Option<String>,
-    /// The control that the next step is on, or that is at fault: its left, top, width and height,
-    /// each as a share of the window's.
+    /// The control that the next step is on, or that is at fault: the left, top, width and height
+    /// of its part in view, each as a share of the window's.
     pub outline: Option<[f32; 4]>,
+    /// Whether that control has no `outline` because no part of it is in the picture.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_out_of_view: bool,
     /// What the model had expected of the step.
     pub expectation: String,
     /// What the model made of the screen.

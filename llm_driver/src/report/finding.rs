@@ -1,17 +1,23 @@
 //! One bug, and the way to it.
 
-use llm_schema::{Action, Source, stable_hash};
+use std::{iter, mem};
+
+use llm_schema::Source;
 use serde::{Deserialize, Serialize};
 
-use super::{Case, Cause, Evidence, Folder, Kind, Review, Severity};
-use crate::secrets;
+use super::{Case, Cause, Evidence, Kind, Review, Severity, id, kept};
 
 /// One bug, and the way to it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Finding {
-    /// Names it in a config file. It outlasts edits that only move its line.
+    /// Names it in a config file. It outlasts edits that only move its line, and does not depend on
+    /// the row, the input or the steps that showed the fault.
     pub id: String,
+    /// Other ids that name it, each made of the title of one sighting. Silences and reports from
+    /// before ids were made of the fault itself have these.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub aliases: Vec<String>,
     /// What sort of bug it is.
     pub kind: Kind,
     /// What is wrong.
@@ -26,6 +32,9 @@ pub struct Finding {
     pub lead: bool,
     /// The action strings that lead to it, which run under `llm-driver do`.
     pub steps: Vec<String>,
+    /// Whether a secret is masked in its `steps`, so that they do not run as they read.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_masked_steps: bool,
     /// Where the app panicked, or else built the control that was last acted on: `src/cart.rs:41`.
     pub source: Option<String>,
     /// How often it was seen.
@@ -53,14 +62,15 @@ pub struct Finding {
     pub evidence: Evidence,
 }
 
-/// Findings that are known, and why they may stay.
-#[derive(Debug, Clone, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Silence {
-    pub rule: Option<Kind>,
-    /// A finding's id, or the name of its trace without the extension.
-    pub finding: Option<String>,
-    pub reason: String,
+/// How far a finding counts. Those that a reader needs most come first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Standing {
+    Confirmed,
+    Unconfirmed,
+    Lead,
+    Rejected,
+    Silenced,
 }
 
 impl Finding {
@@ -68,13 +78,15 @@ impl Finding {
     pub(crate) fn new(kind: Kind, title: impl Into<String>, steps: Vec<String>) -> Self {
         let title = title.into();
         Self {
-            id: id(kind, &title, "", &steps),
+            id: id::of_title(kind, &title, "", &steps),
+            aliases: Vec::new(),
             kind,
             title,
             severity: kind.severity(),
             confirmed: false,
             lead: false,
             steps,
+            has_masked_steps: false,
             source: None,
             count: 1,
             cases: Vec::new(),
@@ -90,7 +102,7 @@ impl Finding {
     /// Points at `source`. If that is where the fault lies, a `line` hash tells the finding from
     /// others with the same title in the same file.
     pub(crate) fn at(mut self, source: &Source, line: impl FnOnce() -> u32) -> Self {
-        self.id = id(self.kind, &self.title, &source.file, &self.steps);
+        self.id = id::of_title(self.kind, &self.title, &source.file, &self.steps);
         if self.kind.has_own_source() {
             self.id += &format!(".{:04x}", line() >> 16);
         }
@@ -98,9 +110,51 @@ impl Finding {
         self
     }
 
+    /// Makes its id of `subject` instead of its title, which tells of one sighting. Call it last.
+    ///
+    /// The subject tells the fault from others of its kind at its line, and holds no data: for a dead
+    /// button it is `Row(Delete)`, not `Row(7, Delete)`. Where the source is only the control that
+    /// was used last, as for a hang, the subject alone makes the id.
+    pub(crate) fn about(mut self, subject: &str) -> Self {
+        let place = self.source.as_deref().filter(|_| self.kind.has_own_source());
+        let file = place.and_then(|place| place.rsplit_once(':')).map_or("", |(file, _)| file);
+        let line_hash = &self.id[id::in_file(&self.id).len()..];
+
+        let id = id::of_subject(self.kind, subject, file) + line_hash;
+        self.aliases.push(mem::replace(&mut self.id, id));
+        self
+    }
+
+    /// Its id, and its aliases.
+    pub(super) fn ids(&self) -> impl Iterator<Item = &str> {
+        iter::once(&self.id).chain(&self.aliases).map(String::as_str)
+    }
+
+    /// Whether its id is [made of a subject](Self::about), and so says exactly which fault it is.
+    fn has_subject(&self) -> bool {
+        !self.aliases.is_empty()
+    }
+
+    pub(super) fn standing(&self) -> Standing {
+        match self {
+            Self { silenced: Some(_), .. } => Standing::Silenced,
+            _ if self.is_rejected() => Standing::Rejected,
+            Self { lead: true, .. } => Standing::Lead,
+            Self { confirmed: true, .. } => Standing::Confirmed,
+            _ => Standing::Unconfirmed,
+        }
+    }
+
     /// Whether it fails a run that tolerates what is less severe than `fail_on`.
     pub fn fails(&self, fail_on: Severity) -> bool {
-        self.confirmed && self.silenced.is_none() && self.severity >= fail_on
+        self.standing() == Standing::Confirmed && self.severity >= fail_on
+    }
+
+    /// What a reader must know before copying its steps.
+    pub(super) fn warning(&self) -> Option<&'static str> {
+        self.has_masked_steps.then_some(
+            "A secret is masked in these steps, so they do not run as shown. Replay the trace instead.",
+        )
     }
 
     /// What a correct app would have done, and what this one did.
@@ -136,80 +190,125 @@ impl Finding {
         fn words(title: &str) -> impl Iterator<Item = String> {
             title.trim_end_matches(['.', '!', ' ']).split_whitespace().map(str::to_lowercase)
         }
-        let is_same_place =
-            self.kind.has_own_source() && self.source.is_some() && self.source == other.source;
-        (self.kind == Kind::FailedCheck || is_same_place) && self.id == other.id
-            || self.kind == other.kind
-                && words(&self.title).eq(words(&other.title))
-                && (self.source == other.source || !self.kind.has_own_source())
+        let has_own_source = self.kind.has_own_source();
+        let is_exact = self.has_subject() && other.has_subject();
+        let goes_by_id =
+            is_exact || self.kind == Kind::FailedCheck || has_own_source && self.source.is_some();
+
+        self.kind == other.kind
+            && (self.source == other.source || !has_own_source)
+            && (goes_by_id && self.id == other.id
+                || !is_exact && words(&self.title).eq(words(&other.title)))
     }
 
-    /// Whether both are one bug, seen in two runs. An id with no line hash stands for any line.
+    /// Whether both are one bug, seen in two runs.
     pub(super) fn is_still(&self, other: &Self) -> bool {
-        [self.id.as_str(), self.id_in_file()].contains(&other.id.as_str())
-            || self.id == other.id_in_file()
-            || self.kind == Kind::Crash
-                && other.kind == Kind::Crash
-                && self.source.is_some()
-                && self.source == other.source
+        let is_one = |a, b| id::names(a, b) || id::names(b, a);
+        if self.has_subject() && other.has_subject() {
+            // An edit of the faulty line changes its hash, and mostly not its number.
+            is_one(&self.id, &other.id) || self.is_like(other)
+        } else {
+            self.ids().any(|ours| other.ids().any(|theirs| is_one(ours, theirs)))
+        }
     }
 
-    /// Its id without the hash of its line.
-    pub(crate) fn id_in_file(&self) -> &str {
-        self.id.split('.').next().unwrap_or_default()
+    /// Whether both may be one crash with other data in its message, which only subjects could tell.
+    pub(super) fn may_be(&self, other: &Self) -> bool {
+        !(self.has_subject() && other.has_subject())
+            && (self.kind, other.kind) == (Kind::Crash, Kind::Crash)
+            && self.source.is_some()
+            && self.source == other.source
     }
 
     /// Whether code has said the same of the same place but for its numbers, as another seed will.
     pub(super) fn is_like(&self, other: &Self) -> bool {
         // An id starts with the kind, a hyphen and six digits.
-        let stem = |it: &Self| it.id.get(..self.kind.to_string().len() + 7).map(String::from);
-        self.kind != Kind::ModelNote && self.source == other.source && stem(self) == stem(other)
+        let stem = ..self.kind.to_string().len() + 7;
+        self.kind != Kind::ModelNote
+            && self.source == other.source
+            && self.id.get(stem) == other.id.get(stem)
     }
 
     /// Where its file with this `extension` belongs, as a path from the report's folder.
     pub(crate) fn file(&self, extension: &str) -> String {
-        format!("{}/{}.{extension}", Folder::FINDINGS, self.file_stem())
-    }
-
-    fn file_stem(&self) -> String {
-        // The id may be from a report that anybody wrote.
-        self.id.replace(|c: char| !c.is_ascii_alphanumeric(), "-")
+        format!("{}/{}.{extension}", kept::FOLDER, id::file_stem(&self.id))
     }
 
     /// Takes in another sighting, keeping the evidence of the surer or else the graver of the two.
     pub(super) fn absorb(&mut self, mut other: Self) {
-        let (count, mut cases) = (self.count + other.count, std::mem::take(&mut self.cases));
-        let mut more = std::mem::take(&mut other.cases);
-        more.retain(|case| !cases.contains(case));
-
-        // The first case is the one that the steps are from.
-        if (other.confirmed, other.severity) > (self.confirmed, self.severity) {
-            *self = Self { id: std::mem::take(&mut self.id), ..other };
-            std::mem::swap(&mut cases, &mut more);
+        let weight = |finding: &Self| {
+            (!finding.lead, finding.silenced.is_none(), finding.confirmed, finding.severity)
+        };
+        if other.has_subject() && !self.has_subject() {
+            self.id.clone_from(&other.id);
         }
-        cases.append(&mut more);
-        (self.count, self.cases) = (count, cases);
+        // The first case is the one that the steps are from.
+        if weight(&other) > weight(self) {
+            mem::swap(self, &mut other);
+            mem::swap(&mut self.id, &mut other.id);
+        }
+        extend_with_new(&mut self.aliases, other.aliases);
+
+        // A case in which it was only a lead has not shown the bug.
+        if self.lead == other.lead {
+            self.count += other.count;
+            extend_with_new(&mut self.cases, other.cases);
+        }
     }
 }
 
-impl Silence {
-    pub fn covers(&self, finding: &Finding) -> bool {
-        let is_its = |id| [&finding.id, finding.id_in_file(), &finding.file_stem()].contains(&id);
-        self.rule == Some(finding.kind) || self.finding.as_deref().is_some_and(is_its)
-    }
+fn extend_with_new(known: &mut Vec<String>, mut more: Vec<String>) {
+    more.retain(|text| !known.contains(text));
+    known.append(&mut more);
 }
 
-/// The kind, and a hash of the title and the file that leaves out numbers, as they come and go.
-/// A check is often about a number, so a failed one goes by its actions and itself instead.
-fn id(kind: Kind, title: &str, file: &str, steps: &[String]) -> String {
-    let mut text = String::new();
-    if let (Kind::FailedCheck, [before @ .., last]) = (kind, steps) {
-        let is_action = |step: &&String| !matches!(step.parse(), Ok(Action::Expect(_)));
-        text.extend(before.iter().filter(is_action).chain([last]).map(|step| secrets::mask(step)));
-    } else {
-        text.extend(
-            title.chars().chain(file.chars()).filter(|c| c.is_ascii_alphabetic() || !c.is_ascii()),
-        );
+#[cfg(test)]
+pub(super) mod tests {
+    use super::*;
+
+    /// A confirmed finding about `subject`, at `line` of one file.
+    pub fn sighting(kind: Kind, title: &str, subject: &str, line: u32) -> Finding {
+        let finding = Finding { confirmed: true, ..Finding::new(kind, title, Vec::new()) };
+        finding.at(&Source::new("src/main.rs", line), || line << 16).about(subject)
     }
-    format!("{kind}-{:06x}", stable_hash(text) >> 8)
+
+    /// A panic with this `message`, at the line where all commands end.
+    pub fn crash(message: &str) -> Finding {
+        sighting(Kind::Crash, &format!("the app crashed: {message:?}"), message, 9)
+    }
+
+    #[test]
+    fn one_fault_has_one_id_whatever_its_title_says() {
+        let [a, b] = ["bad price: abc", "bad price: -é"]
+            .map(|title| sighting(Kind::Crash, title, "bad price", 3));
+        assert!(a.id == b.id && a.is_same(&b) && a.is_still(&b));
+    }
+
+    #[test]
+    fn two_faults_at_one_line_stay_apart_even_under_one_title() {
+        let [a, b] =
+            ["Open", "Save"].map(|message| sighting(Kind::DeadControl, "dead", message, 3));
+        for (a, b) in [(a, b), (crash("no printer"), crash("lost"))] {
+            assert!(a.id != b.id && !a.is_same(&b) && !a.is_still(&b) && !a.may_be(&b));
+        }
+    }
+
+    #[test]
+    fn the_control_that_was_used_last_is_no_part_of_an_id() {
+        let [a, b] = ["src/menu.rs", "src/toolbar.rs"].map(|file| {
+            let hang = Finding::new(Kind::Hang, "hung", Vec::new());
+            hang.at(&Source::new(file, 1), || 0).about("Export")
+        });
+        assert!(a.id == b.id && a.is_same(&b));
+    }
+
+    #[test]
+    fn a_finding_outlasts_a_move_of_its_line_or_an_edit_of_it() {
+        let at = |line, hash: u32| {
+            let crash = Finding::new(Kind::Crash, "title", Vec::new());
+            crash.at(&Source::new("src/main.rs", line), || hash << 16).about("subject")
+        };
+        assert!(at(3, 1).is_still(&at(4, 1)) && at(3, 1).is_still(&at(3, 2)));
+        assert!(!at(3, 1).is_still(&at(4, 2)));
+    }
 }

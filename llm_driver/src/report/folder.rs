@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::Write;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, SyncSender};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread;
@@ -19,6 +19,7 @@ use crate::text::escape_controls;
 use crate::{disk, secrets};
 
 const JSON: &str = "report.json";
+const JUNIT: &str = "junit.xml";
 /// The last finished report, while a run that is compared with it takes its place.
 const BASELINE: &str = "baseline.json";
 const TRANSCRIPT: &str = "transcript.txt";
@@ -67,24 +68,37 @@ fn read(path: &Path) -> Result<Report> {
     serde_json::from_value(json).cannot(&action)
 }
 
+/// The last finished report in `folder`. If that is also `out`, it is moved out of the run's way,
+/// which takes no room on the disk.
+fn read_earlier(folder: &Path, out: &Path) -> Result<Report> {
+    let baseline = folder.join(BASELINE);
+    read(&baseline).or_else(|_| {
+        let report = Report::read(folder);
+        if is_same_folder(folder, out) {
+            let _ = fs::rename(folder.join(JSON), &baseline);
+        }
+        report
+    })
+}
+
+pub(super) fn is_same_folder(a: &Path, b: &Path) -> bool {
+    a.canonicalize().ok() == b.canonicalize().ok()
+}
+
 impl Folder {
-    pub(super) const FINDINGS: &str = "findings";
     pub(super) const PAGE: &str = "report.html";
 
     /// Takes the folder `out` for this run, if one is named, and reads the run in `compare`.
     ///
-    /// The old reports are replaced at once, so that a run that never gets going cannot leave a
-    /// pass state. Those that are to be compared with stay until there is something new.
+    /// The old reports are replaced at once, or else removed, so that a run that never gets going
+    /// cannot leave a pass state. One that is to be compared with is set aside until the run finishes.
     pub fn open(out: Option<&Path>, compare: Option<&Path>) -> Result<Option<Arc<Self>>> {
         let Some(path) = out.map(Path::to_owned) else { return Ok(None) };
         let action =
             format!("write to {}; give --out a folder that you can write to", path.display());
         fs::create_dir_all(&path).cannot(&action)?;
-        let transcript = File::options()
-            .append(true)
-            .create(true)
-            .open(path.join(TRANSCRIPT))
-            .cannot(&action)?;
+        let transcript = File::options().append(true).create(true).open(path.join(TRANSCRIPT));
+        let transcript = transcript.inspect_err(|_| remove_reports(&path)).cannot(&action)?;
 
         let pauses =
             ConstantBuilder::new().with_delay(Duration::from_millis(100)).with_max_times(100);
@@ -94,23 +108,15 @@ impl Folder {
                 path.display()
             );
         }
-        let earlier = compare
-            .map(|folder| read(&folder.join(BASELINE)).or_else(|_| Report::read(folder)))
-            .transpose()?;
+        let earlier = compare.map(|folder| read_earlier(folder, &path)).transpose();
+        let earlier = earlier.inspect_err(|_| remove_reports(&path))?;
         let known = match &earlier {
             Some(earlier) => earlier.findings.clone(),
             None => Report::read(&path).map(|last| last.findings).unwrap_or_default(),
         };
-        let is_baseline =
-            compare.is_some_and(|folder| folder.canonicalize().ok() == path.canonicalize().ok());
 
         let report = Report { cases: vec![Case::unfinished("The run")], ..Report::default() };
-        match &earlier {
-            Some(earlier) if is_baseline => {
-                disk::replace(&path.join(BASELINE), serde_json::json!(earlier).to_string())?
-            }
-            _ => write(&path, report.clone())?,
-        }
+        write(&path, report.clone()).inspect_err(|_| remove_reports(&path))?;
         File::create(path.join(TRANSCRIPT)).cannot(&action)?;
 
         let draft = Arc::new(Draft {
@@ -209,15 +215,6 @@ impl Folder {
         self.keep(picture_name(png), png)
     }
 
-    /// A file that was kept in `folder`. A report may come from anywhere, so it can name no other.
-    pub fn kept(folder: &Path, relative: &str) -> Option<Vec<u8>> {
-        let path = Path::new(relative);
-        let is_plain = path.components().all(|part| matches!(part, Component::Normal(_)));
-        let (real, home) = (folder.join(path).canonicalize().ok()?, folder.canonicalize().ok()?);
-
-        (is_plain && real.starts_with(home.join(Self::FINDINGS))).then(|| fs::read(real).ok())?
-    }
-
     /// Appends a section to the transcript. Its text is indented, so none can pass for a heading.
     pub fn transcribe(&self, heading: &str, text: &str) {
         let body: String = text.lines().map(|line| format!("  {line}\n")).collect();
@@ -253,11 +250,18 @@ fn write(folder: &Path, report: Report) -> Result<()> {
     let report = report.masked();
     let json = serde_json::to_string_pretty(&report).cannot("write the report")?;
     disk::replace(&folder.join(JSON), json + "\n")?;
-    disk::replace(&folder.join("junit.xml"), junit::render(&report).cannot("write junit.xml")?)?;
+    disk::replace(&folder.join(JUNIT), junit::render(&report).cannot("write junit.xml")?)?;
     disk::replace(
         &folder.join(Folder::PAGE),
         html::render(&report, folder).cannot("write the page")?,
     )
+}
+
+/// Removes the reports that cannot be replaced, as on a full disk. A link stays, with no target.
+fn remove_reports(folder: &Path) {
+    for name in [JSON, JUNIT, Folder::PAGE] {
+        let _ = folder.join(name).canonicalize().and_then(fs::remove_file);
+    }
 }
 
 fn picture_name(png: &[u8]) -> String {

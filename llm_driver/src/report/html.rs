@@ -2,54 +2,31 @@
 
 mod card;
 mod gallery;
+mod templates;
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::path::Path;
-use std::sync::LazyLock;
 
-use minijinja::{Environment, Error, UndefinedBehavior, Value, context};
+use llm_schema::stable_hash;
+use minijinja::{Error, Value, context};
 
 use self::card::Card;
 use self::gallery::Gallery;
-use super::{Finding, Report, Verdict};
-use crate::text::escape_controls;
-use crate::text::markdown::{fenced, span};
-
-static TEMPLATES: LazyLock<Environment<'static>> = LazyLock::new(|| {
-    let mut templates = Environment::new();
-    templates.set_trim_blocks(true);
-    templates.set_lstrip_blocks(true);
-    for (name, text) in [
-        ("report.html", include_str!("../../page/report.html")),
-        ("finding.html", include_str!("../../page/finding.html")),
-        ("cases.html", include_str!("../../page/cases.html")),
-        ("finding.md", include_str!("../../page/finding.md")),
-    ] {
-        templates.add_template(name, text).expect("the built-in templates are valid");
-    }
-
-    templates.set_undefined_behavior(UndefinedBehavior::SemiStrict);
-    templates.add_filter("span", span);
-    templates.add_filter("fenced", fenced);
-    templates.set_formatter(|out, state, value| {
-        match value.as_str().filter(|_| !value.is_safe()) {
-            Some(text) => minijinja::escape_formatter(out, state, &escape_controls(text).into()),
-            None => minijinja::escape_formatter(out, state, value),
-        }
-    });
-    templates
-});
+use self::templates::TEMPLATES;
+use super::{Case, Finding, Report, Unchecked, Verdict};
 
 pub(super) fn render(report: &Report, folder: &Path) -> Result<String, Error> {
     let mut findings: Vec<&Finding> = report.findings.iter().collect();
-    findings.sort_by_key(|it| (!it.confirmed, std::cmp::Reverse(it.severity)));
+    findings.sort_by_key(|finding| (finding.standing(), Reverse(finding.severity)));
     let gallery = Gallery::new(&findings, folder);
     let cards = findings.iter().map(|finding| Card::new(finding, report, &gallery, folder));
 
-    let all = |words: fn(&super::Case) -> &Vec<String>| {
+    let all = |words: fn(&Case) -> &Vec<String>| {
         report.cases.iter().flat_map(words).collect::<BTreeSet<_>>()
     };
     TEMPLATES.get_template("report.html")?.render(context! {
+        hash => stable_hash(serde_json::json!(report).to_string()),
         verdict => report.verdict(),
         reason => report.reason(),
         partial => report.partial,
@@ -61,6 +38,8 @@ pub(super) fn render(report: &Report, folder: &Path) -> Result<String, Error> {
         coverage => report.coverage,
         changed => report.changed,
         cases => report.cases,
+        unchecked => Unchecked::lines(&report.cases),
+        unchecked_in => Vec::from_iter(report.cases.iter().map(|case| Unchecked::lines([case]))),
         tags => all(|case| &case.tags),
         sweeps => all(|case| &case.sweep),
         cards => cards.collect::<Result<Vec<_>, _>>()?,

@@ -1,10 +1,12 @@
 //! `junit.xml`, with one test for each case.
 
+use std::iter;
 use std::time::Duration;
 
 use quick_junit::{NonSuccessKind, SerializeError, TestCase, TestCaseStatus, TestSuite};
 
-use super::{Case, Report, Verdict};
+use super::finding::Standing;
+use super::{Case, Finding, Report, Unchecked, Verdict};
 use crate::text::escape_controls;
 
 const NAME: &str = "llm-driver";
@@ -42,29 +44,41 @@ fn test(case: &Case, report: &Report) -> TestCase {
     if let Some(stats) = &case.stats {
         test.set_time(time(stats.seconds));
     }
-    if !case.recoveries.is_empty() {
-        test.set_system_out(escape_controls(&case.recoveries.join("\n")));
+    if let remarks @ [_, ..] = &remarks(case, report)[..] {
+        test.set_system_out(escape_controls(&remarks.join("\n")));
     }
     test
 }
 
 /// The reason, and each finding with its steps. Some tools show only this, and not the message.
 fn description(case: &Case, report: &Report) -> String {
-    let mut parts = vec![case.reason.clone()];
-    for finding in report.findings.iter().filter(|it| it.is_from(case) && it.fails(report.fail_on))
-    {
-        let place = finding.source.as_ref().map(|it| format!(" ({it})")).unwrap_or_default();
-        parts.push(format!(
-            "{}: {}{place}\n{}",
-            finding.kind,
-            finding.title,
-            finding.steps.join("\n")
-        ));
-    }
+    let bugs = report.findings.iter().filter(|finding| report.is_failed_by(case, finding));
+    let mut parts: Vec<_> = iter::once(case.reason.clone()).chain(bugs.map(describe)).collect();
     if parts.len() == 1 {
         parts.push(case.steps.join("\n"));
     }
     parts.join("\n\n").trim_end().to_owned()
+}
+
+/// What a reader should know of a case, though it fails nothing.
+fn remarks(case: &Case, report: &Report) -> Vec<String> {
+    let unchecked = Unchecked::lines([case]).into_iter().map(|line| format!("not checked: {line}"));
+    let is_its_lead = |found: &&Finding| found.is_from(case) && found.standing() == Standing::Lead;
+    let leads = report.findings.iter().filter(is_its_lead);
+    let leads = leads.map(|lead| format!("lead: {}\n", describe(lead)));
+
+    case.recoveries.iter().cloned().chain(unchecked).chain(leads).collect()
+}
+
+fn describe(finding: &Finding) -> String {
+    let Finding { kind, title, source, steps, trace, .. } = finding;
+    let place = source.as_ref().map(|source| format!(" ({source})")).unwrap_or_default();
+
+    let mut lines = vec![format!("{kind}: {title}{place}")];
+    lines.extend_from_slice(steps);
+    lines.extend(finding.warning().map(String::from));
+    lines.extend(trace.iter().map(|trace| format!("trace: {trace}")));
+    lines.join("\n")
 }
 
 fn time(seconds: f64) -> Duration {

@@ -3,13 +3,20 @@
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::{Case, Evidence, Finding, Folder, Report, Severity, Shard, Verdict};
+use super::folder::is_same_folder;
+use super::{Case, Evidence, Finding, Folder, Report, Severity, Shard, Verdict, kept};
 use crate::error::{Result, bail};
 
 /// Merges the runs in `folders` into `out`, and compares the whole with the run in `compare`.
 ///
 /// A shard that is missing, or a folder with no readable report, becomes an undecided case.
 pub(crate) fn merge(folders: &[PathBuf], out: &Path, compare: Option<&Path>) -> Result<Report> {
+    // Taking `out` replaces its reports, so that an error leaves no old pass there. One that is also
+    // among the `folders` must be read first.
+    let open = || Folder::open(Some(out), compare).map(|folder| folder.expect("it was named"));
+    let is_input = folders.iter().any(|folder| is_same_folder(folder, out));
+    let opened = (!is_input).then(open).transpose()?;
+
     let mut whole = Report { partial: false, fail_on: Severity::Blocker, ..Report::default() };
     let (mut shards, mut names) = (BTreeSet::new(), HashSet::new());
     let (mut sources, mut gaps) = (Vec::new(), Vec::new());
@@ -42,14 +49,13 @@ pub(crate) fn merge(folders: &[PathBuf], out: &Path, compare: Option<&Path>) -> 
         bail!("{error}");
     }
 
-    // All is read before anything is written, as `out` may be one of the folders.
     let files: Vec<_> = whole.findings.iter_mut().flat_map(|it| gather(it, &sources)).collect();
     for (name, reason) in gaps.into_iter().chain(missing(&shards)) {
         whole.cases.push(Case::new(name, Verdict::Undecided, reason));
         whole.partial = true;
     }
 
-    let folder = Folder::open(Some(out), compare)?.expect("a folder was named");
+    let folder = opened.map_or_else(open, Ok)?;
     for (path, contents) in files {
         folder.keep(path, &contents)?;
     }
@@ -62,6 +68,11 @@ impl Report {
         self.partial |= part.partial;
         self.fail_on = self.fail_on.min(part.fail_on);
         self.stats += &part.stats;
+        self.off.extend(part.off);
+        self.off.sort();
+        self.off.dedup();
+        let fixed = part.comparison.into_iter().flat_map(|comparison| comparison.fixed);
+        self.retried.extend(fixed.map(|gone| gone.id));
 
         // What one run has kept apart stays apart.
         let earlier = self.findings.len();
@@ -109,7 +120,7 @@ fn gather(finding: &mut Finding, sources: &[(&PathBuf, Vec<Finding>)]) -> Vec<(S
 
     let read = |(path, new): (&mut Option<String>, Option<String>)| {
         let old = path.take()?;
-        let contents = Folder::kept(folder, &old)?;
+        let contents = kept::read(folder, &old)?;
         Some((path.insert(new.unwrap_or(old)).clone(), contents))
     };
     pictures.chain(own).filter_map(read).collect()

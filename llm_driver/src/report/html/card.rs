@@ -6,8 +6,9 @@ use minijinja::{Error, context};
 use serde::Serialize;
 use similar::{ChangeTag, TextDiff};
 
-use super::TEMPLATES;
 use super::gallery::Gallery;
+use super::templates::TEMPLATES;
+use crate::report::finding::Standing;
 use crate::report::{Case, Evidence, Finding, Frame, Report};
 use crate::text::shell;
 
@@ -15,11 +16,12 @@ use crate::text::shell;
 pub(super) struct Card<'a> {
     finding: &'a Finding,
     headline: String,
-    /// `confirmed`, `lead`, `unconfirmed`, `rejected` or `silenced`.
-    state: &'static str,
+    state: Standing,
     fails: bool,
     expected: String,
     actual: &'a str,
+    /// What a reader must know before copying the steps.
+    warning: Option<&'static str>,
     command: Option<String>,
     slides: Vec<Slide<'a>>,
     /// Whether the page has the picture of the screen that a relation compared with.
@@ -67,10 +69,11 @@ impl<'a> Card<'a> {
         let mut card = Self {
             finding,
             headline: report.headline(finding),
-            state: state(finding),
+            state: finding.standing(),
             fails: finding.fails(report.fail_on),
             expected,
             actual,
+            warning: finding.warning(),
             command: command(finding, folder),
             slides: slides(finding, gallery),
             has_baseline_picture: (finding.evidence.baseline.as_ref())
@@ -86,16 +89,6 @@ impl<'a> Card<'a> {
         };
         card.markdown = TEMPLATES.get_template("finding.md")?.render(context! { card })?;
         Ok(card)
-    }
-}
-
-fn state(finding: &Finding) -> &'static str {
-    match finding {
-        Finding { silenced: Some(_), .. } => "silenced",
-        Finding { confirmed: true, .. } => "confirmed",
-        Finding { lead: true, .. } => "lead",
-        _ if finding.is_rejected() => "rejected",
-        _ => "unconfirmed",
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
-use crate::report::{Evidence, Finding, Folder, Frame};
+use crate::report::{Evidence, Finding, Frame, kept};
 
 /// The most bytes of pictures, in base64, and of screens, before their markup.
 const PICTURES: usize = 6 << 20;
@@ -38,7 +38,7 @@ impl<'a> Gallery<'a> {
                 gallery.screens.insert((id, *step));
             }
             if let Some(path) = picture.as_deref().filter(|it| !gallery.pictures.contains_key(it))
-                && let Some(png) = Folder::kept(folder, path)
+                && let Some(png) = kept::read(folder, path)
                 && let Some(room) = picture_room.checked_sub(png.len() * 4 / 3)
             {
                 picture_room = room;
@@ -57,17 +57,18 @@ impl<'a> Gallery<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::disk;
     use crate::report::Kind;
 
     #[test]
     fn where_pictures_are_too_many_each_finding_keeps_its_last() {
         let folder = tempfile::tempdir().unwrap();
-        let out = Folder::open(Some(folder.path()), None).unwrap().unwrap();
         let finding = |number| {
             let mut finding = Finding::new(Kind::Crash, "title", Vec::new());
             finding.evidence.frames.extend((0..4).map(|step| {
-                let path = out.keep(format!("findings/{number}-{step}.png"), &[0; 100_000]);
-                Frame { step, picture: path.ok(), ..Frame::default() }
+                let path = format!("findings/{number}-{step}.png");
+                disk::replace(&folder.path().join(&path), [0; 100_000]).unwrap();
+                Frame { step, picture: Some(path), ..Frame::default() }
             }));
             finding
         };

@@ -9,9 +9,10 @@ use anstyle::Style;
 use super::{BAD, BOLD, DIM, INDENT, NOTE, PLAIN, UNSURE, err, marks, paint, style};
 use crate::error::Result;
 use crate::model::Usage;
+use crate::report::finding::Standing;
 use crate::report::{
     Case, Changed, Comparison, Control, Coverage, Finding, Folder, Kind, Played, Report, Review,
-    Stats, Verdict,
+    Stats, Unchecked, Verdict,
 };
 use crate::text::{brief, count};
 
@@ -54,17 +55,22 @@ pub(crate) fn results(report: &Report, folder: Option<&Path>) -> String {
     let is_one_of_many = |case: &&Case| case.source.is_some() || report.cases.len() > 1;
     text.extend(report.cases.iter().filter(is_one_of_many).map(scenario));
     let attempts: BTreeSet<_> = report.cases.iter().flat_map(|case| &case.sandbox).collect();
-    text.extend(
-        attempts
-            .iter()
-            .take(MOST_ATTEMPTS)
-            .map(|it| format!("\n{}", paint(DIM, format!("note: {it}")))),
-    );
-    text.extend(attempts.first().map(|_| "\n"));
+    let attempts = attempts.iter().take(MOST_ATTEMPTS).map(|attempt| format!("note: {attempt}"));
+    let unchecked = Unchecked::lines(&report.cases);
+    let notes = attempts.chain(unchecked.iter().map(|line| format!("not checked: {line}")));
+    let notes: String = notes.map(|note| format!("{}\n", paint(DIM, note))).collect();
+    if !notes.is_empty() {
+        text += &format!("\n{notes}");
+    }
     text.extend(report.coverage.iter().map(coverage));
     text += &changed(&report.changed);
     text.extend(report.comparison.iter().map(|it| comparison(it, report)));
 
+    let is_lead = |finding: &&Finding| finding.standing() == Standing::Lead;
+    if let leads @ 1.. = report.findings.iter().filter(is_lead).count() {
+        let reminder = format!("{} above; a lead fails no run", count(leads, "lead"));
+        text += &format!("\n{}", paint(NOTE, reminder));
+    }
     text += &format!("\n{}\n{}", paint(DIM, cost(&report.stats)), verdict(report));
     text.extend(
         folder.map(|it| format!("\nReport: {}", paint(PLAIN, it.join(Folder::PAGE).display()))),
@@ -78,21 +84,29 @@ fn line(style: Style, text: impl ToString) -> String {
 }
 
 fn comparison(comparison: &Comparison, report: &Report) -> String {
-    let Comparison { new, still_there, fixed, unproven, passed_before, cases_before } = comparison;
+    let Comparison { new_failures, new_leads, unproven, passed_before, cases_before, .. } =
+        comparison;
     let (passed, cases) = (report.count(Verdict::Passed), report.cases.len());
-    let [new, fixed, still, unproven] = [new.len(), fixed.len(), still_there.len(), unproven.len()];
-    let rest = if unproven > 0 { format!(", {unproven} gone but unproven") } else { String::new() };
+    let new = comparison.new.len() + new_failures.len();
+    let (fixed, still) = (comparison.fixed.len(), comparison.still_there.len());
 
-    format!(
-        "\nSince the earlier run: {new} new, {fixed} fixed, {still} still there{rest}; \
-         {passed} of {cases} pass, where {passed_before} of {cases_before} did\n"
-    )
+    let mut text =
+        format!("\nSince the earlier run: {new} new, {fixed} fixed, {still} still there");
+    if !unproven.is_empty() {
+        text += &format!(", {} gone but unproven", unproven.len());
+    }
+    if !new_leads.is_empty() {
+        text += &format!(", {} not seen before", count(new_leads.len(), "lead"));
+    }
+    text += &format!("; {passed} of {cases} pass, where {passed_before} of {cases_before} did\n");
+    text.extend(new_failures.iter().map(|name| line(BAD, format!("newly fails: {name}"))));
+    text
 }
 
 fn findings(findings: &[Finding], folder: Option<&Path>) -> String {
-    let section = |heading: &str, belongs: fn(&Finding) -> bool| {
-        let open = findings.iter().filter(|it| it.silenced.is_none() && belongs(it));
-        match open.map(|it| finding(it, folder)).collect::<String>() {
+    let section = |heading: &str, standing| {
+        let own = findings.iter().filter(|found| found.standing() == standing);
+        match own.map(|found| finding(found, folder)).collect::<String>() {
             text if text.is_empty() || heading.is_empty() => text,
             text => format!("\n{}\n{text}", paint(UNSURE, heading)),
         }
@@ -102,10 +116,10 @@ fn findings(findings: &[Finding], folder: Option<&Path>) -> String {
     });
 
     let sections = [
-        section("", |it| it.confirmed),
-        section("Leads, which the app may well mean:", |it| it.lead),
-        section("Unconfirmed:", |it| !it.confirmed && !it.lead && !it.is_rejected()),
-        section("Rejected on review:", Finding::is_rejected),
+        section("", Standing::Confirmed),
+        section("Unconfirmed:", Standing::Unconfirmed),
+        section("Leads, which the app may well mean:", Standing::Lead),
+        section("Rejected on review:", Standing::Rejected),
     ];
     sections.into_iter().chain(silenced).collect()
 }
@@ -151,15 +165,20 @@ fn verdict(report: &Report) -> String {
 
 fn finding(finding: &Finding, folder: Option<&Path>) -> String {
     let Finding { id, kind, severity, steps, .. } = finding;
-    let (style, mark) =
-        if *kind == Kind::ModelNote || finding.lead { (NOTE, "!!!") } else { (BAD, "BUG") };
-    let state = match finding {
-        Finding { confirmed: true, .. } => "confirmed by a replay",
-        Finding { lead: true, .. } => "a lead",
-        _ if finding.is_rejected() => "rejected",
-        _ => "unconfirmed",
+    let (style, mark) = match finding.standing() {
+        Standing::Lead => (NOTE, "LEAD"),
+        Standing::Rejected => (DIM, "REJECTED"),
+        _ if *kind == Kind::ModelNote => (NOTE, "!!!"),
+        _ => (BAD, "BUG"),
     };
-    // The control that was last used is a lead, and must not read as the cause.
+    let state = match finding.standing() {
+        Standing::Confirmed => "confirmed by a replay",
+        Standing::Unconfirmed => "unconfirmed",
+        Standing::Lead => "a lead",
+        Standing::Rejected => "rejected",
+        Standing::Silenced => "silenced",
+    };
+    // The control that was last used is a hint, and must not read as the cause.
     let at = if kind.has_own_source() { "at" } else { "last control used:" };
     let place = finding.source.as_ref().map(|it| format!(", {at} {it}")).unwrap_or_default();
 
@@ -184,6 +203,7 @@ fn finding(finding: &Finding, folder: Option<&Path>) -> String {
         text += &line(DIM, format!("› {}{times}", brief(&run[0])));
     }
     text.extend(runs.next().map(|_| line(DIM, format!("… {} steps in all", steps.len()))));
+    text.extend(finding.warning().map(|warning| line(UNSURE, warning)));
     for change in finding.evidence.baseline.iter().flat_map(|it| &it.difference) {
         text += &line(PLAIN, brief(change));
     }
@@ -196,7 +216,8 @@ fn finding(finding: &Finding, folder: Option<&Path>) -> String {
 fn coverage(Coverage { screens, controls, unmatched_avoids, unsent }: &Coverage) -> String {
     let unused: Vec<_> = controls.iter().filter(|control| control.uses == 0).collect();
     let (used, all) = (controls.len() - unused.len(), count(controls.len(), "control"));
-    let mut text = format!("\nSaw {}, and used {used} of {all}\n", count(*screens, "screen"));
+    let mut text =
+        format!("\nSaw {}, and used {used} of {all} seen there\n", count(*screens, "screen"));
 
     for Control { example, source, .. } in unused.iter().take(MOST_UNREACHED) {
         let source = source.as_deref().unwrap_or("a third-party widget");
