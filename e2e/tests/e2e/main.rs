@@ -28,6 +28,7 @@ mod scenarios;
 mod service;
 #[cfg(target_os = "linux")]
 mod shell;
+mod stored;
 mod task;
 mod trust;
 #[cfg(target_os = "linux")]
