@@ -224,7 +224,9 @@ function keepPlace() {
 
   for (const link of all(document, "a[href^='#']", HTMLAnchorElement)) {
     link.addEventListener("click", () => {
-      savePlace();
+      // A link to where the page already is keeps its entry of the history.
+      if (link.hash === location.hash) history.replaceState(null, "");
+      else savePlace();
       reveal(link.hash);
     });
   }

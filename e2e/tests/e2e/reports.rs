@@ -290,6 +290,47 @@ fn what_was_found_is_printed_even_if_the_report_cannot_be_written() {
 
 #[cfg(unix)]
 #[test]
+fn on_a_full_disk_no_older_report_stays_and_the_one_to_compare_with_is_kept() {
+    let project = Project::new(SCENARIOS);
+    let out = project.path("out");
+    let compare = ["--compare", out.to_str().unwrap()];
+
+    for flags in [&[][..], &compare] {
+        project.run(&[], &[]).assert_code(0);
+        // No file may grow.
+        let mut shell = std::process::Command::new("sh");
+        shell.args(["-c", r#"trap "" XFSZ; ulimit -f 0; exec "$@""#, "sh"]);
+        shell.arg(binary("llm-driver")).arg("test").arg(project.path("till.md"));
+        shell.arg("--out").arg(&out).args(flags).arg("--").arg(binary("fixtures"));
+        Run::from(shell.output().unwrap()).assert_code(2).assert_stderr_has("cannot write");
+
+        for name in ["report.json", "junit.xml", "report.html"] {
+            assert!(!out.join(name).exists(), "{name} with {flags:?}");
+        }
+    }
+    project.run(&compare, &[]).assert_stdout_has("where 2 of 2 did");
+}
+
+#[test]
+fn a_run_or_a_merge_that_cannot_start_leaves_no_older_pass() {
+    let project = Project::new(SCENARIOS);
+    let (out, absent) = (project.path("out"), project.path("absent"));
+    let compared = |folder: &Path| project.test().arg("--compare").arg(folder);
+
+    for failing in [
+        compared(&absent).app("fixtures"),
+        compared(&out).args(["--", "./absent"]),
+        driver(["report"]).arg(&absent).arg("--out").arg(&out),
+    ] {
+        project.run(&[], &[]).assert_code(0);
+        failing.run().assert_code(2);
+        let junit = fs::read_to_string(out.join("junit.xml")).unwrap_or_default();
+        assert!(!junit.contains(r#"errors="0""#), "{junit}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
 fn after_a_signal_the_report_has_each_result_that_the_terminal_showed() {
     use std::io::{BufRead, BufReader};
 
