@@ -24,15 +24,14 @@ impl Comparison {
         }
 
         for finding in &now.findings {
-            let is_bug = now.is_bug(finding);
-            let group = match () {
-                () if !is_bug && !is_lead(finding) => continue,
-                () if known.contains(&&finding.id) => &mut comparison.still_there,
-                () if is_bug => &mut comparison.new,
-                () if before.findings.iter().any(|earlier| earlier.is_still(finding)) => continue,
-                () => &mut comparison.new_leads,
-            };
-            group.push(finding.id.clone());
+            let (id, is_bug, is_lead) = (&finding.id, now.is_bug(finding), is_lead(finding));
+            if (is_bug || is_lead) && known.contains(&id) {
+                comparison.still_there.push(id.clone());
+            } else if is_bug {
+                comparison.new.push(id.clone());
+            } else if is_lead && !before.findings.iter().any(|old| old.is_still(finding)) {
+                comparison.new_leads.push(id.clone());
+            }
         }
 
         let has_new_bug = |case: &Case| {
