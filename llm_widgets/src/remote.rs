@@ -23,7 +23,7 @@ pub(crate) use rpc::Service;
 use runtime::app::App;
 pub(crate) use runtime::app::ToJson;
 use runtime::settings::{HostKind, Settings};
-use runtime::{dialog, fonts, hold, log, system_clock, workers};
+use runtime::{dialog, fonts, hold, log, os};
 
 /// Runs `program` for a driver, until the driver is done with it.
 pub(crate) fn run<P>(
@@ -38,14 +38,15 @@ where
     let settings = Settings::from_environment(&program).unwrap_or_else(|error| give_up(&error));
     // First, while the host has started no thread.
     fonts::prepare(&settings);
-    system_clock::prepare();
-    system_clock::advance(settings.waited);
+    os::claim_thread();
     let calls = rpc::start(&settings, service).unwrap_or_else(|error| give_up(&error));
+    // After the server has started, whose runtime must count from the real time.
+    os::prepare(dialog::FOLDER.as_deref());
 
     log::watch_for_panics(is_timed);
     hold::hold_new_tasks(settings.is_holding);
     dialog::listen();
-    workers::adopt_orphans();
+    os::adopt_orphans();
 
     let app = App { program, preset: settings.preset, state };
     let serve = move |host| Performer::serve(host, &calls);

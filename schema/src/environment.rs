@@ -44,10 +44,6 @@ pub const DESKTOP: &str = "LLM_WIDGETS_DESKTOP";
 #[doc(hidden)]
 pub const HOLD: &str = "LLM_WIDGETS_HOLD";
 
-/// The milliseconds that were waited before the app was reopened, by which its clocks start ahead.
-#[doc(hidden)]
-pub const WAITED: &str = "LLM_WIDGETS_WAITED";
-
 /// The exit status of an app that was asked to be driven but was built without `remote`.
 pub const EXIT_NOT_REMOTE: i32 = 78;
 

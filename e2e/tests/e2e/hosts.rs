@@ -9,6 +9,7 @@ mod settling;
 mod tasks;
 mod time;
 mod windows;
+mod work;
 
 use std::time::Duration;
 

@@ -7,7 +7,7 @@ use std::process::Command;
 use std::time::Duration;
 
 use futures::future::{Either, select};
-use llm_schema::environment::{CLOCK, FONTS, HOLD, HOST, LAUNCHER, LISTEN, PRESET, TOKEN, WAITED};
+use llm_schema::environment::{CLOCK, FONTS, HOLD, HOST, LAUNCHER, LISTEN, PRESET, TOKEN};
 use llm_schema::wire::Token;
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, BufReader};
 use tokio::net::{TcpListener, TcpStream};
@@ -117,9 +117,7 @@ fn command(program: &Path, launch: &LaunchOptions, home: &Home) -> Result<Comman
 
     command.env(HOST, if launch.window { "window" } else { "headless" });
     command.envs(launch.needs_threads.then_some((CLOCK, "threaded")));
-    command
-        .envs(launch.is_holding.then_some((HOLD, "1")))
-        .env(WAITED, launch.waited.as_millis().to_string());
+    command.envs(launch.is_holding.then_some((HOLD, "1")));
     command.envs(launch.real_clock.then_some((CLOCK, "real")));
     command.envs(launch.preset.as_ref().map(|preset| (PRESET, preset)));
     Ok(command)

@@ -25,9 +25,8 @@ pub(crate) struct LaunchOptions {
     pub no_sandbox: bool,
     /// Whether the app has shown that it cannot run on the virtual clock's one thread.
     pub needs_threads: bool,
-    /// What a `reopen` carries over: whether results are held, and how far the clocks have moved.
+    /// Whether results are held, which a `reopen` carries over.
     pub(super) is_holding: bool,
-    pub(super) waited: Duration,
 }
 
 impl LaunchOptions {

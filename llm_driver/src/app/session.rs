@@ -111,7 +111,7 @@ impl Session {
 
     /// Takes a step whose expression no app can evaluate.
     fn evaluate(&mut self, action: &Action) -> Result<Outcome> {
-        let mut outcome = self.await_work()?;
+        let mut outcome = self.look_with(|options| options.needs_results = true)?;
         outcome.action = secrets::mask_unless(&action.to_string(), |_| true);
 
         match action {

@@ -93,15 +93,11 @@ impl World {
 
     fn forward(&mut self, text: &str, action: &Action, options: &Options) -> Result<Outcome> {
         let (outcome, launch) = (self.link.step(Some(text), options)?, &mut self.app.launch);
-        let times = if let Action::Repeat(_, times) = action { *times as u32 } else { 1 };
 
         match action.base() {
             _ if outcome.status != Status::Done => {}
             Action::Hold => launch.is_holding = true,
             Action::Release(None) => launch.is_holding = false,
-            Action::Wait(time) if self.link.capabilities().virtual_clock => {
-                launch.waited += *time * times
-            }
             _ => {}
         }
         Ok(outcome)
@@ -146,8 +142,12 @@ impl World {
             };
             return Ok(outcome);
         }
-        let outcome = self.settle(options)?;
-        let status = self.evaluate(statement, is_true, options).unwrap_or_else(Status::Refused);
+        // Work that is under way may yet make or remove a file, or open a link.
+        let mut options = options.clone();
+        options.needs_results =
+            !is_true || self.evaluate(statement, is_true, &options) != Ok(Status::Held);
+        let outcome = self.settle(&options)?;
+        let status = self.evaluate(statement, is_true, &options).unwrap_or_else(Status::Refused);
         Ok(with_status(outcome, status))
     }
 
@@ -219,7 +219,6 @@ impl World {
     fn retry_with_threads(&mut self, options: &Options) -> Result<Outcome> {
         let (actions, mut app) = (std::mem::take(&mut self.actions), self.app.clone());
         (app.launch.needs_threads, app.launch.is_holding) = (true, false);
-        app.launch.waited = Default::default();
 
         let first = self.restart(&app)?;
         actions.iter().try_fold(first, |_, action| self.step(Some(action), options))
@@ -301,7 +300,7 @@ fn reveal(text: &Text, options: &Options) -> Result<String, Refusal> {
     let Text::Secret(name) = text else { return Ok(text.shown()) };
     let secret = options.secrets.iter().find(|secret| secret.name == *name);
     secret
-        .map(|it| it.value.clone())
+        .map(|secret| secret.value.clone())
         .ok_or_else(|| Refusal::new(format!("{text} is not a declared secret")))
 }
 

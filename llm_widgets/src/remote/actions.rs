@@ -2,10 +2,12 @@
 
 mod calls;
 mod keyboard;
+mod ledger;
 mod pointer;
 mod screenshot;
 mod scroll;
 mod target;
+mod timers;
 mod values;
 mod waiting;
 mod world;
@@ -20,11 +22,11 @@ use llm_schema::{
     Action, Check, Ending, Node, NoteKind, Refusal, Source, Status, Target, World, quote,
 };
 
-use self::waiting::Waiting;
+use self::ledger::Ledger;
 use super::hosts::{Alive, Detail, Host};
 use super::runtime::clipboard::Clipboard;
 use super::runtime::log::{self, log};
-use super::runtime::{hold, system_clock};
+use super::runtime::{hold, os};
 use crate::read::{Ids, Reading};
 use crate::tree::WidgetNode;
 
@@ -53,7 +55,7 @@ pub(super) struct Performer {
     clicks: VecDeque<Point>,
     /// The code that built the target of the action under way.
     source: Option<Source>,
-    waiting: Waiting,
+    ledger: Ledger,
 }
 
 impl Performer {
@@ -169,7 +171,10 @@ impl Performer {
         for text in check.texts() {
             log().secrets.reveal(text)?;
         }
-        self.await_all_work()?;
+        let unfinished = if self.needs_results(check) { self.await_results()? } else { None };
+        if unfinished.is_none() {
+            self.await_all_work()?;
+        }
 
         let evaluate = |this: &Self| match check {
             Check::World(World::ClipboardText(text), is_present) => {
@@ -178,6 +183,9 @@ impl Performer {
             Check::World(World::Exited, _) => Status::Failed("the app is still running".into()),
             _ => check.evaluate(&this.reading.screen).into(),
         };
+        if let Some(unfinished) = unfinished.filter(|_| evaluate(self) == Status::Held) {
+            return Err(unfinished.into());
+        }
         if let Check::World(World::Exited, _) = check {
             self.await_exit()?;
         } else {
@@ -185,10 +193,7 @@ impl Performer {
         }
 
         let status = evaluate(self);
-        if matches!(status, Status::Failed(_))
-            && self.waiting.has_idle_ticks
-            && !system_clock::IS_MOVABLE
-        {
+        if matches!(status, Status::Failed(_)) && self.ledger.has_idle_ticks && !os::MOVES_CLOCKS {
             let text = "the last wait changed nothing; if the app reads the real clock on its ticks, \
                 it needs `--clock real`";
             log().note(NoteKind::NeedsRealClock, text);

@@ -20,7 +20,7 @@ use llm_schema::wire::{self, Token};
 use tokio::task::{LocalSet, spawn_local};
 
 use crate::remote::runtime::settings::Settings;
-use crate::remote::runtime::{log::log, system_clock, workers};
+use crate::remote::runtime::{log::log, os};
 
 /// How long the app has to finish on its own, once its launcher has gone.
 const EXIT_GRACE: Duration = Duration::from_millis(500);
@@ -33,7 +33,7 @@ pub(super) fn start(settings: &Settings, service: Option<Service>) -> Result<Cal
     let listener = TcpListener::bind(settings.listen).map_err(|error| {
         format!("cannot listen on {}: {error}; choose another {LISTEN}", settings.listen)
     })?;
-    workers::ignore_socket(&listener);
+    os::hide_socket(&listener);
     let (sender, calls) = mpsc::channel();
 
     let announce = || -> io::Result<Token> {
@@ -70,11 +70,10 @@ fn call_back(
     calls: mpsc::Sender<Option<Call>>,
 ) -> io::Result<()> {
     let mut parent_socket = TcpStream::connect(launcher)?;
-    workers::ignore_socket(&parent_socket);
+    os::hide_socket(&parent_socket);
     parent_socket.write_all(format!("{} {own}\n", token.expose()).as_bytes())?;
 
-    thread::Builder::new().name("llm_widgets parent".into()).spawn(move || {
-        workers::ignore_this_thread();
+    os::spawn("parent", move || {
         while matches!(
             parent_socket.read(&mut [0]).map_err(|error| error.kind()),
             Ok(1..) | Err(io::ErrorKind::Interrupted)
@@ -100,15 +99,14 @@ fn serve(
     listener.set_nonblocking(true)?;
     let listener = runtime.block_on(async { tokio::net::TcpListener::from_std(listener) })?;
 
-    thread::Builder::new().name("llm_widgets server".into()).spawn(move || {
-        workers::ignore_this_thread();
-        system_clock::exempt_thread();
+    os::spawn("server", move || {
+        os::exempt_from_clocks();
         LocalSet::new().block_on(&runtime, async {
             let gate = service::gate(token, capabilities, app, service.map(Rc::new));
             loop {
                 match listener.accept().await {
                     Ok((stream, _)) => {
-                        workers::ignore_socket(&stream);
+                        os::hide_socket(&stream);
                         spawn_local(wire::serve(stream, gate.clone()));
                     }
                     // Out of descriptors, most likely. Some may be freed before long.

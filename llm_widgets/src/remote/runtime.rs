@@ -8,9 +8,10 @@ pub(crate) mod dialog;
 pub(crate) mod fonts;
 pub(crate) mod hold;
 pub(crate) mod log;
+pub(crate) mod os;
 pub(crate) mod settings;
-pub(crate) mod system_clock;
 pub(crate) mod workers;
 
+mod alarm;
 mod effects;
 mod secrets;

@@ -7,13 +7,13 @@ use iced_core::mouse;
 use llm_schema::wire::Options;
 use llm_schema::{Action, Status};
 
-use super::waiting::Waiting;
+use super::ledger::Ledger;
 use super::{Attempt, Interrupted, Performer};
 use crate::read::{Ids, Reading};
 use crate::remote::hosts::{Alive, Detail, Host, Time};
 use crate::remote::rpc::{Call, Calls, Request};
 use crate::remote::runtime::log::{self, StepReply, log};
-use crate::remote::runtime::{activity, system_clock};
+use crate::remote::runtime::{activity, os};
 
 /// How long to look out for the next call before sleeping. A driver with no model sends it within
 /// that time, and to wake a thread costs a good part of a step.
@@ -21,6 +21,9 @@ const SPIN_TIME: Duration = Duration::from_micros(400);
 
 /// How long the app's own clocks run on between two calls, where time is virtual.
 const THINKING_TIME: Duration = Duration::from_millis(250);
+
+/// Longer than any tester thinks.
+const LONGEST_PAUSE: Duration = Duration::from_hours(365 * 24);
 
 fn next(calls: &Calls, time: Time) -> Option<Call> {
     let started = Instant::now();
@@ -34,7 +37,7 @@ fn next(calls: &Calls, time: Time) -> Option<Call> {
     match calls.recv_timeout(THINKING_TIME) {
         Ok(call) => call,
         Err(_) if time == Time::Real => calls.recv().ok().flatten(),
-        Err(_) => system_clock::paused(|| calls.recv().ok().flatten()),
+        Err(_) => os::held(LONGEST_PAUSE, || calls.recv().ok().flatten()),
     }
 }
 
@@ -54,7 +57,7 @@ impl Performer {
             modifiers: Default::default(),
             is_dragging: false,
             source: None,
-            waiting: Waiting::default(),
+            ledger: Ledger::default(),
         };
 
         // An ending is in the log, from where the first call tells it.
@@ -95,17 +98,11 @@ impl Performer {
         }
         let status = self.guarded(|this| {
             let attempt = match request {
-                Request::Look if this.options.fires_timers => {
-                    this.fire_timers().map(|()| Status::Done)
-                }
-                Request::Look if this.options.awaits_work => {
-                    this.await_all_work()?;
-                    Ok(Status::Done)
-                }
-                Request::Look => Ok(Status::Done),
+                Request::Look => this.look(),
                 Request::Reset => this.reset(),
                 Request::Act(text) => this.interpret(&text).and_then(|action| {
                     log().action = action.to_string();
+                    this.begin(&action)?;
                     this.perform(&action)
                 }),
             };
@@ -126,7 +123,7 @@ impl Performer {
                 let mut reply = log().step_reply(status, Some(&self.reading.screen));
                 reply.outcome.busy = activity::pending();
                 reply.outcome.busy.extend(self.host.busy_reason());
-                reply.outcome.slow_tasks.extend(self.waiting.slow_kinds.iter().cloned());
+                reply.outcome.slow_tasks.extend(self.ledger.slow_kinds.iter().cloned());
                 reply
             }
             Err(ending) => log().step_reply(Status::Ended(ending), None),
@@ -135,8 +132,22 @@ impl Performer {
         reply
     }
 
+    fn look(&mut self) -> Attempt<Status> {
+        if self.options.needs_results
+            && let Some(unfinished) = self.await_results()?
+        {
+            return Err(unfinished.into());
+        }
+        if self.options.fires_timers {
+            self.fire_timers()?;
+        } else if self.options.awaits_work || self.options.needs_results {
+            self.await_all_work()?;
+        }
+        Ok(Status::Done)
+    }
+
     fn reset(&mut self) -> Attempt<Status> {
-        (self.ids, self.reading) = Default::default();
+        (self.ids, self.reading, self.ledger) = Default::default();
         self.current = None;
         self.cursor = mouse::Cursor::Unavailable;
         activity::resume();

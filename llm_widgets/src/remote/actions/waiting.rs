@@ -1,53 +1,59 @@
 //! Decides how long a step waits for the app.
 //!
 //! A step waits for real work, up to the patience. It does not wait for a timer, or for a task that
-//! never ends, since no thread, process or connection is at work for those.
+//! never ends, since no thread, process or connection is at work for those. Limits are on the app's
+//! clock, which skips the time in which all its work is asleep.
 
-use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
-use llm_schema::NoteKind;
-use rustc_hash::FxHashSet;
+use llm_schema::{Action, Check, NoteKind, Refusal};
 
-use super::{Attempt, Performer};
+use super::Performer;
+use super::ledger::Ledger;
 use crate::remote::hosts::{Alive, Time};
-use crate::remote::runtime::log::log;
-use crate::remote::runtime::system_clock::real_now;
-use crate::remote::runtime::workers::{self, Worker};
-use crate::remote::runtime::{activity, clock, dialog};
+use crate::remote::runtime::activity::{self, Origin};
+use crate::remote::runtime::log::{self, log};
+use crate::remote::runtime::os::{self, Scan, Worker};
+use crate::remote::runtime::{dialog, workers};
 
 /// Results that come within this time of each other reach the app in the order of their tasks.
 const TOGETHER: Duration = Duration::from_millis(75);
-/// How many times its patience one `wait` may take in real time.
-const PATIENCES_IN_A_WAIT: u32 = 15;
 /// How many times its patience a check that fails, or a `wait`, gives to a worker that can be seen.
-const PATIENCES_FOR_A_WORKER: u32 = 5;
-/// The real time that a quick `wait` gives to timers which cannot be virtual.
-const QUICK_WAIT: Duration = Duration::from_millis(100);
-/// The timers that are due within this time fire before a verdict.
-const HORIZON: Duration = Duration::from_secs(10);
-/// The time between two frames of an animation.
-const FRAME: Duration = Duration::from_millis(16);
-/// The most frames in one `wait`. A longer one spaces them out.
-const MOST_FRAMES: u32 = 600;
-/// After this many timers in a row have brought no message, the app is polling, and a quick `wait`
-/// goes on in ever longer jumps. A poll each millisecond would otherwise take seconds.
-const MOST_SILENT_TIMERS: u32 = 8;
+pub(super) const PATIENCES_FOR_A_WORKER: u32 = 5;
+/// The first pause between two scans. A thread that has only been woken is done within it.
+const SHORTEST_PAUSE: Duration = Duration::from_micros(100);
+/// How often a step that a dialog has interrupted looks for the answer.
+const DIALOG_POLL: Duration = Duration::from_millis(2);
 
-/// What earlier steps have learnt, so that work which never ends is waited for only once.
-#[derive(Default)]
-pub(super) struct Waiting {
-    /// The kinds of message whose work has outlasted an action's patience.
-    pub slow_kinds: BTreeSet<String>,
-    /// The workers that have outlasted a check's patience, and have not rested since.
-    endless: FxHashSet<Worker>,
-    /// Those that have outlasted a `wait` too.
-    tireless: FxHashSet<Worker>,
-    /// Whether the last `wait` brought messages and no change, as if the app ignored virtual time.
-    pub has_idle_ticks: bool,
+/// What to wait for, and how long.
+pub(super) struct Demand<'a> {
+    pub limit: Duration,
+    /// Whether processes and connections count even if no task is unfinished.
+    pub is_thorough: bool,
+    pub is_awaited: &'a dyn Fn(&Ledger, &Worker) -> bool,
 }
 
 impl Performer {
+    /// Notes what is at work already, so that it is not taken for the work of `action`.
+    pub(super) fn begin(&mut self, action: &Action) -> Alive<()> {
+        if matches!(action.base(), Action::Expect(_) | Action::Wait(_)) {
+            return Ok(());
+        }
+        let is_first = activity::origin() == Origin::BOOT;
+        if is_first {
+            self.refresh()?;
+        }
+        let is_working = (is_first || !self.options.is_quick) && {
+            let workers = self.scan(is_first).workers;
+            workers.iter().any(|worker| self.ledger.is_owed(worker))
+        };
+        if is_first || !is_working {
+            self.ledger.screen_before = Some(self.reading.screen.clone());
+        }
+        activity::begin_action();
+        Ok(())
+    }
+
     /// Keeps the results of real work from arriving in the middle of an action.
     pub(super) fn defer_results(&self) {
         if self.host.time() != Time::Real {
@@ -57,31 +63,77 @@ impl Performer {
 
     /// Waits for the work of tasks, and of threads that this step has started.
     pub(super) fn await_new_work(&mut self) -> Alive<()> {
+        self.await_new(|_| true)
+    }
+
+    /// Waits for those workers of [`await_new_work`](Self::await_new_work) that `counts` picks.
+    pub(super) fn await_new(&mut self, counts: fn(&Worker) -> bool) -> Alive<()> {
         let is_expected = |this: &Self| {
             let is_slow = |kind: &String| {
-                this.waiting.slow_kinds.contains(kind)
+                this.ledger.slow_kinds.contains(kind)
                     || this.options.is_quick && this.options.slow_tasks.contains(kind)
             };
             !activity::kinds().iter().all(is_slow)
         };
-        if self.await_work(is_expected)?.is_some() {
-            self.waiting.slow_kinds.extend(activity::kinds());
+        let demand = Demand {
+            limit: self.options.patience,
+            is_thorough: false,
+            is_awaited: &|ledger, worker| counts(worker) && !ledger.entry(worker).outlasts_checks,
+        };
+        if self.await_work_while(&demand, is_expected)?.is_some() {
+            self.ledger.slow_kinds.extend(activity::kinds());
         }
         activity::forget_threads();
         Ok(())
     }
 
-    /// Waits for all work, slow or not, as a check must.
+    /// Gives all work its patience, slow or not, as each check does.
     pub(super) fn await_all_work(&mut self) -> Alive<()> {
-        let left = self.await_work(|_| true)?;
-        self.waiting.endless.extend(left.into_iter().flatten());
+        let left = self.await_work(&Demand {
+            limit: self.options.patience,
+            is_thorough: false,
+            is_awaited: &|ledger, worker| !ledger.entry(worker).outlasts_checks,
+        })?;
+        self.ledger.amend(&left, |entry| entry.outlasts_checks = true);
         self.refresh()
     }
 
-    /// Waits until nothing is at work, or no work `is_expected`. If the patience runs out first,
-    /// this returns what is still at work.
-    fn await_work(&mut self, is_expected: impl Fn(&Self) -> bool) -> Alive<Option<Vec<Worker>>> {
-        let mut deadline = Instant::now() + self.options.patience;
+    /// Whether `check` might hold merely because a result has not come: it is about an absence or a
+    /// number, or it held before the action too.
+    pub(super) fn needs_results(&self, check: &Check) -> bool {
+        check.is_negative()
+            || matches!(check, Check::NoTextIn(..) | Check::Count(..) | Check::TextCount(..))
+            || self
+                .ledger
+                .screen_before
+                .as_ref()
+                .is_some_and(|before| check.evaluate(before).holds())
+    }
+
+    /// Waits up to `hang_after` for the work that actions have started. If a result is still to come
+    /// then, this says so.
+    pub(super) fn await_results(&mut self) -> Alive<Option<Refusal>> {
+        let (limit, count) = (self.options.hang_after, log().count);
+        let left =
+            self.await_work(&Demand { limit, is_thorough: true, is_awaited: &Ledger::is_owed })?;
+        let has_reported = log().count != count;
+        let refusal = self.ledger.judge(left, has_reported, limit);
+        self.refresh().map(|()| refusal)
+    }
+
+    /// Waits until nothing is at work, and returns what still is if the limit is reached first.
+    pub(super) fn await_work(&mut self, demand: &Demand<'_>) -> Alive<Vec<Worker>> {
+        Ok(self.await_work_while(demand, |_| true)?.unwrap_or_default())
+    }
+
+    /// Waits until nothing is at work, or no work `is_expected`. If the limit is reached first, this
+    /// returns what is still at work.
+    fn await_work_while(
+        &mut self,
+        demand: &Demand<'_>,
+        is_expected: impl Fn(&Self) -> bool,
+    ) -> Alive<Option<Vec<Worker>>> {
+        let mut started = Instant::now();
         let mut last_runs = None;
 
         loop {
@@ -95,29 +147,57 @@ impl Performer {
 
             if dialog::is_open() {
                 self.pause_for_dialog()?;
-                deadline = Instant::now() + self.options.patience;
+                started = Instant::now();
             }
             self.defer_results();
-            let (workers, runs) = self.scan();
-            let is_late = Instant::now() >= deadline;
-            if workers.is_empty() || is_late || activity::deferred_for() >= TOGETHER {
+            let Scan { mut workers, runs } = self.scan(demand.is_thorough);
+            workers.retain(|worker| (demand.is_awaited)(&self.ledger, worker));
+            let left = demand.limit.saturating_sub(started.elapsed());
+            if workers.is_empty() || left.is_zero() || activity::deferred_for() >= TOGETHER {
                 activity::resume();
-            } else {
-                self.host.idle(TOGETHER)?;
+            } else if !self.skip_sleep(&workers, left)? {
+                self.host.idle(started.elapsed().clamp(SHORTEST_PAUSE, TOGETHER))?;
             }
             self.host.drain()?;
 
             // Work may have begun and ended between two scans, and have left a result to handle.
-            let is_flooding = self.host.busy_reason().is_some_and(|it| it.kind == NoteKind::Flood);
+            let is_flooding =
+                self.host.busy_reason().is_some_and(|why| why.kind == NoteKind::Flood);
             let is_exact = self.host.time() != Time::Real && !is_flooding;
             let runs = workers.is_empty().then(|| if is_exact { runs + log().count } else { 0 });
             if std::mem::replace(&mut last_runs, runs) == runs && runs.is_some() {
                 return Ok(None);
             }
-            if is_late {
+            if left.is_zero() {
                 return Ok(Some(workers));
             }
         }
+    }
+
+    /// If the `awaited` workers only sleep, moves the app's clock towards the first that wakes, by
+    /// `limit` at most. To the app, that is as if the time had been waited out.
+    fn skip_sleep(&mut self, awaited: &[Worker], limit: Duration) -> Alive<bool> {
+        if self.host.time() == Time::Real
+            || awaited.is_empty()
+            || !awaited.iter().all(Worker::is_asleep)
+        {
+            return Ok(false);
+        }
+        // A sleeper may be polling for a process or a connection, which needs real time.
+        let workers = self.scan(true).workers;
+        let is_resting =
+            |worker| Worker::is_asleep(worker) || self.ledger.entry(worker).outlasts_checks;
+        let Some(next) = os::next_timer().filter(|_| workers.iter().all(is_resting)) else {
+            return Ok(false);
+        };
+        os::advance(next.max(SHORTEST_PAUSE).min(limit).min(TOGETHER));
+        log::alive().map(|()| true)
+    }
+
+    pub(super) fn scan(&mut self, is_thorough: bool) -> Scan {
+        let scan = workers::scan(is_thorough);
+        self.ledger.record(&scan.workers, is_thorough);
+        scan
     }
 
     /// Ends no step while a dialog is open.
@@ -130,119 +210,49 @@ impl Performer {
         self.refresh()?;
         log().paused_on = Some(self.reading.screen.clone());
         while dialog::is_open() {
-            std::thread::sleep(Duration::from_millis(2));
+            std::thread::sleep(DIALOG_POLL);
         }
         log().paused_on = None;
         Ok(())
     }
 
-    fn scan(&mut self) -> (Vec<Worker>, u64) {
-        let workers::Scan { mut workers, runs } = workers::scan(false);
-        workers.extend(activity::is_blocked().then_some(Worker::BlockedFuture));
-        self.waiting.endless.retain(|worker| workers.contains(worker));
-        workers.retain(|worker| !self.waiting.endless.contains(worker));
-        (workers, runs)
-    }
-
     /// Gives whatever may still bring a result the patience to make `is_done` true.
     pub(super) fn await_until(&mut self, is_done: impl Fn(&Self) -> bool) -> Alive<()> {
-        if is_done(self) || self.options.is_quick {
+        if self.options.is_quick {
             return Ok(());
         }
-        let (started, patience) = (Instant::now(), self.options.patience);
-        let is_pending = || {
-            started.elapsed() < patience && activity::has_tasks()
-                || !workers::scan(true).workers.is_empty()
+        let patience = self.options.patience;
+        let tasks_end = os::real_now() + patience;
+        let workers_end = Instant::now() + patience * PATIENCES_FOR_A_WORKER;
+
+        let pending = |this: &mut Self| {
+            let workers = (Instant::now() < workers_end).then(|| this.scan(true).workers);
+            let has_tasks = os::real_now() < tasks_end && activity::has_tasks();
+            workers.filter(|workers| !workers.is_empty()).or(has_tasks.then(Vec::new))
         };
-        self.poll(patience * PATIENCES_FOR_A_WORKER, is_pending, is_done)
+        self.poll(pending, is_done)
     }
 
-    /// Handles results as they come, for at most `limit` and while anything `is_pending`.
-    fn poll(
+    /// Handles results as they come, for as long as something is `pending`: these workers, or with
+    /// none, a task.
+    pub(super) fn poll(
         &mut self,
-        limit: Duration,
-        is_pending: impl Fn() -> bool,
+        pending: impl Fn(&mut Self) -> Option<Vec<Worker>>,
         is_done: impl Fn(&Self) -> bool,
     ) -> Alive<()> {
-        let started = Instant::now();
-        activity::resume();
-
-        while !is_done(self) && started.elapsed() < limit {
+        while !is_done(self) {
+            activity::resume();
             if dialog::is_open() {
                 self.pause_for_dialog()?;
             }
-            // The last task may have ended just now, with a message that is yet to be handled.
-            let is_pending = is_pending();
-            if is_pending {
-                self.host.idle(limit.saturating_sub(started.elapsed()))?;
+            let Some(workers) = pending(self) else {
+                // The last task may have ended just now, with a message that is yet to be handled.
+                return self.refresh();
+            };
+            if !self.skip_sleep(&workers, TOGETHER)? {
+                self.host.idle(TOGETHER)?;
             }
             self.refresh()?;
-            if !is_pending {
-                break;
-            }
-        }
-        Ok(())
-    }
-
-    /// Waits for the app's work, and lets the timers that are due soon fire.
-    pub(super) fn fire_timers(&mut self) -> Attempt {
-        self.await_all_work()?;
-        match self.host.time() {
-            Time::Real => Ok(self.poll(HORIZON, activity::has_tasks, |_| false)?),
-            _ if activity::has_futures() => self.wait(HORIZON),
-            _ => Ok(()),
-        }
-    }
-
-    pub(super) fn wait(&mut self, duration: Duration) -> Attempt {
-        let (count, started) = (log().count, real_now());
-        let limit = self.options.patience * PATIENCES_IN_A_WAIT;
-        let slice = FRAME.max(Duration::from_millis((duration / MOST_FRAMES).as_millis() as u64));
-        let time = self.host.time();
-        activity::resume();
-
-        // A thread sleeps in real time, so it gets as much of that as the wait is long.
-        if time != Time::Real && !self.options.is_quick {
-            let tireless = std::mem::take(&mut self.waiting.tireless);
-            let is_pending = || workers::scan(true).workers.iter().any(|it| !tireless.contains(it));
-            let longest = self.options.patience * PATIENCES_FOR_A_WORKER;
-            self.poll(duration.min(longest), is_pending, |_| false)?;
-            self.waiting.tireless = tireless;
-            if duration >= self.options.patience {
-                self.waiting.tireless.extend(workers::scan(true).workers);
-            }
-        }
-
-        let mut left = duration;
-        // The count of messages, what was left when it last changed, and the timers since.
-        let (mut heard, mut left_then, mut silent_timers) = (count, left, 0);
-        while !left.is_zero() {
-            if self.options.is_quick && time == Time::Virtual && silent_timers > MOST_SILENT_TIMERS
-            {
-                let jump = left.min(left_then - left);
-                clock::skip(jump);
-                left -= jump;
-            }
-            left = self.host.pass_time(left, slice)?;
-            silent_timers += 1;
-            if std::mem::replace(&mut heard, log().count) != heard {
-                (left_then, silent_timers) = (left, 0);
-            }
-            if time != Time::Real && real_now() - started < limit {
-                self.await_new_work()?;
-            }
-        }
-        self.refresh()?;
-
-        let has_ticked = time != Time::Real && log().count != count;
-        self.waiting.has_idle_ticks = has_ticked && log().screen == self.reading.screen;
-
-        if time == Time::VirtualTicks && activity::has_tasks() {
-            let limit = duration.min(if self.options.is_quick { QUICK_WAIT } else { limit });
-            log().note(NoteKind::Other, format!(
-                "time is not virtual for this app's tasks, so they got up to {limit:?} of real time"
-            ));
-            self.poll(limit, activity::has_tasks, |_| false)?;
         }
         Ok(())
     }

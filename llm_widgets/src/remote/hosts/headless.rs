@@ -8,6 +8,7 @@ mod interfaces;
 mod paint;
 mod pick_list;
 mod pixel_hash;
+mod pool;
 mod reading;
 mod selection;
 mod tasks;
@@ -31,7 +32,7 @@ use crate::remote::runtime::app::App;
 use crate::remote::runtime::clipboard::Clipboard;
 use crate::remote::runtime::clock::Clock;
 use crate::remote::runtime::settings::{ClockKind, Desktop, Settings};
-use crate::remote::runtime::{activity, fonts, log, system_clock};
+use crate::remote::runtime::{activity, fonts, log, os};
 use crate::tree::WidgetNode;
 use crate::wrapper::probe;
 use interfaces::Interfaces;
@@ -132,7 +133,9 @@ impl<P: Program<Message: Debug> + 'static> Headless<P> {
         for action in actions {
             match action {
                 Action::Output(message) => messages.push(message),
-                effect => self.carry_out(effect)?,
+                // Another program serves the clipboard, and an image is decoded on a thread.
+                effect @ (Action::Clipboard(_) | Action::Image(_)) => self.carry_out(effect)?,
+                effect => activity::answering(|| self.carry_out(effect))?,
             }
         }
         self.update(messages)
@@ -347,15 +350,14 @@ impl<P: Program<Message: Debug> + 'static> Host for Headless<P> {
 
         // The work of a tick takes longer on a busy machine, and must not make the wait longer.
         let limit = if self.tasks.clock().is_some() { LONGEST_FREE_TICK } else { Duration::ZERO };
-        system_clock::held(limit, || {
-            self.tasks.check_timers();
+        os::held(limit, || {
             self.drain()?;
             if self.is_animating || self.tasks.clock().is_none() {
                 self.is_animating = self.frame()?;
             }
             Alive::Ok(())
         })?;
-        let is_stuck = self.tasks.clock().is_some() && !system_clock::IS_MOVABLE;
+        let is_stuck = self.tasks.clock().is_some() && !os::MOVES_CLOCKS;
         if is_stuck && self.windows.iter().any(|window| window.has_timer) {
             let text = "a widget is waiting on the real clock, which needs `--clock real`";
             log::log().note(NoteKind::NeedsRealClock, text);

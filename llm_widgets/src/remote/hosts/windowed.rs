@@ -23,11 +23,11 @@ use super::root::{self, View};
 use super::surface::{self, Frame, Surface};
 use super::{Alive, Detail, Host, Time, messages};
 use crate::read::RowCache;
-use crate::remote::runtime::activity;
 use crate::remote::runtime::app::App;
 use crate::remote::runtime::clipboard::Clipboard;
 use crate::remote::runtime::log::{self, log};
 use crate::remote::runtime::settings::Settings;
+use crate::remote::runtime::{activity, os};
 use crate::tree::WidgetNode;
 use crate::wrapper::probe;
 use driven::{Driven, Hosted, Signal};
@@ -61,7 +61,8 @@ where
         is_restless: false,
         settled_at: None,
     };
-    let performer = std::thread::spawn(move || serve(Box::new(host)));
+    let performer = os::spawn("performer", move || serve(Box::new(host)))
+        .map_err(native::Error::ExecutorCreationFailed)?;
 
     let ran = log::guard(|| iced_winit::run(driven));
     if let Ok(Err(error)) = ran {

@@ -15,8 +15,11 @@ use llm_schema::{Note, NoteKind};
 use native::Task;
 use rustc_hash::FxHashMap;
 
-use super::hold::{self, Progress, Ticket};
-use super::log;
+use super::hold::{self, Progress, Ticket, Waited};
+use super::{log, os};
+
+/// What stands for the kind of message in a task that `boot` returned.
+pub(crate) const BOOT: &str = "boot";
 
 /// How long a future may run without pause before settling stops waiting for it, for good.
 const LONGEST_RUN: Duration = Duration::from_secs(1);
@@ -33,8 +36,10 @@ struct State {
     /// Counts the times that a future was woken or spawned.
     wakes: u64,
     futures: FxHashMap<u64, FutureState>,
-    /// For each unfinished task, the kind of message whose `update` returned it.
-    tasks: BTreeMap<u64, String>,
+    /// The unfinished tasks, by their tickets.
+    tasks: BTreeMap<u64, TaskState>,
+    /// The action under way, or the last one.
+    origin: Origin,
     /// The kinds of message whose `update` has started a thread in this step.
     thread_starters: BTreeSet<String>,
     /// Whether wakes from other threads are put off.
@@ -44,10 +49,35 @@ struct State {
     watcher: Option<Waker>,
 }
 
+/// The number of the action that has set some work off. Checks and waits are not counted.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Origin(u64);
+
+/// What the tasks of one action have yet to do.
+#[derive(Debug, PartialEq)]
+pub(crate) enum Outstanding {
+    /// All have finished, or wait for `release`.
+    None,
+    /// Each that is unfinished has yielded something.
+    Streaming,
+    /// One has yielded nothing so far. `update` returned it for this kind of message.
+    Silent { kind: String },
+}
+
+struct TaskState {
+    /// The kind of message whose `update` returned it.
+    kind: String,
+    origin: Origin,
+    has_yielded: bool,
+}
+
 #[derive(Default)]
 struct FutureState {
     is_woken: bool,
     is_running: bool,
+    /// The thread that polled it last.
+    thread: u32,
+    waited: Waited,
     /// Whether settling has stopped waiting for it.
     is_ignored: bool,
     /// Whether it was running at the time.
@@ -57,8 +87,10 @@ struct FutureState {
 thread_local! {
     /// Whether this thread is running the host or one of the app's futures.
     static IS_INSIDE: Cell<bool> = const { Cell::new(false) };
-    /// Whether the future that this thread is polling has ever had to wait for something.
-    static HAS_SLEPT: Cell<bool> = const { Cell::new(false) };
+    /// What the future that this thread is polling has had to wait for.
+    static WAITED: Cell<Waited> = const { Cell::new(Waited::Never) };
+    /// What a future has waited for if this thread wakes it.
+    static WAKING: Cell<Waited> = const { Cell::new(Waited::ForWork) };
 }
 
 /// A static, because iced creates the executor that reports here with no arguments.
@@ -68,7 +100,27 @@ fn state() -> MutexGuard<'static, State> {
     ACTIVITY.state.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+impl Origin {
+    /// Before the first action.
+    pub const BOOT: Self = Self(0);
+
+    pub fn next(self) -> Self {
+        Self(self.0 + 1)
+    }
+}
+
 impl State {
+    /// The tasks that may still bring a result by themselves.
+    fn working(&self) -> impl Iterator<Item = &TaskState> {
+        let working = self.tasks.iter().filter(|(id, _)| hold::progress(**id) == Progress::Working);
+        working.map(|(_, task)| task)
+    }
+
+    /// The futures that have run for so long that settling no longer waits for them.
+    fn blocked(&self) -> impl Iterator<Item = &FutureState> {
+        self.futures.values().filter(|future| future.is_running && future.has_overrun)
+    }
+
     fn id(&mut self) -> u64 {
         self.next_id += 1;
         self.next_id
@@ -126,8 +178,33 @@ pub(crate) fn follow<T: Send + 'static>(task: Task<T>, kind: String) -> Task<T> 
         return task;
     }
     let listed = Listed(Ticket::new());
-    state().tasks.insert(listed.0.id(), kind);
-    task.then(move |output| listed.0.pass(output, !HAS_SLEPT.get()))
+    let origin = origin();
+    state().tasks.insert(listed.0.id(), TaskState { kind, origin, has_yielded: false });
+    task.then(move |output| {
+        state().tasks.entry(listed.0.id()).and_modify(|task| task.has_yielded = true);
+        listed.0.pass(output, WAITED.get())
+    })
+}
+
+/// Runs `answer`, in which the host answers what a task has asked of iced's runtime.
+pub(crate) fn answering<T>(answer: impl FnOnce() -> T) -> T {
+    // Only a task that is asleep learns who has woken it.
+    if hold::is_holding() {
+        wait_until_idle();
+    }
+    let before = WAKING.replace(Waited::ForRuntime);
+    let answered = answer();
+    WAKING.set(before);
+    answered
+}
+
+pub(crate) fn origin() -> Origin {
+    state().origin
+}
+
+pub(crate) fn begin_action() {
+    let mut state = state();
+    state.origin = state.origin.next();
 }
 
 /// Puts off each wake that comes from another thread, until [`resume`]. Results then reach the app
@@ -165,13 +242,12 @@ pub(crate) fn forget_threads() {
 /// The kinds of message that have left a task unfinished, or have started a thread in this step.
 pub(crate) fn kinds() -> BTreeSet<String> {
     let state = state();
-    let working = state.tasks.iter().filter(|(id, _)| hold::progress(**id) == Progress::Working);
-    working.map(|(_, kind)| kind).chain(&state.thread_starters).cloned().collect()
+    state.working().map(|task| &task.kind).chain(&state.thread_starters).cloned().collect()
 }
 
-/// Whether a future has run for so long that settling no longer waits for it.
-pub(crate) fn is_blocked() -> bool {
-    state().futures.values().any(|future| future.is_running && future.has_overrun)
+/// The threads of the futures that have run for so long that settling no longer waits for them.
+pub(crate) fn blocked_threads() -> Vec<u32> {
+    state().blocked().map(|future| future.thread).collect()
 }
 
 pub(crate) fn has_new_threads() -> bool {
@@ -188,19 +264,36 @@ pub(crate) fn has_futures() -> bool {
 
 /// Whether any task may still bring a result by itself.
 pub(crate) fn has_tasks() -> bool {
-    state().tasks.keys().any(|&id| hold::progress(id) == Progress::Working)
+    state().working().next().is_some()
+}
+
+/// Whether any of those was returned by `update` rather than by `boot`.
+pub(crate) fn has_tasks_of_updates() -> bool {
+    state().working().any(|task| task.kind != BOOT)
+}
+
+pub(crate) fn outstanding(origin: Origin) -> Outstanding {
+    let state = state();
+    let tasks = state.working().filter(|task| task.origin == origin);
+    match tasks.min_by_key(|task| task.has_yielded) {
+        None => Outstanding::None,
+        Some(task) if task.has_yielded => Outstanding::Streaming,
+        Some(task) => Outstanding::Silent { kind: task.kind.clone() },
+    }
 }
 
 /// Stops listing the tasks of the app that ran before a reset.
 pub(crate) fn forget_tasks() {
-    state().tasks.clear();
+    let mut state = state();
+    state.tasks.clear();
+    state.origin = Origin::BOOT;
 }
 
 /// The unfinished work.
 pub(crate) fn pending() -> Vec<Note> {
     let mut counts: BTreeMap<(Progress, String), usize> = BTreeMap::new();
-    for (&id, kind) in &state().tasks {
-        *counts.entry((hold::progress(id), kind.clone())).or_default() += 1;
+    for (&id, task) in &state().tasks {
+        *counts.entry((hold::progress(id), task.kind.clone())).or_default() += 1;
     }
 
     let tasks = counts.into_iter().map(|((progress, kind), count)| {
@@ -214,14 +307,14 @@ pub(crate) fn pending() -> Vec<Note> {
     });
     let blocked =
         Note::new(NoteKind::BlockedThread, "a task or subscription that blocks its thread");
-    tasks.chain(is_blocked().then_some(blocked)).collect()
+    let is_blocked = state().blocked().next().is_some();
+    tasks.chain(is_blocked.then_some(blocked)).collect()
 }
 
 /// A future that settling waits for, and whose panic is the app's crash.
 pub(crate) struct Tracked {
     future: Pin<Box<dyn Future<Output = ()> + Send>>,
     waker: Arc<TrackingWaker>,
-    has_slept: bool,
 }
 
 struct TrackingWaker {
@@ -239,7 +332,6 @@ impl Tracked {
         Self {
             future: Box::pin(future),
             waker: Arc::new(TrackingWaker { id, executor: AtomicWaker::new() }),
-            has_slept: false,
         }
     }
 }
@@ -260,7 +352,12 @@ impl Wake for TrackingWaker {
                 state.deferred.insert(self.id, self);
                 return;
             }
-            state.futures.entry(self.id).and_modify(|future| future.is_woken = true);
+            state.futures.entry(self.id).and_modify(|future| {
+                if !future.is_woken && !future.is_running {
+                    future.waited = future.waited.max(WAKING.get());
+                }
+                future.is_woken = true;
+            });
             state.wakes += 1;
             state.watcher.take()
         };
@@ -282,23 +379,19 @@ impl Future for Tracked {
             // One that was only kept waiting for a thread is waited for again.
             future.is_ignored = future.has_overrun;
             (future.is_woken, future.is_running) = (false, true);
+            future.thread = os::this_thread();
+            WAITED.set(future.waited);
         });
 
         let waker = Waker::from(Arc::clone(&self.waker));
         let was_inside = IS_INSIDE.replace(true);
-        HAS_SLEPT.set(self.has_slept);
         let poll = log::guard(|| self.future.as_mut().poll(&mut Context::from_waker(&waker)));
         IS_INSIDE.set(was_inside);
-        HAS_SLEPT.set(false);
+        WAITED.set(Waited::Never);
 
         // A finished future still counts as running until it is dropped.
         if poll == Ok(Poll::Pending) {
-            let mut is_asleep = false;
-            self.waker.mark(|future| {
-                future.is_running = false;
-                is_asleep = !future.is_woken;
-            });
-            self.has_slept |= is_asleep;
+            self.waker.mark(|future| future.is_running = false);
             return Poll::Pending;
         }
         self.future = Box::pin(async {});

@@ -1,11 +1,16 @@
 //! The app's program, with each `boot` and `update` recorded.
 
 use std::fmt::Debug;
+use std::time::Duration;
 
 use native::{Program, Task};
 
 use super::log::{self, log};
-use super::{activity, effects};
+use super::{activity, effects, os};
+
+/// How much newer than it is a file may look that was written in the midst of a `wait`. To be exact
+/// would cost each tick that does I/O some milliseconds.
+const FILE_TIME_ERROR: Duration = Duration::from_secs(30);
 
 pub(crate) type ToJson<State> = fn(&State) -> serde_json::Result<serde_json::Value>;
 
@@ -24,13 +29,16 @@ impl<P: Program<Message: Debug>> App<P> {
             Some(index) => self.program.presets()[index].boot(),
             None => self.program.boot(),
         };
-        (state, activity::follow(task, "boot".to_owned()))
+        (state, activity::follow(task, activity::BOOT.to_owned()))
     }
 
     pub fn update(&self, state: &mut P::State, message: P::Message) -> Task<P::Message> {
         let task = log::update(message, |message, kind| {
             let (task, effects) = effects::watch(|| self.program.update(state, message));
-            log().has_unseen_effect |= effects.did_io || effects.started_thread || task.units() > 0;
+            if effects.did_io || effects.started_thread || task.units() > 0 {
+                log().has_unseen_effect = true;
+                os::date_files_within(FILE_TIME_ERROR);
+            }
             if effects.started_thread {
                 activity::thread_started(&kind);
             }

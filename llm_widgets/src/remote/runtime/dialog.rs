@@ -12,7 +12,7 @@ use llm_schema::environment::DESKTOP;
 use llm_schema::{Action, Node, Note, NoteKind, Refusal, Role, Screen};
 
 /// The folder that the stand-ins use, if there are any.
-pub(super) static FOLDER: LazyLock<Option<PathBuf>> =
+pub(crate) static FOLDER: LazyLock<Option<PathBuf>> =
     LazyLock::new(|| std::env::var_os(DESKTOP).map(PathBuf::from));
 
 /// The arguments that `zenity` was given.

@@ -34,6 +34,18 @@ pub(super) enum Progress {
     HeldAtOnce,
 }
 
+/// The slowest thing that a task has waited for.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Waited {
+    #[default]
+    Never,
+    /// An answer that iced gives before it takes any more input, as it does to `font::load`. No user
+    /// can act before such a result, so it is never held.
+    ForRuntime,
+    /// A timer, a thread or I/O.
+    ForWork,
+}
+
 fn gates() -> MutexGuard<'static, Gates> {
     static GATES: Mutex<Gates> =
         Mutex::new(Gates { is_holding: false, count: 0, all: BTreeMap::new() });
@@ -53,12 +65,12 @@ impl Ticket {
     }
 
     /// Yields `output` once the task's gate is open.
-    pub fn pass<T: Send + 'static>(&self, output: T, is_instant: bool) -> Task<T> {
+    pub fn pass<T: Send + 'static>(&self, output: T, waited: Waited) -> Task<T> {
         let id = self.0;
         let opened = std::future::poll_fn(move |context| match gates().all.get_mut(&id) {
-            Some(gate) if gate.is_shut => {
+            Some(gate) if gate.is_shut && waited != Waited::ForRuntime => {
                 gate.waker = Some(context.waker().clone());
-                gate.is_instant = is_instant;
+                gate.is_instant = waited == Waited::Never;
                 Poll::Pending
             }
             _ => Poll::Ready(()),
@@ -84,6 +96,10 @@ pub(crate) fn start() {
     let mut gates = gates();
     gates.is_holding = true;
     gates.all.values_mut().for_each(|gate| gate.is_shut = true);
+}
+
+pub(super) fn is_holding() -> bool {
+    gates().is_holding
 }
 
 /// Sets whether tasks that start from now on are held, and tells whether they were.

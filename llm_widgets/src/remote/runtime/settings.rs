@@ -2,16 +2,15 @@
 
 use std::net::{Ipv4Addr, SocketAddr};
 use std::ops::RangeInclusive;
-use std::time::Duration;
 
 use iced_core::{Size, theme};
 use llm_schema::environment::{
-    CLOCK, FONTS, HOLD, HOST, LAUNCHER, LISTEN, PRESET, SCALE, SIZE, STRETCH, THEME, WAITED,
+    CLOCK, FONTS, HOLD, HOST, LAUNCHER, LISTEN, PRESET, SCALE, SIZE, STRETCH, THEME,
 };
 use llm_schema::{Action, Capabilities, Refusal, quote};
 use native::Program;
 
-use super::{system_clock, workers};
+use super::os;
 
 pub(crate) struct Settings {
     pub host: HostKind,
@@ -19,8 +18,6 @@ pub(crate) struct Settings {
     pub launcher: Option<SocketAddr>,
     pub clock: ClockKind,
     pub is_holding: bool,
-    /// How far ahead the system's clocks start.
-    pub waited: Duration,
     /// An index into the program's presets.
     pub preset: Option<usize>,
     pub desktop: Desktop,
@@ -78,8 +75,6 @@ impl Settings {
             )?
             .unwrap_or(ClockKind::Virtual),
             is_holding: variable(HOLD).is_some(),
-            waited: parsed(WAITED, "milliseconds", |it| it.parse().ok())?
-                .map_or(Duration::ZERO, Duration::from_millis),
             preset: choice(PRESET, presets)?,
             desktop: Desktop {
                 theme: choice(THEME, [("light", theme::Mode::Light), ("dark", theme::Mode::Dark)])?
@@ -98,9 +93,9 @@ impl Settings {
         let is_headless = matches!(self.host, HostKind::Headless);
         let mut can = Capabilities::default();
         can.virtual_clock = is_headless && self.clock != ClockKind::Real;
-        can.system_clocks = can.virtual_clock && system_clock::IS_MOVABLE;
+        can.system_clocks = can.virtual_clock && os::MOVES_CLOCKS;
         can.drawn_text = is_headless;
-        can.sees_work = workers::ARE_SEEN;
+        can.sees_work = os::SEES_WORK;
         can
     }
 }

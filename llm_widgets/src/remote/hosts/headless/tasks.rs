@@ -6,7 +6,6 @@ use std::collections::VecDeque;
 use std::task::{Context, Poll, Waker};
 
 use futures::channel::mpsc;
-use futures::executor::ThreadPool;
 use futures::future::{self, AbortHandle};
 use futures::{FutureExt, StreamExt};
 use iced_futures::subscription::{self, EventStream, Hasher, Recipe, Tracker};
@@ -14,16 +13,14 @@ use iced_futures::{BoxStream, Executor, Subscription};
 use iced_runtime::Action;
 use native::Task;
 
+use super::pool::Pool;
 use crate::remote::hosts::Time;
 use crate::remote::runtime::activity::{self, Tracked};
 use crate::remote::runtime::clock::Clock;
-use crate::remote::runtime::workers;
+use crate::remote::runtime::os;
 
 /// How many outputs may wait. A stream that yields more is held up until the next round.
 const BACKLOG: usize = 32;
-
-/// As many tasks as this may block their threads before the others are kept waiting.
-const THREADS: usize = 8;
 
 /// An output, with the place of its stream in the order in which streams were started.
 type Ranked<Message> = (u64, Action<Message>);
@@ -42,9 +39,8 @@ pub(super) struct Tasks<E, Message> {
 enum Spawner<E> {
     /// The app's own executor.
     Own(E),
-    /// Stands in for tokio's. The paused runtime has only one thread, which a task must not block,
-    /// so tasks run on a pool within that runtime's context.
-    Paused(&'static Clock, std::cell::OnceCell<ThreadPool>),
+    /// Stands in for tokio's. Tasks run on a pool, within the context of the paused runtime.
+    Paused(&'static Clock, std::cell::OnceCell<Pool>),
 }
 
 impl<E: Executor + 'static, Message: Send + 'static> Tasks<E, Message> {
@@ -85,6 +81,10 @@ impl<E: Executor + 'static, Message: Send + 'static> Tasks<E, Message> {
     pub fn time(&self) -> Time {
         match (&self.spawner, self.clock) {
             (Spawner::Paused(..), _) => Time::Virtual,
+            // Its workers wait for their timers as any thread does.
+            (Spawner::Own(executor), Some(_)) if os::MOVES_CLOCKS && is_on_tokio(executor) => {
+                Time::Virtual
+            }
             (Spawner::Own(_), Some(_)) => Time::VirtualTicks,
             (Spawner::Own(_), None) => Time::Real,
         }
@@ -130,16 +130,6 @@ impl<E: Executor + 'static, Message: Send + 'static> Tasks<E, Message> {
         for future in self.spawner.enter(|| self.subscriptions.update(recipes, self.sender.clone()))
         {
             self.spawner.spawn(future);
-        }
-    }
-
-    /// Wakes the app's own tokio runtime, whose timers may be due now that the clock has moved.
-    pub fn check_timers(&self) {
-        if let (Spawner::Own(executor), Some(_)) = (&self.spawner, self.clock)
-            && is_on_tokio(executor)
-        {
-            let timer = executor.enter(|| tokio::time::sleep(std::time::Duration::ZERO));
-            executor.block_on(timer);
         }
     }
 
@@ -194,15 +184,8 @@ impl<E: Executor> Spawner<E> {
         match self {
             Self::Own(executor) => executor.spawn(future),
             &Self::Paused(clock, ref pool) => {
-                let pool = pool.get_or_init(|| {
-                    ThreadPool::builder()
-                        .pool_size(THREADS)
-                        .after_start(|_| workers::ignore_this_thread())
-                        .create()
-                        .expect("threads can be spawned")
-                });
-                pool.spawn_ok(future::poll_fn(move |context| {
-                    clock.enter(|| future.poll_unpin(context))
+                pool.get_or_init(Pool::start).spawn(future::poll_fn(move |context| {
+                    clock.as_worker(|| future.poll_unpin(context))
                 }));
             }
         }

@@ -1,0 +1,197 @@
+//! Reads from Linux's `/proc` which threads, child processes and connections are at work.
+
+use std::fs::{self, DirEntry, File};
+use std::io::Read;
+use std::os::fd::{AsFd, RawFd};
+use std::os::unix::fs::FileExt;
+use std::path::Path;
+use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
+
+use libc::c_long;
+use rustix::fs::FileType;
+
+use super::work::{Counts, Scan, Worker};
+
+pub(crate) const SEES_WORK: bool = true;
+
+/// The calls in which a thread waits to be given work, or for a timeout.
+const IDLE_CALLS: &[c_long] = &[
+    libc::SYS_futex,
+    libc::SYS_epoll_pwait,
+    libc::SYS_ppoll,
+    libc::SYS_pselect6,
+    libc::SYS_accept,
+    libc::SYS_accept4,
+    libc::SYS_rt_sigtimedwait,
+    #[cfg(target_arch = "x86_64")]
+    libc::SYS_epoll_wait,
+    #[cfg(target_arch = "x86_64")]
+    libc::SYS_poll,
+];
+
+/// The calls in which a thread may be waiting for a result, or listening for ever. The sleeps that
+/// get here are those which `wait` cannot end.
+const READING_CALLS: &[c_long] = &[
+    libc::SYS_read,
+    libc::SYS_readv,
+    libc::SYS_recvfrom,
+    libc::SYS_recvmsg,
+    libc::SYS_nanosleep,
+    libc::SYS_clock_nanosleep,
+];
+
+/// What belongs to the host, and so is none of the app's work.
+struct Hidden {
+    threads: Vec<u32>,
+    socket_inodes: Vec<u64>,
+}
+
+fn hidden() -> MutexGuard<'static, Hidden> {
+    static HIDDEN: Mutex<Hidden> =
+        Mutex::new(Hidden { threads: Vec::new(), socket_inodes: Vec::new() });
+    HIDDEN.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Leaves this thread out of scans. A name would not do, as the app's threads inherit it.
+pub(crate) fn hide_thread() {
+    hidden().threads.push(this_thread());
+}
+
+pub(crate) fn hide_socket(socket: &impl AsFd) {
+    hidden().socket_inodes.extend(rustix::fs::fstat(socket).map(|stat| stat.st_ino));
+}
+
+pub(crate) fn this_thread() -> u32 {
+    thread_local!(static ID: u32 = rustix::thread::gettid().as_raw_nonzero().get().cast_unsigned());
+    ID.with(|id| *id)
+}
+
+/// Keeps a process that was started detached, as one that opens a link is, among the children.
+pub(crate) fn adopt_orphans() {
+    let _ = rustix::process::set_child_subreaper(Some(rustix::process::getpid()));
+}
+
+pub(crate) fn is_main_thread_parked() -> bool {
+    let call = read(format!("/proc/self/task/{}/syscall", std::process::id()));
+    number(call.split(' ').next()) == Some(libc::SYS_futex)
+}
+
+/// Finds the app's threads that are at work, and their children. The `borrowed` threads count as the
+/// app's although they are hidden. All other children, and the connections, count if it `is_thorough`.
+pub(crate) fn scan(is_thorough: bool, borrowed: &[u32]) -> Scan {
+    let mut scan = Scan::default();
+    let hidden_threads = hidden().threads.clone();
+
+    for entry in entries("/proc/self/task") {
+        let Some(id) = number(entry.file_name().to_str()) else { continue };
+        let is_apps = !hidden_threads.contains(&id) || borrowed.contains(&id);
+        let read = |name| read(entry.path().join(name));
+
+        if is_apps || is_thorough {
+            let children = read("children");
+            let children = children.split(' ').filter_map(|child| number(Some(child)));
+            scan.workers.extend(children.filter(|&child| is_alive(child)).map(Worker::Child));
+        }
+        if is_apps {
+            scan.runs +=
+                u64::from(id) + number(read("schedstat").split_whitespace().nth(2)).unwrap_or(0);
+            let call = read("syscall");
+            scan.workers.extend(call.split_whitespace().next().and_then(|call| thread(id, call)));
+        }
+    }
+    if is_thorough {
+        scan.workers.extend(entries("/proc/self/fd").filter_map(|fd| connection(&fd)));
+    }
+    scan
+}
+
+/// The worker that a thread is, by the number of its system call or the word `running`.
+fn thread(id: u32, call: &str) -> Option<Worker> {
+    match call.parse() {
+        Ok(call) if IDLE_CALLS.contains(&call) => None,
+        Ok(call) if READING_CALLS.contains(&call) => Some(Worker::Reader(id)),
+        _ => Some(Worker::Thread(id)),
+    }
+}
+
+/// Unix sockets are left out, as the desktop and the app's runtime keep some open all the time.
+fn connection(fd: &DirEntry) -> Option<Worker> {
+    let file = rustix::fs::stat(fd.path()).ok()?;
+    let inode = file.st_ino;
+    if !FileType::from_raw_mode(file.st_mode).is_socket() || hidden().socket_inodes.contains(&inode)
+    {
+        return None;
+    }
+    let mut protocol = [0; 16];
+    rustix::fs::getxattr(fd.path(), "system.sockprotoname", &mut protocol).ok()?;
+    let packets_sent = packets_sent(number(fd.file_name().to_str())?);
+    (protocol.starts_with(b"TCP") || protocol.starts_with(b"UDP"))
+        .then_some(Worker::Socket { inode, packets_sent })
+}
+
+/// How many packets with data a TCP socket has sent. It is zero for any other descriptor.
+#[expect(unsafe_code, reason = "no safe crate reads `tcpi_data_segs_out`")]
+fn packets_sent(socket: RawFd) -> u32 {
+    // The kernel's `struct tcp_info`, up to and with that field.
+    let mut info = [0_u32; 40];
+    let mut size = size_of_val(&info) as libc::socklen_t;
+    // SAFETY: The kernel writes at most `size` bytes, and a descriptor that is closed is an error.
+    unsafe {
+        let info = info.as_mut_ptr().cast();
+        libc::getsockopt(socket, libc::IPPROTO_TCP, libc::TCP_INFO, info, &raw mut size);
+    }
+    let [.., packets] = info;
+    packets
+}
+
+/// A child that has ended stays listed until somebody asks for its status.
+fn is_alive(child: u32) -> bool {
+    let stat = read(format!("/proc/{child}/stat"));
+    stat.rsplit_once(") ").is_some_and(|(_, state)| !state.starts_with('Z'))
+}
+
+/// The totals so far. Reading them adds none to [`Counts::io_calls`].
+pub(crate) fn counts() -> Option<Counts> {
+    /// Kept open, because each `update` reads them twice.
+    struct Files {
+        io: File,
+        threads: File,
+        children: File,
+        own_reads: u64,
+    }
+    static FILES: LazyLock<Option<Mutex<Files>>> = LazyLock::new(|| {
+        let open = |name| File::open(format!("/proc/{name}")).ok();
+        let (io, threads) = (open("self/io")?, open("self/task")?);
+        Some(Files { io, threads, children: open("thread-self/children")?, own_reads: 0 }.into())
+    });
+
+    let mut files = FILES.as_ref()?.lock().ok()?;
+    let mut buffer = [0; 4096];
+    let length = files.io.read_at(&mut buffer, 0).ok()?;
+    let lines = str::from_utf8(&buffer[..length]).ok()?.lines();
+    let calls = lines.filter(|line| line.starts_with("sysc"));
+    let calls: u64 = calls.filter_map(|line| number::<u64>(line.rsplit(' ').next())).sum();
+
+    let counts = Counts {
+        io_calls: calls.saturating_sub(files.own_reads),
+        threads: rustix::fs::fstat(&files.threads).ok()?.st_nlink as _,
+        children: files.children.read_at(&mut buffer, 0).ok()?,
+    };
+    files.own_reads += 2;
+    Some(counts)
+}
+
+/// The text of a file, or none if its thread has ended. It does not ask for the file's size.
+fn read(path: impl AsRef<Path>) -> String {
+    let mut text = String::new();
+    let _ = File::open(path).and_then(|file| file.take(u64::MAX).read_to_string(&mut text));
+    text
+}
+
+fn entries(folder: &str) -> impl Iterator<Item = DirEntry> {
+    fs::read_dir(folder).into_iter().flatten().flatten()
+}
+
+fn number<T: std::str::FromStr>(text: Option<&str>) -> Option<T> {
+    text?.parse().ok()
+}
