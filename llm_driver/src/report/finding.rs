@@ -125,9 +125,10 @@ impl Finding {
         self
     }
 
-    /// Its id, and its aliases.
-    pub(super) fn ids(&self) -> impl Iterator<Item = &str> {
-        iter::once(&self.id).chain(&self.aliases).map(String::as_str)
+    /// Its id, and those that a stored silence or report may have for it.
+    pub(super) fn ids(&self) -> impl Iterator<Item = String> {
+        let first = (self.kind == Kind::FailedCheck).then(|| id::of_all_steps(&self.steps));
+        iter::once(&self.id).chain(&self.aliases).cloned().chain(first)
     }
 
     /// Whether its id is [made of a subject](Self::about), and so says exactly which fault it is.
@@ -203,12 +204,12 @@ impl Finding {
 
     /// Whether both are one bug, seen in two runs.
     pub(super) fn is_still(&self, other: &Self) -> bool {
-        let is_one = |a, b| id::names(a, b) || id::names(b, a);
+        let is_one = |a: &str, b: &str| id::names(a, b) || id::names(b, a);
         if self.has_subject() && other.has_subject() {
             // An edit of the faulty line changes its hash, and mostly not its number.
             is_one(&self.id, &other.id) || self.is_like(other)
         } else {
-            self.ids().any(|ours| other.ids().any(|theirs| is_one(ours, theirs)))
+            self.ids().any(|ours| other.ids().any(|theirs| is_one(&ours, &theirs)))
         }
     }
 

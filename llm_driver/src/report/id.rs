@@ -26,6 +26,11 @@ pub(super) fn of_title(kind: Kind, title: &str, file: &str, steps: &[String]) ->
     hashed(kind, &text)
 }
 
+/// The id that the first release gave a failed check, in which the checks before it counted too.
+pub(super) fn of_all_steps(steps: &[String]) -> String {
+    hashed(Kind::FailedCheck, &steps.concat())
+}
+
 fn hashed(kind: Kind, text: &str) -> String {
     format!("{kind}-{:06x}", stable_hash(text) >> 8)
 }

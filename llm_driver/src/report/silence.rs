@@ -17,7 +17,7 @@ pub(crate) struct Silence {
 impl Silence {
     pub fn covers(&self, finding: &Finding) -> bool {
         let names_it =
-            |name| finding.ids().any(|own| id::names(name, own) || name == id::file_stem(own));
+            |name| finding.ids().any(|own| id::names(name, &own) || name == id::file_stem(&own));
         self.rule == Some(finding.kind) || self.finding.as_deref().is_some_and(names_it)
     }
 }
@@ -43,7 +43,9 @@ mod tests {
     #[test]
     fn a_silence_of_one_crash_leaves_another_at_the_same_line() {
         let (print, save) = (crash("there is no printer"), crash("the document was lost"));
-        for name in print.ids().flat_map(|own| [own, id::in_file(own)]) {
+        for name in
+            [&print.id, &print.aliases[0]].into_iter().flat_map(|own| [own, id::in_file(own)])
+        {
             assert!(covers(name, &print) && !covers(name, &save), "{name}");
         }
     }
@@ -59,5 +61,14 @@ mod tests {
         for stored in ["squeezed-9cb6e5", "squeezed-9cb6e5.1ceb", "squeezed-9cb6e5-1ceb"] {
             assert!(finding.id != stored && covers(stored, &finding), "{stored}");
         }
+    }
+
+    #[test]
+    fn the_first_releases_id_of_a_check_that_follows_another_still_names_it() {
+        let steps = [r#"expect text "0""#, "click #add", r#"expect text "1""#].map(String::from);
+        let finding = Finding::new(Kind::FailedCheck, "title", steps.into());
+
+        let stored = "failed-check-619b7a";
+        assert!(finding.id != stored && covers(stored, &finding));
     }
 }
