@@ -1,11 +1,12 @@
 //! Statements about a screen that code can decide.
 
 mod region;
+mod text_run;
 mod words;
 mod world;
 
-pub(crate) use words::folded;
-pub use words::{has_words, is_like};
+pub use text_run::TextRun;
+pub use words::{folded, has_words, is_like};
 pub use world::World;
 
 use std::fmt;
@@ -310,29 +311,7 @@ fn showing<'a>(nodes: &'a [Node], words: &str) -> impl Iterator<Item = &'a Node>
 
 /// Whether `words` start in the first of `nodes`, and go on into the texts that touch it.
 fn starts_run(nodes: &[Node], words: &str) -> bool {
-    const LONGEST_RUN: usize = 12;
-
-    let gap = |a: &Node, b: &Node| b.bounds.x - a.bounds.right();
-    let is_word = |node: &Node| matches!(node.role, Role::Text | Role::Link) && node.is_reachable();
-    let touch = |[a, b]: &&[Node; 2]| {
-        let is_level = a.bounds.y < b.bounds.bottom() && b.bounds.y < a.bounds.bottom();
-        is_word(a)
-            && is_word(b)
-            && a.depth == b.depth
-            && is_level
-            && (-1.0..=a.bounds.height / 2.0).contains(&gap(a, b))
-    };
-    let pairs: Vec<_> = nodes.array_windows().take(LONGEST_RUN).take_while(touch).collect();
-    let Some([first, second]) = pairs.first() else { return false };
-
-    // Cells of a fixed width touch too, although there is room between their letters.
-    [false, true].into_iter().any(|are_cells| {
-        let space = |a, b| if are_cells || gap(a, b) >= 1.0 { " " } else { "" };
-        let rest =
-            pairs[1..].iter().fold(second.name.clone(), |run, [a, b]| run + space(a, b) + &b.name);
-        has_words(&[&first.name, space(first, second), &rest].concat(), words)
-            && !has_words(&rest, words)
-    })
+    TextRun::all(nodes).any(|run| has_words(&run.whole, words) && !has_words(&run.rest, words))
 }
 
 /// The first few texts of `nodes`.

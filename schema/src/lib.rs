@@ -46,7 +46,7 @@ pub use capabilities::Capabilities;
 pub use change::{Change, EditKind};
 pub use check::{Check, Evaluation, State, World};
 #[doc(hidden)]
-pub use check::{has_words, is_like};
+pub use check::{TextRun, folded, has_words, is_like};
 pub use hash::stable_hash;
 pub use note::{Note, NoteKind};
 pub use outcome::{Ending, Outcome, Status};
