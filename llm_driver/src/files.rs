@@ -4,3 +4,6 @@ pub mod config;
 pub mod rust;
 pub mod scenario;
 pub mod trace;
+
+const CONTROL_CHARACTER: &str =
+    "this line has a control character, such as a colour code; remove it";

@@ -6,6 +6,9 @@ mod checklist;
 mod mutation;
 mod options;
 mod plan;
+mod run;
+#[cfg(test)]
+mod tests;
 
 #[cfg(feature = "harness")]
 pub mod harness;
@@ -13,15 +16,11 @@ pub mod harness;
 pub(crate) use options::Options;
 pub(crate) use plan::Plan;
 
-use std::time::Instant;
+use std::env;
 
-use self::case::Finished;
-use self::plan::Entry;
-use crate::agent::{ModelClient, Setup};
-use crate::app::App;
-use crate::error::{Result, bail};
-use crate::report::{Case, Finding, Kind, Report, terminal};
-use crate::{engine, parallel};
+use crate::agent::Setup;
+use crate::error::Result;
+use crate::report::Kind;
 
 /// Scenarios under each combination of settings, ready to run.
 pub(crate) struct Suite {
@@ -55,80 +54,15 @@ impl Suite {
         Ok(Self { setup, options, plan, remedy, is_verbose })
     }
 
-    /// Runs each case on a fresh `app`. The second result tells whether the report was saved.
-    pub fn run(&self, app: &App) -> Result<(Report, Result<()>)> {
-        if let properties @ 1.. = self.plan.properties {
-            let noun = if properties == 1 { "property is" } else { "properties are" };
-            terminal::progress(&format!(
-                "{properties} {noun} left out; `llm-driver explore` checks those"
-            ));
+    /// Whether the model may work out steps. In CI nobody would read the checks that it made up.
+    fn may_record(&self) -> Result<(), String> {
+        let is_ci = env::var("CI").is_ok_and(|it| !["", "0", "false"].contains(&it.as_str()));
+        if self.setup.client.is_none() {
+            Err(format!("there is no model to work it out: {}", self.remedy))
+        } else if is_ci && !self.options.record {
+            Err("CI is set, so it is not recorded; record it on your machine and commit the trace, or pass --record".into())
+        } else {
+            Ok(())
         }
-        let (report, saved) = self.run_only(&self.plan.entries, app)?;
-        let folder = self.setup.folder.as_ref();
-        let ticked =
-            folder.map_or(Ok(()), |it| checklist::write(&it.path, &self.plan, &report.cases));
-        Ok((report, saved.and(ticked)))
-    }
-
-    fn run_only(&self, entries: &[Entry], app: &App) -> Result<(Report, Result<()>)> {
-        if !app.can_replay() {
-            bail!("each scenario needs a fresh app, so leave out --attach and --real-home");
-        }
-        let is_manual = self.setup.client.as_ref().is_some_and(ModelClient::is_manual);
-        let (jobs, started) =
-            (if is_manual { 1 } else { app.jobs(self.options.jobs) }, Instant::now());
-
-        let (fail_on, shard) = (self.options.run.fail_on, self.options.shard);
-        let cases = entries.iter().map(|entry| Case::unfinished(&entry.name)).collect();
-        let plan = shard.map(|_| self.plan.hash.clone());
-        let mut report = Report { fail_on, shard, plan, cases, ..Report::default() };
-        let folder = self.setup.folder.as_deref();
-        folder.inspect(|folder| folder.update(|draft| draft.clone_from(&report)));
-
-        let run = |index: usize, entry: &Entry| {
-            let finished = self.play(entry, index, app, self.is_verbose && jobs == 1)?;
-            folder.inspect(|folder| folder.update(|draft| finished.add_to(draft, index)));
-            if self.is_verbose {
-                terminal::case(&finished.case);
-            }
-            Ok(finished)
-        };
-        // The plain cases come first, and record the traces that the swept ones replay.
-        let (plain, swept) = entries.split_at(entries.partition_point(|it| it.sweep.is_empty()));
-        let mut finished = parallel::map(plain, jobs, run)?;
-        finished
-            .extend(parallel::map(swept, jobs, |index, entry| run(plain.len() + index, entry))?);
-
-        let mut changes = self.setup.changes.clone();
-        for (index, finished) in finished.iter().enumerate() {
-            finished.add_to(&mut report, index);
-            changes.merge(&finished.changes);
-        }
-        report.changed = changes.report();
-        report.partial = false;
-        report.stats.seconds = started.elapsed().as_secs_f64();
-
-        let app_of = |finding: &Finding| {
-            let first = finished.iter().find(|it| finding.cases.first() == Some(&it.case.name));
-            first.map_or(app, |finished| &finished.app)
-        };
-        let saved = engine::publish(&mut report, folder, jobs, app_of);
-        Ok((report, saved))
-    }
-}
-
-impl Finished {
-    fn add_to(&self, report: &mut Report, index: usize) {
-        for finding in &self.findings {
-            report.add(Finding {
-                cases: vec![self.case.name.clone()],
-                count: 1,
-                ..finding.clone()
-            });
-        }
-        if let Some(stats) = &self.case.stats {
-            report.stats += stats;
-        }
-        report.cases[index].clone_from(&self.case);
     }
 }

@@ -3,20 +3,19 @@
 mod blocks;
 mod fields;
 mod find;
+mod scope;
 mod sections;
 #[cfg(test)]
 mod tests;
+mod typography;
 
 pub use find::{GENERATED, files, find};
 
 use std::fmt;
-use std::ops::RangeInclusive;
-use std::path::{Path, PathBuf};
+use std::ops::{Range, RangeInclusive};
+use std::path::PathBuf;
 
 use llm_schema::{Action, Check, State, Target, stable_hash};
-
-use crate::disk::{self, Mistake};
-use crate::error::Result;
 
 const LONGEST_FILE_NAME: usize = 60;
 
@@ -39,6 +38,8 @@ pub struct Scenario {
     pub notes: Vec<String>,
     /// Those of the set-up sections above it, and then its own.
     pub bullets: Vec<Bullet>,
+    /// How many of the bullets are those of set-up sections.
+    pub inherited: usize,
     /// Where each bullet stands.
     pub places: Vec<Place>,
 }
@@ -48,6 +49,8 @@ pub struct Place {
     pub lines: RangeInclusive<usize>,
     /// How many bullets it is nested in.
     pub depth: usize,
+    /// Whether it has a box to tick.
+    pub has_box: bool,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -56,18 +59,11 @@ pub enum Bullet {
     Prose(String),
     /// An action string.
     Code(String),
+    /// Words that only head the action strings that are nested in them.
+    Label(String),
 }
 
 impl Scenario {
-    pub fn read_all(path: &Path) -> Result<Vec<Self>> {
-        disk::parse(path, |text| Self::parse_all(text, path))
-    }
-
-    /// The scenarios in `text`, which is that of the file at `path`.
-    pub fn parse_all(text: &str, path: &Path) -> Result<Vec<Self>, Mistake> {
-        sections::scenarios(blocks::read(text)?, path)
-    }
-
     pub fn is_property(&self) -> bool {
         !self.when.is_empty()
     }
@@ -79,7 +75,14 @@ impl Scenario {
 
     /// Whether other bullets are nested in the one at `index`.
     pub fn is_parent(&self, index: usize) -> bool {
-        self.places.get(index + 1).is_some_and(|next| next.depth > self.places[index].depth)
+        !self.nested(index).is_empty()
+    }
+
+    /// The indices of the bullets that are nested in the one at `index`.
+    pub fn nested(&self, index: usize) -> Range<usize> {
+        let depth = self.places[index].depth;
+        let count = self.places[index + 1..].iter().take_while(|place| place.depth > depth).count();
+        index + 1..index + 1 + count
     }
 
     /// `cart.traces/removing-the-last-item.trace`, beside `cart.md`.
@@ -96,6 +99,11 @@ impl Scenario {
     pub fn hash_with(&self, bullets: Vec<String>) -> String {
         let parts = (&self.setup, &self.preset, &self.persona, &self.notes, bullets);
         format!("{:08x}", stable_hash(serde_json::json!(parts).to_string()))
+    }
+
+    /// Its bullets without the labels, which take no step.
+    pub fn steps(&self) -> impl Iterator<Item = &Bullet> {
+        self.bullets.iter().filter(|bullet| !matches!(bullet, Bullet::Label(_)))
     }
 
     pub fn has_prose(&self) -> bool {
@@ -124,7 +132,7 @@ pub fn description(target: &Target) -> Option<&str> {
 }
 
 impl Bullet {
-    /// Its action, unless it is prose, or a classic action that only a screen can explain.
+    /// Its action, unless it is words, or a classic action that only a screen can explain.
     pub fn action(&self) -> Option<Action> {
         let Self::Code(text) = self else { return None };
         text.parse().ok()
@@ -166,7 +174,7 @@ impl Bullet {
 impl fmt::Display for Bullet {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Prose(text) => f.write_str(text),
+            Self::Prose(text) | Self::Label(text) => f.write_str(text),
             Self::Code(action) => write!(f, "`{action}`"),
         }
     }

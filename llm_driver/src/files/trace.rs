@@ -11,6 +11,8 @@
 //! click #undo
 //! ```
 
+mod conditions;
+mod figures;
 mod launch;
 mod locator;
 mod parse;
@@ -22,11 +24,11 @@ use std::path::Path;
 
 use llm_schema::Action;
 
-use self::launch::Conditions;
+use self::conditions::Conditions;
 use super::scenario::{Bullet, Scenario};
 use crate::app::{App, Setting};
 use crate::error::Result;
-use crate::report::{Finding, Kind};
+use crate::report::Kind;
 use crate::text::escape_controls;
 use crate::{disk, secrets};
 
@@ -71,31 +73,6 @@ pub struct TraceLine {
 }
 
 impl Trace {
-    /// A regression test of `actions`, which is meant to run with any arguments for `app`.
-    pub fn new(app: &App, actions: impl IntoIterator<Item = Action>) -> Self {
-        let mut app = app.clone();
-        app.launch.args.clear();
-        Self::with_launch(&app, actions)
-    }
-
-    fn with_launch(app: &App, actions: impl IntoIterator<Item = Action>) -> Self {
-        let steps = actions
-            .into_iter()
-            .map(|action| TraceLine { line: 0, action, locator: None })
-            .collect();
-        Self { sections: vec![Section { steps, ..Section::default() }], ..Self::launching(app) }
-    }
-
-    pub fn of(finding: &Finding, app: &App) -> Self {
-        Self {
-            kind: Some(finding.kind),
-            title: Some(secrets::mask(finding.title.lines().next().unwrap_or_default())),
-            source: finding.source.clone(),
-            shows: finding.steps.is_empty().then(|| "at start".to_owned()),
-            ..Self::with_launch(app, finding.steps.iter().filter_map(|step| step.parse().ok()))
-        }
-    }
-
     pub fn read(path: &Path) -> Result<Self> {
         disk::parse(path, Self::parse)
     }
@@ -119,7 +96,7 @@ impl Trace {
     /// Whether it was recorded for `scenario` as that now reads, and still proves each prose bullet.
     pub fn fits(&self, scenario: &Scenario) -> bool {
         let proves = |(section, bullet): (&Section, _)| {
-            matches!(bullet, &Bullet::Code(_)) || section.is_whole()
+            !matches!(bullet, &Bullet::Prose(_)) || section.is_whole()
         };
 
         self.scenario == Some(scenario.hash())
@@ -137,11 +114,14 @@ impl Trace {
     pub fn steps_of(scenario: &Scenario) -> Vec<TraceLine> {
         match Self::read(&scenario.trace_path()) {
             Ok(trace) if trace.fits(scenario) => trace.steps().cloned().collect(),
-            _ => {
-                let actions = scenario.bullets.iter().map_while(Bullet::action);
-                actions.map(|action| TraceLine { line: 0, action, locator: None }).collect()
-            }
+            _ => scenario.steps().map_while(Bullet::action).map(TraceLine::from).collect(),
         }
+    }
+}
+
+impl From<Action> for TraceLine {
+    fn from(action: Action) -> Self {
+        Self { line: 0, action, locator: None }
     }
 }
 
@@ -159,6 +139,15 @@ impl Section {
     /// Whether it still has the checks or the judgement that a prose bullet rests on.
     pub fn is_whole(&self) -> bool {
         self.checks().count() > 0 || self.judged.as_ref().is_some_and(|it| it != Self::ANY_SCREEN)
+    }
+
+    /// Whether a model judged that the bullet claims something, which is so.
+    pub fn is_judged_true(&self) -> bool {
+        self.judged.as_ref().is_some_and(|judged| judged != Self::ONLY_STEPS)
+    }
+
+    pub fn is_only_steps(&self) -> bool {
+        self.checks().next().is_none() && !self.is_judged_true()
     }
 
     pub fn checks(&self) -> impl Iterator<Item = &Action> {

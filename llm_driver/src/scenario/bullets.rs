@@ -46,9 +46,9 @@ pub(super) enum Source {
 /// A recorded target, and what it has turned out to be now.
 pub(super) struct Heal {
     old: Target,
-    /// The name that it had, if it has another now.
-    old_name: Option<String>,
+    old_aim: Locator,
     new: Target,
+    new_aim: Locator,
     pub summary: String,
 }
 
@@ -74,11 +74,12 @@ impl<'a> Bullets<'a> {
             };
             let is_through = match (bullet, recorded) {
                 (Bullet::Code(action), recorded) => self.follow(player, action, recorded)?,
-                (Bullet::Prose(text), Some(recorded)) => {
+                (Bullet::Prose(text) | Bullet::Label(text), Some(recorded)) => {
                     self.agent.iter_mut().for_each(Agent::forget_plan);
                     self.replay(player, text, recorded, &mut section)?
                 }
                 (Bullet::Prose(text), None) => self.work_out(player, text, index, &mut section)?,
+                (Bullet::Label(_), None) => true,
             };
             if !is_through {
                 break;
@@ -189,31 +190,30 @@ impl<'a> Bullets<'a> {
         player: &mut Player,
         TraceLine { action, locator, .. }: &TraceLine,
     ) -> Result<bool> {
-        let (Some(target), Some(locator)) = (action.target(), locator) else {
+        let (Some(recorded), Some(locator)) = (action.target(), locator) else {
             return self.take(player, &action.to_string(), Author::Trace);
         };
-        let target = self
-            .heals
-            .iter()
-            .find(|heal| heal.old == *target)
-            .map_or(target, |heal| &heal.new)
-            .clone();
-        let is_healed = Some(&target) != action.target();
-        if locator.find(player.screen()).is_none() {
+        let mut heals = self.heals.iter().rev();
+        let (target, aim) =
+            match heals.find(|heal| heal.old == *recorded && heal.old_aim.is_like(locator)) {
+                Some(heal) => (heal.new.clone(), heal.new_aim.clone()),
+                None => (recorded.clone(), locator.clone()),
+            };
+        if aim.find(player.screen(), &target).is_none() {
             player.await_target(&target)?;
         }
 
         let (screen, is_translated) =
             (player.screen().clone(), player.session.app.launch.setting.translated);
         let is_same = match target.resolve(&screen) {
-            Ok(index) => is_healed || is_translated || locator.matches(&screen, index),
+            Ok(index) => is_translated || aim.matches(&screen, index),
             Err(_) => !target.matches(&screen).is_empty() || !player.is_running(),
         };
         if is_same {
             return self.take(player, &action.clone().aimed_at(target).to_string(), Author::Trace);
         }
 
-        let (found, finder) = match (locator.find(&screen), &self.suite.setup.client) {
+        let (found, finder) = match (aim.find(&screen, &target), &self.suite.setup.client) {
             (None, Some(client)) => {
                 (locate::ask(client, player, action, Some(locator))?, "the model")
             }
@@ -223,17 +223,22 @@ impl<'a> Bullets<'a> {
             if let Ok(index) = target.resolve(&screen) {
                 let now = Locator::at(&screen, index);
                 return Err(Error::new(format_args!(
-                    "the replay diverged: {target} was {locator}, and is now {now}\n{RECORD_AGAIN}"
+                    "the replay diverged: {target} was {aim}, and is now {now}\n{RECORD_AGAIN}"
                 )));
             }
-            return self.take(player, &action.to_string(), Author::Trace);
+            return self.take(player, &action.clone().aimed_at(target).to_string(), Author::Trace);
         };
 
-        let (new, old_name) =
-            (id(&screen, index), Some(locator.name.clone()).filter(|it| *it != screen[index].name));
+        let (new, new_aim) = (id(&screen, index), Locator::at(&screen, index));
         let healed = action.clone().aimed_at(new.clone());
         let summary = format!("`{action}` is now `{healed}`, as matched by {finder}");
-        self.heals.push(Heal { old: target, old_name, new, summary });
+        self.heals.push(Heal {
+            old: recorded.clone(),
+            old_aim: locator.clone(),
+            new,
+            new_aim,
+            summary,
+        });
         self.has_news = true;
         self.take(player, &healed.to_string(), Author::Trace)
     }
@@ -342,9 +347,10 @@ impl<'a> Bullets<'a> {
 
     /// A check that a renamed control is absent holds whatever the app does.
     pub fn doubt_stale_checks(&self, run: &mut Run) {
-        let names = |check: &Check, Heal { old, old_name, .. }: &Heal| {
-            let is_old_name =
-                |name: &String| old_name.as_ref().is_some_and(|it| it.eq_ignore_ascii_case(name));
+        let names = |check: &Check, Heal { old, old_aim, new_aim, .. }: &Heal| {
+            let is_old_name = |name: &String| {
+                old_aim.name != new_aim.name && old_aim.name.eq_ignore_ascii_case(name)
+            };
             let mut parts = check.target().into_iter().flat_map(Target::parts);
             check.texts().iter().any(|text| is_old_name(&text.shown()))
                 || parts.any(|part| {

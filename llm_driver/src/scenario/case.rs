@@ -1,7 +1,6 @@
 //! Plays one case: by its trace if it has one that fits, and else with the model.
 
 use std::collections::BTreeMap;
-use std::env;
 use std::time::Instant;
 
 use llm_schema::Action;
@@ -85,18 +84,6 @@ impl Suite {
             ..case
         };
         Ok(Finished { case, findings, app, changes: log.changes })
-    }
-
-    /// Whether the model may work out steps. In CI nobody would read the checks that it made up.
-    pub(super) fn may_record(&self) -> Result<(), String> {
-        let is_ci = env::var("CI").is_ok_and(|it| !["", "0", "false"].contains(&it.as_str()));
-        if self.setup.client.is_none() {
-            Err(format!("there is no model to work it out: {}", self.remedy))
-        } else if is_ci && !self.options.record {
-            Err("CI is set, so it is not recorded; record it on your machine and commit the trace, or pass --record".into())
-        } else {
-            Ok(())
-        }
     }
 
     /// Where the case gets its steps from. The error says why it can get none.
@@ -203,13 +190,19 @@ impl Suite {
         let mut run = player.finish();
         bullets.doubt_stale_checks(&mut run);
         let Bullets { sections, failures, heals, has_news, agent, .. } = bullets;
-        let is_judged = sections
-            .iter()
-            .any(|it| it.judged.as_ref().is_some_and(|it| it != Section::ONLY_STEPS));
+        let is_judged = sections.iter().any(Section::is_judged_true);
         let has_own_check =
             scenario.bullets.iter().any(Bullet::can_fail) || !scenario.always.is_empty();
         if !(is_judged || is_translated && has_own_check) {
             run.require_check();
+        }
+        if scenario.inherited > 0
+            && sections.len() == scenario.bullets.len()
+            && sections[scenario.inherited..].iter().all(Section::is_only_steps)
+            && failures.is_empty()
+            && !(run.has_invariants || is_translated)
+        {
+            run.doubt("only its set-up checks anything; add a check of its own");
         }
 
         let reached = scenario.bullets.iter().take(sections.len() + 1).map(|it| format!("- {it}"));
@@ -243,7 +236,7 @@ impl Suite {
         case.first_attempt = (!heals.is_empty()).then_some(Verdict::Undecided);
         case.recoveries = heals.into_iter().map(|heal| heal.summary).chain(retractions).collect();
         if self.options.mutate && case.status == Verdict::Passed && entry.sweep.is_empty() {
-            mutation::test(&mut case, app, &rules, &steps, &sections)?;
+            mutation::test(&mut case, app, &rules, &steps, sections.split_at(scenario.inherited))?;
         }
 
         let new_steps = Some(sections)

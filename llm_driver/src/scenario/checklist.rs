@@ -56,9 +56,7 @@ fn add_marks(marks: &mut BTreeMap<usize, Mark>, scenario: &Scenario, case: &Case
 
     for (index, (place, bullet)) in scenario.places.iter().zip(&case.bullets).enumerate() {
         let mark = marks.entry(*place.lines.start()).or_default();
-        let nested =
-            scenario.places[index + 1..].iter().take_while(|it| it.depth > place.depth).count();
-        mark.is_open |= is_doubted || !(index..=index + nested).all(has_passed);
+        mark.is_open |= is_doubted || !(index..scenario.nested(index).end).all(has_passed);
         mark.last_line = *place.lines.end();
 
         let mut note = |status: Verdict, reason: &str| {

@@ -1,5 +1,7 @@
 //! `--mutate`: finds the steps of a passing scenario whose effect none of its checks would miss.
 
+use llm_schema::Action;
+
 use crate::agent::judge;
 use crate::app::App;
 use crate::engine::{Log, Noticed, Player, Step, without_messages};
@@ -8,17 +10,24 @@ use crate::files::trace::Section;
 use crate::report::{Case, Verdict};
 use crate::rules::Rules;
 
-/// Lists those of the `steps` in `case`, and fails it if its checks would miss them all.
+/// Lists those of the `steps` in `case`, and fails it if its checks would miss them all. The steps
+/// of its `set_up` are never listed, and the checks among them do not count.
 pub(super) fn test(
     case: &mut Case,
     app: &App,
     rules: &Rules,
     steps: &[Step],
-    sections: &[Section],
+    (set_up, own): (&[Section], &[Section]),
 ) -> Result<()> {
+    let set_up_count: usize = set_up.iter().map(|section| section.steps.len()).sum();
+    let (opening, rest) = steps.split_at(set_up_count.min(steps.len()));
+    let opening = opening.iter().filter(|step| !matches!(step.action, Action::Expect(_)));
+    let steps: Vec<Step> = opening.chain(rest).cloned().collect();
+    let first_own = steps.len() - rest.len();
+
     // A judge is asked again wherever its screen has changed.
-    let (mut judged, mut count) = (Vec::new(), 0);
-    for section in sections {
+    let (mut judged, mut count) = (Vec::new(), first_own);
+    for section in own {
         count += section.steps.len();
         judged.extend(section.judged_screen().map(|hash| (count, hash)));
     }
@@ -32,12 +41,13 @@ pub(super) fn test(
     let mut can_fail = false;
     for (index, step) in steps.iter().enumerate().filter(|(_, step)| step.can_be_ignored()) {
         let mut player = Player::start(app, &rules, Log::default())?;
-        match without_messages(&mut player, steps, index, judge_objects)? {
+        match without_messages(&mut player, &steps, index, judge_objects)? {
             Some(Noticed::ByCheck) => can_fail = true,
-            Some(Noticed::Never) => {
-                case.unnoticed.push(format!("step {}: {}", index + 1, step.action))
+            Some(Noticed::Never) if index >= first_own => {
+                let number = set_up_count + index - first_own + 1;
+                case.unnoticed.push(format!("step {number}: {}", step.action));
             }
-            Some(Noticed::ByAction) | None => {}
+            _ => {}
         }
     }
     if !can_fail && !case.unnoticed.is_empty() {

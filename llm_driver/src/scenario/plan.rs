@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use llm_schema::{Target, stable_hash};
+use llm_schema::{Target, quote, stable_hash};
 
 use super::Options;
 use crate::app::Setting;
@@ -13,6 +13,7 @@ use crate::error::{Result, bail};
 use crate::files::config::Config;
 use crate::files::scenario::{self, Scenario};
 use crate::files::trace::{Trace, TraceLine};
+use crate::text::count;
 
 /// The cases to run.
 pub struct Plan {
@@ -22,8 +23,8 @@ pub struct Plan {
     pub hash: String,
     /// The files that the scenarios are in.
     pub files: Vec<PathBuf>,
-    /// How many properties those hold, which are for `explore`.
-    pub properties: usize,
+    /// What those hold that does not run: properties, and cases that the filters leave out.
+    pub left_out: Vec<String>,
 }
 
 /// One scenario under one combination of settings.
@@ -68,10 +69,17 @@ impl Plan {
             }));
         }
 
+        let unfiltered = entries.len();
         entries.retain(|entry| entry.is_chosen(options));
+        let left_out = left_out(&properties, unfiltered - entries.len());
+        let tags: BTreeSet<_> =
+            scenarios.iter().flat_map(|scenario| scenario.tags.clone()).collect();
+        let unknown = options.tag.iter().find(|tag| !tags.contains(&tag.trim().to_lowercase()));
+        let tags = Vec::from_iter(tags).join(", ");
         if entries.is_empty() {
-            let tags: BTreeSet<_> = scenarios.iter().flat_map(|it| it.tags.clone()).collect();
-            bail!("no case matches the filters; the tags are: {}", Vec::from_iter(tags).join(", "));
+            bail!("no case matches the filters; the tags are: {tags}");
+        } else if let Some(tag) = unknown {
+            bail!("no scenario has the tag {}; the tags are: {tags}", quote(tag));
         }
 
         let all = entries
@@ -87,7 +95,7 @@ impl Plan {
                 (!it.sweep.is_empty(), distance(&it.scenario, changes, &distances))
             });
         }
-        Ok(Self { entries, hash, files, properties: properties.len() })
+        Ok(Self { entries, hash, files, left_out })
     }
 }
 
@@ -100,6 +108,25 @@ impl Entry {
             && !skip_tag.iter().any(has_tag)
             && (name.is_empty() || name.iter().any(has_name))
     }
+}
+
+/// Says what does not run, so that a `when:` or a tag in the wrong place is seen.
+fn left_out(properties: &[Arc<Scenario>], filtered: usize) -> Vec<String> {
+    let mut notices = Vec::new();
+    if !properties.is_empty() {
+        let noun = if properties.len() == 1 { "property is" } else { "properties are" };
+        notices.push(format!(
+            "{} {noun} left out; `llm-driver explore` checks those",
+            properties.len()
+        ));
+        let named =
+            |property: &Arc<Scenario>| format!("  {} ({})", property.title, property.source());
+        notices.extend(properties.iter().map(named));
+    }
+    notices.extend(
+        (filtered > 0).then(|| format!("The filters leave out {}", count(filtered, "case"))),
+    );
+    notices
 }
 
 /// Each way to take one setting, or none, from each axis.

@@ -32,6 +32,20 @@ fn a_step_that_no_check_misses_is_listed_and_fails_nothing() {
 }
 
 #[test]
+fn the_steps_of_a_set_up_are_not_listed_and_its_checks_do_not_count() {
+    let set_up = format!("## Setup\n- `click #clear`\n- `{ADD}`\n- `expect text \"Total: 3\"`");
+    let run = |check| {
+        Project::new(&format!("{set_up}\n## More\n- `{ADD}`\n- `{check}`")).run(&["--mutate"], &[])
+    };
+
+    run(SIX).assert_code(0).assert_lacks("would miss");
+    run(r#"expect text "Welcome""#)
+        .assert_code(1)
+        .assert_stdout_has("would miss step 4")
+        .assert_lacks("miss step 1");
+}
+
+#[test]
 fn a_models_check_that_holds_without_its_actions_is_not_recorded() {
     let project = Project::new(&format!("## A\n- `{ADD}`\n- A second tea costs 3 more"));
     let model =

@@ -6,8 +6,10 @@ use llm_schema::Action;
 use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 
 use super::fields::{self, Key};
+use super::typography::plain;
 use super::{Bullet, Place};
 use crate::disk::Mistake;
+use crate::files::CONTROL_CHARACTER;
 
 pub(super) enum Block {
     Heading(usize, String),
@@ -24,10 +26,7 @@ pub(super) fn read(text: &str) -> Result<Blocks, Mistake> {
     if let Some(place) =
         lines.iter().position(|line| line.contains(|c: char| c.is_control() && c != '\t'))
     {
-        return Err((
-            place + 1,
-            "this line has a control character, such as a colour code; remove it".into(),
-        ));
+        return Err((place + 1, CONTROL_CHARACTER.into()));
     }
     let mut blocks = front_matter(&mut lines)?;
     let depths = flatten(&mut lines);
@@ -61,7 +60,8 @@ pub(super) fn read(text: &str) -> Result<Blocks, Mistake> {
             }
             Tag::Item => {
                 let last = line + html.lines().count().saturating_sub(1);
-                let place = Place { lines: line..=last, depth: depths[line - 1] };
+                let has_box = inside.iter().any(|event| matches!(event, Event::TaskListMarker(_)));
+                let place = Place { lines: line..=last, depth: depths[line - 1], has_box };
                 blocks.push((line, Block::Bullet(bullet(&inside, lines, line)?, place)));
             }
             Tag::HtmlBlock if html.starts_with("<!--") && !html.contains("-->") => {
@@ -77,15 +77,6 @@ pub(super) fn read(text: &str) -> Result<Blocks, Mistake> {
     Ok(blocks)
 }
 
-/// `text` on one line, with straight quotes.
-pub(super) fn plain(text: &str) -> String {
-    straight(text).split_whitespace().collect::<Vec<_>>().join(" ")
-}
-
-pub(super) fn straight(text: &str) -> String {
-    text.replace(['“', '”'], "\"").replace(['‘', '’'], "'")
-}
-
 /// Text that is pasted from a document has bullets and spaces that Markdown does not know.
 fn with_usual_marker(line: &str) -> String {
     let line = line.trim_start_matches(['\u{200b}', '\u{feff}']);
@@ -93,9 +84,8 @@ fn with_usual_marker(line: &str) -> String {
     let indent = line[..line.len() - text.len()].replace(|c| c != '\t', " ");
 
     match text.split_once(char::is_whitespace) {
-        Some(("•" | "●" | "▪" | "–" | "—" | "☐" | "☑", rest)) => {
-            format!("{indent}- {rest}")
-        }
+        Some(("•" | "●" | "▪" | "–" | "—", rest)) => format!("{indent}- {rest}"),
+        Some(("☐" | "☑", rest)) => format!("{indent}- [ ] {rest}"),
         Some((marker, rest)) => format!("{indent}{marker} {rest}"),
         None => line.to_owned(),
     }

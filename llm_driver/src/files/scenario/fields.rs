@@ -3,6 +3,7 @@
 use llm_schema::{Action, Check};
 
 use super::Scenario;
+use super::typography::{plain, straight};
 use crate::expression;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -42,9 +43,19 @@ pub(super) fn read(line: &str) -> Result<Option<(Key, String)>, String> {
         Some((_, key)) => Ok(Some((*key, value.trim().to_owned()))),
         None => match KEYS.iter().find(|(name, _)| is_near(name) && word != "reset") {
             Some((name, _)) => Err(format!("`{word}:` is no field; write `{name}:`, or reword it")),
+            None if is_one_check(value) && word.chars().all(char::is_alphabetic) => Err(format!(
+                "`{word}:` is no field, so this check would not run; write `always:` or `when:`, \
+                 or make it a bullet"
+            )),
             None => Ok(None),
         },
     }
+}
+
+/// Whether `value` is a code span with a check in it, and nothing else.
+fn is_one_check(value: &str) -> bool {
+    let span = value.trim().strip_prefix('`').and_then(|rest| rest.strip_suffix('`'));
+    span.is_some_and(|span| span.parse::<Check>().is_ok())
 }
 
 /// Whether `value` has words beside its code spans.
@@ -72,7 +83,7 @@ impl Scenario {
             }
             _ if bare.is_empty() => return Err("this field has no value; give it one".into()),
             Key::Preset => self.preset = Some(bare),
-            Key::Persona => self.persona = Some(super::blocks::plain(&bare)),
+            Key::Persona => self.persona = Some(plain(&bare)),
             _ if is_mixed(value) => {
                 return Err("only the code spans would count; remove the rest".into());
             }
@@ -83,7 +94,7 @@ impl Scenario {
             }
             Key::Setup => {
                 let line = if spans.is_empty() { value.to_owned() } else { spans.join(" ") };
-                let args = shlex::split(&super::blocks::straight(&line));
+                let args = shlex::split(&straight(&line));
                 self.setup.extend(args.ok_or("a quote in these arguments is not closed")?);
             }
             Key::Always | Key::When => {

@@ -1,4 +1,7 @@
+use std::path::Path;
+
 use super::*;
+use crate::disk::Mistake;
 
 const CLEAN: &str = r#"## Removing Zoë's item
 tags: cart, destructive
@@ -87,6 +90,8 @@ fn what_is_ambiguous_is_an_error_with_its_line() {
         ("## A\n- x\n\n<!-- why --> `click #a`", 4, "would not run"),
         ("## A\n- x\n-", 3, "empty"),
         ("## A\nallways: no text \"x\"\n- y", 2, "`always:`"),
+        ("## A\nnever: `text \"x\"`\n- y", 2, "would not run"),
+        ("# A\n- x\n# B\nalways: no text \"x\"\n# C\n- y", 3, "no bullets"),
         ("## A\nsetup: an empty cart\n- y", 2, "arguments"),
         ("## A\nalways: it is fine\n- y", 2, "a target"),
         ("## A\n- `click #a`\n- `expect that count(#a`", 3, "mistake"),
@@ -140,7 +145,60 @@ fn a_set_up_section_comes_before_each_scenario_that_it_is_for() {
     assert_eq!(outline("# All\n## Setup\n- `click #s`\n## A\n- a"), ["A: `click #s`, a"]);
     assert_eq!(outline("## Cart\n- c\n### A\n- a"), ["Cart: c", "A: a"]);
     assert_eq!(outline("## A\n- a\n## Setup\n- s\n## B\n- b"), ["A: a", "Setup: s", "B: b"]);
-    assert_eq!(outline("## Setup\n- `expect #s enabled`\n## A\n- a").len(), 2);
+}
+
+#[test]
+fn a_set_up_section_may_check_and_may_stand_at_any_level() {
+    let (check, click) = ("`expect #s enabled`", "`click #s`");
+
+    assert_eq!(outline(&format!("## Setup\n- {check}\n## A\n- a")), [format!("A: {check}, a")]);
+    assert_eq!(outline("# All\n### Setup\n- s\n## A\n- a\n# More\n- m"), ["A: s, a", "More: m"]);
+    assert_eq!(outline("## Setup\n- s\n# Cart\n## A\n- a"), ["A: s, a"]);
+    assert_eq!(outline("# All\n# Setup\n- s\n# A\n- a"), ["A: s, a"]);
+    assert_eq!(
+        outline(&format!("## A\n- a\n## Setup\n- {click}\n## B\n- b")),
+        ["A: a".to_owned(), format!("B: {click}, b")]
+    );
+    assert_eq!(read("## Setup\nsetup: --demo\n## A\n- a")[0].setup, ["--demo"]);
+}
+
+#[test]
+fn the_check_of_a_set_up_that_only_properties_follow_still_runs() {
+    let text = "## Setup\n- `expect #s enabled`\n## A\nwhen: #a enabled\n- `expect #b enabled`";
+    assert_eq!(outline(text), ["Setup: `expect #s enabled`", "A: `expect #b enabled`"]);
+}
+
+#[test]
+fn a_field_holds_below_its_heading_and_no_further() {
+    let check = "- `expect #a enabled`";
+    let fields = "tags: x\nalways: `no text \"Error\"`\nwhen: `text \"To pay\"`";
+    let having = |text: &str| {
+        let scenarios = read(&text.replace("FIELDS", fields).replace("CHECK", check));
+        let count =
+            |scenario: &Scenario| scenario.tags.len() + scenario.always.len() + scenario.when.len();
+        scenarios.iter().map(count).collect::<Vec<_>>()
+    };
+
+    assert_eq!(having("# A\nFIELDS\n## B\nCHECK\n# C\n## D\nCHECK"), [3, 0]);
+    assert_eq!(having("# A\nFIELDS\nCHECK\n# B\nCHECK"), [3, 0]);
+    assert_eq!(having("## A\nFIELDS\n### B\nCHECK\n## C\n### D\nCHECK"), [3, 0]);
+    assert_eq!(having("FIELDS\n# A\nCHECK\n# B\nCHECK"), [3, 3]);
+    assert_eq!(having("# Title\nFIELDS\n# A\nCHECK\n# B\nCHECK"), [3, 3]);
+}
+
+#[test]
+fn prose_that_only_heads_action_strings_needs_no_model() {
+    let needs_model = |text: &str| {
+        read(&text.replace("CLICK", "`click #a`").replace("CHECK", "`expect #a enabled`"))[0]
+            .has_prose()
+    };
+
+    assert!(!needs_model("- Counting\n  - [ ] CLICK\n- Afterwards\n  - [ ] CHECK"));
+    assert!(!needs_model("- [ ] All\n  - [ ] Counting\n    - [ ] CLICK\n    - [ ] CHECK"));
+    assert!(!needs_model("when: #a enabled\n- Counting\n  - CLICK\n  - CHECK"));
+    assert!(needs_model("- [ ] Open the settings\n  - [ ] CHECK"));
+    assert!(needs_model("- The total is 6\n  - CLICK\n- CHECK"));
+    assert!(needs_model("- Counting\n  - [ ] CLICK\n  - [ ] It counts"));
 }
 
 #[test]

@@ -1,35 +1,43 @@
 //! How the app was launched for a trace, so that a replay meets the same conditions.
 
 use std::ffi::OsString;
-use std::ops::Not;
-use std::path::{self, PathBuf};
+use std::path;
 
-use serde::{Deserialize, Serialize};
+use llm_schema::Action;
 
-use super::Trace;
+use super::conditions::Conditions;
+use super::{Section, Trace, TraceLine};
 use crate::app::{Address, App, Setting};
 use crate::error::{Result, bail};
 use crate::files::config::Config;
-
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, rename_all = "kebab-case")]
-pub struct Conditions {
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    args: Vec<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    fixture: Option<PathBuf>,
-    #[serde(skip_serializing_if = "Not::not")]
-    real_clock: bool,
-    /// Only the names of variables, as their values may be credentials.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    env: Vec<String>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    avoid: Vec<String>,
-}
+use crate::report::Finding;
+use crate::secrets;
 
 impl Trace {
+    /// A regression test of `actions`, which is meant to run with any arguments for `app`.
+    pub fn new(app: &App, actions: impl IntoIterator<Item = Action>) -> Self {
+        let mut app = app.clone();
+        app.launch.args.clear();
+        Self::with_launch(&app, actions)
+    }
+
+    fn with_launch(app: &App, actions: impl IntoIterator<Item = Action>) -> Self {
+        let steps = actions.into_iter().map(TraceLine::from).collect();
+        Self { sections: vec![Section { steps, ..Section::default() }], ..Self::launching(app) }
+    }
+
+    pub fn of(finding: &Finding, app: &App) -> Self {
+        Self {
+            kind: Some(finding.kind),
+            title: Some(secrets::mask(finding.title.lines().next().unwrap_or_default())),
+            source: finding.source.clone(),
+            shows: finding.steps.is_empty().then(|| "at start".to_owned()),
+            ..Self::with_launch(app, finding.steps.iter().filter_map(|step| step.parse().ok()))
+        }
+    }
+
     /// A trace with no steps, which has all that shapes a launch of `app`.
-    pub(super) fn launching(app: &App) -> Self {
+    fn launching(app: &App) -> Self {
         let text = |word: &OsString| word.to_string_lossy().into_owned();
         let mut setting = app.launch.setting.clone();
         let is_cargo = matches!(&app.address, Address::Program(it) if it.ends_with("cargo"));

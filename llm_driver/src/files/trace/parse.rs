@@ -5,6 +5,7 @@ use llm_schema::{Action, quote};
 use super::{FORMAT, OPENING, Section, Trace, TraceLine};
 use crate::disk::Mistake;
 use crate::expression;
+use crate::files::CONTROL_CHARACTER;
 
 impl Trace {
     pub fn parse(text: &str) -> Result<Self, Mistake> {
@@ -61,7 +62,10 @@ impl Trace {
             return self.set(&key.trim_end().to_lowercase(), value.trim().to_owned());
         }
 
-        let action: Action = line.parse().map_err(|refusal| format!("{refusal}"))?;
+        let action: Action = line.parse().map_err(|refusal| {
+            let has_control = line.contains(|c: char| c.is_control() && c != '\t');
+            if has_control { CONTROL_CHARACTER.to_owned() } else { format!("{refusal}") }
+        })?;
         if action.is_ending() {
             return Err(format!("`{action}` has no place in a trace; remove it"));
         }
@@ -143,6 +147,7 @@ judged: 0badf00d
             ("title:", "preset:", 4, "twice"),
             ("dusk", "dark", 5, "light"),
             ("click d", "click #d", 10, "a target"),
+            ("\u{1b}[1mclick #d", "click #d", 10, "control character"),
             ("", "type #a \"b: c\"", 6, "cut short"),
             ("knob", "button", 11, "an aim reads"),
         ] {

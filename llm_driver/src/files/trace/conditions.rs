@@ -1,0 +1,23 @@
+//! The `launch` field of a trace.
+
+use std::ops::Not;
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+/// What shapes a launch, beside its preset and its setting.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
+pub struct Conditions {
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(super) args: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) fixture: Option<PathBuf>,
+    #[serde(skip_serializing_if = "Not::not")]
+    pub(super) real_clock: bool,
+    /// Only the names of variables, as their values may be credentials.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(super) env: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(super) avoid: Vec<String>,
+}
