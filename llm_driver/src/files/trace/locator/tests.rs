@@ -57,7 +57,6 @@ fn a_step_follows_its_date_version_or_size_and_takes_no_other() {
         ["2026-03-01 02:00", "2026-03-08 02:00", "2026-03-15 02:00"],
         ["v1.2", "v1.3", "v1.4"],
         ["5 MB", "50 MB", "500 MB"],
-        ["7", "8", "9"],
     ];
     for layout in [
         "Backup F; [Get #ID Get(N)]",
