@@ -32,11 +32,11 @@ use self::loops::Loops;
 use self::memory::Memory;
 use self::proof::Proof;
 use self::reply::ModelNotes;
-use crate::engine::{Author, Class, Player, Tester};
+use crate::engine::{Author, Class, Input, Player, Suspicion, Tester};
 use crate::error::Result;
 use crate::model::Request;
+use crate::monitor::Origin;
 use crate::report::{Frame, Kind, terminal};
-use crate::rules::{Origin, Suspicion};
 use crate::text::brief;
 
 /// How many bug notes a prompt recalls.
@@ -166,7 +166,7 @@ impl<'a> Agent<'a> {
     fn ask(&mut self, player: &mut Player) -> Result<Result<String, Refusal>> {
         let suspects = player.run.suspects.list();
         let notes = suspects.iter().filter(|it| it.suspicion.origin == Origin::ModelNote);
-        let bugs: Vec<_> = notes.map(|it| &it.suspicion.title).collect();
+        let bugs: Vec<_> = notes.map(|it| it.suspicion.title()).collect();
         let is_task = self.goal.scenario.is_none();
 
         let context = context! {
@@ -237,7 +237,7 @@ impl<'a> Agent<'a> {
 
     /// No ending outranks a check that has failed.
     fn end_with(&mut self, ending: Ending) -> Option<String> {
-        let failure = self.goal.failures.first().map(|it| Ending::Failed(it.title.clone()));
+        let failure = self.goal.failures.first().map(|it| Ending::Failed(it.title().into()));
         self.goal.ending = failure.or(Some(ending));
         None
     }
@@ -294,11 +294,11 @@ impl<'a> Agent<'a> {
     /// Takes back the last failed check, if a review blames the check.
     fn retract(&mut self, player: &mut Player) -> Result<Option<String>> {
         let suspects = player.run.suspects.list();
-        let cause = self.goal.failures.last().map(|it| it.cause);
-        let Some(suspect) = suspects.iter().find(|it| Some(it.suspicion.cause) == cause) else {
+        let cause = self.goal.failures.last().map(Suspicion::cause);
+        let Some(suspect) = suspects.iter().find(|it| Some(it.suspicion.cause()) == cause) else {
             return Ok(Some("no check has failed".into()));
         };
-        let mut verified = player.as_seen(suspect);
+        let mut verified = player.as_seen(&suspect.suspicion);
         self.client.review(&mut verified, player, &self.goal.text, &[], self.budget.deadline)?;
 
         let finding = verified.finding;
@@ -306,9 +306,12 @@ impl<'a> Agent<'a> {
             return Ok(Some("a review does not find the check mistaken; end with `fail`".into()));
         };
         let failure = self.goal.failures.pop().expect("it has a cause");
-        player.run.suspects.remove(failure.cause);
-        self.retractions
-            .push(format!("took back a mistaken check: {}. {}", failure.title, review.reason));
+        player.run.suspects.remove(failure.cause());
+        self.retractions.push(format!(
+            "took back a mistaken check: {}. {}",
+            failure.title(),
+            review.reason
+        ));
         Ok(None)
     }
 
@@ -367,7 +370,7 @@ impl<'a> Agent<'a> {
 }
 
 impl Tester for Agent<'_> {
-    fn next(&mut self, player: &mut Player) -> Result<Option<(String, Author)>> {
+    fn next(&mut self, player: &mut Player) -> Result<Option<(Input, Author)>> {
         while self.goal.ending.is_none() {
             if player.last.class == Class::Failed && !player.is_running() || self.is_spent(player) {
                 break;
@@ -377,7 +380,7 @@ impl Tester for Agent<'_> {
                 Ok(text) if self.command(player, &text)? => {}
                 Ok(text) => {
                     self.known += &text;
-                    return Ok(Some((text, Author::Model)));
+                    return Ok(Some((Input::from(&text), Author::Model)));
                 }
                 Err(refusal) => {
                     self.tell(
@@ -399,7 +402,8 @@ impl Tester for Agent<'_> {
         let (failures, suspects) = (&mut self.goal.failures, player.run.suspects.list());
         failures.extend(player.raised.iter().filter(|it| it.origin == Origin::ModelCheck).cloned());
         // A check that holds after a wait is withdrawn.
-        failures.retain(|failure| suspects.iter().any(|it| it.suspicion.cause == failure.cause));
+        failures
+            .retain(|failure| suspects.iter().any(|it| it.suspicion.cause() == failure.cause()));
 
         self.remember(player, &player.last.outcome.clone());
         player.save_progress();

@@ -195,6 +195,16 @@ impl App {
         }
     }
 
+    /// Whether nothing that the app does can have an effect outside its launch.
+    pub(crate) fn is_confined(&self) -> bool {
+        let launch = &self.launch;
+        let is_open = launch.no_sandbox
+            || launch.allow_net
+            || launch.desktop
+            || !launch.allow_write.is_empty();
+        !is_open && self.can_replay() && self.require_sandbox().is_ok()
+    }
+
     /// A replay proves something only from a fresh start, and must not redo steps in the user's home.
     pub(crate) fn can_replay(&self) -> bool {
         !matches!(self.address, Address::Socket(_)) && self.launch.has_fresh_home()

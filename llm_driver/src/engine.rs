@@ -1,41 +1,46 @@
 //! Plays steps, and turns what goes wrong in them into findings and a verdict.
 //!
 //! ```text
-//! Tester ─► Player::play ─► classify ─► rules ─► Suspects ─► Confirmer ─► Verified ─► verdict
+//! Tester ─► Player::play ─► Class ─► monitors ─► Suspects ─► Confirmer ─► Verified ─► verdict
 //! ```
 //!
 //! Whatever picks the steps is a [`Tester`]. None of them decides what an outcome means.
 
+mod absence;
 mod blame;
 mod capture;
-mod classify;
 mod confirm;
+mod input;
+mod launcher;
 mod log;
 mod mutate;
 mod player;
-mod property;
 mod replay;
+mod rules;
+mod services;
 mod shrink;
-mod step;
 mod suspects;
+mod suspicion;
 #[cfg(test)]
 mod tests;
 mod trials;
-mod twin;
 mod verdict;
+mod watch;
 
 pub use capture::publish;
-pub use classify::Class;
 pub use confirm::Confirmer;
+pub use input::Input;
 pub use log::Log;
 pub use mutate::{Noticed, without_messages};
-pub use player::{Player, Record, Tester};
-pub use property::Trial;
-pub use replay::replay;
+pub use player::{Player, Tester};
+pub use replay::{replay, retry};
+pub use rules::Rules;
 pub use shrink::shortest_way;
-pub use step::{Author, Step};
 pub use suspects::{Suspect, Suspects};
+pub use suspicion::Suspicion;
 pub use verdict::{Replay, Run, Verified};
+
+pub use crate::record::{Author, Class, Record, Step};
 
 use std::path::PathBuf;
 

@@ -1,129 +1,61 @@
 //! Hunts for bugs with steps that code picks.
 
 mod aim;
+mod campaign;
 mod choices;
 mod coverage;
 mod dialogs;
 mod draft;
-mod experiments;
+mod draw;
 mod form;
 mod map;
+mod options;
 mod policy;
 mod properties;
-mod route;
+mod provokers;
 mod scripts;
 mod shortcuts;
+mod survey;
+#[cfg(test)]
+mod tests;
 mod values;
-mod worker;
+mod walk;
+
+pub use options::Options;
 
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
+use self::campaign::Campaign;
 use self::draft::Drafter;
 use self::scripts::Scripts;
-use self::worker::{Walked, Worker};
+use self::walk::{Walked, walk};
 use crate::agent::{ModelClient, Prompts};
 use crate::app::App;
-use crate::changes::Changes;
-use crate::engine::{self, Author, Confirmer, Player, RuleOptions, Run, Suspect, Verified};
+use crate::engine::{self, Confirmer, Rules, Run, Suspect, Verified};
 use crate::error::{Result, bail};
 use crate::files::config::Config;
 use crate::files::trace::Trace;
-use crate::report::{Case, Finding, Folder, Kind, Report, Severity, Verdict};
-use crate::rules::{Origin, Rules};
-use crate::{model, parallel};
+use crate::monitor::Origin;
+use crate::parallel;
+use crate::report::{Case, Finding, Folder, Report, Verdict};
 
-const HEADING: &str = "Exploring";
 const STEPS: usize = 5_000;
 const MOST_WALKS: usize = 16;
 /// Fewer steps than this get further in one walk than in two.
 const SHORT_RUN: usize = 200;
 
-/// How far to explore, from where, and what to leave alone.
-#[derive(Debug, Clone, Default, clap::Args)]
-#[group(skip)]
-pub struct Options {
-    /// How many steps to take, in all [default: 5000]
-    #[arg(long, value_name = "N", help_heading = HEADING)]
-    pub steps: Option<NonZeroUsize>,
-
-    /// With the same seed and steps, a run repeats itself on any machine
-    #[arg(long, value_name = "N", default_value_t, help_heading = HEADING)]
-    pub seed: u64,
-
-    /// How many copies of the app to explore at once [default: one for each core]
-    #[arg(long, value_name = "N", help_heading = HEADING)]
-    pub jobs: Option<NonZeroUsize>,
-
-    /// Run this trace at the start of each launch, as to sign in
-    #[arg(long, value_name = "TRACE", help_heading = HEADING)]
-    pub from: Option<PathBuf>,
-
-    /// Keep off each control whose name holds this text, or that has this #id, and all within it
-    #[arg(long, value_name = "NAME", help_heading = HEADING)]
-    pub avoid: Vec<String>,
-
-    /// Check the properties in these Markdown files or folders, and explore around their scenarios
-    /// [default: as llm-driver.toml says, or scenarios/]
-    #[arg(long, value_name = "PATH", help_heading = HEADING)]
-    pub scenarios: Vec<PathBuf>,
-
-    /// Have the model write properties and scenarios, check those too, and leave them in drafted.md
-    #[arg(long, help_heading = HEADING)]
-    pub draft: bool,
-
-    /// Use the templates in this folder instead of the built-in ones of the same name
-    #[arg(long, value_name = "DIR", help_heading = HEADING)]
-    pub prompts: Option<PathBuf>,
-
-    /// Also check target size, WCAG AA contrast, names, and that Tab reaches each input
-    #[arg(long, help_heading = HEADING)]
-    pub audit: bool,
-
-    /// Pick each step uniformly at random, as a baseline to compare with
-    #[arg(long, help_heading = HEADING)]
-    pub uniform: bool,
-
-    /// Write the reports, and a trace and a screenshot of each finding, to this folder
-    #[arg(long, value_name = "DIR", default_value = "target/llm-driver", help_heading = HEADING)]
-    pub out: Option<PathBuf>,
-
-    /// Compare with the run whose reports are in this folder
-    #[arg(long, value_name = "DIR", help_heading = HEADING)]
-    pub compare: Option<PathBuf>,
-
-    /// The least severity at which a confirmed finding fails the run
-    #[arg(long, value_name = "SEVERITY", value_enum, default_value_t, help_heading = HEADING)]
-    pub fail_on: Severity,
-
-    /// What counts as a bug.
-    #[command(flatten)]
-    pub rules: RuleOptions,
-
-    /// The model for `--draft`.
-    #[command(flatten)]
-    pub model: model::Options,
-}
-
 /// An exploration, ready to run.
 pub struct Explorer {
     pub config: Config,
-    /// Ends the exploring early. What was seen until then is still confirmed and reported.
-    pub is_stopped: Arc<AtomicBool>,
-    options: Options,
-    rules: Rules,
-    opening: Trace,
+    campaign: Campaign,
     scripts: Scripts,
-    changes: Changes,
     /// The model, if it is to draft.
     client: Option<ModelClient>,
-    folder: Option<Arc<Folder>>,
-    progress: ProgressBar,
 }
 
 impl Explorer {
@@ -145,38 +77,45 @@ impl Explorer {
                 Some(ModelClient::new(model, Prompts::load(options.prompts.as_deref())?, None));
         }
 
-        Ok(Self {
-            client,
-            scripts: Scripts::read(&options.scenarios, &config)?,
-            changes: options.rules.changes(&config)?,
+        let scripts = Scripts::read(&options.scenarios, &config)?;
+        let rules = Rules::testing(&options.rules.always, &config.silences()).exploring();
+        let campaign = Campaign {
             options: options.clone(),
-            rules: Rules::all(&options.rules.always, &config.silences(), true)
-                .with(Kind::AUDIT.into_iter().filter(|_| options.audit || config.audit)),
-            config,
+            rules: if options.audit || config.audit { rules.auditing() } else { rules },
+            changes: options.rules.changes(&config)?,
             opening: options.from.as_deref().map(Trace::read).transpose()?.unwrap_or_default(),
+            surveys: client.is_some(),
             folder,
-            is_stopped: Arc::default(),
             progress: ProgressBar::no_length().with_style(style.expect("the template is valid")),
-        })
+            stop: Arc::default(),
+        };
+        Ok(Self { config, campaign, scripts, client })
+    }
+
+    /// A flag that ends the exploring early. What was seen until then is still confirmed and reported.
+    pub fn stop_flag(&mut self) -> &mut Arc<AtomicBool> {
+        &mut self.campaign.stop
     }
 
     /// Explores `app`, and then confirms and shrinks what the rules have seen. The second result
     /// tells whether the report was saved.
     pub fn run(&self, app: &App) -> Result<(Report, Result<()>)> {
         app.require_sandbox()?;
-        let (started, fail_on) = (Instant::now(), self.options.fail_on);
-        let mut app = self.opening.launch(&self.opening.reading(app), &self.config)?;
-        app.options.avoid.extend_from_slice(&self.options.avoid);
-        app.options.with_messages |= self.changes.is_pending();
-        let jobs = app.jobs(self.options.jobs);
+        let Campaign { options, rules, opening, folder, progress, .. } = &self.campaign;
+        let (started, fail_on) = (Instant::now(), options.fail_on);
+        let mut app = opening.launch(&opening.reading(app), &self.config)?;
+        app.options.avoid.extend_from_slice(&options.avoid);
+        app.options.with_messages |= self.campaign.changes.is_pending();
+        let jobs = app.jobs(options.jobs);
 
-        let name = format!("explore --seed {}", self.options.seed);
-        let mut seeds = fastrand::Rng::with_seed(self.options.seed);
-        let mut steps = self.options.steps.map_or(STEPS, NonZeroUsize::get);
-        self.progress.set_length(steps as u64);
+        let name = format!("explore --seed {}", options.seed);
+        let mut seeds = fastrand::Rng::with_seed(options.seed);
+        let mut steps = options.steps.map_or(STEPS, NonZeroUsize::get);
+        progress.set_length(steps as u64);
 
         let (mut scripts, mut walked) = (self.scripts.clone(), Walked::default());
-        let mut drafter = self.client.as_ref().map(|client| Drafter::new(self, client, &app));
+        let mut drafter =
+            self.client.as_ref().map(|client| Drafter::new(&self.campaign, client, &app));
         if let Some(drafter) = &mut drafter {
             walked = self.walk(&app, &scripts, steps.div_ceil(3), &mut seeds, jobs)?;
             steps -= steps.div_ceil(3);
@@ -190,24 +129,24 @@ impl Explorer {
         report.changed = changes.report();
         report.stats.steps = reached.steps;
         report.stats.exploring_seconds = Some(started.elapsed().as_secs_f64());
-        let coverage = report.coverage.insert(reached.coverage(&self.options.avoid, &app));
+        let coverage = report.coverage.insert(reached.coverage(&options.avoid, &app));
         if coverage.controls.iter().all(|control| control.uses == 0) {
             run.doubt("the app showed no control to operate");
         }
-        if let Some(folder) = &self.folder {
-            let findings =
-                run.unconfirmed(&app, &self.rules).into_iter().map(|it| it.finding).collect();
+        if let Some(folder) = folder {
+            let findings = run.unconfirmed(&app, rules).into_iter().map(|it| it.finding).collect();
             folder.update(|draft| *draft = Report { findings, ..report.clone() });
         }
 
+        report.retried = self.retry(&app, &mut run, jobs)?;
         let findings = self.confirm(&app, &run, drafter.as_mut(), jobs)?;
-        report.partial = self.is_stopped();
+        report.partial = self.campaign.is_stopped();
         if report.partial {
             run.doubt("the run was interrupted");
         }
         let mut cases = properties::cases(&scripts, &tallies, &findings, fail_on);
         let drafted = drafter.map_or(Ok(()), |it| {
-            it.finish(&scripts, &findings, &mut cases, &mut run, &mut report.stats)
+            it.finish(&tallies, &findings, &mut cases, &mut run, &mut report.stats)
         });
 
         let others: Vec<_> =
@@ -220,7 +159,7 @@ impl Explorer {
         }
         report.stats.seconds = started.elapsed().as_secs_f64();
 
-        let saved = engine::publish(&mut report, self.folder.as_deref(), jobs, |_| &app);
+        let saved = engine::publish(&mut report, folder.as_deref(), jobs, |_| &app);
         Ok((report, saved.and(drafted)))
     }
 
@@ -235,28 +174,34 @@ impl Explorer {
         jobs: usize,
     ) -> Result<Walked> {
         let walks = if steps < SHORT_RUN { 1 } else { (steps / STEPS).clamp(2, MOST_WALKS) };
-        let shares = (0..walks).map(|walk| (steps + walk) / walks).filter(|&share| share > 0);
+        let shares = (0..walks).map(|index| (steps + index) / walks).filter(|&share| share > 0);
         let shares: Vec<_> = shares.map(|share| (share, seeds.fork())).collect();
         let walked = parallel::map(&shares, jobs, |_, (share, random)| {
-            Worker::new(self, app, scripts, *share, random.clone()).run(app)
+            walk(&self.campaign, app, scripts, *share, random.clone())
         })?;
 
         let mut all = Walked::default();
-        for walk in walked {
-            all.merge(walk);
+        for one in walked {
+            all.merge(one);
         }
         Ok(all)
     }
 
-    /// Runs the trace that each launch starts with, and tells whether the app is still up.
-    fn open(&self, player: &mut Player) -> Result<bool> {
-        let Some(path) = &self.options.from else { return Ok(true) };
-        player.session.app.options.is_quick = false;
-        player.follow(&self.opening.steps().collect::<Vec<_>>(), path, Author::Trace)
-    }
+    /// Takes the steps of each finding that the compared run had, and adds what they show to `run`.
+    /// Gives the ids of those that are gone.
+    fn retry(&self, app: &App, run: &mut Run, jobs: usize) -> Result<Vec<String>> {
+        let Campaign { folder, rules, .. } = &self.campaign;
+        let earlier = folder.as_ref().map_or(&[][..], |folder| folder.compared_findings());
+        let earlier: Vec<_> = earlier.iter().filter(|finding| finding.confirmed).collect();
+        let retried =
+            parallel::map(&earlier, jobs, |_, finding| engine::retry(finding, app, rules))?;
 
-    fn is_stopped(&self) -> bool {
-        self.is_stopped.load(Ordering::Relaxed)
+        let mut gone = Vec::new();
+        for (finding, (is_gone, suspects)) in earlier.into_iter().zip(retried) {
+            run.suspects.merge(suspects);
+            gone.extend(is_gone.then(|| finding.id.clone()));
+        }
+        Ok(gone)
     }
 
     /// Each finding, with the title of the property that it breaks.
@@ -267,22 +212,23 @@ impl Explorer {
         drafter: Option<&mut Drafter<'_>>,
         jobs: usize,
     ) -> Result<Vec<(Option<String>, Verified)>> {
-        let known = self.folder.as_ref().map_or(&[][..], |folder| &folder.known);
+        let known = self.campaign.folder.as_ref().map_or(&[][..], |folder| &folder.known);
         let (confirmer, suspects) =
-            (Confirmer { app, rules: &self.rules, known }, run.suspects.list());
-        self.progress.set_message(format!("{} to confirm and shrink", suspects.len()));
+            (Confirmer { app, rules: &self.campaign.rules, known }, run.suspects.list());
+        self.campaign.progress.set_message(format!("{} to confirm and shrink", suspects.len()));
         let (drafted, mut suspects): (Vec<_>, Vec<_>) =
             suspects.into_iter().partition(|it| it.suspicion.origin == Origin::ModelNote);
 
         let mut findings =
             parallel::map(&suspects, jobs, |_, it| Ok(confirmer.confirm(it, |_, _| {})))?;
-        self.progress.finish_and_clear();
+        self.campaign.progress.finish_and_clear();
         if let Some(drafter) = drafter {
             findings.extend(drafted.iter().map(|suspect| drafter.confirm(&confirmer, suspect)));
             suspects.extend(drafted);
         }
-        let title =
-            |suspect: &Suspect| suspect.suspicion.property.as_ref().map(|it| it.title.clone());
+        let title = |suspect: &Suspect| {
+            suspect.suspicion.sighting.property.as_ref().map(|it| it.title.clone())
+        };
         Ok(suspects
             .into_iter()
             .zip(findings)
@@ -291,7 +237,7 @@ impl Explorer {
     }
 
     fn case(&self, name: &str, run: &Run, findings: &[Verified]) -> Case {
-        let fail_on = self.options.fail_on;
+        let fail_on = self.campaign.options.fail_on;
         let mut case = Case { steps: Vec::new(), ..run.case(name, findings, fail_on) };
         match findings.iter().filter(|it| it.effect(fail_on) == Verdict::Failed).count() {
             0 if case.status == Verdict::Passed => {

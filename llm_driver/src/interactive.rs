@@ -22,11 +22,10 @@ use llm_schema::{Action, Change, Format, Note, NoteKind, Outcome};
 use serde::{Deserialize, Serialize};
 
 use crate::app::{Address, App};
-use crate::engine::{self, Author, Class, Log, Player};
+use crate::engine::{self, Author, Class, Log, Player, Rules};
 use crate::error::{Error, Result};
 use crate::files::trace::Trace;
 use crate::report::{Folder, Report, Severity, Verdict};
-use crate::rules::Rules;
 use crate::secrets;
 use crate::text::brief;
 
@@ -44,6 +43,8 @@ struct OpenApp {
     steps: Vec<Action>,
     /// The last step if it showed a bug, and what a replay did not get to.
     rest: Vec<Action>,
+    /// The window as the last steps left it, before the app's timers fired.
+    last_picture: Option<Result<Vec<u8>>>,
     is_cancelled: Arc<AtomicBool>,
 }
 
@@ -54,6 +55,7 @@ enum Request {
         actions: Vec<String>,
         with_messages: bool,
         out: Option<PathBuf>,
+        then: Then,
     },
     /// Builds and starts the app anew, and with `replay` takes the steps so far again.
     Restart {
@@ -63,6 +65,15 @@ enum Request {
     State,
     /// The steps so far, as the text of a trace.
     Trace,
+}
+
+/// What becomes of the app after some steps.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub enum Then {
+    /// More steps may follow, so its time stands still.
+    StaysOpen,
+    /// The verdict is final, so its timers fire. The picture is taken before they do.
+    Ends { wants_picture: bool },
 }
 
 /// Each request gets any number of outcomes, and then one other reply.
@@ -93,6 +104,7 @@ impl OpenApp {
             player: None,
             steps: Vec::new(),
             rest: Vec::new(),
+            last_picture: None,
             is_cancelled: Arc::default(),
         }
     }
@@ -100,13 +112,12 @@ impl OpenApp {
     fn answer(&mut self, request: Request, send: &mut dyn FnMut(Reply)) {
         let mut show = |outcome| send(Reply::Outcome(Box::new(masked(outcome))));
         let reply = match request {
-            Request::Play { actions, with_messages, out } => {
-                self.play(&actions, with_messages, out.as_deref(), &mut show)
+            Request::Play { actions, with_messages, out, then } => {
+                self.play(&actions, with_messages, out.as_deref(), then, &mut show)
             }
             Request::Restart { replay } => self.restart(replay, &mut show),
-            Request::Screenshot => self
-                .player()
-                .and_then(|it| it.session.screenshot())
+            Request::Screenshot => (self.last_picture.take())
+                .unwrap_or_else(|| self.player()?.session.screenshot())
                 .map(|png| Reply::Text(BASE64_STANDARD.encode(png))),
             Request::State => self
                 .player()
@@ -139,11 +150,13 @@ impl OpenApp {
         actions: &[String],
         with_messages: bool,
         out: Option<&Path>,
+        then: Then,
         show: &mut dyn FnMut(Outcome),
     ) -> Result<Reply> {
         let (folder, is_new) = (Folder::open(out, None)?, self.player.is_none());
         self.player()?;
-        let Self { player: Some(player), steps, rest, is_cancelled, .. } = self else {
+        let Self { player: Some(player), steps, rest, last_picture, is_cancelled, .. } = self
+        else {
             unreachable!("it has just been started")
         };
         let started = Instant::now();
@@ -159,7 +172,7 @@ impl OpenApp {
         let mut names: Vec<String> = Vec::new();
         let mut was_running = player.is_running();
         let actions_left = actions.iter().take_while(|_| !is_cancelled.load(Ordering::Relaxed));
-        player.play_all(actions_left, Author::User, |player| {
+        player.play_each(actions_left, Author::User, |player| {
             let (mut outcome, class) = (player.last.outcome.clone(), player.last.class);
             names.push(outcome.action.clone());
             match player
@@ -185,18 +198,20 @@ impl OpenApp {
             Ok(())
         })?;
 
-        let (last, run) = (
-            player.last.outcome.clone(),
-            if actions.is_empty() { player.take_run() } else { player.finish() },
-        );
+        let last = player.last.outcome.clone();
+        let run = match then {
+            _ if actions.is_empty() => player.take_run(),
+            Then::StaysOpen => player.pause(),
+            Then::Ends { wants_picture } => {
+                *last_picture = wants_picture.then(|| player.session.screenshot());
+                player.finish()
+            }
+        };
         let app = player.session.app.clone();
         let findings = run.unconfirmed(&app, &player.rules);
         let case = run.case(&brief(names.join("; ")), &findings, Severity::default());
         let now = &player.last.outcome;
-        if now.action.is_empty()
-            && !last.action.is_empty()
-            && !(now.status.is_ok() && now.changes.is_empty())
-        {
+        if now.action != last.action && !(now.status.is_ok() && now.changes.is_empty()) {
             show(now.clone());
         }
 
@@ -240,8 +255,13 @@ impl OpenApp {
 
         let all: Vec<Action> =
             self.steps.drain(..).chain(self.rest.drain(..)).filter(|_| replay).collect();
-        let played =
-            self.play(&all.iter().map(Action::to_string).collect::<Vec<_>>(), false, None, show);
+        let played = self.play(
+            &all.iter().map(Action::to_string).collect::<Vec<_>>(),
+            false,
+            None,
+            Then::StaysOpen,
+            show,
+        );
         self.rest = all[self.steps.len()..].to_vec();
         played
     }

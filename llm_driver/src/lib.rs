@@ -29,15 +29,20 @@ mod agent;
 mod engine;
 
 mod changes;
-mod relations;
 
 mod files;
-mod rules;
 
 mod app;
 pub mod report;
 
 pub mod model;
+mod monitors;
+
+mod monitor;
+
+mod record;
+
+mod fingerprint;
 
 mod cleanup;
 mod disk;

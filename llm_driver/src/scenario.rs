@@ -20,7 +20,6 @@ use std::env;
 
 use crate::agent::Setup;
 use crate::error::Result;
-use crate::report::Kind;
 
 /// Scenarios under each combination of settings, ready to run.
 pub(crate) struct Suite {
@@ -42,7 +41,7 @@ impl Suite {
         let plan = Plan::new(&options, &setup.config, &setup.changes)?;
         options.mutate |= setup.config.mutate;
         if options.audit || setup.config.audit {
-            setup.rules = setup.rules.with(Kind::AUDIT);
+            setup.rules = setup.rules.auditing();
         }
 
         let remedy = match setup.connect(options.max_requests) {

@@ -108,3 +108,70 @@ pub const MONTHS: Words = Words(&[
     "jul", "july", "aug", "august", "sep", "september", "oct", "october", "nov", "november",
     "dec", "december",
 ]);
+
+// In texts, to steer the search and to raise leads.
+
+/// Start the name of an input that narrows a list.
+pub const FILTERS: Words = Words(&["search", "filter", "find"]);
+/// Start the label of a button that sends a form.
+pub const ONWARDS: Words = Words(&[
+    "next", "continue", "save", "add", "create", "submit", "send", "ok", "confirm", "apply",
+    "done", "finish", "pay", "place", "book", "sign", "log", "register", "search", "review",
+]);
+/// Start the label of a button that gives a form up.
+pub const BACKWARDS: Words =
+    Words(&["back", "cancel", "close", "reset", "clear", "delete", "remove"]);
+/// Start the label of a button that returns to the page before.
+pub const BACK: Words = Words(&["back", "previous", "prev"]);
+/// Label a button that closes a dialog and keeps nothing.
+pub const CANCEL: Words = Words(&["cancel"]);
+/// Start the label of a button that needs a filled field.
+pub const NEED_INPUT: Words =
+    Words(&["add", "send", "submit", "next", "continue", "create", "sign", "log"]);
+/// Tell of a state that need not end, although its text trails off as a busy one does.
+pub const LASTING: Words = Words(&[
+    "anything",
+    "awaiting",
+    "coming",
+    "everything",
+    "listening",
+    "monitoring",
+    "nothing",
+    "pending",
+    "playing",
+    "recording",
+    "running",
+    "something",
+    "waiting",
+    "watching",
+]);
+/// Starts a text that tells of work, and need not trail off.
+pub const PLEASE_WAIT: &str = "Please wait";
+/// Follows the length of a number that a field asks for.
+pub const DIGIT: &str = "digit";
+/// Starts a placeholder that gives an example.
+pub const FOR_EXAMPLE: &str = "e.g.";
+
+/// What a field is for, by a word of its name or caption.
+pub mod fields {
+    use super::Words;
+
+    pub const EMAIL: Words = Words(&["email", "mail"]);
+    pub const PASSWORD: Words = Words(&["password", "passphrase"]);
+    pub const URL: Words = Words(&["url", "website", "link"]);
+    pub const PHONE: Words = Words(&["phone", "mobile"]);
+    pub const CARD_CODE: Words = Words(&["cvv", "cvc", "security"]);
+    pub const EXPIRY: Words = Words(&["expiry", "expires", "yy"]);
+    pub const CARD: Words = Words(&["card"]);
+    pub const POSTCODE: Words = Words(&["zip", "postal", "postcode"]);
+    pub const DATE: Words = Words(&["date", "due", "day", "yyyy", "birthday"]);
+    pub const TIME: Words = Words(&["time", "hh"]);
+    pub const YEAR: Words = Words(&["year"]);
+    pub const AMOUNT: Words =
+        Words(&["amount", "price", "cost", "total", "budget", "balance", "limit", "rate"]);
+    pub const COUNT: Words = Words(&[
+        "quantity", "qty", "count", "number", "age", "hours", "minutes", "port", "size", "percent",
+    ]);
+    pub const STREET: Words = Words(&["address", "street"]);
+    pub const NAME: Words = Words(&["name", "user", "username", "author"]);
+}

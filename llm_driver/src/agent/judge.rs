@@ -1,6 +1,6 @@
 //! Settles a goal that no check can, by asking a model that has seen nothing but the screen.
 
-use llm_schema::{Format, Node, Role, Screen, has_words, stable_hash};
+use llm_schema::{Format, Node, Screen, has_words};
 use minijinja::context;
 use serde::Deserialize;
 use serde_json::json;
@@ -8,9 +8,11 @@ use serde_json::json;
 use super::client::{ModelClient, Question};
 use super::{prompts, proof};
 use crate::engine::Player;
+use crate::engine::Suspicion;
 use crate::error::Result;
+use crate::fingerprint::digest;
+use crate::monitor::Origin;
 use crate::report::Kind;
-use crate::rules::{Origin, Suspicion};
 use crate::text::brief;
 
 #[derive(Deserialize)]
@@ -91,31 +93,8 @@ fn is_shown(quote: &str, screen: &Screen) -> bool {
     quote.contains(char::is_alphanumeric) && texts.any(|text| has_words(text, quote))
 }
 
-/// A hash of what `screen` says, apart from where things are and how far they have scrolled. A
-/// second part follows if it tells anything by a style or an icon.
-pub fn screen_hash(screen: &Screen) -> String {
-    let (mut words, mut styles) = (String::new(), String::new());
-
-    for node in screen.nodes().iter().filter(|node| !node.role.is_layout()) {
-        let Node { role, name, disabled, icon, color, .. } = node;
-        let (shown, reading): (Vec<_>, _) =
-            (node.shown().collect(), node.range.and(node.value.as_ref()));
-        let checked = node.checked.filter(|_| *role != Role::Button);
-        let is_selected = checked.is_none() && node.checked == Some(true);
-
-        words += &json!([role, name, shown, reading, checked, disabled, node.is_reachable()])
-            .to_string();
-        if is_selected || !icon.is_empty() || !color.is_empty() {
-            styles += &json!([name, is_selected, icon, color]).to_string();
-        }
-    }
-    let styles =
-        Some(styles).filter(|it| !it.is_empty()).map(|it| format!("-{:08x}", stable_hash(it)));
-    format!("{:08x}{}", stable_hash(words), styles.unwrap_or_default())
-}
-
 /// Whether all that a judge saw on the screen with this `hash` is so on `screen`.
 pub fn is_same_screen(hash: &str, screen: &Screen) -> bool {
-    let now = screen_hash(screen);
+    let now = digest(screen);
     now == hash || now.split('-').next() == Some(hash)
 }

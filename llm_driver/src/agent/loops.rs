@@ -1,9 +1,10 @@
 //! Tells going in circles from repeating an action that gets somewhere.
 
 use std::collections::HashSet;
-use std::hash::{DefaultHasher, Hash, Hasher};
 
 use llm_schema::Screen;
+
+use crate::fingerprint::{digest, hash};
 
 /// Counts the steps in a row that brought nothing new: an action led to a screen that it had led
 /// to before. This catches a cycle of any length, and lets a count go up for ever.
@@ -18,13 +19,11 @@ impl Loops {
     pub const STOP_AT: usize = 8;
 
     pub fn record(&mut self, action: &str, after: &Screen) {
-        let mut hasher = DefaultHasher::new();
-        action.hash(&mut hasher);
-        for node in after.nodes() {
-            // A node's line cuts long texts short, and does not show how far it has scrolled.
-            (node.to_string(), &node.name, &node.value, node.visibility).hash(&mut hasher);
-        }
-        self.stale = if self.seen.insert(hasher.finish()) { 0 } else { self.stale + 1 };
+        // To scroll, or to move the focus, gets somewhere too.
+        let view: Vec<_> =
+            after.nodes().iter().map(|node| (node.visibility, node.focused, &node.value)).collect();
+        let is_new = self.seen.insert(hash((action, digest(after), view)));
+        self.stale = if is_new { 0 } else { self.stale + 1 };
     }
 
     pub fn deserves_warning(&self) -> bool {

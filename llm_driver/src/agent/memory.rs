@@ -7,7 +7,8 @@ use serde::Serialize;
 
 use super::reply::ModelNotes;
 use crate::engine::Record;
-use crate::rules::{describe, site, text_hash};
+use crate::fingerprint::{site, text_hash};
+use crate::monitor::widget::describe;
 use crate::text::clip;
 
 const MOST_STEPS: usize = 200;

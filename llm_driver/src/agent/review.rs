@@ -12,8 +12,8 @@ use super::client::{ModelClient, Question};
 use super::prompts;
 use crate::engine::{Author, Class, Player, Record, Verified};
 use crate::error::Result;
+use crate::monitor::Origin;
 use crate::report::{Cause, Finding, Kind, Review, Severity};
-use crate::rules::Origin;
 use crate::text::{brief, last_output};
 
 /// How many of the last steps the reviewer sees the outcomes of.
@@ -126,7 +126,7 @@ fn sharpen(finding: &mut Finding, answer: &Answer, notes: &[&str], player: &Play
     }
 
     let mut replay = player.scratch()?;
-    replay.play_all(&kept, Author::Borrowed, |_| Ok(()))?;
+    replay.play_all(&kept, Author::Borrowed)?;
     let (now, then) = (&replay.last, steps[steps.len() - 1]);
     let went_through = replay.history[..replay.history.len() - 1].iter().all(|it| it.class.is_ok());
     let ends_alike = now.outcome.status == then.outcome.status

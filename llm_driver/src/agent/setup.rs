@@ -9,12 +9,12 @@ use std::time::Instant;
 use super::{Budget, ModelClient, Options, Prompts};
 use crate::app::App;
 use crate::changes::Changes;
-use crate::engine::{Confirmer, Log, Player, Run, Suspect, Verified};
+use crate::engine::{Confirmer, Log, Player, Rules, Run, Suspect, Verified};
 use crate::error::Result;
 use crate::files::config::Config;
 use crate::model::Model;
+use crate::monitor::Origin;
 use crate::report::{Folder, Frame, Kind};
-use crate::rules::{Origin, Rules};
 use crate::text::last_output;
 
 pub struct Setup {
@@ -48,7 +48,7 @@ impl Setup {
         let config = Config::load(options.rules.config.as_deref())?;
         Ok(Self {
             options: options.clone(),
-            rules: Rules::all(&options.rules.always, &config.silences(), false),
+            rules: Rules::testing(&options.rules.always, &config.silences()),
             changes: options.rules.changes(&config)?,
             config,
             folder,
@@ -93,7 +93,7 @@ impl Setup {
         let confirmer = Confirmer { app: subject.app, rules: &rules, known: &[] };
         let (mut findings, mut explained) = (Vec::new(), Vec::new());
         for suspect in &suspects {
-            if explained.contains(&suspect.suspicion.cause) {
+            if explained.contains(&suspect.suspicion.cause()) {
                 continue;
             }
             // What a model notes where its check fails is that bug in words, and needs no review of its own.
@@ -104,14 +104,14 @@ impl Setup {
             };
             let notes: Vec<_> =
                 suspects.iter().filter(is_about_it).map(|it| &it.suspicion).collect();
-            let titles: Vec<&str> = notes.iter().map(|it| it.title.as_str()).collect();
+            let titles: Vec<&str> = notes.iter().map(|note| note.title()).collect();
 
             let verified = self.verify_one(&confirmer, suspect, &titles, subject, &mut log);
             if verified
                 .as_ref()
                 .is_some_and(|it| titles.iter().all(|note| it.finding.title.contains(note)))
             {
-                explained.extend(notes.iter().map(|it| it.cause));
+                explained.extend(notes.iter().map(|note| note.cause()));
             }
             findings.extend(verified);
         }
@@ -135,7 +135,7 @@ impl Setup {
         subject: &Subject<'_>,
         log: &mut Log,
     ) -> Option<Verified> {
-        let (origin, cause) = (suspect.suspicion.origin, suspect.suspicion.cause);
+        let (origin, cause) = (suspect.suspicion.origin, suspect.suspicion.cause());
         let confirmed = || self.confirmed.lock().unwrap_or_else(PoisonError::into_inner);
         // Only an earlier case may stand in, so that the report is the same whichever ends first.
         if let Some((_, known)) =

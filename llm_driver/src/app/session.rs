@@ -78,10 +78,15 @@ impl Session {
     /// Carries out one action string.
     pub fn act(&mut self, action: &str) -> Result<Outcome> {
         match Action::unmistakable(action) {
-            Some(action @ (Action::Let(..) | Action::Expect(Check::That(_)))) => {
-                self.evaluate(&action)
-            }
-            _ => self.backend.step(Some(action), &self.app.options),
+            Some(action) => self.perform(&action),
+            None => self.backend.step(Some(action), &self.app.options),
+        }
+    }
+
+    pub(crate) fn perform(&mut self, action: &Action) -> Result<Outcome> {
+        match action {
+            Action::Let(..) | Action::Expect(Check::That(_)) => self.evaluate(action),
+            _ => self.backend.step(Some(&action.to_string()), &self.app.options),
         }
     }
 

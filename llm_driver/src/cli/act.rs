@@ -63,7 +63,11 @@ impl Do {
         }
 
         let (app, mut is_first) = (app.handle(), true);
-        let summary = app.play(actions, printer.format, out.as_deref(), &mut |outcome| {
+        let then = match app.is_daemon() {
+            true => Then::StaysOpen,
+            false => Then::Ends { wants_picture: printer.wants_picture() },
+        };
+        let summary = app.play(actions, printer.format, out.as_deref(), then, &mut |outcome| {
             if std::mem::take(&mut is_first) && outcome.status.is_ok() {
                 print::notes(outcome);
             } else {

@@ -20,6 +20,7 @@ use serde::Deserialize;
 use super::AppArgs;
 use crate::error::{Context, Error, Result, bail};
 use crate::explore::{Explorer, Options};
+use crate::interactive::Then;
 use crate::interactive::{self, AppHandle, Summary};
 use crate::report::{Verdict, terminal};
 use crate::text::last_output;
@@ -167,11 +168,12 @@ impl Server {
                 bail!("give at least one action");
             }
             let mut lines = Vec::new();
-            let summary = app.play(&actions, Format::Outline, None, &mut |outcome| {
-                if !outcome.action.is_empty() || !outcome.status.is_ok() {
-                    lines.push(interactive::describe(outcome));
-                }
-            })?;
+            let summary =
+                app.play(&actions, Format::Outline, None, Then::StaysOpen, &mut |outcome| {
+                    if !outcome.action.is_empty() || !outcome.status.is_ok() {
+                        lines.push(interactive::describe(outcome));
+                    }
+                })?;
             conclude(&summary, lines.join("\n"))
         })
         .await
@@ -215,7 +217,7 @@ impl Server {
             let options =
                 Options { steps, seed, avoid, out: Some(out.clone()), ..Options::default() };
             let mut explorer = Explorer::new(&options)?;
-            explorer.is_stopped.clone_from(&handle.is_cancelled);
+            explorer.stop_flag().clone_from(&handle.is_cancelled);
             let (report, saved) = explorer.run(&app.app_in(&explorer.config)?)?;
             let text = terminal::results(&report, saved.is_ok().then_some(&out));
             Ok(anstream::adapter::strip_str(&text).to_string())

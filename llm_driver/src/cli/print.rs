@@ -109,6 +109,10 @@ impl Printer {
     }
 
     /// Saves a screenshot, if one was asked for.
+    pub fn wants_picture(&self) -> bool {
+        self.screenshot.is_some()
+    }
+
     pub fn screenshot(&self, app: &AppHandle) -> Result<()> {
         self.screenshot.as_ref().map_or(Ok(()), |path| screenshot(app, path))
     }

@@ -13,6 +13,7 @@ use self::completion::Completion;
 use super::print;
 use super::shell::AnyApp;
 use crate::error::{Context, Result};
+use crate::interactive::Then;
 use crate::interactive::{self, AppHandle, SessionFile};
 use crate::report::Verdict;
 
@@ -86,13 +87,18 @@ fn obey(app: &AppHandle, line: &mut String) -> Result<Option<Screen>> {
             return look(app, "").map(Some);
         }
         _ => {
-            let summary =
-                app.play(&[std::mem::take(line)], Format::Outline, None, &mut |outcome| {
+            let summary = app.play(
+                &[std::mem::take(line)],
+                Format::Outline,
+                None,
+                Then::StaysOpen,
+                &mut |outcome| {
                     if !outcome.action.is_empty() || !outcome.status.is_ok() {
                         print::text(interactive::describe(outcome));
                         line.push_str(&outcome.action);
                     }
-                })?;
+                },
+            )?;
             print::output(&summary);
             if summary.verdict == Verdict::Undecided && summary.last.status.is_ok() {
                 print::text(summary.reason);

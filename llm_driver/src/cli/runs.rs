@@ -83,10 +83,10 @@ pub(super) struct Explore {
 
 impl Explore {
     pub fn run(&self) -> Result<Verdict> {
-        let explorer = Explorer::new(&self.options)?;
+        let mut explorer = Explorer::new(&self.options)?;
         let app = self.app.app_in(&explorer.config)?;
 
-        let is_stopped = explorer.is_stopped.clone();
+        let is_stopped = explorer.stop_flag().clone();
         let _ = ctrlc::set_handler(move || {
             if is_stopped.swap(true, Ordering::Relaxed) {
                 cleanup::exit(2);

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use llm_schema::{Action, NoteKind, Outcome};
 
-use crate::rules::{Origin, Suspicion};
+use crate::monitor::Origin;
 
 /// The blocked attempts of one launch.
 #[derive(Default)]
@@ -41,9 +41,9 @@ impl Blocks {
         }
     }
 
-    /// The blocked attempt that may be the cause of `suspicion`.
-    pub fn cause_of(&self, suspicion: &Suspicion) -> Option<&String> {
-        match suspicion.origin {
+    /// The blocked attempt that may be the cause of what has this `origin`.
+    pub fn cause_of(&self, origin: Origin) -> Option<&String> {
+        match origin {
             Origin::Invariant => self.recent.as_ref(),
             Origin::Rule => None,
             _ => self.recent.as_ref().or(self.lasting.as_ref()),

@@ -4,13 +4,12 @@ use std::env;
 
 use llm_schema::{Action, Format, Rect, Role, Screen, View, Visibility};
 
-use super::{Author, Log, Player};
+use super::{Author, Log, Player, Rules, Suspicion};
 use crate::app::App;
 use crate::error::Result;
 use crate::files::trace::Trace;
 use crate::parallel;
 use crate::report::{Baseline, Finding, Folder, Frame, Kind, Report};
-use crate::rules::{Rules, Suspicion};
 use crate::text::last_lines;
 
 /// How many of a finding's last steps get a frame.
@@ -46,8 +45,7 @@ pub fn publish<'a>(
 }
 
 fn capture(finding: &mut Finding, app: &App, folder: &Folder) -> Result<()> {
-    let mut player =
-        Player::start(app, &Rules::all(&[], &[], true).with([finding.kind]), Log::default())?;
+    let mut player = Player::start(app, &Rules::replaying(Some(finding.kind)), Log::default())?;
     if finding.kind == Kind::Hang {
         player.session.app.options.hang_after /= 5;
     }
@@ -84,7 +82,7 @@ fn capture(finding: &mut Finding, app: &App, folder: &Folder) -> Result<()> {
         Ok(())
     };
     add_frame(&mut player)?;
-    player.play_all(&finding.steps, Author::Explorer, add_frame)?;
+    player.play_each(&finding.steps, Author::Explorer, add_frame)?;
 
     // An app that has ended is shown as it last was, with the control that ended it.
     if let [.., before, last @ Frame { picture: None, .. }] = &mut frames[..] {
@@ -101,7 +99,7 @@ fn capture(finding: &mut Finding, app: &App, folder: &Folder) -> Result<()> {
     drop(player);
     if let Some(Baseline { steps, frame, .. }) = &mut finding.evidence.baseline {
         let mut player = Player::start(app, &Rules::default(), Log::default())?;
-        player.play_all(&*steps, Author::Explorer, |_| Ok(()))?;
+        player.play_all(&*steps, Author::Explorer)?;
         frame.step = steps.len();
         frame.screen = view.render(player.screen()).unwrap_or_default();
         frame.picture = Some(folder.keep_picture(&player.session.screenshot()?)?);
@@ -112,11 +110,11 @@ fn capture(finding: &mut Finding, app: &App, folder: &Folder) -> Result<()> {
 /// The index of the widget that `finding` is about, if a rule or the failed step names one.
 fn highlight(player: &Player, finding: &Finding) -> Option<usize> {
     if !finding.kind.ends_in_check() {
-        let is_it = |it: &&Suspicion| {
-            it.full_title() == finding.title
-                && it.source.as_ref().map(ToString::to_string) == finding.source
+        let is_it = |Suspicion { sighting, .. }: &&Suspicion| {
+            sighting.full_title() == finding.title
+                && sighting.source.as_ref().map(ToString::to_string) == finding.source
         };
-        let bounds = player.raised.iter().find(is_it)?.bounds?;
+        let bounds = player.raised.iter().find(is_it)?.sighting.node.as_ref()?.bounds;
         return player.screen().nodes().iter().rposition(|node| node.bounds == bounds);
     }
     let action = player.last.action.as_ref()?;

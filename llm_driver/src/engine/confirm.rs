@@ -3,20 +3,19 @@
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use llm_schema::{Action, NoteKind, Screen};
+use llm_schema::Action;
 
+use super::launcher::Launcher;
 use super::shrink::shrink;
-use super::step::Step;
-use super::suspects::Repro;
 use super::trials::{Replayed, Trials};
-use super::{Author, Log, Player, Replay, Suspect, Tester, Verified};
+use super::{Input, Log, Player, Replay, Rules, Suspect, Suspicion, Tester, Verified};
 use crate::app::App;
 use crate::error::Result;
-use crate::report::{Finding, Kind};
-use crate::rules::{Origin, Rules, Suspicion};
+use crate::monitor::{Judgement, Origin, Recurrence, Way};
+use crate::monitors::{Kind, broken_property};
+use crate::record::{Author, Step, actions};
+use crate::report::Finding;
 
-/// How long an animation gets to end before what it shows is taken to last.
-const ANIMATION: Duration = Duration::from_secs(2);
 /// The longest that a finding's waits may add up to, for it to be replayed on the real clock too.
 const REAL_WAITING: Duration = Duration::from_secs(10);
 /// How many steps the shrinking of one finding may replay. Where each step of a long way matters,
@@ -58,9 +57,6 @@ impl Confirmer<'_> {
         review: impl FnOnce(&mut Verified, &mut Player),
     ) -> Result<Option<Verified>> {
         let (suspicion, seen) = (&suspect.suspicion, suspect.steps());
-        if suspicion.kind == Kind::DeadControl && self.finds_late_effect(&suspect.repros)? {
-            return Ok(None);
-        }
         // Almost any check fails once the steps before it are dropped, so those all stay.
         let is_watched = suspicion.is_watched();
         let shrunk = if is_watched { self.shrink(suspect)? } else { None };
@@ -68,32 +64,31 @@ impl Confirmer<'_> {
         for steps in shrunk.as_deref().into_iter().chain([seen]) {
             let mut player = Player::start(self.app, self.rules, Log::with_history())?;
             // Shrinking uses a short timeout, so a hang may really be a slow crash.
-            let sighting = search(&mut player, steps, suspicion, true)?.or_else(|| {
-                player
-                    .raised
-                    .iter()
-                    .find(|it| {
-                        suspicion.origin != Origin::ModelNote
-                            && is_watched
-                            && it.kind == Kind::Crash
-                    })
-                    .cloned()
-            });
-            let Some(sighting) = sighting else { continue };
+            let is_crash = |raised: &&Suspicion| {
+                raised.kind == Kind::Crash && is_watched && suspicion.origin != Origin::ModelNote
+            };
+            let again = search(&mut player, steps, suspicion, true)?;
+            let Some(again) = again.or_else(|| player.raised.iter().find(is_crash).cloned()) else {
+                continue;
+            };
+
+            // Quick replays are enough for the monitor if they have been for shrinking.
+            let mut app = if shrunk.is_some() { self.quick_app() } else { self.app.clone() };
+            player.teach(&mut app);
+            let judgement = weigh(&again, &player, &app, &suspect.ways)?;
+            let recurs = match judgement {
+                Judgement::Cleared => return Ok(None),
+                Judgement::Lead => true,
+                Judgement::Proof => !is_watched || self.recurs_in_real_time(&again, &player)?,
+            };
 
             let steps = player.steps.clone();
-            if !outlasts_animation(&mut player, &sighting)? {
-                return Ok(None);
-            }
-            let is_blind = sighting.kind == Kind::DeadControl && ticks_in_vain(&mut player)?;
-            let recurs =
-                !is_blind && (!is_watched || self.recurs_in_real_time(&sighting, &steps)?);
-
-            let mut verified = Verified::new(&sighting, &steps, self.app, self.rules);
+            let mut verified = Verified::new(&again, &steps, self.app, self.rules);
             verified.replay = if recurs { Replay::Reproduced } else { Replay::NotReproduced };
+            verified.finding.lead = judgement == Judgement::Lead;
             verified.finding.confirmed = recurs
-                && !sighting.is_lead
-                && !matches!(sighting.origin, Origin::ModelClaim | Origin::ModelNote);
+                && judgement == Judgement::Proof
+                && !matches!(again.origin, Origin::ModelClaim | Origin::ModelNote);
             verified.finding.count = suspect.count;
             verified.finding.shrunk_from = (seen.len() > steps.len())
                 .then(|| seen.len() + verified.finding.steps.len() - steps.len());
@@ -134,7 +129,9 @@ impl Confirmer<'_> {
         };
 
         let seen = suspect.unconfirmed(self.app, self.rules).finding;
-        for steps in self.earlier_ways(&seen).filter(|_| suspect.suspicion.property.is_none()) {
+        for steps in
+            self.earlier_ways(&seen).filter(|_| suspect.suspicion.sighting.property.is_none())
+        {
             let way = replay(&steps, true)?.steps.filter(|way| way.len() <= suspect.steps().len());
             if way.is_some() {
                 return Ok(way);
@@ -148,7 +145,7 @@ impl Confirmer<'_> {
         for awaits_work in [false, true] {
             let replay = |steps: &[Step]| replay(steps, awaits_work);
             let mut trials = Trials::new(MOST_EFFORT, &replay);
-            let ways = suspect.repros.iter().map(|it| ((), it.steps[..it.length].to_vec()));
+            let ways = suspect.ways.iter().map(|way| ((), way.steps[..way.length].to_vec()));
             if let Some(((), steps)) = trials.first(ways)? {
                 return shrink(steps, &mut trials).map(Some);
             }
@@ -172,56 +169,38 @@ impl Confirmer<'_> {
     }
 
     /// An app that also reads the real clock sees virtual time jump, which is no fault of its own.
-    fn recurs_in_real_time(&self, suspicion: &Suspicion, steps: &[Step]) -> Result<bool> {
+    fn recurs_in_real_time(&self, suspicion: &Suspicion, seen: &Player) -> Result<bool> {
         let waited =
             |step: &Step| if let Action::Wait(time) = step.action { time } else { Duration::ZERO };
-        let waiting: Duration = steps.iter().map(waited).sum();
-        if waiting.is_zero() || waiting > REAL_WAITING || self.app.launch.real_clock {
+        let waiting: Duration = seen.steps.iter().map(waited).sum();
+        if waiting.is_zero()
+            || waiting > REAL_WAITING
+            || !seen.host().capabilities.virtual_clock
+            || suspicion.kind.about().needs.virtual_clock
+        {
             return Ok(true);
         }
         let mut player =
             Player::start(&self.app.clone().real_clock(true), self.rules, Log::default())?;
-        Ok(search(&mut player, steps, suspicion, true)?.is_some())
+        Ok(search(&mut player, &seen.steps, suspicion, true)?.is_some())
     }
+}
 
-    /// Whether an effect of a control that seemed dead shows later, as that of an Apply does on
-    /// another page: the same steps then lead to other screens with it than without it.
-    fn finds_late_effect(&self, repros: &[Repro]) -> Result<bool> {
-        for Repro { steps, length } in repros {
-            let actions: Vec<Action> = steps.iter().map(|step| step.action.clone()).collect();
-            let ([before @ .., tried], after) = actions.split_at(*length) else { continue };
-
-            // The screen after each later step, apart from where the focus is.
-            let screens = |middle: Option<Action>| -> Result<Vec<Screen>> {
-                let mut player = Player::start(&self.quick_app(), self.rules, Log::default())?;
-                let mut screens = Vec::new();
-                player.play_all(before.iter().chain(&middle), Author::Explorer, |_| Ok(()))?;
-
-                let later = [&Action::Wait(ANIMATION)]
-                    .into_iter()
-                    .chain(after.iter().filter(|it| *it != tried));
-                player.play_all(later, Author::Explorer, |player| {
-                    for node in screens.push_mut(player.screen().clone()).nodes_mut() {
-                        node.focused = false;
-                    }
-                    Ok(())
-                })?;
-                Ok(screens)
-            };
-            let differ = |a: &[Screen], b: &[Screen]| a.iter().zip(b).any(|(a, b)| !a.reads_as(b));
-
-            // Pointing at it scrolls as a click does, and leaves the click as the only difference.
-            // An app that shows the time or random numbers differs from itself as well.
-            let hover = tried.target().cloned().map(Action::Hover);
-            let without = screens(hover.clone())?;
-            if differ(&without, &screens(Some(tried.clone()))?)
-                && !differ(&without, &screens(hover)?)
-            {
-                return Ok(true);
-            }
-        }
-        Ok(false)
-    }
+/// Has its monitor weigh a `suspicion` that `player` has just shown, with launches of `app`.
+pub(super) fn weigh(
+    suspicion: &Suspicion,
+    player: &Player,
+    app: &App,
+    ways: &[Way],
+) -> Result<Judgement> {
+    suspicion.kind.monitor().confirm(&Recurrence {
+        sighting: &suspicion.sighting,
+        steps: &actions(&player.steps),
+        outcome: &player.last.outcome,
+        ways,
+        may_try_controls: player.rules.is_exploring || app.is_confined(),
+        lab: &Launcher::new(app, Some(suspicion.kind)),
+    })
 }
 
 /// Plays `steps` on a fresh app until `suspicion` shows again. For a model's claim, which code
@@ -232,16 +211,17 @@ fn search(
     suspicion: &Suspicion,
     awaits_work: bool,
 ) -> Result<Option<Suspicion>> {
-    let last_step = suspicion.last_step.as_ref().filter(|_| suspicion.origin != Origin::Invariant);
+    let last_step =
+        suspicion.sighting.last_step.as_ref().filter(|_| suspicion.origin != Origin::Invariant);
     let mut search = Search { steps: steps.iter(), suspicion, last_step };
     let is_through = player.play(&mut search)?;
 
     if suspicion.kind == Kind::ModelNote {
         return Ok(is_through.then(|| suspicion.clone()));
     }
-    if let Some(property) = suspicion.property.as_ref().filter(|_| is_through) {
+    if let Some(property) = suspicion.sighting.property.as_ref().filter(|_| is_through) {
         let way = player.steps.len();
-        player.try_property(property)?;
+        broken_property::run(property, player)?;
         player.steps.truncate(way);
     } else if search.sighting(player).is_none() && is_through && awaits_work {
         player.await_work()?;
@@ -251,46 +231,23 @@ fn search(
 
 impl Search<'_> {
     fn sighting<'p>(&self, player: &'p Player) -> Option<&'p Suspicion> {
-        player.raised.iter().find(|raised| raised.cause == self.suspicion.cause)
+        player.raised.iter().find(|raised| raised.cause() == self.suspicion.cause())
     }
 }
 
 impl Tester for Search<'_> {
-    fn next(&mut self, player: &mut Player) -> Result<Option<(String, Author)>> {
+    fn next(&mut self, player: &mut Player) -> Result<Option<(Input, Author)>> {
         if self.sighting(player).is_some() {
             return Ok(None);
         }
         Ok(if self.suspicion.is_watched() {
             let avoid = &player.session.app.options.avoid;
             let action = self.steps.find_map(|step| step.adapted(player.screen(), avoid));
-            action.filter(|_| player.is_running()).map(|it| (it.to_string(), Author::Explorer))
+            action.filter(|_| player.is_running()).map(|action| (action.into(), Author::Explorer))
         } else {
             let action =
                 self.steps.next().map(|step| &step.action).or_else(|| self.last_step.take());
-            action.map(|it| (it.to_string(), Author::User))
+            action.map(|action| (action.into(), Author::User))
         })
     }
-}
-
-/// Whether the app ticks to no effect, as one does that reads the real clock. Its Reset then has
-/// nothing to reset. On Linux a wait moves that clock too.
-fn ticks_in_vain(player: &mut Player) -> Result<bool> {
-    if cfg!(target_os = "linux") {
-        return Ok(false);
-    }
-    player.play_all([Action::Wait(ANIMATION)], Author::Explorer, |_| Ok(()))?;
-    let waited = &player.last.outcome;
-    let is_idle = !waited.messages.is_empty() && waited.changes.is_empty();
-    let has_real_timer = waited.notes.iter().any(|note| note.kind == NoteKind::NeedsRealClock);
-    Ok(has_real_timer || is_idle && !player.session.app.launch.real_clock)
-}
-
-/// Whether what is on the screen stays there, and is not a frame of something sliding or fading.
-fn outlasts_animation(player: &mut Player, sighting: &Suspicion) -> Result<bool> {
-    let is_moving = player.last.outcome.busy.iter().any(|it| it.kind == NoteKind::Animation);
-    if is_moving && sighting.kind.is_about_layout() {
-        player.play_all([Action::Wait(ANIMATION)], Author::Explorer, |_| Ok(()))?;
-        return Ok(player.raised.iter().any(|it| it.cause == sighting.cause));
-    }
-    Ok(true)
 }

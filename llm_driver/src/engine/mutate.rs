@@ -2,7 +2,7 @@
 
 use super::{Author, Class, Player, Step};
 use crate::error::Result;
-use crate::rules::Origin;
+use crate::monitor::Origin;
 
 /// How a replay showed that a step had no effect.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -23,7 +23,7 @@ pub fn without_messages(
 ) -> Result<Option<Noticed>> {
     for (place, Step { action, .. }) in steps.iter().enumerate() {
         player.session.app.options.drops_messages = place == index;
-        player.play_all([action], Author::Borrowed, |_| Ok(()))?;
+        player.play_all([action], Author::Borrowed)?;
         player.session.app.options.drops_messages = false;
 
         let is_ok = player.last.class.is_ok();

@@ -1,31 +1,33 @@
 //! The one loop that plays steps.
 
-use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
-use std::{fmt, iter, mem};
+use std::{fmt, mem};
 
-use llm_schema::{Action, Check, NoteKind, Outcome, Screen, Source, Status, Target, quote};
-use rustc_hash::FxHashSet;
+use llm_schema::{
+    Action, Check, Evaluation, Outcome, Refusal, Screen, Source, Status, Target, Text, quote,
+};
 
+use super::absence::{EarlyChecks, KnownIds};
 use super::blame::Blocks;
-use super::classify::{Class, classify};
-use super::step::{Author, Step};
-use super::{Log, Run, Verified};
+use super::launcher::Launcher;
+use super::watch::{Taken, Watch};
+use super::{Input, Log, Rules, Run, Suspicion, Verified};
 use crate::app::{App, Session};
 use crate::error::Result;
-use crate::relations::{self, History};
-use crate::report::Kind;
-use crate::rules::{Origin, Rules, Suspicion, Transition};
+use crate::monitor::{Host, Origin, Sightings};
+use crate::monitors::Kind;
+use crate::record::{Author, Class, Record, Step, actions};
+use crate::report::Unchecked;
 use crate::secrets;
 use crate::text::{brief, last_lines};
 
-/// How many of the attempts that the sandbox has noted one run keeps.
-const MOST_ATTEMPTS: usize = 20;
+/// The step that stands for the timers which fire before a verdict.
+const LAST_TIMERS: Action = Action::Wait(Duration::from_secs(10));
 
 /// Picks steps for a [`Player`].
 pub trait Tester {
-    /// The next action string, unless there is none.
-    fn next(&mut self, player: &mut Player) -> Result<Option<(String, Author)>>;
+    /// The next step, unless there is none.
+    fn next(&mut self, player: &mut Player) -> Result<Option<(Input, Author)>>;
 
     /// Learns what came of it.
     fn observe(&mut self, _player: &mut Player) -> Result<()> {
@@ -48,60 +50,54 @@ pub struct Player {
     pub history: Vec<Record>,
     /// The actions that were carried out and the checks that held, which lead here from a launch.
     pub steps: Vec<Step>,
-    /// What the relations compare.
-    pub(super) moments: History,
-    /// Whether the explorer has held back a result that may never be late in a real run.
-    is_contrived: bool,
-    typed: BTreeSet<String>,
-    ids: FxHashSet<String>,
-    /// The code behind the control that was last acted on.
-    source: Option<Source>,
+    launch: LaunchState,
+    ids: KnownIds,
     /// The kinds of task that have outlasted the patience. A quick launch need not learn that again.
     slow_tasks: Vec<String>,
-    blocks: Blocks,
-    is_running: bool,
     is_stopped: bool,
 }
 
-/// A step or a look, and what came of it.
-#[derive(Debug, Clone)]
-pub struct Record {
-    pub action: Option<Action>,
-    pub outcome: Outcome,
-    pub class: Class,
-    pub duration: Duration,
+/// What is made afresh for each launch.
+struct LaunchState {
+    watch: Watch,
+    blocks: Blocks,
+    early_checks: EarlyChecks,
+    /// The code behind the control that was last acted on.
+    source: Option<Source>,
+    is_running: bool,
+}
+
+/// A tester that takes steps from a list, up to an ending.
+struct List<Steps, Observer> {
+    steps: Steps,
+    author: Author,
+    observe: Observer,
+    has_ended: bool,
 }
 
 impl Player {
     /// Launches `app`, and reads its first screen.
     pub fn start(app: &App, rules: &Rules, log: Log) -> Result<Self> {
         let mut app = app.clone();
-        app.options.with_drawn_text = !rules.kinds.is_empty();
+        app.options.with_drawn_text |= !rules.kinds.is_empty();
+        let mut session = app.start()?;
+        let first = session.look()?;
+
         let mut player = Self {
-            session: app.start()?,
+            launch: LaunchState::new(rules, &session),
+            session,
             rules: rules.clone(),
             log,
             run: Run::default(),
-            last: Record {
-                action: None,
-                outcome: Outcome::default(),
-                class: Class::Done,
-                duration: Duration::ZERO,
-            },
+            last: Record::default(),
             raised: Vec::new(),
             history: Vec::new(),
             steps: Vec::new(),
-            moments: History::default(),
-            is_contrived: false,
-            typed: BTreeSet::new(),
-            ids: FxHashSet::default(),
-            source: None,
+            ids: KnownIds::default(),
             slow_tasks: Vec::new(),
-            blocks: Blocks::default(),
-            is_running: true,
             is_stopped: false,
         };
-        player.look()?;
+        player.record_look(first);
         Ok(player)
     }
 
@@ -109,42 +105,36 @@ impl Player {
     pub fn restart(&mut self) -> Result<()> {
         self.run.suspects.end_launch(&mem::take(&mut self.steps));
         self.history.clear();
-        self.typed.clear();
-        (self.moments, self.is_contrived) = (History::default(), false);
-        (self.source, self.blocks, self.is_running) = (None, Blocks::default(), true);
-        self.last.outcome = Outcome::default();
+        self.last = Record::default();
 
         self.session.app.options.slow_tasks.clone_from(&self.slow_tasks);
         let first = self.session.restart()?;
-        self.record(None, first, Author::Explorer, Instant::now());
+        self.launch = LaunchState::new(&self.rules, &self.session);
+        self.record_look(first);
         Ok(())
     }
 
     /// Goes back to where the first `count` steps led, by taking them again in a new launch.
     pub fn rewind(&mut self, count: usize) -> Result<bool> {
-        let steps: Vec<_> = self.steps[..count].iter().map(|step| step.action.clone()).collect();
+        let steps = actions(&self.steps[..count]);
         self.run.steps.clear();
         self.run.held.clear();
         self.run.is_cut_short = false;
         self.log.free_steps += count;
         self.restart()?;
-        self.play_all(steps, Author::Trace, |_| Ok(()))
+        self.play_all(steps, Author::Trace)
     }
 
     /// A fresh copy of the app with no rules but the invariants, on which to try steps out.
     pub fn scratch(&self) -> Result<Self> {
-        let rules = Rules { always: self.rules.always.clone(), ..Rules::default() };
-        Self::start(&self.session.app, &rules, Log::with_history())
+        Self::start(&self.session.app, &self.rules.invariants(), Log::with_history())
     }
 
-    /// Gives `app` what this launch has learnt, so that its own launches need not find that out.
+    /// Copies what is known of slow tasks and threads to `app`, so that its launches skip the first
+    /// timeout.
     pub fn teach(&self, app: &mut App) {
         app.launch.needs_threads |= self.session.needs_threads();
-        for kind in &self.slow_tasks {
-            if !app.options.slow_tasks.contains(kind) {
-                app.options.slow_tasks.push(kind.clone());
-            }
-        }
+        add_new(&mut app.options.slow_tasks, &self.slow_tasks);
     }
 
     pub fn screen(&self) -> &Screen {
@@ -152,7 +142,11 @@ impl Player {
     }
 
     pub fn is_running(&self) -> bool {
-        self.is_running
+        self.launch.is_running
+    }
+
+    pub fn host(&self) -> Host {
+        host(&self.session)
     }
 
     /// Takes the steps of `tester`, and tells whether it got to their end. It does not if the app
@@ -160,39 +154,36 @@ impl Player {
     pub fn play(&mut self, tester: &mut dyn Tester) -> Result<bool> {
         self.is_stopped = self.last.class == Class::Crashed;
         while !self.is_stopped {
-            let Some((text, author)) = tester.next(self)? else { break };
-            self.step(&text, author)?;
+            let Some((input, author)) = tester.next(self)? else { break };
+            self.step(input, author)?;
             tester.observe(self)?;
         }
         self.run.is_cut_short |= self.is_stopped;
         Ok(!self.is_stopped)
     }
 
-    /// [Plays](Self::play) a list of action strings, up to an ending.
+    /// [Plays](Self::play) a list of steps, up to an ending.
     pub fn play_all(
         &mut self,
-        steps: impl IntoIterator<Item: ToString>,
+        steps: impl IntoIterator<Item: Into<Input>>,
+        author: Author,
+    ) -> Result<bool> {
+        self.play_each(steps, author, |_| Ok(()))
+    }
+
+    /// As [`play_all`](Self::play_all), and calls `observe` after each step.
+    pub fn play_each(
+        &mut self,
+        steps: impl IntoIterator<Item: Into<Input>>,
         author: Author,
         observe: impl FnMut(&mut Self) -> Result<()>,
     ) -> Result<bool> {
-        struct List<I, F>(I, Author, F, bool);
-
-        impl<I: Iterator<Item: ToString>, F: FnMut(&mut Player) -> Result<()>> Tester for List<I, F> {
-            fn next(&mut self, _: &mut Player) -> Result<Option<(String, Author)>> {
-                Ok(self.0.next().filter(|_| !self.3).map(|step| (step.to_string(), self.1)))
-            }
-
-            fn observe(&mut self, player: &mut Player) -> Result<()> {
-                self.3 = player.last.action.as_ref().is_some_and(Action::is_ending);
-                self.2(player)
-            }
-        }
-        self.play(&mut List(steps.into_iter(), author, observe, false))
+        self.play(&mut List { steps: steps.into_iter(), author, observe, has_ended: false })
     }
 
     pub fn look(&mut self) -> Result<()> {
         let outcome = self.session.look()?;
-        self.record(None, outcome, Author::Explorer, Instant::now());
+        self.record_look(outcome);
         Ok(())
     }
 
@@ -200,7 +191,7 @@ impl Player {
     pub fn await_work(&mut self) -> Result<()> {
         if self.is_running() {
             let outcome = self.session.await_work()?;
-            self.record(None, outcome, Author::Explorer, Instant::now());
+            self.record_look(outcome);
         }
         Ok(())
     }
@@ -208,18 +199,8 @@ impl Player {
     /// Gives a target that is missing the time that an action on it would get.
     pub fn await_target(&mut self, target: &Target) -> Result<()> {
         if target.matches(self.screen()).is_empty() && self.is_running() {
-            self.session.act(&Action::Expect(Check::Count(target.clone(), 1)).to_string())?;
+            self.session.perform(&Action::Expect(Check::Count(target.clone(), 1)))?;
             self.look()?;
-        }
-        Ok(())
-    }
-
-    /// Presses Tab until each input should have had the focus, if the audit is on.
-    pub fn audit_keyboard(&mut self) -> Result<()> {
-        if self.rules.kinds.contains(&Kind::MouseOnly) && self.is_running && self.last.class.is_ok()
-        {
-            let presses = iter::repeat_n("press tab", relations::tabs_to_try(self.screen()));
-            self.play_all(presses, Author::Explorer, |_| Ok(()))?;
         }
         Ok(())
     }
@@ -230,42 +211,38 @@ impl Player {
         self.is_stopped = true;
     }
 
-    /// Suspects something that no step has shown by itself, such as what a model claims.
-    pub fn suspect(&mut self, suspicion: Suspicion) {
-        let source = suspicion.source.clone().or(self.source.clone());
-        self.raise(Suspicion { source, ..suspicion });
-    }
-
-    fn raise(&mut self, mut suspicion: Suspicion) {
-        // A property takes its own steps again, from wherever the others lead.
-        let own_steps = suspicion.property.as_ref().map_or(0, |it| it.steps.len() - 1);
-        match suspicion.kind {
-            _ if !self.is_contrived => {}
-            Kind::Race => {}
-            Kind::Crash => suspicion.is_lead = true,
-            _ => return,
+    /// Suspects something. If it has no source of its own, the control used last stands in.
+    pub fn suspect(&mut self, mut suspicion: Suspicion) {
+        let sighting = &mut suspicion.sighting;
+        if sighting.source.is_none() && !suspicion.kind.has_own_source() {
+            sighting.source.clone_from(&self.launch.source);
         }
-        // A lead must not stand for a sure sighting of the same fault.
-        suspicion.cause ^= u64::from(suspicion.is_lead);
+        // A property takes its own steps again, from wherever the others lead.
+        let own_steps = sighting.property.as_ref().map_or(0, |property| property.steps.len() - 1);
 
-        match self.blocks.cause_of(&suspicion) {
-            Some(block) => self.run.doubt(format_args!(
-                "{}\nthis may be no fault of the app, as {block}",
-                suspicion.title
-            )),
+        match self.launch.blocks.cause_of(suspicion.origin) {
+            Some(block) => {
+                let title = suspicion.title();
+                self.run
+                    .doubt(format_args!("{title}\nthis may be no fault of the app, as {block}"));
+            }
             None => {
                 self.run.suspects.add(self.raised.push_mut(suspicion), self.steps.len() - own_steps)
             }
         }
     }
 
-    /// Waits for the app's last work, and then [takes the run](Self::take_run).
+    /// Waits for the app's last work, and then [takes the run](Self::take_run). The app may go on.
+    pub fn pause(&mut self) -> Run {
+        self.if_sound(Self::await_work);
+        self.take_run()
+    }
+
+    /// As [`pause`](Self::pause), after the timers that are due soon have fired too. The last screen
+    /// stays that from before them.
     pub fn finish(&mut self) -> Run {
-        if self.last.class.is_ok()
-            && let Err(error) = self.await_work()
-        {
-            self.run.doubt(error);
-        }
+        self.if_sound(Self::await_work);
+        self.if_sound(Self::fire_timers);
         self.take_run()
     }
 
@@ -276,152 +253,165 @@ impl Player {
         if !run.suspects.is_empty() {
             run.output = last_lines(&self.session.output());
         }
-
-        // An id that is misspelt, or has been renamed, is absent whatever the app does.
-        let is_unseen = |part: &&Target| matches!(part, Target::Id(id) if !self.is_known(id));
-        let unseen = run.held.iter().filter(|check| check.is_negative()).find_map(|check| {
-            Some((check.clone(), check.target()?.parts().into_iter().find(is_unseen)?.clone()))
-        });
-        if let Some((check, id)) = unseen {
-            run.doubt(format_args!(
-                "`expect {check}` cannot fail, as no screen of this run had {id}; correct the id, \
-                 or check for the widget's name or text"
-            ));
+        if let Some(doubt) = self.ids.doubt(&run.held) {
+            run.doubt(doubt);
         }
+
+        let unchecked = |&kind: &Kind| {
+            Some(Unchecked { kind, reason: kind.about().needs.unmet(self.host())?.into() })
+        };
+        run.unchecked.extend(self.rules.kinds.iter().filter_map(unchecked));
         run
     }
 
-    /// Whether the app could show `id`: it has, or it has shown that kind of control and that row.
-    fn is_known(&self, id: &str) -> bool {
-        let has_parts = |(hyphen, _)| {
-            let (kind, row) = (&id[..=hyphen], &id[hyphen..]);
-            self.ids.iter().any(|it| it.starts_with(kind))
-                && self.ids.iter().any(|it| it.ends_with(row))
-        };
-        self.ids.contains(id)
-            || ["dialog", "menu"].contains(&id)
-            || id.match_indices('-').any(has_parts)
+    /// A suspect of this launch, with no replay.
+    pub fn as_seen(&self, suspicion: &Suspicion) -> Verified {
+        let steps = &self.steps[..self.run.suspects.steps_to(suspicion)];
+        Verified::new(suspicion, steps, &self.session.app, &self.rules)
     }
 
-    fn step(&mut self, text: &str, author: Author) -> Result<()> {
-        let (started, planned) = (Instant::now(), Action::unmistakable(text));
-        let outcome = match &planned {
-            Some(Action::Fail(why)) => {
-                Outcome::new(text, Status::Failed(quote(why).to_string()), self.screen().clone())
-            }
-            Some(Action::Pass(_) | Action::End) => {
-                Outcome::new(text, Status::Done, self.screen().clone())
-            }
-            _ => self.session.act(text)?,
+    /// Brings the partial report up to date, where this launch is the whole run.
+    pub fn save_progress(&self) {
+        let Some(folder) = self.log.folder.as_ref().filter(|_| self.log.label.is_empty()) else {
+            return;
         };
-        // Only the host knows what a classic action means.
-        let action = planned.or_else(|| outcome.action.parse().ok());
+        let suspects = self.run.suspects.list();
+        folder.update(|report| {
+            report.stats = self.log.stats.clone();
+            report.cases[0].steps.clone_from(&self.run.steps);
+            report.findings =
+                suspects.iter().map(|suspect| self.as_seen(&suspect.suspicion).finding).collect();
+        });
+    }
 
-        if let Some((target, text)) = action.as_ref().and_then(|it| it.target().zip(it.typed())) {
+    /// Does `work` on an app whose last step went through. An error leaves the run undecided.
+    fn if_sound(&mut self, work: fn(&mut Self) -> Result<()>) {
+        if self.last.class.is_ok()
+            && self.is_running()
+            && let Err(error) = work(self)
+        {
+            self.run.doubt(error);
+        }
+    }
+
+    fn fire_timers(&mut self) -> Result<()> {
+        let (started, mut outcome) = (Instant::now(), self.session.fire_timers()?);
+        if Class::of(None, true, &outcome.status) == Class::Crashed {
+            outcome.action = LAST_TIMERS.to_string();
+            self.record(Some(LAST_TIMERS), outcome, Author::Explorer, started.elapsed());
+        } else if let Some(doubt) = self.launch.early_checks.doubt(self.screen(), &outcome.screen) {
+            self.run.doubt(doubt);
+        }
+        Ok(())
+    }
+
+    fn step(&mut self, input: Input, author: Author) -> Result<()> {
+        let started = Instant::now();
+        let (action, outcome) = match input {
+            Input::Action(action) => {
+                let ending =
+                    |status| Outcome::new(action.to_string(), status, self.screen().clone());
+                let outcome = match &action {
+                    Action::Fail(why) => ending(Status::Failed(quote(why).to_string())),
+                    Action::Pass(_) | Action::End => ending(Status::Done),
+                    _ => self.session.perform(&action)?,
+                };
+                (Some(action), outcome)
+            }
+            Input::Text(text) => {
+                let outcome = self.session.act(&text)?;
+                (outcome.action.parse().ok(), outcome)
+            }
+        };
+
+        if let Some((target, text)) =
+            action.as_ref().and_then(|action| action.target().zip(action.typed()))
+        {
             let is_secure = |screen: &Screen| {
-                target
-                    .resolve_among(screen, |node| node.role.takes_text())
-                    .is_ok_and(|it| screen[it].secure)
+                let input = target.resolve_among(screen, |node| node.role.takes_text());
+                input.is_ok_and(|index| screen[index].secure)
             };
             if author != Author::Explorer
                 && (is_secure(self.screen()) || is_secure(&outcome.screen))
             {
                 secrets::hide(text);
             }
-            self.typed.insert(text.to_owned());
         }
-        self.record(action, outcome, author, started);
+        self.record(action, outcome, author, started.elapsed());
         self.log.step(&self.last.outcome);
         Ok(())
     }
 
-    /// Classifies an outcome, shows it to the rules, and keeps what follows from it.
+    fn record_look(&mut self, outcome: Outcome) {
+        self.record(None, outcome, Author::Explorer, Duration::ZERO);
+    }
+
+    /// Classifies an outcome, shows it to the monitors, and keeps what follows from it.
     fn record(
         &mut self,
         action: Option<Action>,
         outcome: Outcome,
         author: Author,
-        started: Instant,
+        duration: Duration,
     ) {
-        let class = classify(action.as_ref(), self.is_running(), &outcome.status);
-        let (was_running, duration) = (self.is_running, started.elapsed());
-        self.is_running = self.session.is_running();
-        self.blocks.record(action.as_ref(), &outcome);
-        let blocked = outcome
-            .notes
-            .iter()
-            .filter(|it| matches!(it.kind, NoteKind::Blocked | NoteKind::PrivateWrite));
-        self.run.sandbox.extend(
-            blocked
-                .map(|it| it.text.clone())
-                .take(MOST_ATTEMPTS.saturating_sub(self.run.sandbox.len())),
-        );
+        let was_running = mem::replace(&mut self.launch.is_running, self.session.is_running());
+        let class = Class::of(action.as_ref(), was_running, &outcome.status);
         let before = mem::replace(&mut self.last, Record { action, outcome, class, duration })
             .outcome
             .screen;
         let Record { action, outcome, .. } = &self.last;
-        let target = action.as_ref().and_then(|it| it.target()?.resolve(&before).ok());
+        let target = action.as_ref().and_then(|action| action.target()?.resolve(&before).ok());
 
         if let Some(action) =
-            action.as_ref().filter(|it| !it.is_ending() && (was_running || class.is_ok()))
+            action.as_ref().filter(|action| !action.is_ending() && (was_running || class.is_ok()))
         {
             if class.is_ok() || class == Class::Crashed {
                 self.steps.push(Step::new(action.clone(), &self.last, &before, target));
             }
             if !matches!(author, Author::Explorer | Author::Borrowed) {
                 self.run.add(action, class);
+                self.launch.early_checks.see(&self.last);
             }
         }
+        self.launch.blocks.record(action.as_ref(), outcome);
+        self.run.note_attempts(outcome);
         self.log.changes.see(outcome);
-        for kind in &outcome.slow_tasks {
-            if !self.slow_tasks.contains(kind) {
-                self.slow_tasks.push(kind.clone());
-            }
-        }
+        add_new(&mut self.slow_tasks, &outcome.slow_tasks);
         if class == Class::Done && outcome.source.is_some() {
-            self.source.clone_from(&outcome.source);
+            self.launch.source.clone_from(&outcome.source);
         }
         if !self.session.app.options.is_quick {
-            let known = if self.ids.is_empty() { &Screen::default() } else { &before };
-            for id in outcome.screen.unshared(known).map(|index| &outcome.screen[index].id) {
-                if !self.ids.contains(id) {
-                    self.ids.insert(id.clone());
-                }
-            }
+            self.ids.see(&outcome.screen, &before);
             self.history.extend(self.log.keeps_history.then(|| self.last.clone()));
         }
 
-        let step = Transition::new(&before, action.as_ref(), target, outcome, &self.typed);
-        let mut found = self.rules.apply(&step);
-
-        let compares = |kind: &Kind| Kind::RELATIONS.contains(kind) || *kind == Kind::MouseOnly;
-        let is_news =
-            action.as_ref().map_or(self.moments.is_empty(), |it| !matches!(it, Action::Let(..)));
-        if class == Class::Done && is_news && self.rules.kinds.iter().any(compares) {
-            let target = target.map(|index| &before[index]);
-            self.moments.push(self.steps.len(), action.as_ref(), target, outcome);
-            found.suspicions.extend(self.moments.check(&self.rules.kinds));
-            found.suspicions.extend(self.race());
-            self.is_contrived |= author == Author::Explorer
-                && self.rules.kinds.contains(&Kind::Race)
-                && outcome.busy.iter().any(|note| note.kind == NoteKind::HeldInstantResult);
-        }
-        self.run.suspects.clear(found.cleared);
-        self.raised.clear();
-        for suspicion in found.suspicions {
-            self.raise(suspicion);
-        }
-        self.check_invariants();
+        self.watch(&before, target, author);
         self.judge_step(author);
+    }
+
+    /// Shows the last step to the monitors, and takes in what they say.
+    fn watch(&mut self, before: &Screen, target: Option<usize>, author: Author) {
+        let (session, record, steps) = (&self.session, &self.last, &self.steps[..]);
+        let evaluate = &|check: &Check| evaluate(session, check, &record.outcome.screen);
+        let launcher = Launcher::new(&session.app, None);
+        let taken = Taken { before, target, record, author, steps, evaluate, lab: &launcher };
+        let found = self.launch.watch.observe(&taken);
+
+        self.run.suspects.merge(launcher.suspects.into_inner());
+        self.raised.clear();
+        for (kind, Sightings { all, cleared, doubt, has_checked }) in found {
+            self.run.suspects.clear(kind, cleared);
+            self.run.has_invariants |= has_checked;
+            doubt.into_iter().for_each(|doubt| self.run.doubt(doubt));
+            all.into_iter().for_each(|sighting| self.suspect(Suspicion::of(kind, sighting)));
+        }
     }
 
     /// Decides what it means for the run that the last step did or did not go through.
     fn judge_step(&mut self, author: Author) {
         let Record { action, outcome, class, .. } = &self.last;
-        let (step, status) = (
-            fmt::from_fn(|f| f.write_str(&brief(secrets::mask(&outcome.action)))),
-            &outcome.status,
-        );
+        let step = fmt::from_fn(|f| f.write_str(&brief(secrets::mask(&outcome.action))));
+        let status = &outcome.status;
 
         let origin = match (class, author) {
             (Class::Crashed, _) => return self.is_stopped = true,
@@ -448,18 +438,67 @@ impl Player {
             Status::Ended(_) => format!("{step} failed: the app has exited"),
             _ => format!("{step} {status}"),
         };
-        let suspicion = Suspicion::new(Kind::FailedCheck, origin, &outcome.action, title);
-        let suspicion = Suspicion { last_step: action.clone(), ..suspicion };
+        let suspicion = Suspicion::new(Kind::FailedCheck, origin, &outcome.action, title)
+            .ending_with(action.clone());
 
         // A check changes nothing, so the steps after one that is silenced still mean what they did.
         let is_silenced = || {
-            Verified::new(&suspicion, &self.steps, &self.session.app, &self.rules)
-                .finding
-                .silenced
-                .is_some()
+            let verified = Verified::new(&suspicion, &self.steps, &self.session.app, &self.rules);
+            verified.finding.silenced.is_some()
         };
         self.is_stopped =
             origin == Origin::User && !(matches!(status, Status::Failed(_)) && is_silenced());
         self.suspect(suspicion);
+    }
+}
+
+impl LaunchState {
+    fn new(rules: &Rules, session: &Session) -> Self {
+        Self {
+            watch: Watch::new(rules, host(session)),
+            blocks: Blocks::default(),
+            early_checks: EarlyChecks::default(),
+            source: None,
+            is_running: true,
+        }
+    }
+}
+
+impl<Steps, Observer> Tester for List<Steps, Observer>
+where
+    Steps: Iterator<Item: Into<Input>>,
+    Observer: FnMut(&mut Player) -> Result<()>,
+{
+    fn next(&mut self, _: &mut Player) -> Result<Option<(Input, Author)>> {
+        Ok(self.steps.next().filter(|_| !self.has_ended).map(|step| (step.into(), self.author)))
+    }
+
+    fn observe(&mut self, player: &mut Player) -> Result<()> {
+        self.has_ended = player.last.action.as_ref().is_some_and(Action::is_ending);
+        (self.observe)(player)
+    }
+}
+
+fn host(session: &Session) -> Host {
+    Host { capabilities: session.capabilities(), has_fresh_launches: session.app.can_replay() }
+}
+
+/// Evaluates an invariant, which takes no step, so that no host refuses a misspelt secret.
+fn evaluate(session: &Session, check: &Check, screen: &Screen) -> Evaluation {
+    let is_undeclared =
+        |text: &&Text| matches!(text, Text::Secret(name) if !session.app.secrets.contains(name));
+    match check.texts().iter().find(is_undeclared) {
+        Some(secret) => {
+            Evaluation::Unknown(Refusal::new(format!("{secret} is not a declared secret")))
+        }
+        None => session.variables.evaluate(check, screen),
+    }
+}
+
+fn add_new(known: &mut Vec<String>, more: &[String]) {
+    for text in more {
+        if !known.contains(text) {
+            known.push(text.clone());
+        }
     }
 }

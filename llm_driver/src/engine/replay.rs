@@ -2,12 +2,24 @@
 
 use std::path::Path;
 
-use super::{Author, Class, Log, Player, Verified};
+use llm_schema::Action;
+
+use super::confirm::weigh;
+use super::{Log, Player, Rules, Suspects, Suspicion, Verified};
 use crate::app::App;
 use crate::error::{Result, bail};
 use crate::files::trace::{Trace, TraceLine};
-use crate::report::{Kind, Report, Severity, Verdict};
-use crate::rules::{Origin, Rules, Suspicion, text_hash};
+use crate::fingerprint::text_hash;
+use crate::monitor::{Judgement, Origin, Reads, Subject};
+use crate::record::{Author, Class};
+use crate::report::{Finding, Kind, Report, Severity, Verdict};
+
+/// What a finding is known again by. An edit may move its line, or reword what it shows.
+struct Sought<'a> {
+    kind: Option<Kind>,
+    title: Option<&'a str>,
+    source: Option<&'a str>,
+}
 
 /// Runs `trace`, which is from `path`, on a fresh `app`.
 ///
@@ -15,43 +27,41 @@ use crate::rules::{Origin, Rules, Suspicion, text_hash};
 /// trace that no longer fits the app is an error.
 pub fn replay(trace: &Trace, path: &Path, app: &App, log: Log) -> Result<Report> {
     let steps: Vec<&TraceLine> = trace.steps().collect();
-    let mut player =
-        Player::start(&trace.reading(app), &Rules::all(&[], &[], true).with(trace.kind), log)?;
+    let mut player = Player::start(&trace.reading(app), &Rules::replaying(trace.kind), log)?;
     let (earlier, last) = steps.split_at(steps.len().saturating_sub(1));
     if player.follow(earlier, path, Author::Trace)? {
-        // A step that is refused is the bug of some findings, and is how a dialog that let clicks
-        // through is mended.
-        let author = match trace.kind {
-            Some(kind) if kind.ends_in_check() => Author::User,
-            Some(Kind::ClickThrough) if is_covered(&player, last) => Author::Explorer,
+        // A step that is refused is the bug of some findings.
+        let author = match (trace.kind, last) {
+            (Some(kind), _) if kind.ends_in_check() => Author::User,
+            (Some(kind), [step]) if is_mended_dialog(kind, &step.action, &player) => {
+                Author::Explorer
+            }
             _ => Author::Trace,
         };
         player.follow(last, path, author)?;
     }
 
-    let sighting = |player: &Player| player.raised.iter().find(|it| is_same(trace, it)).cloned();
-    // After a step, the rules pass over what is scrolled away and has not changed.
-    if sighting(&player).is_none() && player.is_running() && player.last.class.is_ok() {
-        player.look()?;
-    }
-    let again = sighting(&player).map(|it| Verified::new(&it, &player.steps, app, &player.rules));
+    let sought =
+        Sought { kind: trace.kind, title: trace.title.as_deref(), source: trace.source.as_deref() };
+    let again = sought
+        .find(&mut player)?
+        .map(|again| Verified::new(&again, &player.steps, app, &player.rules));
     let mut run = player.finish();
-    let is_about_a_screen = |kind: Kind| {
-        kind.is_about_layout()
-            || matches!(kind, Kind::GarbledText | Kind::Unlabelled | Kind::Unnamed)
-    };
-    if trace.kind == Some(Kind::ModelNote) {
-        run.doubt("the steps ran, but code cannot tell if the note holds");
-    } else if steps.is_empty()
-        && trace.shows.is_none()
-        && !trace.kind.is_some_and(is_about_a_screen)
-    {
+    run.unchecked.retain(|unchecked| Some(unchecked.kind) == trace.kind);
+    let is_about_a_screen = trace.kind.is_some_and(|kind| kind.about().reads == Reads::Screen);
+    if let Some(unchecked) = run.unchecked.first().cloned() {
+        let (kind, reason) = (unchecked.kind, unchecked.reason);
+        run.doubt(format_args!(
+            "the steps ran, but code cannot tell if the {kind} finding is gone, as {reason}"
+        ));
+    } else if steps.is_empty() && trace.shows.is_none() && !is_about_a_screen {
         run.doubt("the trace has no steps, so it shows nothing");
     }
 
     let mut failures =
-        run.unconfirmed(app, &player.rules).into_iter().filter(|it| it.origin != Origin::Rule);
+        run.unconfirmed(app, &player.rules).into_iter().filter(|seen| seen.origin != Origin::Rule);
     let mut found = Vec::from_iter(again.or_else(|| failures.next()));
+    // Whoever replays a lead has taken it for a bug, and asks whether that is gone.
     for verified in &mut found {
         (verified.finding.confirmed, verified.finding.lead) = (true, false);
     }
@@ -60,7 +70,7 @@ pub fn replay(trace: &Trace, path: &Path, app: &App, log: Log) -> Result<Report>
         case.reason = format!("the {kind} finding no longer shows");
     }
 
-    let findings = found.into_iter().map(|it| it.finding).collect();
+    let findings = found.into_iter().map(|verified| verified.finding).collect();
     Ok(Report {
         partial: false,
         cases: vec![case],
@@ -68,6 +78,33 @@ pub fn replay(trace: &Trace, path: &Path, app: &App, log: Log) -> Result<Report>
         stats: player.log.stats,
         ..Report::default()
     })
+}
+
+/// Takes the steps of an earlier run's `finding`. It is gone only if they all go through, with its
+/// monitor watching, and show no sign of it. The second result is what they have made suspect.
+pub fn retry(finding: &Finding, app: &App, rules: &Rules) -> Result<(bool, Suspects)> {
+    let steps: Result<Vec<Action>, _> = finding.steps.iter().map(|step| step.parse()).collect();
+    let (Ok(steps), true) = (steps, app.can_replay()) else { return Ok(Default::default()) };
+    let (kind, mut player) = (finding.kind, Player::start(app, rules, Log::default())?);
+    let mut is_gone = rules.has(kind) && kind.about().needs.unmet(player.host()).is_none();
+
+    for (place, action) in steps.iter().enumerate() {
+        // The host drops the message of an avoided button, whichever key sends it.
+        let may_be_dropped =
+            !app.options.avoid.is_empty() && matches!(action, Action::Press(_) | Action::Submit(_));
+        let is_mended = place + 1 == steps.len() && is_mended_dialog(kind, action, &player);
+        let class = player.take(action, Author::Borrowed)?;
+        if !is_mended && !class.is_some_and(Class::is_ok) {
+            return Ok((false, player.take_run().suspects));
+        }
+        is_gone &= !may_be_dropped;
+    }
+
+    let sought =
+        Sought { kind: Some(kind), title: Some(&finding.title), source: finding.source.as_deref() };
+    is_gone &= sought.find(&mut player)?.is_none();
+    let suspects = player.finish().suspects;
+    Ok((is_gone && player.last.class != Class::Crashed, suspects))
 }
 
 impl Player {
@@ -88,7 +125,7 @@ impl Player {
                     bail!("{place}\n{target} is no longer {locator}");
                 }
             }
-            if !self.play_all([action], author, |_| Ok(()))? {
+            if !self.play_all([action], author)? {
                 if self.last.class == Class::Refused && author == Author::Trace {
                     bail!("{place}\n{action}: {}", self.last.outcome.status);
                 }
@@ -99,22 +136,35 @@ impl Player {
     }
 }
 
-fn is_covered(player: &Player, steps: &[&TraceLine]) -> bool {
-    let mut targets =
-        steps.iter().filter_map(|step| step.action.target()?.resolve(player.screen()).ok());
-    targets.any(|index| player.screen()[index].covered)
+/// Whether `action`, which once went through a dialog, is now kept from its target.
+fn is_mended_dialog(kind: Kind, action: &Action, player: &Player) -> bool {
+    let target = action.target().and_then(|target| target.resolve(player.screen()).ok());
+    kind == Kind::ClickThrough && target.is_some_and(|index| player.screen()[index].covered)
 }
 
-/// An edit may move the faulty line, or reword what it shows, and the bug is still the same.
-fn is_same(trace: &Trace, suspicion: &Suspicion) -> bool {
-    let source = suspicion.source.as_ref().map(ToString::to_string);
-    // The title may end with what tells its widget from others.
-    let titles = trace
-        .title
-        .iter()
-        .flat_map(|it| [it.as_str(), it.rsplit_once(" (").map_or(&**it, |it| it.0)]);
-    let is_same_title =
-        trace.title.is_none() || titles.map(text_hash).any(|it| it == text_hash(&suspicion.title));
-    trace.kind == Some(suspicion.kind)
-        && (source.is_some() && source == trace.source || is_same_title)
+impl Sought<'_> {
+    /// The finding as `player` shows it now, unless its monitor clears that.
+    fn find(&self, player: &mut Player) -> Result<Option<Suspicion>> {
+        let find = |player: &Player| player.raised.iter().find(|raised| self.is(raised)).cloned();
+        // After a step, the monitors pass over what is scrolled away and has not changed.
+        if find(player).is_none() && player.is_running() && player.last.class.is_ok() {
+            player.look()?;
+        }
+        let Some(again) = find(player) else { return Ok(None) };
+        let app = &player.session.app;
+        let is_cleared = app.can_replay() && weigh(&again, player, app, &[])? == Judgement::Cleared;
+        Ok((!is_cleared).then_some(again))
+    }
+
+    fn is(&self, Suspicion { kind, sighting, .. }: &Suspicion) -> bool {
+        let source = sighting.source.as_ref().map(ToString::to_string);
+        // The title may end with what tells its widget from others.
+        let is_titled = |title: &str| {
+            let bare = title.rsplit_once(" (").map_or(title, |(bare, _)| bare);
+            [title, bare].map(text_hash).contains(&text_hash(&sighting.title))
+        };
+        self.kind == Some(*kind)
+            && (source.is_some() && source.as_deref() == self.source
+                || self.title.is_none_or(is_titled))
+    }
 }

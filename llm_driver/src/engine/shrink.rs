@@ -5,10 +5,9 @@ use std::time::Duration;
 use llm_schema::{Action, Screen, Text};
 
 use super::trials::{Replayed, Trials};
-use super::{Author, Log, Player, Step};
+use super::{Author, Log, Player, Rules, Step};
 use crate::app::App;
 use crate::error::Result;
-use crate::rules::Rules;
 
 /// How many replays the way to a screen is worth.
 const MOST_TRIALS: u64 = 120;
@@ -27,7 +26,7 @@ pub fn shortest_way(
             else {
                 break;
             };
-            player.play_all([action], Author::Explorer, |_| Ok(()))?;
+            player.play_all([action], Author::Explorer)?;
         }
         Ok((is_goal(player.screen()) && player.is_running()).then_some(player))
     };

@@ -4,12 +4,11 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use llm_schema::{Action, Ending, Node, Role, Source};
 
-use super::{Author, Confirmer, Log, Player, Verified};
+use super::{Author, Confirmer, Log, Player, Rules, Verified};
 use crate::app::App;
 use crate::app::fake::node;
 use crate::parallel;
 use crate::report::{Case, Finding, Kind, Severity, Silence, Verdict};
-use crate::rules::Rules;
 
 type View = Result<Vec<Node>, Ending>;
 
@@ -33,7 +32,7 @@ fn counter() -> App {
 /// Plays steps that are parted by `; `, and confirms what they show.
 fn play(app: &App, rules: &Rules, steps: &str) -> (Case, Vec<Verified>) {
     let mut player = Player::start(app, rules, Log::default()).unwrap();
-    player.play_all(steps.split("; "), Author::User, |_| Ok(())).unwrap();
+    player.play_all(steps.split("; "), Author::User).unwrap();
     let mut run = player.finish();
     run.require_check();
 
@@ -176,7 +175,7 @@ fn shrunk(app: &App, jobs: usize, known: &[Finding]) -> Finding {
     let rules = Rules::default();
     let mut player = Player::start(app, &rules, Log::default()).unwrap();
     let steps = "bbabbbabbbbba".chars().map(|id| format!("click #{id}"));
-    player.play_all(steps, Author::Explorer, |_| Ok(())).unwrap();
+    player.play_all(&steps.collect::<Vec<_>>(), Author::Explorer).unwrap();
 
     let (run, confirmer) = (player.finish(), Confirmer { app, rules: &rules, known });
     let confirm = |_, suspect: &&_| Ok(confirmer.confirm(suspect, |_, _| {}).unwrap().finding);

@@ -4,8 +4,8 @@ use rustc_hash::FxHashSet;
 
 use super::Step;
 use crate::error::Result;
+use crate::fingerprint::hash;
 use crate::parallel;
-use crate::rules::hash;
 
 /// What came of replaying some steps.
 pub(super) struct Replayed {

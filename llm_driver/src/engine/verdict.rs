@@ -3,16 +3,19 @@
 use std::collections::BTreeSet;
 use std::fs;
 
-use llm_schema::{Action, Check, Source, stable_hash};
+use llm_schema::{Action, Check, NoteKind, Outcome, Source, stable_hash};
 
-use super::step::Step;
-use super::{Class, Player, Suspect, Suspects, twin};
+use super::{Rules, Suspect, Suspects, Suspicion};
 use crate::app::App;
-use crate::report::{Baseline, Case, Finding, Kind, Severity, Verdict};
-use crate::rules::{Origin, Rules, Suspicion};
+use crate::monitor::Origin;
+use crate::record::{Class, Step};
+use crate::report::{Baseline, Case, Finding, Kind, Severity, Unchecked, Verdict};
 use crate::text::brief;
 
-/// What a [`Player`] has seen.
+/// How many of the attempts that the sandbox has noted one run keeps.
+const MOST_ATTEMPTS: usize = 20;
+
+/// What a player has seen.
 #[derive(Debug, Default)]
 pub struct Run {
     pub suspects: Suspects,
@@ -24,7 +27,9 @@ pub struct Run {
     /// The end of the app's output, if anything is suspected.
     pub output: String,
     /// What the sandbox has blocked or kept private.
-    pub(super) sandbox: BTreeSet<String>,
+    sandbox: BTreeSet<String>,
+    /// The monitors that could not run.
+    pub(super) unchecked: BTreeSet<Unchecked>,
     /// Whether the steps stopped before their end.
     pub(super) is_cut_short: bool,
     /// The first reason why the run cannot pass, other than a finding.
@@ -55,6 +60,15 @@ impl Run {
         self.held.extend(action.check().filter(|_| class == Class::Held).cloned());
     }
 
+    pub(super) fn note_attempts(&mut self, outcome: &Outcome) {
+        let attempts = outcome
+            .notes
+            .iter()
+            .filter(|note| matches!(note.kind, NoteKind::Blocked | NoteKind::PrivateWrite));
+        let room = MOST_ATTEMPTS.saturating_sub(self.sandbox.len());
+        self.sandbox.extend(attempts.take(room).map(|note| note.text.clone()));
+    }
+
     /// Keeps the run from passing.
     pub fn doubt(&mut self, reason: impl ToString) {
         self.doubt.get_or_insert_with(|| reason.to_string());
@@ -64,6 +78,7 @@ impl Run {
     pub fn merge(&mut self, other: Self) {
         self.suspects.merge(other.suspects);
         self.sandbox.extend(other.sandbox);
+        self.unchecked.extend(other.unchecked);
         self.doubt = self.doubt.take().or(other.doubt);
     }
 
@@ -89,7 +104,11 @@ impl Run {
 
     /// The case that this run makes, given its `findings`.
     pub fn case(&self, name: &str, findings: &[Verified], fail_on: Severity) -> Case {
-        let with = |verdict| findings.iter().find(|it| it.effect(fail_on) == verdict);
+        // What the case itself checks says more about it than what a rule has seen on the way.
+        let with = |verdict| {
+            let all = findings.iter().filter(|verified| verified.effect(fail_on) == verdict);
+            all.min_by_key(|verified| verified.origin == Origin::Rule)
+        };
         let silenced =
             findings.iter().find(|it| it.origin != Origin::Rule && it.finding.silenced.is_some());
 
@@ -127,29 +146,9 @@ impl Run {
         Case {
             steps: self.steps.clone(),
             sandbox: self.sandbox.iter().cloned().collect(),
+            unchecked: self.unchecked.iter().cloned().collect(),
             ..Case::new(name, verdict, reason)
         }
-    }
-}
-
-impl Player {
-    /// A suspect of this launch, with no replay.
-    pub fn as_seen(&self, suspect: &Suspect) -> Verified {
-        let steps = &self.steps[..self.run.suspects.steps_to(suspect)];
-        Verified::new(&suspect.suspicion, steps, &self.session.app, &self.rules)
-    }
-
-    /// Brings the partial report up to date, where this launch is the whole run.
-    pub fn save_progress(&self) {
-        let Some(folder) = self.log.folder.as_ref().filter(|_| self.log.label.is_empty()) else {
-            return;
-        };
-        let finding = |it| self.as_seen(it).finding;
-        folder.update(|report| {
-            report.stats = self.log.stats.clone();
-            report.cases[0].steps.clone_from(&self.run.steps);
-            report.findings = self.run.suspects.list().into_iter().map(finding).collect();
-        });
     }
 }
 
@@ -164,21 +163,25 @@ impl Suspect {
 impl Verified {
     /// The finding that `steps` lead to, before any replay.
     pub(super) fn new(suspicion: &Suspicion, steps: &[Step], app: &App, rules: &Rules) -> Self {
-        let baseline = suspicion.baseline.as_ref().map(|baseline| Baseline {
-            steps: twin::steps(steps, baseline.steps, baseline.is_prompt),
-            difference: baseline.difference.clone(),
+        let sighting = &suspicion.sighting;
+        let baseline = sighting.reference.as_ref().map(|reference| Baseline {
+            steps: reference.steps.iter().map(Action::to_string).collect(),
+            difference: reference.difference.clone(),
             ..Baseline::default()
         });
-        let steps = steps.iter().map(|step| &step.action).chain(&suspicion.last_step);
-        let steps = steps.chain(suspicion.property.iter().flat_map(|property| &property.steps));
+        let steps = steps.iter().map(|step| &step.action).chain(&sighting.last_step);
+        let steps = steps.chain(sighting.property.iter().flat_map(|property| &property.steps));
         let mut finding =
-            Finding::new(suspicion.kind, &suspicion.title, steps.map(Action::to_string).collect());
-        if let Some(source) = &suspicion.source {
+            Finding::new(suspicion.kind, &sighting.title, steps.map(Action::to_string).collect());
+        if let Some(source) = &sighting.source {
             finding = finding.at(source, || line_hash(app, source));
         }
+        if suspicion.is_watched() {
+            finding = finding.about(&sighting.subject);
+        }
         // Only now, as the id must be the same whichever row shows the fault.
-        finding.title = suspicion.full_title();
-        (finding.lead, finding.evidence.baseline) = (suspicion.is_lead, baseline);
+        finding.title = sighting.full_title();
+        (finding.lead, finding.evidence.baseline) = (sighting.is_lead, baseline);
         finding.silenced =
             rules.silences.iter().find(|it| it.covers(&finding)).map(|it| it.reason.clone());
         Self { finding, origin: suspicion.origin, replay: Replay::NotTried }

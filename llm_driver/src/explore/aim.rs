@@ -1,11 +1,11 @@
 //! `--changed`: heads for the changed lines, until they are reached or the guesses run out.
 
-use llm_schema::{Node, Outcome, Role, Screen};
+use llm_schema::{Node, Outcome, Role, Screen, lexicon};
 use rustc_hash::FxHashMap;
 
 use super::choices::{Choice, Choices, Verb};
 use crate::changes::{Changes, Distances};
-use crate::rules::{hash, starts_with_any, text_hash};
+use crate::fingerprint::{hash, text_hash};
 
 /// What a choice costs, in steps, beyond the distance of its control.
 const RETRY: f32 = 1.0;
@@ -29,6 +29,11 @@ pub(super) struct Aim {
 impl Aim {
     pub fn begin(&mut self) {
         self.tries.clear();
+    }
+
+    /// Whether it has a change to head for, and steps left for that.
+    pub fn is_active(&self, changes: &Changes) -> bool {
+        changes.is_pending() && (self.steps_left > 0 || self.progress != Some(changes.progress()))
     }
 
     /// The choice that seems to lead to a change most quickly, if any does.
@@ -65,7 +70,8 @@ impl Aim {
                 tries.and_then(|it| it.get(&choices.place)).map_or(0.0, |&it| it as f32 * RETRY);
             let elsewhere =
                 tries.filter(|_| is_tab_or_way_back).map_or(0.0, |it| it.len() as f32 * TURN_BACK);
-            let retreat = if starts_with_any(&node.name, &["back", "cancel", "previous"])
+            let retreat = if (lexicon::BACK.starts(&node.name)
+                || lexicon::CANCEL.starts(&node.name))
                 && own != Some(0.0)
             {
                 TURN_BACK

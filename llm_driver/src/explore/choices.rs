@@ -7,7 +7,7 @@ use fastrand::Rng;
 use llm_schema::{Action, Direction, Node, Outcome, Role, Screen, Target, Visibility};
 
 use super::values;
-use crate::rules::{hash, site, text_hash};
+use crate::fingerprint::{Fingerprint, place_in_code};
 
 /// A way to act.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -46,7 +46,8 @@ pub(super) struct Choice {
 
 pub(super) struct Choices {
     pub all: Vec<Choice>,
-    /// The same for screens that the same code built, whatever their texts and their rows' count.
+    pub fingerprint: Fingerprint,
+    /// The key of that fingerprint.
     pub place: u64,
     /// The nodes that the user has put off limits.
     pub avoided: Vec<usize>,
@@ -58,17 +59,11 @@ impl Choices {
         let avoided: Vec<usize> = (0..screen.nodes().len())
             .filter(|&index| avoid.iter().any(|name| screen[index].answers_to(name)))
             .collect();
-        let (mut all, mut sites) = (Vec::new(), Vec::new());
+        let mut all = Vec::new();
 
         for (index, node) in
             screen.nodes().iter().enumerate().filter(|(_, node)| node.is_reachable())
         {
-            // A foreign widget's text has no source, and may be a row of data as well as a label.
-            let site = if node.source.is_some() { site(node) } else { hash(node.role) };
-            // One helper function may build every button of an app.
-            let label = if node.role == Role::Button { text_hash(&node.name) } else { 0 };
-            sites.push((site, label, node.disabled));
-
             if !avoided.iter().any(|&off| screen.subtree(off).contains(&index)) {
                 let site = place_in_code(screen, index);
                 let choice = |&(verb, promise)| Choice { verb, node: Some(index), site, promise };
@@ -100,29 +95,13 @@ impl Choices {
                 && matches!(choice.verb, Verb::Submit | Verb::Press("enter") | Verb::Shortcut))
         });
 
-        sites.sort_unstable();
-        sites.dedup();
-        Self { all, place: hash(sites), avoided }
-    }
-
-    /// Whether `action` is on something that the user has put off limits.
-    pub fn avoids(&self, screen: &Screen, action: &Action) -> bool {
-        let is_within = |off, target: &Target| {
-            target.resolve(screen).is_ok_and(|it| screen.subtree(off).contains(&it))
-        };
-        self.avoided.iter().any(|&off| action.target().is_some_and(|target| is_within(off, target)))
+        let fingerprint = Fingerprint::of(screen);
+        Self { all, place: fingerprint.key(), fingerprint, avoided }
     }
 
     pub fn has_controls(&self) -> bool {
         self.all.iter().any(|choice| choice.node.is_some() && choice.verb != Verb::Point)
     }
-}
-
-/// The code that built a node and what holds it. That tells the uses of one helper function apart,
-/// and is the same for all the rows of a list.
-pub(super) fn place_in_code(screen: &Screen, index: usize) -> u64 {
-    let (node, parent) = (&screen[index], screen.parent(index).map(|up| &screen[up].source));
-    hash((node.role, &node.source, parent))
 }
 
 fn verbs(node: &Node) -> &'static [(Verb, f32)] {

@@ -7,12 +7,13 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use llm_schema::{Action, Node, Outcome, Role, Screen, Source, message};
 
-use super::choices::{Choices, place_in_code};
+use super::choices::Choices;
 use crate::app::App;
 use crate::engine::{Class, Record};
 use crate::files::rust;
+use crate::fingerprint::{place_in_code, text_hash};
+use crate::monitor::widget::describe;
 use crate::report::{Control, Coverage};
-use crate::rules::{describe, text_hash};
 
 /// How many names are kept for one place in the code.
 const MOST_NAMES: usize = 64;

@@ -1,7 +1,7 @@
 //! Answers a file dialog with a file that is good, empty, missing or malformed, or with none.
 
 use fastrand::Rng;
-use llm_schema::{Action, Node};
+use llm_schema::{Action, Screen};
 
 /// What a file with each extension may hold.
 const SAMPLES: [(&str, &str); 6] = [
@@ -13,7 +13,11 @@ const SAMPLES: [(&str, &str); 6] = [
     ("md", "# Notes\n\n- Milk\n"),
 ];
 
-pub(super) fn answer(dialog: &Node, random: &mut Rng) -> Vec<Action> {
+/// The steps that answer the file dialog of `screen`, or none if it has none.
+pub(super) fn answer(screen: &Screen, random: &mut Rng) -> Vec<Action> {
+    let Some(dialog) = screen.nodes().last().filter(|node| node.id == "file-dialog") else {
+        return Vec::new();
+    };
     let extensions = dialog.options.iter().filter_map(|pattern| pattern.strip_prefix("*."));
     let extensions: Vec<_> =
         extensions.filter(|it| it.chars().all(char::is_alphanumeric)).collect();

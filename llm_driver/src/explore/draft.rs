@@ -1,19 +1,16 @@
 //! `--draft`: a model writes tests for the screens that were seen, and code keeps the sound ones.
 
-mod survey;
 mod vet;
-
-pub(super) use survey::Survey;
 
 use std::mem;
 use std::path::PathBuf;
 
 use llm_schema::Action;
 
-use super::Explorer;
-use super::properties::Tally;
+use self::vet::Vetted;
+use super::campaign::Campaign;
 use super::scripts::{self, Scripts};
-use super::worker::Walked;
+use super::walk::Walked;
 use crate::agent::ModelClient;
 use crate::agent::draft::{self, Draft, Progress, Sample};
 use crate::app::App;
@@ -21,8 +18,9 @@ use crate::engine::{Confirmer, Log, Run, Suspect, Verified};
 use crate::error::Result;
 use crate::files::scenario::Scenario;
 use crate::files::trace::TraceLine;
+use crate::monitor::Origin;
+use crate::monitors::broken_property::Tally;
 use crate::report::{Case, Stats, Verdict};
-use crate::rules::Origin;
 use crate::text::{brief, count, markdown};
 use crate::{disk, secrets};
 
@@ -32,7 +30,7 @@ const MOST_DRAFTS_A_CALL: usize = 40;
 const MOST_CALLS: usize = 25;
 
 pub(super) struct Drafter<'a> {
-    explorer: &'a Explorer,
+    campaign: &'a Campaign,
     client: &'a ModelClient,
     app: &'a App,
     log: Log,
@@ -46,11 +44,11 @@ pub(super) struct Drafter<'a> {
 }
 
 impl<'a> Drafter<'a> {
-    pub fn new(explorer: &'a Explorer, client: &'a ModelClient, app: &'a App) -> Self {
-        let log = Log { folder: explorer.folder.clone(), is_verbose: true, ..Log::default() };
-        let path = explorer.options.out.clone().unwrap_or_default().join("drafted.md");
+    pub fn new(campaign: &'a Campaign, client: &'a ModelClient, app: &'a App) -> Self {
+        let log = Log { folder: campaign.folder.clone(), is_verbose: true, ..Log::default() };
+        let path = campaign.options.out.clone().unwrap_or_default().join("drafted.md");
         let (progress, texts, dropped, loss) = Default::default();
-        Self { explorer, client, app, log, path, progress, texts, dropped, loss }
+        Self { campaign, client, app, log, path, progress, texts, dropped, loss }
     }
 
     /// Adds to `scripts` what the model writes for the screens that were `walked`, and the ways there.
@@ -60,11 +58,11 @@ impl<'a> Drafter<'a> {
 
         // The last call only mends what the one before it got wrong.
         for shown in samples.chunks(SCREENS_A_CALL).chain([&[][..]]) {
-            if shown.is_empty() && self.progress.dropped.is_empty() || self.explorer.is_stopped() {
+            if shown.is_empty() && self.progress.dropped.is_empty() || self.campaign.is_stopped() {
                 break;
             }
             let ask = || draft::ask(self.client, shown, &self.progress, &mut self.log);
-            let drafts = match self.explorer.progress.suspend(ask) {
+            let drafts = match self.campaign.progress.suspend(ask) {
                 Ok(drafts) => drafts,
                 Err(error) => {
                     self.loss = Some(error.to_string());
@@ -73,7 +71,7 @@ impl<'a> Drafter<'a> {
             };
             self.progress.dropped.clear();
             for draft in drafts.into_iter().take(MOST_DRAFTS_A_CALL) {
-                if let Err(reason) = self.try_draft(&draft, &samples, walked, scripts)? {
+                if let Some(reason) = self.try_draft(&draft, &samples, walked, scripts)? {
                     self.log.remark(&format!("Dropped \"{}\": {reason}", brief(&draft.title)));
                     self.progress.dropped.push((draft, reason));
                     self.dropped += 1;
@@ -90,17 +88,17 @@ impl<'a> Drafter<'a> {
         Ok(())
     }
 
-    /// Keeps `draft`. The inner error says why not.
+    /// Keeps `draft`, or else gives the reason why not.
     fn try_draft(
         &mut self,
         draft: &Draft,
         samples: &[Sample],
         walked: &mut Walked,
         scripts: &mut Scripts,
-    ) -> Result<Result<(), String>> {
+    ) -> Result<Option<String>> {
         let text = to_markdown(
             draft,
-            &self.explorer.opening.steps().map(|it| it.action.clone()).collect::<Vec<_>>(),
+            &self.campaign.opening.steps().map(|it| it.action.clone()).collect::<Vec<_>>(),
         );
         let earlier = self.texts.iter().map(String::as_str);
         let all = earlier.chain([&*to_markdown(draft, &[])]).collect::<Vec<_>>().join("\n");
@@ -113,29 +111,29 @@ impl<'a> Drafter<'a> {
                 it
             }
             Ok(_) => {
-                return Ok(Err(
+                return Ok(Some(
                     "give it a title of its own, and an action or a check for each step".into(),
                 ));
             }
-            Err((_, reason)) => return Ok(Err(reason)),
+            Err((_, reason)) => return Ok(Some(reason)),
         };
 
         let property = scripts::property(&scenario, Origin::ModelNote);
-        let (trial, run) = match vet::vet(self.explorer, self.app, &property, samples)? {
-            Ok(vetted) => vetted,
-            Err(reason) => return Ok(Err(reason)),
+        let (trial, run) = match vet::vet(self.campaign, self.app, &property, samples)? {
+            Vetted::Kept { trial, run } => (trial, run),
+            Vetted::Dropped { reason } => return Ok(Some(reason)),
         };
         walked.run.suspects.merge(run.suspects);
         walked.tallies.push_mut(Tally::default()).add(trial);
         self.progress.kept.push(scenario.title.clone());
         self.texts.push(text);
         scripts.add(scenario, Origin::ModelNote);
-        Ok(Ok(()))
+        Ok(None)
     }
 
     /// Confirms a counterexample to a draft, which counts only once a review agrees.
     pub fn confirm(&mut self, confirmer: &Confirmer<'_>, suspect: &Suspect) -> Option<Verified> {
-        let title = suspect.suspicion.property.as_ref().map_or("", |it| &it.title);
+        let title = suspect.suspicion.sighting.property.as_ref().map_or("", |it| &it.title);
         let goal = format!("Test a guess at what must hold in this app: {title}");
 
         confirmer.confirm(suspect, |verified, player| {
@@ -152,21 +150,22 @@ impl<'a> Drafter<'a> {
     /// Writes the drafts that held or found a bug to `drafted.md`, and takes the others from `cases`.
     pub fn finish(
         mut self,
-        scripts: &Scripts,
+        tallies: &[Tally],
         findings: &[(Option<String>, Verified)],
         cases: &mut Vec<Case>,
         run: &mut Run,
         stats: &mut Stats,
     ) -> Result<()> {
-        let drafts = cases.split_off(scripts.properties.len() - self.texts.len());
+        let first = cases.len() - self.texts.len();
+        let drafts = cases.split_off(first).into_iter().zip(&tallies[first..]);
         let mut kept = Vec::new();
 
-        for (mut case, text) in drafts.into_iter().zip(&self.texts) {
+        for ((mut case, tally), text) in drafts.zip(&self.texts) {
             let finding = findings
                 .iter()
                 .find(|it| it.0.as_ref() == Some(&case.name))
                 .map(|it| &it.1.finding);
-            if case.status != Verdict::Undecided {
+            if case.status != Verdict::Undecided || tally.crash.is_some() {
                 let line = 1 + kept.iter().map(|it: &&str| it.lines().count() + 1).sum::<usize>();
                 case.source = Some(format!("{}:{line}", self.path.display()));
                 kept.push(text.as_str());
@@ -191,7 +190,7 @@ impl<'a> Drafter<'a> {
         }
         *stats += &self.log.stats;
         // A password that the model made up is no secret, and one that signs the user in is.
-        let opening = self.explorer.opening.to_string();
+        let opening = self.campaign.opening.to_string();
         disk::replace(
             &self.path,
             secrets::mask_unless(&kept.join("\n"), |value| !opening.contains(value)),

@@ -3,22 +3,15 @@
 use std::collections::{HashMap, VecDeque};
 
 use fastrand::Rng;
-use llm_schema::{Action, Node, Role, Screen, Text};
+use llm_schema::{Action, Node, Role, Screen, Text, lexicon};
 
 use super::choices::{Choice, Choices, Verb};
-use super::policy::draw;
+use super::draw::draw;
 use super::values;
-use crate::rules::{is_filter, starts_with_any};
 
 const MOST_FIELDS: usize = 14;
 /// How many of the values that a field has accepted are kept.
 const MOST_ACCEPTED: usize = 8;
-
-const ONWARDS: [&str; 20] = [
-    "next", "continue", "save", "add", "create", "submit", "send", "ok", "confirm", "apply",
-    "done", "finish", "pay", "place", "book", "sign", "log", "register", "search", "review",
-];
-const BACKWARDS: [&str; 7] = ["back", "cancel", "close", "reset", "clear", "delete", "remove"];
 
 #[derive(Default)]
 pub(super) struct Forms {
@@ -62,7 +55,9 @@ impl Forms {
                 || choices.all.iter().filter(|other| other.site == choice.site).count() == 1;
             match (choice.verb, choice.node.map(|index| &screen[index])) {
                 // Filling in a filter would hide the very row that the form adds.
-                (Verb::Type, Some(node)) => node.role == Role::Textbox && !is_filter(node),
+                (Verb::Type, Some(node)) => {
+                    node.role == Role::Textbox && !lexicon::FILTERS.starts(&node.name)
+                }
                 (Verb::Select, Some(node)) => node.value.as_deref().is_none_or(str::is_empty),
                 // A lone checkbox may be terms to accept. Many from one line are rows of a list.
                 (Verb::Toggle, Some(node)) => {
@@ -121,8 +116,7 @@ impl Forms {
                     self.typed.clear();
                     let is_back = |choice: &&Choice| {
                         let name = choice.node.map_or("", |index| &screen[index].name);
-                        choice.verb == Verb::Click
-                            && starts_with_any(name, &["back", "previous", "prev"])
+                        choice.verb == Verb::Click && lexicon::BACK.starts(name)
                     };
                     choices
                         .all
@@ -194,8 +188,8 @@ fn send(
         let node = &screen[choice.node.filter(|&index| index >= start)?];
         let weight = match (choice.verb, node.role) {
             (Verb::Submit, _) => 3.0,
-            (Verb::Click, Role::Button) if starts_with_any(&node.name, &ONWARDS) => 20.0,
-            (Verb::Click, Role::Button) if starts_with_any(&node.name, &BACKWARDS) => 0.1,
+            (Verb::Click, Role::Button) if lexicon::ONWARDS.starts(&node.name) => 20.0,
+            (Verb::Click, Role::Button) if lexicon::BACKWARDS.starts(&node.name) => 0.1,
             (Verb::Click, Role::Button) => 1.0,
             _ => return None,
         };

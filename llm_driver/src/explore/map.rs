@@ -4,7 +4,7 @@ use llm_schema::Screen;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::choices::Choice;
-use crate::rules::{hash, text_hash};
+use crate::fingerprint::{hash, text_hash};
 
 /// How much of a screen's appeal rubs off on a choice that leads to it.
 const REACH: f32 = 0.8;

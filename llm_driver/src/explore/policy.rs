@@ -1,19 +1,16 @@
 //! Picks each step: mostly what has been tried least, at times a whole form or the same again.
 
 use std::collections::BTreeMap;
-use std::time::Duration;
 
 use fastrand::Rng;
-use llm_schema::{Action, Screen};
+use llm_schema::{Action, Ending, Screen, Status};
 
 use super::choices::{Choice, Choices, Verb};
+use super::draw::draw;
 use super::form::Forms;
 use super::map::{Map, Move};
 use super::shortcuts::Shortcuts;
 use crate::engine::{Class, Record};
-
-/// No step that only computes takes this long, however busy the machine is.
-const SLOW: Duration = Duration::from_millis(900);
 
 pub(super) struct Policy {
     random: Rng,
@@ -104,16 +101,18 @@ impl Policy {
     }
 
     /// Learns what came of the last step.
-    pub fn learn(&mut self, Record { action, outcome, class, duration }: &Record) {
+    pub fn learn(&mut self, Record { action, outcome, class, .. }: &Record) {
         if let Some(Action::Press(chord)) = action {
             self.shortcuts.learn(chord, outcome);
         }
         let Some((_, step)) = self.last else { return };
 
         match class {
-            // Trying a slow step less often leaves the time to see what lies behind it.
-            _ if *duration > SLOW && *class != Class::Crashed => self.map.punish(step, 1),
-            Class::Crashed if *duration > SLOW => self.map.punish(step, 20),
+            // Each hang costs the whole timeout. No other duration counts, so that a seed gives the
+            // same steps on a busy machine.
+            _ if matches!(outcome.status, Status::Ended(Ending::Hung { .. })) => {
+                self.map.punish(step, 20)
+            }
             Class::Crashed => self.map.punish(step, 1),
             Class::Quit => self.map.punish(step, 10),
             Class::Done if !outcome.changes.is_empty() => return,
@@ -159,17 +158,4 @@ impl Policy {
         }
         rows[[0, rows.len() - 1, self.random.usize(..rows.len())][self.random.usize(..3)]]
     }
-}
-
-/// One of `items`, each as likely as its weight says.
-pub(super) fn draw<T>(items: impl Iterator<Item = (T, f32)>, random: &mut Rng) -> Option<T> {
-    let (mut drawn, mut total) = (None, 0.0);
-
-    for (item, weight) in items {
-        total += weight;
-        if random.f32() * total <= weight {
-            drawn = Some(item);
-        }
-    }
-    drawn
 }

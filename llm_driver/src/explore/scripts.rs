@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::files::config::Config;
 use crate::files::scenario::{self, Bullet, Scenario};
 use crate::files::trace::{Trace, TraceLine};
-use crate::rules::{Origin, Property};
+use crate::monitor::{Origin, Property};
 
 #[derive(Clone, Default)]
 pub(super) struct Scripts {

@@ -1,39 +1,26 @@
 //! What people type.
 
 use fastrand::Rng;
+use llm_schema::lexicon::{self, Words, fields};
 use llm_schema::{Range, Role, Screen};
 
-use crate::rules::is_filter;
-
 /// Words in a field's name or caption, and what such a field takes. The first match counts.
-const FIELDS: [(&[&str], &[&str]); 15] = [
-    (&["email", "e-mail"], &["ada@example.com", "bob@example.org"]),
-    (&["password", "passphrase"], &["Tr0ub4dor&3xyz"]),
-    (&["url", "website", "link"], &["https://example.com"]),
-    (&["phone", "mobile"], &["5550100123", "+1 555 010 0123"]),
-    (&["cvv", "cvc", "security"], &["123"]),
-    (&["expiry", "expires", "mm/yy"], &["12/39"]),
-    (&["card"], &["4242424242424242", "4242 4242 4242 4242"]),
-    (&["zip", "postal", "postcode"], &["12345", "1234"]),
-    (
-        &["date", "due", "day", "yyyy", "birthday"],
-        &["2030-01-15", "2030-03-02", "15.01.2030", "01/15/2030"],
-    ),
-    (&["time", "hh"], &["09:30", "17:00"]),
-    (&["year"], &["2030"]),
-    (
-        &["amount", "price", "cost", "total", "budget", "balance", "limit", "rate"],
-        &["12", "4.50", "100", "25"],
-    ),
-    (
-        &[
-            "quantity", "qty", "count", "number", "age", "hours", "minutes", "port", "size",
-            "percent",
-        ],
-        &["1", "2", "3", "10"],
-    ),
-    (&["address", "street"], &["12 Main Street"]),
-    (&["name", "user", "username", "author"], &["Ada Lovelace", "Bob", "Grace Hopper", "Alan"]),
+const FIELDS: [(Words, &[&str]); 15] = [
+    (fields::EMAIL, &["ada@example.com", "bob@example.org"]),
+    (fields::PASSWORD, &["Tr0ub4dor&3xyz"]),
+    (fields::URL, &["https://example.com"]),
+    (fields::PHONE, &["5550100123", "+1 555 010 0123"]),
+    (fields::CARD_CODE, &["123"]),
+    (fields::EXPIRY, &["12/39"]),
+    (fields::CARD, &["4242424242424242", "4242 4242 4242 4242"]),
+    (fields::POSTCODE, &["12345", "1234"]),
+    (fields::DATE, &["2030-01-15", "2030-03-02", "15.01.2030", "01/15/2030"]),
+    (fields::TIME, &["09:30", "17:00"]),
+    (fields::YEAR, &["2030"]),
+    (fields::AMOUNT, &["12", "4.50", "100", "25"]),
+    (fields::COUNT, &["1", "2", "3", "10"]),
+    (fields::STREET, &["12 Main Street"]),
+    (fields::NAME, &["Ada Lovelace", "Bob", "Grace Hopper", "Alan"]),
 ];
 
 const WORDS: [&str; 10] =
@@ -67,21 +54,17 @@ pub(super) fn plausible(screen: &Screen, index: usize, random: &mut Rng) -> Stri
     let caption = Some(&screen[index.saturating_sub(1)]).filter(|before| before.role == Role::Text);
     let about = [&node.name, &node.id].into_iter().chain(caption.map(|it| &it.name));
     let about = about.map(|text| text.to_lowercase()).collect::<Vec<_>>().join(" ");
-    let mentions = |word: &&str| {
-        about.split(|c: char| !c.is_alphanumeric() && c != '/').any(|own| own == *word)
-    };
 
     // A placeholder is often an example, and a value that is there already was accepted once.
-    let example = node.placeholder.trim_start_matches("e.g.").trim();
+    let example = node.placeholder.trim_start_matches(lexicon::FOR_EXAMPLE).trim();
     let examples = [example, node.value.as_deref().unwrap_or_default()];
     let example =
         examples.into_iter().find(|text| text.contains('@') || text.starts_with(char::is_numeric));
-    let known =
-        FIELDS.iter().find(|(words, _)| words.iter().any(mentions)).map(|(_, values)| *values);
+    let known = FIELDS.iter().find(|(words, _)| words.has(&about)).map(|(_, values)| *values);
 
     match (digits_asked_for(screen, index), example, known) {
         // A filter that matches nothing hides the rows whose indices it could get wrong.
-        _ if is_filter(node) && random.u8(..4) > 0 => {
+        _ if lexicon::FILTERS.starts(&node.name) && random.u8(..4) > 0 => {
             let is_filled = node.value.as_ref().is_some_and(|it| !it.is_empty());
             if is_filled && random.bool() { String::new() } else { seen(screen, random) }
         }
@@ -125,7 +108,7 @@ pub(super) fn within(Range { min, max, step }: Range, is_odd: bool, random: &mut
 fn digits_asked_for(screen: &Screen, index: usize) -> Option<usize> {
     let mut near = screen.nodes()[index.saturating_sub(1)..].iter().take(3);
     near.find_map(|node| {
-        let before = node.name.split_once("digit")?.0.trim_end_matches([' ', '-']);
+        let before = node.name.split_once(lexicon::DIGIT)?.0.trim_end_matches([' ', '-']);
         before
             .rsplit(|c: char| !c.is_ascii_digit())
             .next()?

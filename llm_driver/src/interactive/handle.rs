@@ -9,7 +9,7 @@ use std::thread;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use llm_schema::{Format, Outcome};
 
-use super::{Builder, OpenApp, Reply, Request, SessionFile, Summary, save};
+use super::{Builder, OpenApp, Reply, Request, SessionFile, Summary, Then, save};
 use crate::error::{Context, Result, bail};
 
 const MISMATCH: &str =
@@ -55,7 +55,7 @@ impl AppHandle {
     }
 
     pub fn look(&self, format: Format) -> Result<Summary> {
-        self.play(&[], format, None, &mut |_| {})
+        self.play(&[], format, None, Then::StaysOpen, &mut |_| {})
     }
 
     /// Looks, and takes `actions` with no other request between them. `show` gets each outcome.
@@ -64,6 +64,7 @@ impl AppHandle {
         actions: &[String],
         format: Format,
         out: Option<&Path>,
+        then: Then,
         show: &mut dyn FnMut(&Outcome),
     ) -> Result<Summary> {
         // A daemon may have been started in another folder.
@@ -73,6 +74,7 @@ impl AppHandle {
                 actions: actions.to_vec(),
                 with_messages: format.shows_messages(),
                 out,
+                then,
             },
             show,
         )

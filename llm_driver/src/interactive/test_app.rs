@@ -5,10 +5,9 @@ use std::{fmt, thread};
 use llm_schema::{Format, Outcome};
 
 use crate::app::{App, Session};
-use crate::engine::{Author, Class, Log, Player, Run};
+use crate::engine::{Author, Class, Log, Player, Rules, Run};
 use crate::error::Result;
 use crate::report::{Severity, Verdict};
-use crate::rules::Rules;
 use crate::secrets;
 use crate::text::{escape_controls, last_output};
 
@@ -49,7 +48,7 @@ impl TestApp {
     /// On a refusal, a check that fails or cannot be evaluated, a crash and a hang.
     #[track_caller]
     pub fn act(&mut self, action: &str) -> &mut Self {
-        if !or_panic(self.0.play_all([action], Author::User, |_| Ok(()))) {
+        if !or_panic(self.0.play_all([action], Author::User)) {
             self.conclude(Player::take_run);
         }
         self

@@ -8,12 +8,13 @@ use minijinja::context;
 use super::Suite;
 use crate::agent::judge::{self, Claim};
 use crate::agent::{self, Agent, Budget, Ending, ModelClient, locate};
-use crate::engine::{Author, Class, Player, Run};
+use crate::engine::{Author, Class, Player, Run, Suspicion};
 use crate::error::{Error, Result};
 use crate::files::scenario::{Bullet, Scenario, description};
 use crate::files::trace::{Locator, Section, Trace, TraceLine};
+use crate::fingerprint::digest;
+use crate::monitor::Origin;
 use crate::report::Kind;
-use crate::rules::{Origin, Suspicion};
 
 pub(super) struct Bullets<'a> {
     suite: &'a Suite,
@@ -104,14 +105,9 @@ impl<'a> Bullets<'a> {
         self.has_news = true;
 
         let mut scratch = player.scratch()?;
-        scratch
-            .play_all(player.steps.iter().map(|step| &step.action), Author::Borrowed, |_| Ok(()))?;
+        scratch.play_all(player.steps.iter().map(|step| &step.action), Author::Borrowed)?;
         let start = scratch.history.len();
-        scratch.play_all(
-            old.steps.iter().map(|step| &step.action),
-            Author::Borrowed,
-            |_| Ok(()),
-        )?;
+        scratch.play_all(old.steps.iter().map(|step| &step.action), Author::Borrowed)?;
 
         let went_through = scratch.history.iter().all(|it| it.class.is_ok());
         Ok(Some(old).filter(|_| {
@@ -176,7 +172,7 @@ impl<'a> Bullets<'a> {
             recorded.judged.clone().filter(|_| !player.session.app.launch.setting.translated);
         match section.judged_screen() {
             Some(hash) if !self.has_failed() && !judge::is_same_screen(hash, player.screen()) => {
-                section.judged = Some(judge::screen_hash(player.screen()));
+                section.judged = Some(digest(player.screen()));
                 self.judge(player, text, Claim::Shown)
             }
             _ => Ok(true),
@@ -255,12 +251,12 @@ impl<'a> Bullets<'a> {
         let author = if is_after_failure && !is_check { Author::Trace } else { author };
 
         let before = player.screen().clone();
-        let is_through = player.play_all([text], author, |_| Ok(()))?;
+        let is_through = player.play_all([text], author)?;
         self.steps.extend(player.last.action.as_ref().map(|action| located(action, &before)));
 
         let failure = player.raised.iter().find(|it| it.origin == Origin::User);
         if let Some(failure) = failure.filter(|_| !is_through && is_check && player.is_running()) {
-            self.fail(failure.title.clone());
+            self.fail(failure.title().into());
             return Ok(true);
         }
         // The control may have gone by design or by a bug, which only a review can tell.
@@ -269,7 +265,7 @@ impl<'a> Bullets<'a> {
             let title = format!("{} {}", outcome.action, outcome.status);
             let suspicion =
                 Suspicion::new(Kind::FailedCheck, Origin::ModelClaim, &outcome.action, title);
-            player.suspect(Suspicion { last_step: player.last.action.clone(), ..suspicion });
+            player.suspect(suspicion.ending_with(player.last.action.clone()));
             player.run.advise(&format!("the replay diverged there; {RECORD_AGAIN}"));
         }
         Ok(is_through)
@@ -323,7 +319,7 @@ impl<'a> Bullets<'a> {
                 return Ok(player.is_running());
             }
             Some(Ending::Unproven) => (Section::ANY_SCREEN.to_owned(), Claim::Shown),
-            Some(Ending::ForJudge) => (judge::screen_hash(player.screen()), Claim::Shown),
+            Some(Ending::ForJudge) => (digest(player.screen()), Claim::Shown),
             Some(Ending::Performed) => (
                 Section::ONLY_STEPS.to_owned(),
                 Claim::Performed { after, is_parent: self.scenario.is_parent(index) },
@@ -340,7 +336,7 @@ impl<'a> Bullets<'a> {
         let is_true = judge::ask(client, player, &self.scenario.title, text, claim)?;
 
         if let Some(objection) = player.raised.last() {
-            self.fail(objection.title.clone());
+            self.fail(objection.title().into());
         }
         Ok(is_true || self.has_failed())
     }

@@ -183,7 +183,7 @@ impl Suite {
             player.stop(error);
         }
         let steps = player.steps.clone();
-        if let Err(error) = player.audit_keyboard() {
+        if let Err(error) = player.provoke() {
             player.stop(error);
         }
 

@@ -4,11 +4,10 @@ use llm_schema::Action;
 
 use crate::agent::judge;
 use crate::app::App;
-use crate::engine::{Log, Noticed, Player, Step, without_messages};
+use crate::engine::{Log, Noticed, Player, Rules, Step, without_messages};
 use crate::error::Result;
 use crate::files::trace::Section;
 use crate::report::{Case, Verdict};
-use crate::rules::Rules;
 
 /// Lists those of the `steps` in `case`, and fails it if its checks would miss them all. The steps
 /// of its `set_up` are never listed, and the checks among them do not count.
@@ -37,7 +36,7 @@ pub(super) fn test(
         })
     };
 
-    let rules = Rules { always: rules.always.clone(), ..Rules::default() };
+    let rules = rules.invariants();
     let mut can_fail = false;
     for (index, step) in steps.iter().enumerate().filter(|(_, step)| step.can_be_ignored()) {
         let mut player = Player::start(app, &rules, Log::default())?;

@@ -13,7 +13,7 @@ use llm_schema::{Action, Check, Node, Refusal, Role, Screen, State, Target, quot
 
 use self::grammar::Grammar;
 use crate::agent::Budget;
-use crate::engine::{Author, Class, Player, Tester};
+use crate::engine::{Author, Class, Input, Player, Tester};
 use crate::error::Result;
 
 /// How to get past what this module cannot do.
@@ -163,14 +163,14 @@ fn subject(action: &Action) -> Option<&Target> {
 }
 
 impl Tester for Literal<'_> {
-    fn next(&mut self, player: &mut Player) -> Result<Option<(String, Author)>> {
+    fn next(&mut self, player: &mut Player) -> Result<Option<(Input, Author)>> {
         let Some(step) = self.steps.front().cloned() else { return Ok(None) };
         if let Some(reason) = self.budget.spent(&player.log) {
             player.stop(reason);
             return Ok(None);
         }
         match self.settle(step, player.screen()) {
-            Ok(action) => Ok(Some((action.to_string(), Author::Trace))),
+            Ok(action) => Ok(Some((action.into(), Author::Trace))),
             Err(refusal) => {
                 player
                     .stop(format!("a step cannot be taken as written: {refusal}\n{NAME_A_MODEL}"));

@@ -1,0 +1,90 @@
+//! The monitors of one launch, and the history that they share.
+
+use llm_schema::{Action, Check, Evaluation, NoteKind, Screen};
+
+use super::Rules;
+use crate::monitor::{About, Host, Lab, Moment, Monitor, Reads, Sightings, Transition};
+use crate::monitors::Kind;
+use crate::monitors::failed_check::FailedCheck;
+use crate::record::{Author, Class, Record, Step};
+
+/// How many moments a monitor can look back. Each holds a screen.
+const MEMORY: usize = 32;
+
+pub(super) struct Watch {
+    monitors: Vec<(Kind, About, Box<dyn Monitor>)>,
+    past: Vec<Moment>,
+    /// Whether the explorer has held back a result that may never be late in a real run.
+    is_contrived: bool,
+}
+
+/// A step, with all that the monitors may want beside it.
+pub(super) struct Taken<'a> {
+    pub before: &'a Screen,
+    pub target: Option<usize>,
+    pub record: &'a Record,
+    pub author: Author,
+    pub steps: &'a [Step],
+    pub evaluate: &'a dyn Fn(&Check) -> Evaluation,
+    pub lab: &'a dyn Lab,
+}
+
+impl Watch {
+    /// The monitors of `rules` that can run on `host`.
+    pub fn new(rules: &Rules, host: Host) -> Self {
+        let monitor = |kind: Kind| match kind {
+            Kind::FailedCheck => Box::new(FailedCheck { always: rules.always.clone() }),
+            _ => kind.monitor(),
+        };
+        let kinds = Kind::ALL
+            .iter()
+            .filter(|kind| rules.has(**kind) && kind.about().needs.unmet(host).is_none());
+        let monitors = kinds.map(|&kind| (kind, kind.about(), monitor(kind))).collect();
+        Self { monitors, past: Vec::new(), is_contrived: false }
+    }
+
+    /// What each monitor makes of a step.
+    pub fn observe(&mut self, taken: &Taken<'_>) -> Vec<(Kind, Sightings)> {
+        let Taken { before, target, record, author, steps, evaluate, lab } = *taken;
+        let (action, outcome) = (record.action.as_ref(), &record.outcome);
+        let has_new_moment = self.remember(taken);
+        self.is_contrived |= author == Author::Explorer
+            && outcome.busy.iter().any(|note| note.kind == NoteKind::HeldInstantResult);
+
+        let (past, indices) = (&self.past[..], &Transition::news(before, action, outcome)[..]);
+        let step =
+            Transition { before, action, target, outcome, steps, past, indices, evaluate, lab };
+        let mut all = Vec::with_capacity(self.monitors.len());
+
+        for (kind, about, monitor) in &mut self.monitors {
+            if about.reads == Reads::History && !has_new_moment
+                || self.is_contrived && !about.watches_delays
+            {
+                continue;
+            }
+            let mut found = Sightings::default();
+            monitor.observe(&step, &mut found);
+            for sighting in &mut found.all {
+                sighting.is_lead |= self.is_contrived;
+            }
+            all.push((*kind, found));
+        }
+        all
+    }
+
+    /// Adds the start or an action that was carried out to the history, and tells whether it has.
+    fn remember(&mut self, Taken { before, record, steps, .. }: &Taken<'_>) -> bool {
+        let is_news = match record.action {
+            None => self.past.is_empty(),
+            Some(Action::Let(..)) => false,
+            Some(_) => true,
+        };
+        let is_read = self.monitors.iter().any(|(_, about, _)| about.reads == Reads::History);
+        if !(is_news && is_read && record.class == Class::Done) {
+            return false;
+        }
+        self.past.drain(..(self.past.len() + 1).saturating_sub(MEMORY));
+        self.past.push(Moment::new(steps.len(), record, before));
+        true
+    }
+}

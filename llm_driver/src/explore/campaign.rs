@@ -1,0 +1,39 @@
+//! What all the walks of one exploration share.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use indicatif::ProgressBar;
+
+use super::Options;
+use crate::changes::Changes;
+use crate::engine::{Author, Player, Rules};
+use crate::error::Result;
+use crate::files::trace::Trace;
+use crate::report::Folder;
+
+pub(super) struct Campaign {
+    pub options: Options,
+    pub rules: Rules,
+    /// The steps that each launch starts with.
+    pub opening: Trace,
+    pub changes: Changes,
+    /// Whether the walks keep a way to each screen, for a model to be shown.
+    pub surveys: bool,
+    pub folder: Option<Arc<Folder>>,
+    pub progress: ProgressBar,
+    pub stop: Arc<AtomicBool>,
+}
+
+impl Campaign {
+    /// Runs the trace that each launch starts with, and tells whether the app is still up.
+    pub fn open(&self, player: &mut Player) -> Result<bool> {
+        let Some(path) = &self.options.from else { return Ok(true) };
+        player.session.app.options.is_quick = false;
+        player.follow(&self.opening.steps().collect::<Vec<_>>(), path, Author::Trace)
+    }
+
+    pub fn is_stopped(&self) -> bool {
+        self.stop.load(Ordering::Relaxed)
+    }
+}

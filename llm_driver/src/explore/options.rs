@@ -1,0 +1,76 @@
+//! The flags of `explore`.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use crate::engine::RuleOptions;
+use crate::model;
+use crate::report::Severity;
+
+const HEADING: &str = "Exploring";
+
+/// How far to explore, from where, and what to leave alone.
+#[derive(Debug, Clone, Default, clap::Args)]
+#[group(skip)]
+pub struct Options {
+    /// How many steps to take, in all [default: 5000]
+    #[arg(long, value_name = "N", help_heading = HEADING)]
+    pub steps: Option<NonZeroUsize>,
+
+    /// With the same seed and steps, a run repeats itself on any machine
+    #[arg(long, value_name = "N", default_value_t, help_heading = HEADING)]
+    pub seed: u64,
+
+    /// How many copies of the app to explore at once [default: one for each core]
+    #[arg(long, value_name = "N", help_heading = HEADING)]
+    pub jobs: Option<NonZeroUsize>,
+
+    /// Run this trace at the start of each launch, as to sign in
+    #[arg(long, value_name = "TRACE", help_heading = HEADING)]
+    pub from: Option<PathBuf>,
+
+    /// Keep off each control whose name holds this text, or that has this #id, and all within it
+    #[arg(long, value_name = "NAME", help_heading = HEADING)]
+    pub avoid: Vec<String>,
+
+    /// Check the properties in these Markdown files or folders, and explore around their scenarios
+    /// [default: as llm-driver.toml says, or scenarios/]
+    #[arg(long, value_name = "PATH", help_heading = HEADING)]
+    pub scenarios: Vec<PathBuf>,
+
+    /// Have the model write properties and scenarios, check those too, and leave them in drafted.md
+    #[arg(long, help_heading = HEADING)]
+    pub draft: bool,
+
+    /// Use the templates in this folder instead of the built-in ones of the same name
+    #[arg(long, value_name = "DIR", help_heading = HEADING)]
+    pub prompts: Option<PathBuf>,
+
+    /// Also check target size, WCAG AA contrast, names, and that Tab reaches each input
+    #[arg(long, help_heading = HEADING)]
+    pub audit: bool,
+
+    /// Pick each step uniformly at random, as a baseline to compare with
+    #[arg(long, help_heading = HEADING)]
+    pub uniform: bool,
+
+    /// Write the reports, and a trace and a screenshot of each finding, to this folder
+    #[arg(long, value_name = "DIR", default_value = "target/llm-driver", help_heading = HEADING)]
+    pub out: Option<PathBuf>,
+
+    /// Compare with the run whose reports are in this folder
+    #[arg(long, value_name = "DIR", help_heading = HEADING)]
+    pub compare: Option<PathBuf>,
+
+    /// The least severity at which a confirmed finding fails the run
+    #[arg(long, value_name = "SEVERITY", value_enum, default_value_t, help_heading = HEADING)]
+    pub fail_on: Severity,
+
+    /// What counts as a bug.
+    #[command(flatten)]
+    pub rules: RuleOptions,
+
+    /// The model for `--draft`.
+    #[command(flatten)]
+    pub model: model::Options,
+}

@@ -1,0 +1,127 @@
+//! The search, on apps that are plain functions.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::time::Duration;
+use std::{fs, thread};
+
+use llm_schema::{Action, Ending, Node, Role, Source};
+use tempfile::TempDir;
+
+use super::{Explorer, Options};
+use crate::app::App;
+use crate::app::fake::node;
+use crate::report::{Kind, Report, Verdict};
+
+fn explore(app: &App, options: Options) -> Report {
+    let options = Options { steps: options.steps.or(NonZeroUsize::new(150)), ..options };
+    Explorer::new(&options).unwrap().run(app).unwrap().0
+}
+
+fn clicks(actions: &[Action], id: &str) -> usize {
+    actions.iter().filter(|action| action.to_string() == format!("click #{id}")).count()
+}
+
+/// Counts the clicks on each of its buttons. With `crashes`, Print panics after two on Next.
+fn pager(crashes: bool) -> App {
+    App::scripted(move |_, actions| {
+        let pages = clicks(actions, "next");
+        if crashes && pages > 1 && clicks(&actions[actions.len() - 1..], "print") > 0 {
+            let source = Some(Source::new("fake.rs", 1));
+            return Err(Ending::Crashed { message: "no printer".into(), source });
+        }
+        let status =
+            node(Role::Text, &format!("{pages} pages, {} copies", clicks(actions, "print")));
+        Ok(vec![node(Role::Button, "Next"), node(Role::Button, "Print"), status])
+    })
+}
+
+/// Options with one property, which is kept in `folder`.
+fn with_property(folder: &TempDir, text: &str) -> Options {
+    let path = folder.path().join("property.md");
+    fs::write(&path, text).unwrap();
+    Options { scenarios: vec![path], ..Options::default() }
+}
+
+#[test]
+fn a_crash_some_steps_deep_is_found_and_shrunk() {
+    let report = explore(&pager(true), Options::default());
+    let crash = report.findings.iter().find(|finding| finding.kind == Kind::Crash).unwrap();
+
+    assert_eq!(crash.steps, ["click #next", "click #next", "click #print"]);
+    assert_eq!((report.verdict(), report.stats.steps), (Verdict::Failed, 150));
+}
+
+#[test]
+fn a_seed_gives_the_same_steps_however_long_they_take() {
+    let uses = |pause: Duration| {
+        let app = App::scripted({
+            let slept = std::sync::Once::new();
+            move |_, actions| {
+                if clicks(actions, "a") > 0 {
+                    slept.call_once(|| thread::sleep(pause));
+                }
+                Ok(vec![
+                    node(Role::Button, "A"),
+                    node(Role::Button, "B"),
+                    node(Role::Text, &actions.len().to_string()),
+                ])
+            }
+        });
+        explore(&app, Options::default()).coverage
+    };
+    assert_eq!(uses(Duration::ZERO), uses(Duration::from_secs(1)));
+}
+
+#[test]
+fn a_button_that_does_nothing_is_listed_with_its_steps_and_fails_no_run() {
+    let app = App::scripted(|_, _| Ok(vec![node(Role::Button, "Reset")]));
+    let report = explore(&app, Options::default());
+    let [lead] = &report.findings[..] else { panic!("{:?}", report.findings) };
+
+    assert_eq!((lead.kind, lead.lead, lead.confirmed), (Kind::DeadControl, true, false));
+    assert_eq!(lead.steps, ["click #reset"]);
+    assert_eq!(report.verdict(), Verdict::Passed);
+}
+
+#[test]
+fn a_property_whose_action_is_refused_in_some_state_does_not_pass() {
+    let verdict = |most_teas: usize| {
+        let app = App::scripted(move |_, actions| {
+            let paid = actions.iter().rposition(|action| action.to_string() == "click #pay");
+            let teas = clicks(&actions[paid.unwrap_or(0)..], "add");
+            let mut pay: Node = node(Role::Button, "Pay");
+            pay.disabled = !(1..=most_teas).contains(&teas);
+            let status = if teas > 0 { format!("{teas} to pay") } else { "Thanks".into() };
+            Ok(vec![node(Role::Button, "Add"), pay, node(Role::Text, &status)])
+        });
+        let text = "## Paying\nwhen: `expect text \"to pay\"`\n\n- `click #pay`\n- `expect text \"Thanks\"`";
+        explore(&app, with_property(&TempDir::new().unwrap(), text)).verdict()
+    };
+
+    assert_eq!(verdict(usize::MAX), Verdict::Passed);
+    assert_eq!(verdict(1), Verdict::Undecided);
+}
+
+#[test]
+fn a_finding_is_fixed_only_if_its_steps_go_through_and_no_longer_show_it() {
+    let folder = TempDir::new().unwrap();
+    let before: Option<PathBuf> = Some(folder.path().join("before"));
+    explore(&pager(true), Options { out: before.clone(), ..Options::default() });
+
+    let compare = |crashes, avoid: &[&str]| {
+        let options = Options {
+            steps: NonZeroUsize::new(1),
+            avoid: avoid.iter().map(ToString::to_string).collect(),
+            out: Some(folder.path().join("now")),
+            compare: before.clone(),
+            ..Options::default()
+        };
+        let comparison = explore(&pager(crashes), options).comparison.unwrap();
+        [comparison.fixed.len(), comparison.still_there.len(), comparison.unproven.len()]
+    };
+
+    assert_eq!(compare(false, &[]), [1, 0, 0]);
+    assert_eq!(compare(true, &[]), [0, 1, 0]);
+    assert_eq!(compare(true, &["Print"]), [0, 0, 1]);
+}

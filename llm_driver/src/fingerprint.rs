@@ -1,0 +1,128 @@
+//! When two widgets, or two screens, count as the same.
+//!
+//! A widget is known by the code that built it, which all the rows of a list share. A screen is
+//! known by its widgets, whatever their texts and however many rows there are.
+
+use std::hash::{Hash, Hasher};
+
+use llm_schema::{Node, Role, Screen, stable_hash};
+use serde_json::json;
+
+/// How many bytes of a text are enough to tell it from others.
+const TELLING_BYTES: usize = 96;
+
+/// The widgets of a screen that a person could read or use, each kind once.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Fingerprint(Vec<Part>);
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+struct Part {
+    widget: u64,
+    is_disabled: bool,
+}
+
+impl Fingerprint {
+    pub fn of(screen: &Screen) -> Self {
+        let part = |node: &Node| {
+            // One helper function may build every button of an app, so their labels count. Other
+            // texts do not, as they may be data.
+            let label = (node.role == Role::Button).then(|| text_hash(&node.name));
+            Part { widget: hash((node.role, &node.source, label)), is_disabled: node.disabled }
+        };
+        let reachable = screen.nodes().iter().filter(|node| node.is_reachable());
+        let mut parts: Vec<Part> = reachable.map(part).collect();
+        parts.sort_unstable();
+        parts.dedup();
+        Self(parts)
+    }
+
+    /// A number that stands for the screen.
+    pub fn key(&self) -> u64 {
+        hash(&self.0)
+    }
+
+    /// A number for each kind of widget, be it enabled or not.
+    pub fn widgets(&self) -> impl Iterator<Item = u64> {
+        self.0.iter().map(|part| part.widget)
+    }
+}
+
+/// A hash of all that `screen` says, and after a hyphen, of its icons and colours. Traces store it,
+/// so it must not change from one release to the next.
+pub fn digest(screen: &Screen) -> String {
+    let (mut words, mut styles) = (String::new(), String::new());
+
+    for node in screen.nodes().iter().filter(|node| !node.role.is_layout()) {
+        let Node { role, name, disabled, icon, color, .. } = node;
+        let (shown, reading): (Vec<_>, _) =
+            (node.shown().collect(), node.range.and(node.value.as_ref()));
+        let checked = node.checked.filter(|_| *role != Role::Button);
+        let is_selected = checked.is_none() && node.checked == Some(true);
+
+        words += &json!([role, name, shown, reading, checked, disabled, node.is_reachable()])
+            .to_string();
+        if is_selected || !icon.is_empty() || !color.is_empty() {
+            styles += &json!([name, is_selected, icon, color]).to_string();
+        }
+    }
+    let styles = (!styles.is_empty()).then(|| format!("-{:08x}", stable_hash(styles)));
+    format!("{:08x}{}", stable_hash(words), styles.unwrap_or_default())
+}
+
+/// A hash that is the same in every run of one build.
+pub fn hash(value: impl Hash) -> u64 {
+    let mut hasher = rustc_hash::FxHasher::default();
+    value.hash(&mut hasher);
+    hasher.finish()
+}
+
+/// The code that built a node. Where that is unknown, the node's words stand in for it.
+pub fn site(node: &Node) -> u64 {
+    match &node.source {
+        Some(source) => hash((node.role, source)),
+        None => hash((node.role, text_hash(&node.name))),
+    }
+}
+
+/// The code that built a node and what holds it, which tells the uses of one helper function apart.
+pub fn place_in_code(screen: &Screen, index: usize) -> u64 {
+    let (node, parent) = (&screen[index], screen.parent(index).map(|up| &screen[up].source));
+    hash((node.role, &node.source, parent))
+}
+
+/// A hash of the start of a text, without the numbers that change from one visit to the next.
+pub fn text_hash(text: &str) -> u64 {
+    let kept = text.bytes().filter(|byte| !byte.is_ascii_digit()).take(TELLING_BYTES);
+    kept.fold(0, |so_far, byte| hash((so_far, byte)))
+}
+
+#[cfg(test)]
+mod tests {
+    use llm_schema::Source;
+
+    use super::*;
+
+    fn key(role: Role, names: &[&str], change: fn(&mut Node)) -> u64 {
+        let row = |name: &&str| {
+            let mut node = Node::new(role, *name);
+            node.source = Some(Source::new("view.rs", 7));
+            change(&mut node);
+            node
+        };
+        Fingerprint::of(&Screen::new(names.iter().map(row).collect())).key()
+    }
+
+    #[test]
+    fn other_rows_of_data_are_the_same_screen() {
+        assert_eq!(key(Role::Text, &["Milk"], |_| {}), key(Role::Text, &["Tea", "Jam"], |_| {}));
+    }
+
+    #[test]
+    fn another_button_or_a_disabled_one_is_another_screen() {
+        let save = key(Role::Button, &["Save 1"], |_| {});
+
+        assert_eq!(save, key(Role::Button, &["Save 2"], |_| {}));
+        assert_ne!(save, key(Role::Button, &["Open"], |_| {}));
+        assert_ne!(save, key(Role::Button, &["Save 1"], |node| node.disabled = true));
+    }
+}

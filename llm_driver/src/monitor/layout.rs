@@ -1,0 +1,130 @@
+//! Tells a fault of the layout from what an app hides on purpose, by trying to get at it.
+
+use std::time::Duration;
+
+use llm_schema::{Action, Node, NoteKind, Role, Screen, Visibility};
+use rustc_hash::FxHashSet;
+
+use super::difference::lost;
+use super::widget::{by_id, has_no_size};
+use super::{Judgement, Recurrence, Replay};
+use crate::error::Result;
+use crate::fingerprint::{site, text_hash};
+
+/// Long enough for something to slide or fade into its place.
+pub const ANIMATION: Action = Action::Wait(Duration::from_secs(2));
+/// How many controls are tried. Each costs a launch, and one that unfolds a widget is near it.
+const MOST_CONTROLS: usize = 8;
+
+/// Clears a fault that is only a frame of something that slides, fades or scrolls by.
+pub fn unless_moving(recurrence: &Recurrence<'_>) -> Result<Judgement> {
+    let Some(node) = recurrence.node() else { return Ok(recurrence.as_seen()) };
+    // The waits differ, so that nothing with a period looks still.
+    let waits = [ANIMATION, Action::Wait(Duration::from_millis(700))];
+    let replay = recurrence.replay_with(&waits)?;
+    let (true, [.., earlier, later]) = (replay.is_through, &replay.moments[..]) else {
+        return Ok(recurrence.as_seen());
+    };
+
+    let was_moving = match (find(node, &earlier.screen), find(node, &later.screen)) {
+        (Some(earlier), Some(later)) => {
+            earlier.bounds != later.bounds
+                || later.visibility != node.visibility
+                || !is_faulty(later, &replay)
+        }
+        // A notice that has gone by itself was at fault while it lasted, unless it was on its way out.
+        _ => recurrence.outcome.busy.iter().any(|note| note.kind == NoteKind::Animation),
+    };
+    Ok(if was_moving { Judgement::Cleared } else { recurrence.as_seen() })
+}
+
+/// As [`unless_moving`], and also clears a widget that one click shows whole, as "Show more" does.
+pub fn unless_folded(recurrence: &Recurrence<'_>) -> Result<Judgement> {
+    let (judgement, screen) = (unless_moving(recurrence)?, &recurrence.outcome.screen);
+    let node = recurrence.node().filter(|_| judgement != Judgement::Cleared);
+    let Some(index) = screen.nodes().iter().position(|other| Some(other) == node) else {
+        return Ok(judgement);
+    };
+
+    for control in controls_near(screen, index) {
+        if !recurrence.may_try_controls {
+            return Ok(Judgement::Lead);
+        }
+        let replay =
+            recurrence.replay_with(&[Action::Click(by_id(&screen[control])), ANIMATION])?;
+        if replay.is_through && is_unfolded(screen, index, control, &replay) {
+            return Ok(Judgement::Cleared);
+        }
+    }
+    Ok(judgement)
+}
+
+/// What can be clicked: first what holds the node at `index`, then the nearest of each other kind.
+fn controls_near(screen: &Screen, index: usize) -> Vec<usize> {
+    let is_clickable = |&at: &usize| {
+        let node = &screen[at];
+        (node.role.is_toggle() || matches!(node.role, Role::Button | Role::Link | Role::Area))
+            && node.is_reachable()
+            && !node.disabled
+            && !node.id.is_empty()
+    };
+    let mut controls: Vec<usize> = (0..screen.nodes().len()).filter(is_clickable).collect();
+    // The control for a row comes after its text more often than before it.
+    controls.sort_by_key(|&at| (!screen.subtree(at).contains(&index), at.abs_diff(index + 1)));
+
+    let mut kinds = FxHashSet::default();
+    controls.retain(|&at| kinds.insert((site(&screen[at]), text_hash(&screen[at].name))));
+    controls.truncate(MOST_CONTROLS);
+    controls
+}
+
+/// Whether the click on `control` in `replay` has shown the node at `index` whole.
+fn is_unfolded(screen: &Screen, index: usize, control: usize, replay: &Replay) -> bool {
+    let (node, after) = (&screen[index], replay.screen());
+    let is_whole = |other: &Node| {
+        other.visibility != Visibility::Hidden
+            && !other.covered
+            && !has_no_size(other.bounds)
+            && !is_faulty(other, replay)
+    };
+
+    // A click on a cut text may open it anywhere, as a mail opens beside its list.
+    let is_own = screen.subtree(control).contains(&index);
+    let repeats_it = |other: &Node| {
+        other.role == Role::Text
+            && other.name.contains(&node.name)
+            && !screen
+                .nodes()
+                .iter()
+                .any(|old| old.name == other.name && old.source == other.source)
+    };
+    if is_own
+        && !node.name.is_empty()
+        && after.nodes().iter().any(|other| repeats_it(other) && is_whole(other))
+    {
+        return true;
+    }
+
+    // Room that is won by deleting a row, or on another page, unfolds nothing.
+    let clicked = &screen.nodes()[screen.subtree(control)];
+    let is_all_there =
+        lost(screen, after).iter().all(|(gone, _)| *gone == node || clicked.contains(gone));
+    is_all_there && find(node, after).is_some_and(is_whole)
+}
+
+/// `node` as another screen shows it. Its words are the same, but other code may have built it.
+fn find<'a>(node: &Node, screen: &'a Screen) -> Option<&'a Node> {
+    let same = screen.nodes().iter().filter(|other| is_same(node, other));
+    same.min_by_key(|other| {
+        (other.source != node.source, (other.bounds.y - node.bounds.y).abs() as u32)
+    })
+}
+
+fn is_same(one: &Node, other: &Node) -> bool {
+    one.role == other.role && one.id == other.id && text_hash(&one.name) == text_hash(&other.name)
+}
+
+/// A monitor may report only the first widget of a row, so one that is hidden counts too.
+fn is_faulty(node: &Node, replay: &Replay) -> bool {
+    node.visibility == Visibility::Hidden || replay.faulty.contains(node)
+}

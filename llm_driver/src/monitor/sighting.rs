@@ -1,0 +1,135 @@
+//! What a monitor reports.
+
+use std::fmt::Display;
+use std::hash::Hash;
+
+use llm_schema::{Action, Change, Node, Screen, Source};
+
+use super::Property;
+use super::widget::describe;
+use crate::fingerprint::{hash, site};
+
+/// How many changes a report lists between two screens.
+const MOST_DIFFERENCES: usize = 8;
+
+/// A possible bug. It is dropped if its key is cleared, and weighed if a replay shows it again.
+#[derive(Debug, Clone, Default)]
+pub struct Sighting {
+    /// Equal for all sightings of the same fault, whichever row or visit shows it.
+    pub key: u64,
+    /// Of the faults that share this, only the first is reported. It is the key unless it is set.
+    pub group: u64,
+    /// What tells the fault from others of its kind at its line, in any build. It has no data in it.
+    pub subject: String,
+    pub title: String,
+    /// What tells its widget from others of the same name.
+    pub which: Option<String>,
+    pub source: Option<Source>,
+    /// The widget that it is about.
+    pub node: Option<Box<Node>>,
+    /// Whether a correct app could show this too, so that it must fail no run.
+    pub is_lead: bool,
+    /// How many more sightings it takes to count.
+    pub repeats: usize,
+    /// The step that did not go through, which ends the way to it.
+    pub last_step: Option<Action>,
+    /// The property that is broken, up to the step that failed. Its steps end the way to it.
+    pub property: Option<Box<Property>>,
+    pub reference: Option<Reference>,
+}
+
+/// The screen that the last one was compared with.
+#[derive(Debug, Clone)]
+pub struct Reference {
+    pub steps: Vec<Action>,
+    /// How the last screen differs from it.
+    pub difference: Vec<String>,
+}
+
+/// What one monitor has to say about one step.
+#[derive(Debug, Default)]
+pub struct Sightings {
+    pub all: Vec<Sighting>,
+    /// The keys that this step has shown to be no faults, whatever other steps suggest.
+    pub cleared: Vec<u64>,
+    /// Why the monitor could not do its work, so that the run cannot pass.
+    pub doubt: Option<String>,
+    /// Whether a check of the user's has held.
+    pub has_checked: bool,
+}
+
+impl Sighting {
+    pub fn new(key: impl Hash, title: impl Display) -> Self {
+        let key = hash(key);
+        Self { key, group: key, title: title.to_string(), ..Self::default() }
+    }
+
+    /// A fault of `node`, whose cause is the code that built it.
+    pub fn of(node: &Node, screen: &Screen, fault: impl Display) -> Self {
+        Self::new(site(node), format_args!("{} {fault}", describe(node))).at(node, screen)
+    }
+
+    /// Points at `node`, which is on `screen` or was on an earlier one.
+    pub fn at(self, node: &Node, screen: &Screen) -> Self {
+        let is_alike =
+            |&index: &usize| screen[index].role == node.role && screen[index].name == node.name;
+        let alike: Vec<usize> = (0..screen.nodes().len()).filter(is_alike).collect();
+        let place = alike.iter().position(|&index| screen[index] == *node);
+        let which = |place: usize| match &*node.id {
+            "" => format!("{} of {}", place + 1, alike.len()),
+            id => format!("#{id}"),
+        };
+
+        // A bare `&str` has no source, so that of what holds it stands in.
+        let mut holders = place.into_iter().flat_map(|place| screen.ancestors(alike[place]));
+        let source =
+            node.source.as_ref().or_else(|| holders.find_map(|up| screen[up].source.as_ref()));
+        let words = node.name.chars().filter(|c| node.source.is_none() && c.is_alphabetic());
+        Self {
+            subject: words.collect(),
+            source: source.cloned(),
+            which: place.filter(|_| alike.len() > 1 && !node.name.is_empty()).map(which),
+            node: Some(node.clone().into()),
+            ..self
+        }
+    }
+
+    pub fn about(self, subject: impl Display) -> Self {
+        Self { subject: subject.to_string(), ..self }
+    }
+
+    pub fn lead_if(self, is_lead: bool) -> Self {
+        Self { is_lead, ..self }
+    }
+
+    pub fn lead(self) -> Self {
+        self.lead_if(true)
+    }
+
+    /// The title, with what tells its widget from others of the same name.
+    pub fn full_title(&self) -> String {
+        match &self.which {
+            Some(which) => format!("{} ({which})", self.title),
+            None => self.title.clone(),
+        }
+    }
+}
+
+impl Reference {
+    /// The screen `then`, which `steps` lead to, beside the one that is shown `now`.
+    pub fn new(steps: Vec<Action>, then: &Screen, now: &Screen) -> Self {
+        let changes = now.changes_since(then).into_iter().filter(Change::is_effect);
+        let difference = changes.take(MOST_DIFFERENCES).map(|change| change.to_string());
+        Self { steps, difference: difference.collect() }
+    }
+}
+
+impl Sightings {
+    pub fn add(&mut self, sighting: impl Into<Option<Sighting>>) {
+        self.all.extend(sighting.into());
+    }
+
+    pub fn clear(&mut self, key: impl Hash) {
+        self.cleared.push(hash(key));
+    }
+}

@@ -1,0 +1,198 @@
+//! A value that the app does keep is at times lost.
+//!
+//! It takes two trips in a row, each of which closes the app and goes back to the field the same way.
+//! One keeps the value and one does not. A search box that is always empty at the start keeps none.
+//! To lose a change that was made just before closing is a lead, as many apps save on a timer.
+
+use llm_schema::{Action, Node, Screen, Target};
+
+use crate::fingerprint::{site, text_hash};
+use crate::monitor::widget::{describe, field_state, is_field};
+use crate::monitor::{
+    About, Cue, Halt, Moment, Monitor, Needs, PAUSE, Probe, Sighting, Sightings, Transition, Use,
+};
+
+/// The most clicks from the first screen to a field.
+const LONGEST_ROUTE: usize = 4;
+
+#[derive(Default)]
+pub struct LostOnReopen {
+    route: Route,
+    /// Whether any value has been seen to outlast a `reopen`.
+    keeps_values: bool,
+}
+
+/// Each click since the app was opened, with the screen that it was on. Detours are left out.
+#[derive(Default)]
+struct Route(Vec<(Screen, Action)>);
+
+/// The app was closed, opened again, and clicked through.
+struct Trip<'a> {
+    /// The moments up to the last step before it was closed.
+    before: &'a [Moment],
+    left: &'a Moment,
+    route: Vec<&'a Option<Action>>,
+    arrived: &'a Moment,
+}
+
+impl Monitor for LostOnReopen {
+    fn about() -> About {
+        let needs = Needs { fresh_launches: true, ..Needs::NOTHING };
+        About { needs, ..About::relation("A value that the app keeps is always kept.") }
+    }
+
+    fn observe(&mut self, step: &Transition<'_>, found: &mut Sightings) {
+        found.add(check(step));
+    }
+
+    fn provoke(&mut self, cue: Cue<'_>, probe: &mut Probe<'_>) -> Result<(), Halt> {
+        match cue {
+            Cue::Start => self.route = Route::default(),
+            Cue::Used(used) => {
+                self.route.add(used);
+                self.make_trips(used, probe)?;
+            }
+            Cue::Screen(_) => {}
+        }
+        Ok(())
+    }
+}
+
+impl LostOnReopen {
+    /// Reopens the app after a field has changed, and again in the way that should differ.
+    fn make_trips(&mut self, used: &Use, probe: &mut Probe<'_>) -> Result<(), Halt> {
+        let Use { action, node, outcome, .. } = used;
+        let now = outcome.screen.get(&node.id);
+        let changed = now.filter(|now| is_field(node) && field_state(now) != field_state(node));
+        let Some(field) = changed.filter(|_| probe.is_free()) else { return Ok(()) };
+        let Some(route) = self.route.to(&field.id) else { return Ok(()) };
+
+        // Each trip starts the app again, so an app that keeps nothing gets few.
+        let most = if self.keeps_values { 10 } else { 2 };
+        if !(probe.random.bool()
+            && probe.is_due(("reopen", site(node), text_hash(&node.name)), 1)
+            && probe.is_due(("reopen", outcome.has_unseen_effect), most))
+        {
+            return Ok(());
+        }
+
+        let trip = || [Action::Reopen].into_iter().chain(route.clone());
+        probe.take(trip())?;
+        match probe.screen().get(&field.id).map(|now| field_state(now) == field_state(field)) {
+            Some(true) => {
+                self.keeps_values = true;
+                probe.take([Action::Reopen].into_iter().chain(trip()))
+            }
+            Some(false) => probe.take([action.clone(), PAUSE].into_iter().chain(trip())),
+            None => Ok(()),
+        }
+    }
+}
+
+fn check(step: &Transition<'_>) -> Option<Sighting> {
+    let second = Trip::ending(step.past)?;
+    let edit = second.left.edited();
+    let first = Trip::ending(&second.before[..second.before.len() - usize::from(edit.is_some())])?;
+    let field = first.left.edited().filter(|field| edit.is_none_or(|edit| edit.id == field.id))?;
+
+    let moments = [first.left, first.arrived, second.left, second.arrived];
+    let [Some(set), Some(once), Some(kept), Some(twice)] =
+        moments.map(|moment| moment.screen.get(&field.id).map(field_state))
+    else {
+        return None;
+    };
+    // A value may still be loading, and an app may refuse to keep one that is invalid.
+    let is_loading = [first.arrived, second.arrived].iter().any(|moment| !moment.busy.is_empty());
+    if first.route != second.route || is_loading || set != kept {
+        return None;
+    }
+
+    let report =
+        |earlier, fault| step.differs(earlier, field, format_args!("{} {fault}", describe(field)));
+    match (set == once, set == twice) {
+        (true, false) => Some(report(
+            second.left,
+            "keeps its value when the app is reopened, but not every time",
+        )),
+        (false, true) => Some(
+            report(first.arrived, "loses its value if the app is closed right after the change")
+                .lead(),
+        ),
+        _ => None,
+    }
+}
+
+impl Route {
+    fn add(&mut self, Use { action, before, .. }: &Use) {
+        let Action::Click(Target::Id(id)) = action else { return };
+        match self.place_of(id) {
+            Some(place) => {
+                self.0.truncate(place + 1);
+                self.0[place].1 = action.clone();
+            }
+            None if self.0.len() <= LONGEST_ROUTE => self.0.push((before.clone(), action.clone())),
+            None => {}
+        }
+    }
+
+    /// The clicks up to the first screen that had the widget with this `id`, if they are few.
+    fn to(&self, id: &str) -> Option<Vec<Action>> {
+        let clicks = &self.0[..self.place_of(id).unwrap_or(self.0.len())];
+        (clicks.len() <= LONGEST_ROUTE)
+            .then(|| clicks.iter().map(|(_, click)| click.clone()).collect())
+    }
+
+    fn place_of(&self, id: &str) -> Option<usize> {
+        self.0.iter().position(|(screen, _)| screen.get(id).is_some_and(Node::is_reachable))
+    }
+}
+
+impl<'a> Trip<'a> {
+    /// The trip that ends with the last of `past`.
+    fn ending(past: &'a [Moment]) -> Option<Self> {
+        let is_reopen = |moment: &Moment| moment.action == Some(Action::Reopen);
+        let opened =
+            past.iter().rposition(|moment| moment.clicked().is_none() && !moment.is_wait())?;
+        let clicks = past[opened + 1..].iter().filter(|moment| !moment.is_wait());
+        if !is_reopen(&past[opened]) || clicks.clone().count() > LONGEST_ROUTE {
+            return None;
+        }
+        let route: Vec<_> = clicks.map(|moment| &moment.action).collect();
+
+        // With no route, the first `reopen` after an edit is a trip of its own.
+        let mut left =
+            past[..opened].iter().rposition(|moment| !is_reopen(moment) && !moment.is_wait())?;
+        if route.is_empty() {
+            left += past[left..opened].iter().position(is_reopen).unwrap_or(0);
+        }
+        Some(Self { before: &past[..=left], left: &past[left], route, arrived: past.last()? })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::monitor::Judgement::{self, Lead, Proof};
+    use crate::monitors::bench::{Bench, input, shows};
+
+    /// The input holds one of `values` at the start and after each step.
+    fn judge(steps: &str, values: &[&str]) -> Option<Judgement> {
+        Bench::new::<LostOnReopen>(|actions| shows([input("Name", values[actions.len()])]))
+            .judge(steps)
+    }
+
+    #[test]
+    fn a_value_that_outlasts_one_reopen_must_outlast_the_next() {
+        let steps = r#"type #name "Ada"; reopen; reopen"#;
+
+        assert_eq!(judge(steps, &["", "Ada", "Ada", ""]), Some(Proof));
+        assert_eq!(judge(steps, &["", "Ada", "Ada", "Ada"]), None);
+        assert_eq!(judge(steps, &["", "Ada", "", ""]), None);
+    }
+
+    #[test]
+    fn a_value_that_is_saved_on_a_timer_is_a_lead() {
+        let steps = r#"type #name "Ada"; reopen; type #name "Ada"; wait 5s; reopen"#;
+        assert_eq!(judge(steps, &["", "Ada", "", "Ada", "Ada", "Ada"]), Some(Lead));
+    }
+}
