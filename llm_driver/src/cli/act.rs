@@ -7,6 +7,7 @@ use llm_schema::Action;
 use super::print::{self, Printer};
 use super::shell::AnyApp;
 use crate::error::{Result, bail};
+use crate::interactive::Then;
 use crate::report::Verdict;
 
 #[derive(Debug, clap::Args)]
