@@ -151,12 +151,13 @@ impl Explorer {
 
         let others: Vec<_> =
             findings.iter().filter(|it| it.0.is_none()).map(|it| it.1.clone()).collect();
-        report.cases = vec![self.case(&name, &run, &others)];
+        report.cases = vec![Case { steps: Vec::new(), ..run.case(&name, &others, fail_on) }];
         report.cases.extend(cases);
         for (property, Verified { finding, .. }) in findings {
             let case = property.or((report.cases.len() > 1).then(|| name.clone()));
             report.add(Finding { cases: Vec::from_iter(case), ..finding });
         }
+        sum_up(&mut report);
         report.stats.seconds = started.elapsed().as_secs_f64();
 
         let saved = engine::publish(&mut report, folder.as_deref(), jobs, |_| &app);
@@ -235,19 +236,19 @@ impl Explorer {
             .filter_map(|(suspect, it)| Some((title(suspect), it?)))
             .collect())
     }
+}
 
-    fn case(&self, name: &str, run: &Run, findings: &[Verified]) -> Case {
-        let fail_on = self.campaign.options.fail_on;
-        let mut case = Case { steps: Vec::new(), ..run.case(name, findings, fail_on) };
-        match findings.iter().filter(|it| it.effect(fail_on) == Verdict::Failed).count() {
-            0 if case.status == Verdict::Passed => {
-                case.reason = format!("nothing {fail_on} or worse was found")
-            }
-            count @ 2.. => {
-                case.reason = format!("{count} bugs were found, among them: {}", case.reason)
-            }
-            _ => {}
-        }
-        case
+/// Gives the explorer's own case, which is the first of `report`, a reason that sums it up.
+fn sum_up(report: &mut Report) {
+    let (fail_on, name) = (report.fail_on, &report.cases[0].name);
+    let is_own = |finding: &&Finding| finding.cases.is_empty() || finding.cases.contains(name);
+    let bugs =
+        report.findings.iter().filter(is_own).filter(|finding| finding.fails(fail_on)).count();
+
+    let case = &mut report.cases[0];
+    if case.status == Verdict::Passed {
+        case.reason = format!("nothing {fail_on} or worse was found");
+    } else if bugs > 1 {
+        case.reason = format!("{bugs} bugs were found, among them: {}", case.reason);
     }
 }

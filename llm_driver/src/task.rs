@@ -142,6 +142,7 @@ impl Task {
             partial: false,
             fail_on: options.fail_on,
             cases: vec![case],
+            off: rules.off(),
             changed: log.changes.report(),
             stats: log.stats,
             ..Report::default()

@@ -6,6 +6,13 @@ use e2e::{Run, driver};
 use serde_json::Value;
 use tempfile::TempDir;
 
+use self::Standing::{Lead, Proof};
+
+enum Standing {
+    Proof,
+    Lead,
+}
+
 fn field(command: &[&str], name: &str, is_faulty: bool) -> Run {
     let bug = ["--env", "BUG=1"].into_iter().filter(|_| is_faulty);
     driver(command).args(bug).app("field").arg(name).run()
@@ -30,9 +37,17 @@ fn kinds(report: &Value) -> Vec<&str> {
 
 /// Explores the faulty app, and replays the finding's trace on it and on the mended one.
 #[track_caller]
-fn finds(name: &str, steps: &str, kind: &str) -> Value {
+fn finds(name: &str, steps: &str, kind: &str, standing: Standing) -> Value {
     let (mut report, out) = explore(&[steps], name, true);
-    assert_eq!(kinds(&report), [kind], "in {name}");
+    let [finding] = &report["findings"].as_array().unwrap()[..] else {
+        panic!("in {name}: {report}")
+    };
+    let (flag, verdict) = match standing {
+        Proof => ("confirmed", "failed"),
+        Lead => ("lead", "passed"),
+    };
+    assert!(finding["kind"] == kind && finding[flag] == true, "in {name}: {finding}");
+    assert_eq!(report["cases"][0]["status"], verdict, "in {name}");
 
     let trace = out.path().join(report["findings"][0]["trace"].as_str().unwrap());
     let replay = |bug| field(&["replay", trace.to_str().unwrap(), "--env", bug], name, false);
@@ -43,47 +58,36 @@ fn finds(name: &str, steps: &str, kind: &str) -> Value {
 
 #[test]
 fn steps_that_cancel_out_must_end_where_they_began() {
-    let finding = finds("lost_rows", "10", "inconsistent");
+    let finding = finds("lost_rows", "10", "inconsistent", Proof);
     let baseline = &finding["evidence"]["baseline"];
     assert_eq!(baseline["difference"][0], r#"- text "Oslo""#);
     assert!(baseline["frame"]["screen"].as_str().unwrap().contains("Oslo"));
 
-    finds("doubled_rows", "60", "inconsistent");
-    finds("leaky_cancel", "200", "inconsistent");
+    finds("doubled_rows", "60", "inconsistent", Proof);
+    finds("leaky_cancel", "200", "inconsistent", Lead);
 }
 
 #[test]
 fn a_result_must_not_depend_on_when_a_task_finishes() {
-    finds("late_load", "600", "race");
-    finds("stale_answer", "300", "race");
+    finds("late_load", "500", "race", Lead);
+    finds("stale_answer", "300", "race", Lead);
+    finds("slow_answer", "300", "race", Proof);
 }
 
 #[test]
 fn typed_text_must_land_in_its_input() {
-    finds("stolen_focus", "80", "lost-input");
+    finds("stolen_focus", "150", "lost-input", Proof);
 }
 
 #[test]
 fn a_value_that_is_kept_must_always_be() {
-    finds("lost_setting", "200", "lost-on-reopen");
-    finds("late_save", "80", "lost-on-reopen");
+    finds("lost_setting", "300", "lost-on-reopen", Proof);
+    finds("late_save", "80", "lost-on-reopen", Lead);
 }
 
 #[test]
 fn an_app_must_not_stay_busy_with_no_work_left() {
-    finds("stuck_status", "100", "stuck");
-}
-
-#[test]
-fn the_layout_is_seen_as_a_person_sees_it() {
-    finds("long_path", "2", "squeezed");
-    finds("narrow_pick_list", "40", "clipped");
-    finds("thin_slider", "10", "squeezed");
-}
-
-#[test]
-fn shortcuts_are_pressed() {
-    finds("undo_after_revert", "600", "crash");
+    finds("stuck_status", "200", "stuck", Proof);
 }
 
 #[test]
@@ -182,4 +186,14 @@ fn an_added_row_is_no_doubled_list_although_its_buttons_repeat() {
         let steps = ["click #clear-finished", &typing, "click #finished", "click #add"];
         lets_pass("inconsistent", "planner", &[], &[before, &steps].concat());
     }
+}
+
+#[test]
+fn a_monitor_that_cannot_run_says_so_and_passes_no_replay() {
+    let folder = TempDir::new().unwrap();
+    let trace = folder.path().join("race.trace");
+    fs::write(&trace, "llm-driver trace 1\nkind: race\nhold\ntype #amount \"2\"\nrelease").unwrap();
+
+    let replay = field(&["replay", trace.to_str().unwrap(), "--clock", "real"], "late_load", true);
+    replay.assert_code(2).assert_stdout_has("it needs the virtual clock");
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::num::NonZeroUsize;
 
-use llm_driver::report::Report;
+use llm_driver::report::{Finding, Report};
 use serde::Deserialize;
 
 use crate::Result;
@@ -64,40 +64,51 @@ impl Args {
     }
 
     fn recall(&self) -> Result<()> {
-        // For each rule, whether each of its bugs was found.
-        let mut recall: BTreeMap<String, Vec<bool>> = BTreeMap::new();
-        let mut alarms = 0;
+        // For each rule, whether each of its bugs was proven, and whether it was only a lead.
+        let mut recall: BTreeMap<String, Vec<[bool; 2]>> = BTreeMap::new();
+        let (mut alarms, mut leads) = (0, 0);
 
         for name in apps::NAMES {
-            alarms += self.explore(name, None, &[])?.findings.len();
+            let clean = self.explore(name, None, &[])?;
+            alarms += kinds(&clean, is_proof).len();
+            leads += kinds(&clean, is_lead).len();
             for bug in apps::bugs(name)? {
                 let Some(rule) = &bug.rule else { continue };
                 // A finding of another kind may be a lucky side effect, so it does not count.
-                let is_found = confirmed(&self.explore(name, Some(&bug), &[])?).contains(rule);
-                eprintln!("{name} --bug {} ({rule}): {is_found}", bug.name);
-                recall.entry(rule.clone()).or_default().push(is_found);
+                let report = self.explore(name, Some(&bug), &[])?;
+                let is_proven = kinds(&report, is_proof).contains(rule);
+                let is_listed = !is_proven && kinds(&report, is_lead).contains(rule);
+                eprintln!(
+                    "{name} --bug {} ({rule}): proof {is_proven}, lead {is_listed}",
+                    bug.name
+                );
+                recall.entry(rule.clone()).or_default().push([is_proven, is_listed]);
             }
         }
 
-        println!("| Rule | Bugs | Found |\n|---|---|---|");
+        println!("| Rule | Bugs | Proofs | Leads |\n|---|---|---|---|");
         let all = recall.values().flatten().copied().collect();
         for (rule, bugs) in recall.into_iter().chain([("all".into(), all)]) {
-            println!("| {rule} | {} | {} |", bugs.len(), bugs.iter().filter(|&&it| it).count());
+            let [proofs, leads] = [0, 1].map(|place| bugs.iter().filter(|bug| bug[place]).count());
+            println!("| {rule} | {} | {proofs} | {leads} |", bugs.len());
         }
-        println!("| findings on the clean apps | 0 | {alarms} |\n");
+        println!("| findings on the clean apps | 0 | {alarms} | {leads} |\n");
         Ok(())
     }
 
     fn field(&self) -> Result<()> {
         let cases: Vec<FieldCase> = serde_json::from_str(include_str!("../../field/cases.json"))?;
-        println!("| Case | Report | Confirmed | When mended |\n|---|---|---|---|");
+        println!("| Case | Report | Found | When mended |\n|---|---|---|---|");
 
         for FieldCase { name, report, .. } in cases.iter().filter(|it| it.oracle != "sense") {
-            let kinds = |bug| {
+            let found = |bug| {
                 let report = apps::drive_with(&self.command(&["--env", bug]), "field", &[name])?;
-                Result::Ok(Vec::from_iter(confirmed(&report)).join(", "))
+                let leads = kinds(&report, is_lead).into_iter().map(|kind| kind + " (lead)");
+                Result::Ok(
+                    Vec::from_iter(kinds(&report, is_proof).into_iter().chain(leads)).join(", "),
+                )
             };
-            println!("| {name} | {report} | {} | {} |", kinds("BUG=1")?, kinds("BUG=0")?);
+            println!("| {name} | {report} | {} | {} |", found("BUG=1")?, found("BUG=0")?);
         }
         Ok(())
     }
@@ -113,6 +124,14 @@ impl Args {
     }
 }
 
-fn confirmed(report: &Report) -> BTreeSet<String> {
-    report.findings.iter().filter(|it| it.confirmed).map(|it| it.kind.to_string()).collect()
+fn kinds(report: &Report, counts: fn(&&Finding) -> bool) -> BTreeSet<String> {
+    report.findings.iter().filter(counts).map(|finding| finding.kind.to_string()).collect()
+}
+
+fn is_proof(finding: &&Finding) -> bool {
+    finding.confirmed
+}
+
+fn is_lead(finding: &&Finding) -> bool {
+    finding.lead
 }

@@ -43,6 +43,7 @@ cases! {
     phantom_selection
     shortcut_over_label
     silent_open
+    slow_answer
     stale_answer
     stale_remainder
     stolen_focus

@@ -1,6 +1,7 @@
 //! An app that is a plain function, so that the engine can be tested with no process.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use llm_schema::wire::Options;
 use llm_schema::{Action, Capabilities, Node, Outcome, Refusal, Role, Screen, Source, Status};
@@ -49,6 +50,9 @@ impl Fake {
         match (action.check(), action.target().map(|target| target.resolve(&self.screen))) {
             (Some(check), _) => return check.evaluate(&self.screen).into(),
             (_, Some(Err(refusal))) => return Status::Refused(refusal),
+            (_, Some(Ok(index))) if self.screen[index].disabled => {
+                return Status::Refused(Refusal::new("it is disabled"));
+            }
             (_, Some(Ok(index))) => {
                 let id = llm_schema::Target::Id(self.screen[index].id.clone());
                 self.actions.push(action.aimed_at(id));
@@ -60,7 +64,8 @@ impl Fake {
 }
 
 impl Backend for Fake {
-    fn step(&mut self, action: Option<&str>, _: &Options) -> Result<Outcome> {
+    fn step(&mut self, action: Option<&str>, options: &Options) -> Result<Outcome> {
+        self.actions.extend(options.fires_timers.then_some(Action::Wait(Duration::from_secs(10))));
         let text = action.unwrap_or_default();
         let parsed: Option<Result<Action, Refusal>> = action.map(str::parse);
         let spelling =

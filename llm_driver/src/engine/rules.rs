@@ -50,6 +50,11 @@ impl Rules {
         self
     }
 
+    /// The kinds whose monitors are off.
+    pub fn off(&self) -> Vec<Kind> {
+        Kind::ALL.iter().copied().filter(|&kind| !self.has(kind)).collect()
+    }
+
     pub fn has(&self, kind: Kind) -> bool {
         self.kinds.contains(&kind) || kind.about().scope == Scope::Always
     }

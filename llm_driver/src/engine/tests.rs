@@ -4,9 +4,10 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use llm_schema::{Action, Ending, Node, Role, Source};
 
-use super::{Author, Confirmer, Log, Player, Rules, Verified};
+use super::{Author, Confirmer, Log, Player, Rules, Suspicion, Verified};
 use crate::app::App;
 use crate::app::fake::node;
+use crate::monitor::Origin;
 use crate::parallel;
 use crate::report::{Case, Finding, Kind, Severity, Silence, Verdict};
 
@@ -67,6 +68,67 @@ fn a_check_on_an_app_that_has_quit_fails() {
 
     assert_eq!(verdict(&app, r#"expect text "Hi"; click #a"#), Verdict::Passed);
     assert_eq!(verdict(&app, r#"click #a; expect text "Hi""#), Verdict::Failed);
+}
+
+/// Shows "Saved" after a click, and what `later` gives once time has passed.
+fn saver(later: fn() -> View) -> App {
+    App::scripted(move |_, actions| match actions {
+        [] => screen("Hi"),
+        [.., Action::Wait(_)] => later(),
+        _ => screen("Saved"),
+    })
+}
+
+#[test]
+fn a_timer_that_crashes_the_app_after_the_last_step_fails_the_run() {
+    let (case, findings) =
+        play(&saver(|| panic_at(1)), &Rules::default(), r#"click #a; expect text "Saved""#);
+
+    assert_eq!(case.status, Verdict::Failed);
+    assert_eq!(findings[0].finding.steps, ["click #a", "wait 1s"]);
+}
+
+#[test]
+fn a_check_does_not_pass_because_a_timer_had_yet_to_fire() {
+    let (failing, quiet) = (saver(|| screen("Error")), saver(|| screen("Hi")));
+    let steps = r#"click #a; expect text "Saved"; expect no text "Error""#;
+
+    assert_eq!(verdict(&failing, steps), Verdict::Undecided);
+    assert_eq!(verdict(&quiet, steps), Verdict::Passed);
+    assert_eq!(verdict(&failing, r#"expect no text "Error"; click #a"#), Verdict::Passed);
+}
+
+#[test]
+fn an_invariant_that_cannot_be_evaluated_never_passes() {
+    let rules = Rules { always: vec!["#a checked".parse().unwrap()], ..Rules::default() };
+    assert_eq!(play(&counter(), &rules, r#"expect text "0""#).0.status, Verdict::Undecided);
+}
+
+#[test]
+fn a_crash_of_the_twin_of_a_race_is_a_finding() {
+    let app = App::scripted(|_, actions| match actions {
+        [Action::Click(_), ..] => panic_at(1),
+        _ => screen("Hi"),
+    });
+    let (case, findings) =
+        play(&app, &Rules::default().with([Kind::Race]), "hold; click #a; release");
+
+    assert_eq!(case.status, Verdict::Failed);
+    assert_eq!(findings[0].finding.steps, ["click #a"]);
+}
+
+#[test]
+fn a_failed_check_is_the_reason_of_its_case_before_what_a_rule_has_seen() {
+    let app = counter();
+    let mut player = Player::start(&app, &Rules::default(), Log::default()).unwrap();
+    player.suspect(Suspicion::new(Kind::Clipped, Origin::Rule, (), "it is cut off"));
+    player.play_all([r#"expect text "Done""#], Author::User).unwrap();
+
+    let run = player.finish();
+    let mut findings = run.unconfirmed(&app, &player.rules);
+    findings.reverse();
+    findings.iter_mut().for_each(|verified| verified.finding.confirmed = true);
+    assert!(run.case("", &findings, Severity::Minor).reason.contains("Done"));
 }
 
 #[test]

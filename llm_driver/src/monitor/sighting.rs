@@ -86,7 +86,7 @@ impl Sighting {
             node.source.as_ref().or_else(|| holders.find_map(|up| screen[up].source.as_ref()));
         let words = node.name.chars().filter(|c| node.source.is_none() && c.is_alphabetic());
         Self {
-            subject: words.collect(),
+            subject: node.role.to_string().chars().chain(words).collect(),
             source: source.cloned(),
             which: place.filter(|_| alike.len() > 1 && !node.name.is_empty()).map(which),
             node: Some(node.clone().into()),

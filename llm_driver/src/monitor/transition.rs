@@ -121,6 +121,7 @@ impl<'a> Transition<'a> {
         let steps = actions(&self.steps[..earlier.steps.min(self.steps.len())]);
 
         Sighting {
+            subject: node.role.to_string(),
             source: node.source.clone(),
             node: Some(shown.unwrap_or(node).clone().into()),
             reference: Some(Reference::new(steps, &earlier.screen, screen)),
