@@ -10,6 +10,15 @@ pub enum Input {
     Text(String),
 }
 
+impl Input {
+    pub fn is_check(&self) -> bool {
+        match self {
+            Self::Action(action) => matches!(action, Action::Expect(_)),
+            Self::Text(text) => matches!(text.parse(), Ok(Action::Expect(_))),
+        }
+    }
+}
+
 impl From<Action> for Input {
     fn from(action: Action) -> Self {
         Self::Action(action)

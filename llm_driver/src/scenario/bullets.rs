@@ -8,7 +8,7 @@ use minijinja::context;
 use super::Suite;
 use crate::agent::judge::{self, Claim};
 use crate::agent::{self, Agent, Budget, Ending, ModelClient, locate};
-use crate::engine::{Author, Class, Player, Run, Suspicion};
+use crate::engine::{Author, Class, Input, Player, Run, Suspicion};
 use crate::error::{Error, Result};
 use crate::files::scenario::{Bullet, Scenario, description};
 use crate::files::trace::{Locator, Section, Trace, TraceLine};
@@ -138,7 +138,7 @@ impl<'a> Bullets<'a> {
         let Some(action) =
             text.parse::<Action>().ok().filter(|it| it.target().is_some_and(is_described))
         else {
-            return self.take(player, text, Author::User);
+            return self.take(player, text.into(), Author::User);
         };
         if let Some(step) = recorded.and_then(|section| section.steps.first()) {
             return self.retrace(player, step);
@@ -153,7 +153,7 @@ impl<'a> Bullets<'a> {
             Some(index) => action.aimed_at(id(player.screen(), index)),
             None => action,
         };
-        self.take(player, &action.to_string(), Author::Trace)
+        self.take(player, action.into(), Author::Trace)
     }
 
     fn replay(
@@ -187,7 +187,7 @@ impl<'a> Bullets<'a> {
         TraceLine { action, locator, .. }: &TraceLine,
     ) -> Result<bool> {
         let (Some(recorded), Some(locator)) = (action.target(), locator) else {
-            return self.take(player, &action.to_string(), Author::Trace);
+            return self.take(player, action.into(), Author::Trace);
         };
         let mut heals = self.heals.iter().rev();
         let (target, aim) =
@@ -206,7 +206,7 @@ impl<'a> Bullets<'a> {
             Err(_) => !target.matches(&screen).is_empty() || !player.is_running(),
         };
         if is_same {
-            return self.take(player, &action.clone().aimed_at(target).to_string(), Author::Trace);
+            return self.take(player, action.clone().aimed_at(target).into(), Author::Trace);
         }
 
         let (found, finder) = match (aim.find(&screen, &target), &self.suite.setup.client) {
@@ -222,7 +222,7 @@ impl<'a> Bullets<'a> {
                     "the replay diverged: {target} was {aim}, and is now {now}\n{RECORD_AGAIN}"
                 )));
             }
-            return self.take(player, &action.clone().aimed_at(target).to_string(), Author::Trace);
+            return self.take(player, action.clone().aimed_at(target).into(), Author::Trace);
         };
 
         let (new, new_aim) = (id(&screen, index), Locator::at(&screen, index));
@@ -236,13 +236,13 @@ impl<'a> Bullets<'a> {
             summary,
         });
         self.has_news = true;
-        self.take(player, &healed.to_string(), Author::Trace)
+        self.take(player, healed.into(), Author::Trace)
     }
 
     /// Takes one step, and keeps it for the trace.
-    fn take(&mut self, player: &mut Player, text: &str, author: Author) -> Result<bool> {
+    fn take(&mut self, player: &mut Player, step: Input, author: Author) -> Result<bool> {
         let skips_checks = player.session.app.launch.setting.translated || self.has_failed();
-        let is_check = matches!(text.parse(), Ok(Action::Expect(_)));
+        let is_check = step.is_check();
         if skips_checks && is_check {
             return Ok(true);
         }
@@ -251,7 +251,7 @@ impl<'a> Bullets<'a> {
         let author = if is_after_failure && !is_check { Author::Trace } else { author };
 
         let before = player.screen().clone();
-        let is_through = player.play_all([text], author)?;
+        let is_through = player.play_all([step], author)?;
         self.steps.extend(player.last.action.as_ref().map(|action| located(action, &before)));
 
         let failure = player.raised.iter().find(|it| it.origin == Origin::User);

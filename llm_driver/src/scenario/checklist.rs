@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::Plan;
-use crate::error::Result;
+use crate::error::{Context, Result};
 use crate::files::scenario::{GENERATED, Scenario};
 use crate::report::{Case, Verdict};
 use crate::text::{brief, escape_controls, markdown};
@@ -33,16 +33,32 @@ pub(super) fn write(folder: &Path, plan: &Plan, cases: &[Case]) -> Result<()> {
         text += "\n";
     }
 
-    // The folder may be the one that the user's own checklist.md is in.
-    let is_ours = |path: &Path| {
-        let is_input =
-            plan.files.iter().any(|it| it.canonicalize().ok() == path.canonicalize().ok());
-        !path.exists()
-            || !is_input && fs::read_to_string(path).is_ok_and(|it| it.contains(GENERATED))
-    };
-    let name =
-        if is_ours(&folder.join("checklist.md")) { "checklist.md" } else { "checklist.ticked.md" };
-    disk::replace(&folder.join(name), format!("{}{GENERATED}\n", secrets::mask(&text)))
+    disk::replace(&path(folder, plan), format!("{}{GENERATED}\n", secrets::mask(&text)))
+}
+
+/// Removes the checklist of an earlier run, so that its ticks do not outlast a run that dies.
+pub(super) fn remove(folder: &Path, plan: &Plan) -> Result<()> {
+    let path = path(folder, plan);
+    if is_ours(&path, plan) {
+        fs::remove_file(&path).cannot(format_args!("remove {}", path.display()))?;
+    }
+    Ok(())
+}
+
+/// The folder may be the one that the user's own checklist.md is in.
+fn path(folder: &Path, plan: &Plan) -> PathBuf {
+    let usual = folder.join("checklist.md");
+    if !usual.exists() || is_ours(&usual, plan) {
+        usual
+    } else {
+        folder.join("checklist.ticked.md")
+    }
+}
+
+fn is_ours(path: &Path, plan: &Plan) -> bool {
+    let is_input =
+        plan.files.iter().any(|file| file.canonicalize().ok() == path.canonicalize().ok());
+    !is_input && fs::read_to_string(path).is_ok_and(|text| text.contains(GENERATED))
 }
 
 /// `marks` go by the first line of their bullet.

@@ -15,8 +15,9 @@ impl Suite {
     /// Runs each case on a fresh `app`. The second result tells whether the report was saved.
     pub fn run(&self, app: &App) -> Result<(Report, Result<()>)> {
         self.plan.left_out.iter().for_each(|notice| terminal::progress(notice));
-        let (report, saved) = self.run_only(&self.plan.entries, app)?;
         let folder = self.setup.folder.as_ref();
+        folder.map_or(Ok(()), |folder| checklist::remove(&folder.path, &self.plan))?;
+        let (report, saved) = self.run_only(&self.plan.entries, app)?;
         let ticked =
             folder.map_or(Ok(()), |it| checklist::write(&it.path, &self.plan, &report.cases));
         Ok((report, saved.and(ticked)))
@@ -33,7 +34,14 @@ impl Suite {
         let (fail_on, shard) = (self.options.run.fail_on, self.options.shard);
         let cases = entries.iter().map(|entry| Case::unfinished(&entry.name)).collect();
         let plan = shard.map(|_| self.plan.hash.clone());
-        let mut report = Report { fail_on, shard, plan, cases, ..Report::default() };
+        let mut report = Report {
+            fail_on,
+            shard,
+            plan,
+            off: self.setup.rules.off(),
+            cases,
+            ..Report::default()
+        };
         let folder = self.setup.folder.as_deref();
         folder.inspect(|folder| folder.update(|draft| draft.clone_from(&report)));
 
