@@ -13,11 +13,14 @@ mod flatten;
 pub(crate) mod icon;
 mod ids;
 mod insert;
+pub(crate) mod legible;
 pub(crate) mod message;
 pub(crate) mod names;
 mod overlays;
 mod reader;
 mod report;
+#[cfg(feature = "remote")]
+mod seen;
 mod shape;
 mod space;
 mod strays;
@@ -37,6 +40,7 @@ use iced_core::widget::Tree;
 use iced_core::{Font, Pixels, Widget};
 use llm_schema::{Format, Screen, Spares};
 
+use self::cover::Cover;
 use self::flatten::{Flat, flatten};
 use crate::tree::{Place, Scroll, WidgetData, WidgetNode};
 
@@ -48,16 +52,17 @@ pub(crate) struct Reading {
     /// The rows of `screen` that the next reading may leave out.
     pub cache: RowCache,
     spares: Spares,
+    cover: Cover,
 }
 
 impl Reading {
     /// Replaces what was read before with the trees of `roots`.
     pub fn renew(&mut self, roots: impl IntoIterator<Item = WidgetNode>, ids: &mut Ids) {
-        let Self { screen: before, places, cache, spares } = self;
+        let Self { screen: before, places, cache, spares, cover } = self;
         let Flat { mut screen, spans, names_hold } =
             flatten(roots, before, spares.patch(before), places, cache);
 
-        cover::mark(&mut screen, places, &spans);
+        cover.mark(&mut screen, places, &spans);
         if names_hold {
             for span in spans {
                 let (node, old) = (screen.node_mut(span.start), &before[span.start]);

@@ -4,8 +4,8 @@
 
 mod item;
 mod node;
-mod pool;
 
 pub(crate) use item::{Item, Items};
-pub(crate) use node::{FAINTEST, Key, Pen, Place, Row, Scroll, WidgetData, rect, rectangle};
-pub(crate) use pool::WidgetNode;
+pub(crate) use node::{
+    FAINTEST, Key, Pen, Place, Row, Scroll, WidgetData, WidgetNode, rect, rectangle,
+};

@@ -15,6 +15,7 @@ mod list;
 mod mouse_area;
 mod opaque;
 mod scale;
+mod sliding;
 
 pub mod button;
 #[cfg(feature = "canvas")]

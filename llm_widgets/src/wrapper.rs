@@ -10,16 +10,21 @@ mod overlay;
 pub(crate) mod paragraphs;
 pub(crate) mod probe;
 
+pub(crate) use self::overlay::OverlayWrapper;
 pub(crate) use about::About;
 pub(crate) use anonymous::Anonymous;
 pub(crate) use macros::{conversions, delegate, forward, llm_methods};
-pub(crate) use overlay::{Menu, OverlayWrapper};
 pub(crate) use paragraphs::Label;
 
+use iced_core::overlay::Element as Overlay;
 use iced_core::widget::Tree;
 use iced_core::{Event, Layout, Rectangle, Vector};
 
 use crate::tree::WidgetNode;
+
+/// Turns a native menu into one that a reader can see, given the height of its owner.
+pub(crate) type Menu<'a, M, T, R> =
+    Box<dyn FnOnce(Overlay<'a, M, T, R>, f32) -> Overlay<'a, M, T, R> + 'a>;
 
 /// What is special about one kind of wrapper.
 pub(crate) trait Wrapper<Message, Theme, Renderer> {

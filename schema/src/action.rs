@@ -4,14 +4,19 @@ mod chord;
 mod classic;
 mod parse;
 mod scanner;
+mod text;
 
 pub use chord::{Chord, Modifiers};
+pub use text::Text;
 
 use std::fmt;
 use std::num::NonZeroUsize;
 use std::time::Duration;
 
 use crate::{Check, Target, quote};
+
+/// The units of `wait`, in milliseconds.
+const UNITS: [(&str, u32); 4] = [("ms", 1), ("s", 1000), ("m", 60_000), ("h", 3_600_000)];
 
 /// One thing that a tester does. It parses from, and displays as, an action string.
 ///
@@ -92,16 +97,6 @@ pub enum Action {
     Fail(String),
     /// `END`
     End,
-}
-
-/// A string in an action.
-#[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Text {
-    /// The text itself.
-    Literal(String),
-    /// The name of a declared secret, written `$NAME`.
-    Secret(String),
 }
 
 /// Where to scroll: by most of a page, or all the way.
@@ -206,17 +201,6 @@ impl Action {
     }
 }
 
-impl Text {
-    /// How it reads on a screen, where a secret shows as its `$NAME`.
-    #[doc(hidden)]
-    pub fn shown(&self) -> String {
-        match self {
-            Self::Literal(text) => text.clone(),
-            Self::Secret(_) => self.to_string(),
-        }
-    }
-}
-
 impl Direction {
     const ALL: [Self; 6] = [Self::Up, Self::Down, Self::Left, Self::Right, Self::Top, Self::Bottom];
 
@@ -228,21 +212,6 @@ impl Direction {
             Self::Right => "right",
             Self::Top => "top",
             Self::Bottom => "bottom",
-        }
-    }
-}
-
-impl<T: Into<String>> From<T> for Text {
-    fn from(text: T) -> Self {
-        Self::Literal(text.into())
-    }
-}
-
-impl fmt::Display for Text {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Literal(text) => write!(f, "{}", quote(text)),
-            Self::Secret(name) => write!(f, "${name}"),
         }
     }
 }
@@ -267,10 +236,10 @@ impl fmt::Display for Action {
             Self::Set(target, value) => write!(f, "set {target} {value}"),
             Self::Wait(duration) => {
                 let millis = duration.as_millis();
-                let (unit, size) = parse::UNITS
+                let (unit, size) = UNITS
                     .into_iter()
                     .rfind(|&(_, size)| millis > 0 && millis.is_multiple_of(size.into()))
-                    .unwrap_or(parse::UNITS[0]);
+                    .unwrap_or(UNITS[0]);
                 write!(f, "wait {}{unit}", millis / u128::from(size))
             }
             Self::Resize(width, height) => write!(f, "resize {width}x{height}"),

@@ -1,18 +1,21 @@
 //! Statements about a screen that code can decide.
 
+mod evaluation;
 mod region;
 mod text_run;
 mod words;
 mod world;
 
+pub use evaluation::Evaluation;
 pub use text_run::TextRun;
 pub use words::{folded, has_words, is_like};
 pub use world::World;
 
 use std::fmt;
 
+use self::words::shows;
 use crate::text::excerpt;
-use crate::{Node, Refusal, Role, Screen, Status, Target, Text};
+use crate::{Node, Refusal, Role, Screen, Target, Text};
 
 /// What follows `expect` in an action string.
 #[derive(Debug, Clone, PartialEq)]
@@ -40,34 +43,6 @@ pub enum Check {
     World(World, bool),
     /// `that EXPR`: an expression over the screen, which the driver evaluates.
     That(String),
-}
-
-/// The result of [`Check::evaluate`].
-#[derive(Debug, Clone, PartialEq)]
-pub enum Evaluation {
-    /// The check is true of the screen.
-    Holds,
-    /// The check is false. The text says what the screen shows instead.
-    Fails(String),
-    /// The screen does not settle the check, as when its target is ambiguous. This is never a pass.
-    Unknown(Refusal),
-}
-
-impl Evaluation {
-    /// Whether it is [`Holds`](Self::Holds).
-    pub fn holds(&self) -> bool {
-        *self == Self::Holds
-    }
-}
-
-impl From<Evaluation> for Status {
-    fn from(evaluation: Evaluation) -> Self {
-        match evaluation {
-            Evaluation::Holds => Self::Held,
-            Evaluation::Fails(why) => Self::Failed(why),
-            Evaluation::Unknown(refusal) => Self::Refused(refusal),
-        }
-    }
 }
 
 /// A state that a [`Check`] can ask for.
@@ -296,10 +271,6 @@ fn subject<'a>(
         node if suits(node) => Ok(node),
         node => Err(Evaluation::Unknown(Refusal::new(format!("{node} {otherwise}")))),
     }
-}
-
-fn shows(node: &Node, words: &str) -> bool {
-    node.is_reachable() && node.output().any(|text| has_words(text, words))
 }
 
 /// The nodes that show `words`, or at which they start where texts touch on one line.

@@ -83,6 +83,9 @@ pub const PRIMARY: Words = Words(&[
 
 // In texts and icons, for the names and ids of controls.
 
+/// Stand in many passwords and on many screens, and so give no secret away.
+pub const COMMON_IN_PASSWORDS: Words =
+    Words(&["password", "pass", "secret", "token", "admin", "user", "login", "test", "welcome"]);
 /// Start a keyboard shortcut.
 pub const MODIFIERS: Words = Words(&["ctrl", "alt", "shift", "cmd", "super"]);
 /// Name the icon of a stepper's lower button.

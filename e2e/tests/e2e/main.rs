@@ -1,5 +1,6 @@
 //! Tests that run the real binaries against each other.
 
+mod accidents;
 mod changed;
 mod counter_driver;
 mod docs;

@@ -1,11 +1,12 @@
 //! Finds what lies under a dialog, a menu or a bar.
 
+use std::mem;
 use std::ops::Range;
 
-use iced_core::Rectangle;
+use iced_core::{Rectangle, Size};
 use llm_schema::{Role, Screen, Visibility};
 
-use super::Place;
+use crate::tree::{Place, Scroll, rectangle};
 
 /// A node that keeps clicks from what lies under it.
 struct Blocker {
@@ -17,31 +18,39 @@ struct Blocker {
     is_modal: bool,
 }
 
-/// Marks each node that a later one of its window hides whole, and all that is within it. A text
-/// that is only painted over is hidden instead, as there is nothing to close.
-///
-/// The screen is given as `spans` of one node each, or of rows which are all out of view.
-pub(super) fn mark(screen: &mut Screen, places: &[Place], spans: &[Range<usize>]) {
-    let blockers: Vec<Blocker> =
-        spans.iter().filter_map(|span| Blocker::at(screen, places, span.start)).collect();
+/// Marks what is covered on one screen after another.
+#[derive(Debug, Default)]
+pub(super) struct Cover {
+    /// Whether rows that are kept from the last screen may be marked.
+    had_blockers: bool,
+}
 
-    for span in spans {
-        let (index, place) = (span.start, &places[span.start]);
-        let is_under = |own: Rectangle| {
-            let later = blockers.partition_point(|it| it.index < screen.subtree(index).end);
-            blockers[later..].iter().take_while(|it| it.window <= index).any(|blocker| {
-                own.is_within(&blocker.bounds.expand(0.5))
-                    && !blocker.can_be_scrolled_from(screen, places, index)
-            })
-        };
-        let is_covered = screen.parent(index).is_some_and(|parent| screen[parent].covered)
-            || place.visible.is_some_and(is_under);
+impl Cover {
+    /// Marks each node that a later one of its window hides whole, wherever it is scrolled to, and
+    /// all that is within it. A text that is only painted over is hidden instead, as there is
+    /// nothing to close.
+    ///
+    /// The screen is given as `spans` of one node each, or of rows which are all out of view.
+    pub fn mark(&mut self, screen: &mut Screen, places: &[Place], spans: &[Range<usize>]) {
+        let blockers: Vec<Blocker> =
+            spans.iter().filter_map(|span| Blocker::at(screen, places, span.start)).collect();
+        let had_blockers = mem::replace(&mut self.had_blockers, !blockers.is_empty());
 
-        if screen[index].covered != is_covered {
-            span.clone().for_each(|index| screen.node_mut(index).covered = is_covered);
+        for index in 0..if had_blockers || self.had_blockers { places.len() } else { 0 } {
+            let later =
+                blockers.partition_point(|blocker| blocker.index < screen.subtree(index).end);
+            let mut above = blockers[later..].iter().take_while(|blocker| blocker.window <= index);
+            let is_covered = screen.parent(index).is_some_and(|parent| screen[parent].covered)
+                || above.any(|blocker| blocker.hides(screen, places, index));
+
+            if screen[index].covered != is_covered {
+                screen.node_mut(index).covered = is_covered;
+            }
         }
-        if place.is_painted_over && !is_covered {
-            screen.node_mut(index).visibility = Visibility::Hidden;
+        for index in spans.iter().map(|span| span.start) {
+            if places[index].is_painted_over && !screen[index].covered {
+                screen.node_mut(index).visibility = Visibility::Hidden;
+            }
         }
     }
 }
@@ -52,6 +61,28 @@ impl Blocker {
         let around = || std::iter::once(index).chain(screen.ancestors(index));
         let is_modal = around().any(|up| matches!(screen[up].role, Role::Dialog | Role::Menu));
         Some(Self { index, bounds, window: around().last()?, is_modal })
+    }
+
+    fn hides(&self, screen: &Screen, places: &[Place], index: usize) -> bool {
+        let is_under = |area: Rectangle| area.is_within(&self.bounds.expand(0.5));
+        match places[index].visible {
+            Some(own) => is_under(own) && !self.can_be_scrolled_from(screen, places, index),
+            None => self.lane(screen, places, index).is_some_and(is_under),
+        }
+    }
+
+    /// All the area in which scrolling could show the node at `index`, while the blocker stays put.
+    fn lane(&self, screen: &Screen, places: &[Place], index: usize) -> Option<Rectangle> {
+        let node =
+            Some(&screen[index]).filter(|node| node.visibility == Visibility::ScrolledAway)?;
+        let mut regions = (screen.ancestors(index))
+            .take_while(|&up| !screen.subtree(up).contains(&self.index))
+            .filter_map(|up| Some((rectangle(screen[up].bounds), places[up].scroll?)));
+
+        regions.try_fold(rectangle(node.bounds), |area, (view, Scroll { offset, limit })| {
+            let size = area.size().expand(Size::new(limit.x, limit.y));
+            Rectangle::new(area.position() + offset - limit, size).intersection(&view)
+        })
     }
 
     /// Whether scrolling would bring the middle of the node at `index` out from under it.

@@ -75,6 +75,7 @@ impl Fingerprint<'_> {
         #[rustfmt::skip]
         let Place {
             layout, blocks, takes_wheel, grip, is_item, is_listed, is_vertical, purpose, types,
+            legible, unmasked: _, layer: _, backdrop: _, is_popup: _,
             visible: _, scroll: _, window: _, is_painted_over: _, is_wrapped: _, message: _, id: _,
             naming_hash: _,
         } = place;
@@ -89,8 +90,8 @@ impl Fingerprint<'_> {
         let item = item.map(|item| item.since(*self.first_item.get_or_insert(item)));
         let types = [message_type, &types[0], &types[1]].map(|name| name.as_ptr().addr());
         (flags, item, types[0], types[1], types[2]).hash(&mut self.hasher);
-        if !purpose.is_empty() {
-            purpose.hash(&mut self.hasher);
+        if !purpose.is_empty() || legible.is_some() {
+            (purpose, legible).hash(&mut self.hasher);
         }
 
         if *layout != Rectangle::default() {

@@ -74,9 +74,10 @@ impl Flattener<'_> {
             None => {}
         }
 
-        let WidgetData { node, place, message, children, key, .. } = &mut *widget;
+        let WidgetData { node, place, message, children, key, is_overlay, .. } = &mut *widget;
         node.depth = depth;
         place.is_wrapped = key.is_some();
+        place.is_popup = *is_overlay && place.blocks;
         place.id.clone_from(&node.id);
         if let Some(message) = message.take() {
             place.purpose = message::purpose(&message);

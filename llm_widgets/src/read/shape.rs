@@ -6,15 +6,18 @@
 mod dialogs;
 mod items;
 mod parts;
+mod rows;
 
 pub(super) use dialogs::is_bar;
 pub(super) use parts::enclose_several;
+pub(super) use rows::is_beside;
 
 use std::mem;
 
-use iced_core::{Font, Rectangle};
+use iced_core::Font;
 use llm_schema::{Naming, Node, Role};
 
+use self::rows::join_runs;
 use super::{Scroll, WidgetData, WidgetNode, icon};
 use crate::tree::Key;
 
@@ -118,25 +121,6 @@ fn group(mut widget: WidgetNode) -> Option<WidgetNode> {
         _ => {}
     }
     Some(widget)
-}
-
-pub(super) fn is_beside(first: Rectangle, second: Rectangle) -> bool {
-    second.x > first.x && second.x >= first.x + first.width - 0.5
-}
-
-/// A run of buttons within a row belongs to that row.
-fn join_runs(row: &mut Vec<WidgetNode>) {
-    let is_run = |child: &WidgetNode| {
-        child.node.role == Role::Row
-            && child.node.id.is_empty()
-            && child.children.iter().all(|widget| widget.node.role == Role::Button)
-    };
-
-    if row.iter().any(is_run) {
-        for mut child in mem::take(row) {
-            if is_run(&child) { row.append(&mut child.children) } else { row.push(child) }
-        }
-    }
 }
 
 /// A tooltip is about the first control within it, or else about whatever comes first.

@@ -4,6 +4,7 @@ mod calls;
 mod keyboard;
 mod ledger;
 mod pointer;
+mod popups;
 mod screenshot;
 mod scroll;
 mod target;
@@ -53,6 +54,8 @@ pub(super) struct Performer {
     is_dragging: bool,
     /// The last clicks, so that the next does not make a double click with one of them.
     clicks: VecDeque<Point>,
+    /// Where the last press was, if it was of the left button.
+    last_press: Option<Point>,
     /// The code that built the target of the action under way.
     source: Option<Source>,
     ledger: Ledger,
@@ -95,8 +98,8 @@ impl Performer {
             Action::Hover(target) => self.hover(target),
             Action::Drag(from, to) => self.drag(from, to),
             Action::Scroll(target, direction) => self.scroll(target, *direction),
-            Action::Type(target, text) => self.enter(target, text, keyboard::Entry::Replace),
-            Action::Append(target, text) => self.enter(target, text, keyboard::Entry::Append),
+            Action::Type(target, text) => self.replace_text(target, text),
+            Action::Append(target, text) => self.append_text(target, text),
             Action::Submit(target) => self.submit(target),
             Action::Press(chord) => self.press(chord),
             Action::Check(target) => self.toggle(target, true),
@@ -181,7 +184,7 @@ impl Performer {
                 Clipboard::check(text, *is_present)
             }
             Check::World(World::Exited, _) => Status::Failed("the app is still running".into()),
-            _ => check.evaluate(&this.reading.screen).into(),
+            _ => this.reading.evaluate(check).into(),
         };
         if let Some(unfinished) = unfinished.filter(|_| evaluate(self) == Status::Held) {
             return Err(unfinished.into());

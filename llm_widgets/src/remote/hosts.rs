@@ -25,8 +25,8 @@ pub(crate) trait Host {
     /// Boots the app, in place of any that ran before.
     fn boot(&mut self) -> Alive<()>;
 
-    /// Gives one event to a window and its subscriptions, and their messages to `update`. Of a move,
-    /// it returns the layout bounds of the wrappers that the cursor reached.
+    /// Gives one event to a window and its subscriptions, and their messages to `update`. Of a move
+    /// or a press, it returns the layout bounds of the wrappers that the cursor reached.
     fn send(&mut self, window: Id, event: Event, cursor: mouse::Cursor) -> Alive<Vec<Rectangle>>;
 
     /// Passes what tasks and subscriptions have yielded to `update`, until they pause.

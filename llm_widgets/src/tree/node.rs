@@ -1,11 +1,12 @@
+use std::cell::RefCell;
 use std::mem;
-use std::ops::Range;
+use std::ops::{Deref, DerefMut, Range};
 
 use iced_core::widget::Id;
 use iced_core::{Color, Layout, Rectangle, Size, Transformation, Vector};
 use llm_schema::{Node, Rect, Role, Target};
 
-use super::{Item, WidgetNode};
+use super::Item;
 
 /// The least opacity at which a text can be seen.
 pub(crate) const FAINTEST: f32 = 0.05;
@@ -13,6 +14,15 @@ pub(crate) const FAINTEST: f32 = 0.05;
 /// Tells one wrapper from the others, until the view is built again.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Key(usize);
+
+/// A widget as the reader finds it. It is a box, as it is moved many times on its way into the tree.
+#[derive(Debug)]
+pub(crate) struct WidgetNode(Box<WidgetData>);
+
+thread_local! {
+    /// The memory of one reading's nodes, for the next. A step makes and drops one for each widget.
+    static SPARE: RefCell<Vec<WidgetNode>> = const { RefCell::new(Vec::new()) };
+}
 
 /// What a [`WidgetNode`] holds: a [`Node`] in the making, with its children.
 #[derive(Debug, Default)]
@@ -86,6 +96,16 @@ pub(crate) struct Place {
     pub blocks: bool,
     /// Whether a solid fill is drawn over all its text.
     pub is_painted_over: bool,
+    /// The words of its text that can be read, if some are cut away.
+    pub legible: Option<String>,
+    /// Its node before pieces of secrets were masked in it, if any were.
+    pub unmasked: Option<Box<Node>>,
+    /// The layer in which its text is drawn.
+    pub layer: Option<u16>,
+    /// The fill over its text, if that is dark enough to be the backdrop of a dialog.
+    pub backdrop: Option<Rectangle>,
+    /// Whether it is an overlay that takes clicks, as a menu is.
+    pub is_popup: bool,
     /// Whether it takes the wheel, although its role does not say so.
     pub takes_wheel: bool,
     /// Where a drag picks it up, from its corner, if not just anywhere.
@@ -134,7 +154,7 @@ impl Key {
 
 impl WidgetData {
     /// Forgets all, but keeps the buffers that most nodes need.
-    pub(super) fn clear(&mut self) {
+    fn clear(&mut self) {
         let (mut name, mut id) = (mem::take(&mut self.node.name), mem::take(&mut self.node.id));
         let mut children = mem::take(&mut self.children);
         name.clear();
@@ -147,6 +167,18 @@ impl WidgetData {
 }
 
 impl WidgetNode {
+    pub fn new(role: Role) -> Self {
+        let mut widget = SPARE.with_borrow_mut(Vec::pop).unwrap_or_else(|| Self(Box::default()));
+        widget.clear();
+        widget.node.role = role;
+        widget
+    }
+
+    /// Leaves its memory to a later [`new`](Self::new). Dropping it instead is only slower.
+    pub fn recycle(self) {
+        SPARE.with_borrow_mut(|spare| spare.push(self));
+    }
+
     /// An image, which goes by `name` for want of a tooltip, although it does not show that text.
     #[cfg(any(feature = "image-without-codecs", feature = "qr_code", feature = "svg"))]
     pub fn picture(name: impl Into<String>) -> Self {
@@ -252,6 +284,20 @@ impl WidgetNode {
         Some(self)
             .filter(|widget| accept(widget))
             .or_else(|| self.children.iter().find_map(|child| child.find(accept)))
+    }
+}
+
+impl Deref for WidgetNode {
+    type Target = WidgetData;
+
+    fn deref(&self) -> &WidgetData {
+        &self.0
+    }
+}
+
+impl DerefMut for WidgetNode {
+    fn deref_mut(&mut self) -> &mut WidgetData {
+        &mut self.0
     }
 }
 

@@ -5,6 +5,7 @@ pub use iced_widget::markdown::*;
 
 mod blocks;
 mod prose;
+mod readable;
 mod viewer;
 
 pub use blocks::{item, items, ordered_list, quote, table, unordered_list};

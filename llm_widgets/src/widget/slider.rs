@@ -14,15 +14,11 @@
 #[doc(no_inline)]
 pub use iced_widget::slider::*;
 
-use std::ops::RangeInclusive;
-
 use iced_core::{Length, Pixels};
 use iced_widget::Slider as Native;
-use num_traits::FromPrimitive;
 
 use super::scale::Track;
-use crate::tree::WidgetNode;
-use crate::wrapper::{About, Wrapper, conversions, delegate, forward, llm_methods};
+use crate::wrapper::{About, forward};
 
 /// A bar with a handle that picks a number. See [iced's](iced_widget::Slider).
 pub struct Slider<'a, Number, Message, Theme = crate::Theme>
@@ -34,20 +30,7 @@ where
     about: About,
 }
 
-/// Creates a [`Slider`] that stands at `value` within `range`.
-#[track_caller]
-pub fn slider<'a, Number, Message, Theme>(
-    range: RangeInclusive<Number>,
-    value: Number,
-    on_change: impl Fn(Number) -> Message + 'a,
-) -> Slider<'a, Number, Message, Theme>
-where
-    Number: Copy + From<u8> + PartialOrd,
-    Message: Clone,
-    Theme: Catalog + 'a,
-{
-    Slider::new(range, value, on_change)
-}
+super::sliding::slider!(Slider, slider, is_vertical: false);
 
 impl<'a, Number, Message, Theme> Slider<'a, Number, Message, Theme>
 where
@@ -58,19 +41,6 @@ where
     /// Its height, unless [`height`](Self::height) sets another.
     pub const DEFAULT_HEIGHT: f32 = Native::<'a, Number, Message, Theme>::DEFAULT_HEIGHT;
 
-    /// Creates a slider that stands at `value` within `range`, and moves in steps of one.
-    #[track_caller]
-    pub fn new<F>(range: RangeInclusive<Number>, value: Number, on_change: F) -> Self
-    where
-        F: Fn(Number) -> Message + 'a,
-    {
-        Self {
-            facts: Track::new(&range, value, std::any::type_name::<F>()),
-            native: Native::new(range, value, on_change),
-            about: About::here(),
-        }
-    }
-
     /// Sets the distance between two values.
     pub fn step(mut self, step: impl Into<Number>) -> Self {
         let step = step.into();
@@ -80,45 +50,7 @@ where
     }
 
     forward! { iced_widget::Slider:
-        fn default(default: impl Into<Number>);
-        fn on_release(on_release: Message);
         fn width(width: impl Into<Length>);
         fn height(height: impl Into<Pixels>);
-        fn shift_step(shift_step: impl Into<Number>);
-        fn style(style: impl Fn(&Theme, Status) -> Style + 'a) where [Theme::Class<'a>: From<StyleFn<'a, Theme>>];
-        #[cfg(feature = "advanced")]
-        fn class(class: impl Into<Theme::Class<'a>>);
     }
-
-    llm_methods!(id, llm_name, into_element);
-}
-
-impl<Number, Message, Theme> Slider<'_, Number, Message, Theme>
-where
-    Number: Copy + Into<f64>,
-    Theme: Catalog,
-{
-    llm_methods!(as_llm_text);
-}
-
-impl<Number, Message, Theme, Renderer> Wrapper<Message, Theme, Renderer>
-    for Slider<'_, Number, Message, Theme>
-where
-    Number: Copy + Into<f64>,
-    Theme: Catalog,
-{
-    fn describe(&self) -> WidgetNode {
-        self.facts.widget()
-    }
-}
-
-delegate! {
-    ['a, Number, Message, Theme, Renderer] Slider<'a, Number, Message, Theme>
-    where Number: Copy + Into<f64> + FromPrimitive, Message: Clone, Theme: Catalog, Renderer: iced_core::Renderer
-}
-
-conversions! {
-    ['a, Number, Message, Theme]
-    Slider<'a, Number, Message, Theme>, Native<'a, Number, Message, Theme>
-    where Theme: Catalog
 }

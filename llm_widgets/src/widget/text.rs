@@ -17,11 +17,11 @@ pub use rich::{Rich, rich_text};
 
 use iced_core::text::Paragraph;
 use iced_core::widget::Tree;
-use iced_core::{Color, Layout, Length, Pixels, alignment};
+use iced_core::{Color, Layout, Length, Pixels, Rectangle, Size, alignment};
 use iced_widget::Text as Native;
 use llm_schema::Role;
 
-use crate::read::icon;
+use crate::read::{icon, legible};
 use crate::tree::{FAINTEST, WidgetNode};
 use crate::wrapper::{About, Label, Wrapper, conversions, delegate, forward, llm_methods};
 
@@ -168,12 +168,19 @@ where
         let paragraph: &dyn std::any::Any =
             tree.state.downcast_ref::<State<Renderer::Paragraph>>().raw();
 
-        let font =
-            paragraph.downcast_ref::<iced_widget::graphics::text::Paragraph>().map(|it| it.font());
-        let content = &self.facts.content;
+        let Some(paragraph) = paragraph.downcast_ref::<iced_widget::graphics::text::Paragraph>()
+        else {
+            return;
+        };
+        let (content, font) = (&self.facts.content, paragraph.font());
 
-        if let Some(font) = font.filter(|&font| icon::is_icon(content, font)) {
+        if icon::is_icon(content, font) {
             widget.node.icon = icon::name(content, font);
+        }
+        // This much is known without drawing, and so also out of view and in a real window.
+        if legible::dropped_lines(paragraph) > 0 {
+            let all = Rectangle::with_size(Size::INFINITE);
+            widget.place.legible = legible::words(content, paragraph, all);
         }
     }
 }

@@ -3,7 +3,7 @@ use std::rc::Rc;
 use iced_core::widget::Operation;
 use iced_core::{Clipboard, Event, Layout, Overlay, Shell, Size, layout, mouse, overlay, renderer};
 
-use super::probe;
+use super::{Menu, probe};
 use crate::read;
 use crate::tree::Key;
 use crate::tree::WidgetNode;
@@ -13,10 +13,6 @@ pub(crate) struct OverlayWrapper<'a, Message, Theme, Renderer> {
     inner: overlay::Element<'a, Message, Theme, Renderer>,
     purpose: Purpose,
 }
-
-/// Turns a native menu into one that a reader can see, given the height of its owner.
-pub(crate) type Menu<'a, M, T, R> =
-    Box<dyn FnOnce(overlay::Element<'a, M, T, R>, f32) -> overlay::Element<'a, M, T, R> + 'a>;
 
 enum Purpose {
     /// Tells a reader of the menu within, which says nothing of itself.

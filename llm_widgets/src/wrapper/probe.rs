@@ -48,9 +48,12 @@ pub(crate) fn is_asking_for_messages() -> bool {
 }
 
 /// Lists the layout bounds of the wrappers that have the cursor over them during `send`, if
-/// the `event` that it sends is a move.
+/// the `event` that it sends is a move or a press.
 pub(crate) fn pointer<T>(event: &Event, send: impl FnOnce() -> T) -> (T, Vec<Rectangle>) {
-    if !matches!(event, Event::Mouse(mouse::Event::CursorMoved { .. })) {
+    if !matches!(
+        event,
+        Event::Mouse(mouse::Event::CursorMoved { .. } | mouse::Event::ButtonPressed(_))
+    ) {
         return (send(), Vec::new());
     }
     match ask(Question::Pointer { reached: Vec::new() }, send) {
@@ -157,7 +160,13 @@ where
     QUESTION.with_borrow_mut(|question| match question {
         None | Some(Question::Drawn { .. }) => Some(Cow::Borrowed(event)),
         Some(Question::Pointer { reached }) => {
-            reached.extend(Some(layout.bounds()).filter(|bounds| cursor.is_over(*bounds)));
+            // A widget with content ignores a press that is captured, taking it for its content's.
+            let is_taken = W::HOLDS_WIDGETS
+                && shell.is_event_captured()
+                && matches!(event, Event::Mouse(mouse::Event::ButtonPressed(_)));
+            reached.extend(
+                Some(layout.bounds()).filter(|bounds| cursor.is_over(*bounds) && !is_taken),
+            );
             Some(Cow::Borrowed(event))
         }
         Some(Question::Messages { asked, answered }) => {

@@ -104,17 +104,20 @@ impl Source {
             Vec::from_iter(words.windows(2).filter(|two| two[0] == "fn").map(|two| two[1].clone()))
         };
 
+        let defined = |name: &str| {
+            let definition = self.items().find_map(|(_, item)| match item {
+                Item::Macro(item) if *item.ident.as_ref()? == name => Some(&item.mac),
+                _ => None,
+            });
+            functions(&definition.expect("the macro is defined").tokens)
+        };
+        let widget = vec!["Widget".into(), "Into<Element>".into()];
+
         match last(&call.path).as_str() {
             "llm_methods" => words(&call.tokens),
-            "delegate" => vec!["Widget".into(), "Into<Element>".into()],
-            "runner" => {
-                let definition = self.items().find_map(|(_, item)| match item {
-                    Item::Macro(item) if *item.ident.as_ref()? == "runner" => Some(&item.mac),
-                    _ => None,
-                });
-                let methods = functions(&definition.expect("`runner` is defined").tokens);
-                [methods, vec!["Debug".into(), "Program".into()]].concat()
-            }
+            "delegate" => widget,
+            "slider" => [defined("slider"), widget].concat(),
+            "runner" => [defined("runner"), vec!["Debug".into(), "Program".into()]].concat(),
             _ => functions(&call.tokens),
         }
     }

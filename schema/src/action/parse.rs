@@ -4,13 +4,10 @@ use std::num::NonZeroUsize;
 use std::str::FromStr;
 use std::time::Duration;
 
+use super::UNITS;
 use super::scanner::Scanner;
 use crate::text::excerpt;
 use crate::{Action, Check, Direction, Refusal, Role, State, Target, Text, World};
-
-/// The units of `wait`, in milliseconds.
-pub(super) const UNITS: [(&str, u32); 4] =
-    [("ms", 1), ("s", 1000), ("m", 60_000), ("h", 3_600_000)];
 
 const LONGEST_WAIT: Duration = Duration::from_hours(24 * 366);
 const LARGEST_WINDOW: f64 = 16_384.0;

@@ -1,6 +1,7 @@
 //! The part of a screen that `in` confines a check to.
 
-use super::{Evaluation, shows};
+use super::Evaluation;
+use super::words::shows;
 use crate::{Node, Refusal, Role, Screen, Target};
 
 /// The nodes within `scope`. For a text or a control, those of its row, if it stands in one.

@@ -26,12 +26,17 @@ impl TextRun {
         [false, true].into_iter().filter_map(move |are_cells| {
             let ([first, second], later) = pairs.split_first()?;
             let space = |a, b| if are_cells || gap(a, b) >= 1.0 { " " } else { "" };
-            let rest =
-                later.iter().fold(second.name.clone(), |run, [a, b]| run + space(a, b) + &b.name);
-            let whole = [&first.name, space(first, second), &rest].concat();
+            let rest = later
+                .iter()
+                .fold(text(second).to_owned(), |run, [a, b]| run + space(a, b) + text(b));
+            let whole = [text(first), space(first, second), &rest].concat();
             Some(Self { whole, rest, length: pairs.len() + 1 })
         })
     }
+}
+
+fn text(node: &Node) -> &str {
+    node.output().next().unwrap_or_default()
 }
 
 fn gap(a: &Node, b: &Node) -> f32 {

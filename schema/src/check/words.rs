@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use crate::Node;
+
 /// `text` in one spelling for all that look alike: accents composed, no invisible marks, and plain
 /// spaces, quotes, hyphens and dots.
 pub fn folded(text: &str) -> Cow<'_, str> {
@@ -49,6 +51,11 @@ pub fn has_words(text: &str, words: &str) -> bool {
             && !is_signed(before, &words)
             && !joins(last, after.chars())
     })
+}
+
+/// Whether a person can get to `node`, and read `words` on it.
+pub(super) fn shows(node: &Node, words: &str) -> bool {
+    node.is_reachable() && node.output().any(|text| has_words(text, words))
 }
 
 /// Whether the word that ends in `edge` goes on into the characters `beyond` it.

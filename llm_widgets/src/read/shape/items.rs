@@ -2,7 +2,8 @@
 
 use llm_schema::Role;
 
-use super::{WidgetData, WidgetNode, is_beside};
+use super::rows::is_beside;
+use crate::tree::{WidgetData, WidgetNode};
 
 /// Counts a native container as part of the item that all its children belong to, or else marks
 /// those of its children that are whole items.

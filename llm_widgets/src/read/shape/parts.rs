@@ -6,7 +6,8 @@ use std::mem;
 use iced_core::{Rectangle, Vector};
 use llm_schema::Role;
 
-use super::{WidgetData, WidgetNode, join_runs};
+use super::rows::join_runs;
+use crate::tree::{WidgetData, WidgetNode};
 
 /// Gives a table one row of cells for each of its rows.
 pub(super) fn table(mut table: WidgetNode) -> WidgetNode {

@@ -54,6 +54,7 @@ impl Performer {
             current: None,
             cursor: mouse::Cursor::Unavailable,
             clicks: VecDeque::new(),
+            last_press: None,
             modifiers: Default::default(),
             is_dragging: false,
             source: None,

@@ -23,13 +23,21 @@ const INPUT: Need = Need {
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Entry {
+enum Entry {
     Replace,
     Append,
 }
 
 impl Performer {
-    pub(super) fn enter(&mut self, target: &Target, text: &Text, entry: Entry) -> Attempt {
+    pub(super) fn replace_text(&mut self, target: &Target, text: &Text) -> Attempt {
+        self.enter(target, text, Entry::Replace)
+    }
+
+    pub(super) fn append_text(&mut self, target: &Target, text: &Text) -> Attempt {
+        self.enter(target, text, Entry::Append)
+    }
+
+    fn enter(&mut self, target: &Target, text: &Text, entry: Entry) -> Attempt {
         let characters = log().secrets.reveal(text)?;
         let index = self.find_enabled(target, INPUT)?;
         let mut before = self.node(index).clone();
@@ -84,7 +92,7 @@ impl Performer {
         }
 
         let kept = before.value.as_deref().filter(|_| entry == Entry::Append).unwrap_or_default();
-        let expected = format!("{kept}{}", text.shown());
+        let expected = log().secrets.text(&format!("{kept}{}", text.shown()));
         self.refresh()?;
         if let Some(after) = self.reading.screen.get(&before.id).filter(|after| !after.secure)
             && let Some(value) = after.value.as_ref().filter(|value| **value != expected)
@@ -154,8 +162,8 @@ impl Performer {
         if self.node(index).focused {
             return Ok(());
         }
-        self.aim(target, index)?;
-        self.tap(mouse::Button::Left)
+        let index = self.aim(target, index)?;
+        self.tap_on(target, index, mouse::Button::Left)
     }
 
     fn type_character(&mut self, c: char) -> Attempt {

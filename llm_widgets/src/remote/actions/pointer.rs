@@ -25,7 +25,7 @@ impl Performer {
         times: usize,
     ) -> Attempt {
         let index = self.find_enabled(target, Need::ANY)?;
-        self.aim(target, index)?;
+        let index = self.aim(target, index)?;
 
         // A click takes the caret from an input, which says nothing about the control.
         let has_caret = self
@@ -41,7 +41,8 @@ impl Performer {
             None
         };
 
-        (0..times).try_for_each(|_| self.tap(button))?;
+        self.tap_on(target, index, button)?;
+        (1..times).try_for_each(|_| self.tap(button))?;
 
         self.refresh()?;
         let is_same_text = || self.reading.screen.reads_as(&log().screen);
@@ -72,10 +73,10 @@ impl Performer {
         }
 
         let start = self.cursor.position().unwrap_or_default();
-        let goal = to.resolve(&self.reading.screen)?;
+        let goal = self.reading.resolve(to, Need::ANY.suits)?;
         let is_in_view = self.reading.places[goal].visible.is_some();
 
-        self.mouse(mouse::Event::ButtonPressed(mouse::Button::Left))?;
+        self.grab(from, index)?;
         let end = match to {
             Target::At(x, y) => Ok(Point::new(*x as f32, *y as f32)),
             _ if is_in_view => Ok(self.reading.places[goal].visible.unwrap_or_default().center()),
@@ -105,14 +106,20 @@ impl Performer {
 
     /// Presses and releases a button where the pointer is.
     pub(super) fn tap(&mut self, button: mouse::Button) -> Attempt {
+        self.press_button(button)?;
+        self.mouse(mouse::Event::ButtonReleased(button)).map(drop)
+    }
+
+    /// Presses a button, and returns the layout bounds of the wrappers that take the press.
+    pub(super) fn press_button(&mut self, button: mouse::Button) -> Attempt<Vec<Rectangle>> {
         if self.clicks.len() == REMEMBERED_CLICKS {
             self.clicks.pop_front();
         }
         // A click of another button does not come between the two halves of a double click.
-        self.clicks.extend(self.cursor.position().filter(|_| button == mouse::Button::Left));
+        self.last_press = self.cursor.position().filter(|_| button == mouse::Button::Left);
+        self.clicks.extend(self.last_press);
 
-        self.mouse(mouse::Event::ButtonPressed(button))?;
-        self.mouse(mouse::Event::ButtonReleased(button)).map(drop)
+        self.mouse(mouse::Event::ButtonPressed(button))
     }
 
     /// Moves the pointer, and returns the layout bounds of the wrappers that it reaches.

@@ -89,7 +89,7 @@ impl Performer {
             return Ok(index);
         };
         let (own, view) = (places[index].visible.unwrap_or_default(), &places[region].visible);
-        let window = screen.subtree(screen.ancestors(index).last().unwrap_or(index));
+        let window = self.window_of(index);
 
         let is_under =
             |bar: &Place| bar.blocks && bar.visible.is_some_and(|it| it.intersects(&own));

@@ -1,5 +1,7 @@
 //! Finds a target, and a point on it that a person could reach.
 
+use std::ops::Range;
+
 use iced_core::{Point, Rectangle, Vector};
 use llm_schema::{Node, Refusal, Role, Target, Visibility};
 
@@ -31,7 +33,7 @@ impl Performer {
         self.await_until(|this| !target.matches(&this.reading.screen).is_empty())?;
 
         let screen = &self.reading.screen;
-        let index = target.resolve_among(screen, need.suits)?;
+        let index = self.reading.resolve(target, need.suits)?;
         let node = &screen[index];
         self.source.clone_from(&node.source);
 
@@ -60,7 +62,8 @@ impl Performer {
         Ok(index)
     }
 
-    /// As [`find`](Self::find), for an action that a disabled control would ignore.
+    /// As [`find`](Self::find), for an action that presses its target, which a disabled control would
+    /// ignore and an open pick list would swallow.
     pub(super) fn find_enabled(&mut self, target: &Target, need: Need) -> Attempt<usize> {
         // A point means whatever lies there, and a click on it may reach something under that.
         if let Target::At(..) = target {
@@ -79,7 +82,7 @@ impl Performer {
                 Err(self
                     .offer_usable(format!("{node} takes no input until the app enables it"), node))
             }
-            _ => Ok(index),
+            _ => self.close_lists_beside(index),
         }
     }
 
@@ -94,16 +97,27 @@ impl Performer {
     }
 
     /// Moves the pointer to `target`, which is at `index`, and returns its index afterwards.
-    pub(super) fn aim(&mut self, target: &Target, mut index: usize) -> Attempt<usize> {
+    pub(super) fn aim(&mut self, target: &Target, index: usize) -> Attempt<usize> {
         if let Target::At(x, y) = target {
             self.move_to(Point::new(*x as f32, *y as f32))?;
             return Ok(index);
         }
+        self.aim_at(index)
+    }
+
+    /// Moves the pointer to the node at `index`, and returns its index afterwards.
+    pub(super) fn aim_at(&mut self, mut index: usize) -> Attempt<usize> {
         if self.reading.places[index].is_listed {
             self.aim_at_option(index)?;
             return Ok(index);
         }
 
+        if let Some(own) = self.dialog_over_region(index) {
+            return refuse(format!(
+                "{} lies under the dialog that has {own}, which must be closed first",
+                self.node(index)
+            ));
+        }
         index = self.scroll_into_view(index)?;
         index = self.scroll_clear(index)?;
         for attempt in 0..MOST_TRIES {
@@ -133,7 +147,11 @@ impl Performer {
 
     /// Reads the screen again, and finds on it the node that was at `index`.
     pub(super) fn follow(&mut self, index: usize) -> Attempt<usize> {
-        let before = self.node(index).clone();
+        self.follow_node(&self.node(index).clone(), index)
+    }
+
+    /// As [`follow`](Self::follow), for a node of an earlier screen.
+    pub(super) fn follow_node(&mut self, before: &Node, index: usize) -> Attempt<usize> {
         self.refresh()?;
 
         let nodes = self.reading.screen.nodes();
@@ -149,11 +167,17 @@ impl Performer {
             .map_or_else(|| refuse(format!("{before} has gone")), Ok)
     }
 
+    /// The nodes of the window that has the one at `index`.
+    pub(super) fn window_of(&self, index: usize) -> Range<usize> {
+        let screen = &self.reading.screen;
+        screen.subtree(screen.ancestors(index).last().unwrap_or(index))
+    }
+
     /// The points of a node that nothing else would take a click at, best first.
     pub(super) fn points(&self, index: usize) -> impl Iterator<Item = Point> + use<> {
         let (screen, places) = (&self.reading.screen, &self.reading.places);
         let own = places[index].visible.unwrap_or_default();
-        let window = screen.subtree(screen.ancestors(index).last().unwrap_or(index));
+        let window = self.window_of(index);
 
         // Whatever comes later in the tree lies on top, or is within the node and gets events first.
         let is_obstacle = |later: &usize| {

@@ -8,6 +8,9 @@ use super::{Attempt, Performer, refuse};
 use crate::remote::runtime::log::log;
 use crate::tree::rectangle;
 
+/// How often the handle of a slider is moved after a track that moves away from it.
+const MOST_MOVES: usize = 4;
+
 impl Performer {
     pub(super) fn toggle(&mut self, target: &Target, on: bool) -> Attempt {
         let need =
@@ -26,8 +29,8 @@ impl Performer {
             return refuse(format!("{node} is unchecked by checking another radio"));
         }
 
-        self.aim(target, index)?;
-        self.tap(mouse::Button::Left)?;
+        let index = self.aim(target, index)?;
+        self.tap_on(target, index, mouse::Button::Left)?;
         self.confirm(&node.id, |node| node.checked == Some(on))
     }
 
@@ -36,12 +39,13 @@ impl Performer {
             Need { suits: |node| node.role.has_options(), otherwise: Some("has no options") };
         let mut index = self.find_enabled(target, need)?;
         let node = self.node(index).clone();
-        let wanted = offered(&node, &option.shown())?;
+        let masked = log().secrets.text(&option.shown());
+        let wanted = offered(&node, &masked)?;
 
         if !node.expanded {
             index = self.aim(target, index)?;
-            self.tap(mouse::Button::Left)?;
-            index = self.follow(index)?;
+            self.tap_on(target, index, mouse::Button::Left)?;
+            index = self.follow_node(&node, index)?;
         }
         // What was typed into a combobox filters its menu.
         if node.role == Role::Combobox && self.listed(wanted).is_none() {
@@ -68,33 +72,50 @@ impl Performer {
         };
 
         let index = self.aim(target, index)?;
-        let track = rectangle(self.node(index).bounds);
-        let share = if range.max > range.min {
-            ((value - range.min) / (range.max - range.min)) as f32
-        } else {
-            0.0
-        };
-        let goal = match self.reading.places[index].is_vertical {
-            true => Point::new(track.center_x(), track.y + track.height * (1.0 - share)),
-            false => Point::new(track.x + track.width * share, track.center_y()),
-        };
+        let mut goal = self.point_on_track(index, value);
 
         // A press at the goal sets it in one message. The very end of the track, and a part that
         // is out of view, can only be dragged to.
-        let view = self.reading.places[index].visible.unwrap_or(track).shrink(0.01);
+        let view = self.reading.places[index].visible.unwrap_or_default().shrink(0.01);
         let grip = Point::new(
             goal.x.clamp(view.x, view.x + view.width.max(0.0)),
             goal.y.clamp(view.y, view.y + view.height.max(0.0)),
         );
         self.move_to(grip)?;
-        self.mouse(mouse::Event::ButtonPressed(mouse::Button::Left))?;
-        self.move_to(goal)?;
-        self.mouse(mouse::Event::ButtonReleased(mouse::Button::Left))?;
+        self.grab(target, index)?;
 
         let is_near = |held: f64| (held - value).abs() <= (range.max - range.min) * 1e-6;
-        self.confirm(&node.id, |node| {
+        let holds_it = |node: &Node| {
             node.value.as_ref().and_then(|held| held.parse().ok()).is_some_and(is_near)
-        })
+        };
+        // A new value may move or resize the track, so each move aims at where it is by then.
+        for _ in 0..MOST_MOVES {
+            self.refresh()?;
+            match self.reading.screen.nodes().iter().position(|now| now.id == node.id) {
+                Some(now) if holds_it(self.node(now)) => break,
+                Some(now) => goal = self.point_on_track(now, value),
+                None => {}
+            }
+            if self.cursor.position() == Some(goal) {
+                break;
+            }
+            self.move_to(goal)?;
+        }
+        self.mouse(mouse::Event::ButtonReleased(mouse::Button::Left))?;
+        self.confirm(&node.id, holds_it)
+    }
+
+    /// The point at which the slider at `index` has `value`.
+    fn point_on_track(&self, index: usize, value: f64) -> Point {
+        let track = rectangle(self.node(index).bounds);
+        let range = self.node(index).range.filter(|range| range.max > range.min);
+        let share = range.map_or(0.0, |range| (value - range.min) / (range.max - range.min)) as f32;
+
+        if self.reading.places[index].is_vertical {
+            Point::new(track.center_x(), track.y + track.height * (1.0 - share))
+        } else {
+            Point::new(track.x + track.width * share, track.center_y())
+        }
     }
 
     /// The option of an open menu that has this name.

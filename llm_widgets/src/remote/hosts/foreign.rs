@@ -10,7 +10,6 @@ use iced_widget::graphics::text::Paragraph;
 use iced_widget::text_input;
 use llm_schema::Role;
 
-use super::surface::Surface;
 use crate::tree::WidgetNode;
 
 /// The most pixels between an icon and its label.
@@ -51,10 +50,7 @@ pub(super) fn answer(operation: &mut dyn Operation, answers: Questions) {
 
 /// Makes buttons of the foreign texts and icons of `window` that take clicks, and empties the
 /// foreign inputs that gave their placeholder for their value. Tells whether it had to ask the view.
-pub(super) fn complete<Message>(
-    window: &mut WidgetNode,
-    surface: &mut dyn Surface<Message>,
-) -> bool {
+pub(super) fn complete(window: &mut WidgetNode, operate: impl FnOnce(&mut dyn Operation)) -> bool {
     let areas = inputs(window);
     let is_arrow = |widget: &WidgetNode| {
         is_sign(&widget.node.name) && areas.iter().any(|it| widget.bounds().is_within(it))
@@ -81,7 +77,7 @@ pub(super) fn complete<Message>(
     }
 
     let mut inquiry = Inquiry(Some(questions));
-    surface.operate(&mut inquiry);
+    operate(&mut inquiry);
     let Questions { points, inputs } = inquiry.0.unwrap_or_default();
 
     visit(window, &mut |widget| {

@@ -40,6 +40,6 @@ pub(super) fn read<Message>(
 
     let send = || drop(surface.update(&frame.event(), frame.cursor));
     let mut window = probe::strays(reader, None, send).into_window();
-    foreign::complete(&mut window, surface);
+    foreign::complete(&mut window, |inquiry| surface.operate(inquiry));
     window
 }

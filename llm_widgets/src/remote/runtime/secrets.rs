@@ -7,16 +7,18 @@ use llm_schema::wire::{MASK, Redactor, Secret};
 use llm_schema::{Refusal, Text};
 use serde_json::Value;
 
-use crate::tree::WidgetNode;
+use crate::tree::{WidgetData, WidgetNode};
 
-/// A secure value shorter than this is masked only where it is a whole string. Within other text
-/// it is most likely there by chance.
+/// A shorter value is most likely within other text by chance.
 const SHORTEST_EMBEDDED: usize = 4;
 
 #[derive(Default)]
 pub(crate) struct Secrets {
     /// The declared secrets, and what edits have left of them.
     redactor: Redactor,
+    /// Those, and what secure inputs have held. The client has typed that itself and may check
+    /// where it shows, so the screen keeps it until a driver writes that down.
+    all: Redactor,
     /// What secure inputs have held, both as it is and as `Debug` escapes it.
     concealed: BTreeSet<String>,
     /// The value of each plain input that held some of a secret at the last reading.
@@ -27,6 +29,7 @@ impl Secrets {
     pub fn declare(&mut self, secrets: &[Secret]) {
         for secret in secrets {
             self.redactor.declare(secret);
+            self.all.declare(secret);
         }
     }
 
@@ -34,14 +37,20 @@ impl Secrets {
     pub fn conceal(&mut self, value: &str) {
         if !value.is_empty() && !self.concealed.contains(value) {
             self.concealed.extend([value.to_owned(), escaped(value)]);
+            self.all.hide(value);
         }
     }
 
     /// Learns a text that was copied, which may be a part of a secret.
     pub fn copied(&mut self, text: &str) {
         if self.tainted.iter().any(|value| value.contains(text)) && self.text(text) == text {
-            self.redactor.hide(text);
+            self.hide(text);
         }
+    }
+
+    fn hide(&mut self, remnant: &str) {
+        self.redactor.hide(remnant);
+        self.all.hide(remnant);
     }
 
     /// The characters that `text` stands for.
@@ -71,16 +80,36 @@ impl Secrets {
                 if let Some(message) = &mut widget.message {
                     *message = self.message(message);
                 }
-                let node = &mut widget.node;
-                if let Some(value) = node.value.as_mut().filter(|it| self.is_short_remnant(it)) {
-                    MASK.clone_into(value);
+                if !self.redactor.is_empty() {
+                    self.mask_node(widget);
                 }
-                for text in node.texts_mut().filter(|_| !self.redactor.is_empty()) {
-                    *text = self.redactor.text(text);
-                }
-                node.id.retain(|c| c != '$');
             });
         }
+    }
+
+    /// Masks the texts of `widget`, and keeps for checks what a mask stands for.
+    fn mask_node(&self, widget: &mut WidgetData) {
+        let node = &mut widget.node;
+        let has_remnant = node.value.as_ref().is_some_and(|value| self.is_short_remnant(value));
+        if !has_remnant && node.texts_mut().all(|text| text.is_empty() || self.text(text) == *text)
+        {
+            return;
+        }
+
+        let mut unmasked = node.clone();
+        for text in unmasked.texts_mut() {
+            *text = self.redactor.named(text);
+        }
+        // A secure value may begin with a declared secret, whose name would leave the rest in clear.
+        for text in node.texts_mut().filter(|text| self.text(text) != **text) {
+            *text = self.all.text(text);
+        }
+        if has_remnant {
+            node.value = Some(MASK.to_owned());
+        }
+        widget.place.unmasked = (unmasked != *node).then(|| Box::new(unmasked));
+        widget.place.legible = None;
+        node.id.retain(|c| c != '$');
     }
 
     /// Hides each value that an edit has made of one that held a secret.
@@ -92,7 +121,7 @@ impl Secrets {
             let is_whole = self.redactor.secrets().iter().any(|it| value.contains(&it.value));
             let is_remnant = !is_whole && edited.iter().any(|old| is_edit_of(old, value));
             if is_remnant {
-                self.redactor.hide(value);
+                self.hide(value);
             }
             is_whole || is_remnant || kept.contains(value)
         });
@@ -115,7 +144,7 @@ impl Secrets {
         !self.is_idle() && text.contains(MASK)
             || self.redactor.secrets().iter().any(|it| text.contains(&format!("${}", it.name)))
             || self.concealed.contains(text)
-            || self.embedded(text.to_owned()) != text
+            || self.all.text(text) != text
     }
 
     /// Masks what `Debug` wrote. Typing and erasing send each beginning of a value in a message of
@@ -131,21 +160,19 @@ impl Secrets {
             is_escaped = c == '\\' && !was_escaped;
             c == '"' && !was_escaped
         };
-        let named = self.text(message);
-        let mut parts: Vec<&str> = named.split(is_quote).collect();
+        let mut parts: Vec<&str> = message.split(is_quote).collect();
 
         for string in
             parts.iter_mut().skip(1).step_by(2).filter(|string| self.begins_hidden(string))
         {
             *string = MASK;
         }
-        self.embedded(parts.join("\""))
+        self.all.text(&parts.join("\""))
     }
 
     pub fn json(&self, value: &mut Value) {
-        let string = |text: &str| match self.text(text) {
-            named if named == text && self.begins_hidden(&escaped(text)) => MASK.to_owned(),
-            named => self.embedded(named),
+        let string = |text: &str| {
+            if self.begins_hidden(&escaped(text)) { MASK.to_owned() } else { self.all.text(text) }
         };
 
         match value {
@@ -173,26 +200,15 @@ impl Secrets {
         self.redactor.is_empty() && self.concealed.is_empty()
     }
 
+    /// Whether the escaped `string` begins a hidden value, and is no secret that has a name.
     fn begins_hidden(&self, string: &str) -> bool {
         let next =
             self.concealed.range::<str, _>((Bound::Included(string), Bound::Unbounded)).next();
+        let declared = || self.redactor.secrets().iter().map(|secret| escaped(&secret.value));
 
         !string.is_empty()
-            && (next.is_some_and(|value| value.starts_with(string))
-                || self
-                    .redactor
-                    .secrets()
-                    .iter()
-                    .any(|secret| escaped(&secret.value).starts_with(string)))
-    }
-
-    /// Masks secure values within `text`. In reverse order a value comes before its beginnings.
-    fn embedded(&self, text: String) -> String {
-        let values = self.concealed.iter().rev().filter(|value| value.len() >= SHORTEST_EMBEDDED);
-        values.fold(
-            text,
-            |text, value| if text.contains(value) { text.replace(value, MASK) } else { text },
-        )
+            && !declared().any(|value| value == string)
+            && next.cloned().into_iter().chain(declared()).any(|value| value.starts_with(string))
     }
 }
 
@@ -253,6 +269,16 @@ mod tests {
             assert_eq!(shown(edited), MASK, "{edited}");
         }
         assert_eq!(shown("Ada"), "Ada");
+    }
+
+    #[test]
+    fn a_secure_value_that_begins_with_a_secret_is_masked_whole() {
+        let mut secrets = Secrets::default();
+        secrets.declare(&[Secret::new("PIN", "4711")]);
+        secrets.conceal("4711-zq884vx-77");
+
+        let message = secrets.message(r#"Typed("4711-z", "4711", "?p=4711%2Dzq884vx%2D77")"#);
+        assert_eq!(message, r#"Typed("••••", "$PIN", "?p=••••")"#);
     }
 
     #[test]

@@ -4,7 +4,7 @@ use iced_widget::markdown::{
     self as native, Bullet, Catalog, Column, HeadingLevel, Item, Row, Settings, Text, Uri,
 };
 
-use super::{blocks, prose};
+use super::{prose, readable};
 
 /// How each kind of [`Item`] is shown.
 ///
@@ -65,7 +65,7 @@ where
         settings: Settings,
         bullets: &'a [Bullet],
     ) -> Element<'a, Message, Theme, Renderer> {
-        blocks::unordered_list(self, settings, bullets)
+        readable::unordered_list(Bridge::of(self), settings, bullets)
     }
 
     /// Shows a numbered list.
@@ -75,7 +75,7 @@ where
         start: u64,
         bullets: &'a [Bullet],
     ) -> Element<'a, Message, Theme, Renderer> {
-        blocks::ordered_list(self, settings, start, bullets)
+        native::ordered_list(Bridge::of(self), settings, start, bullets)
     }
 
     /// Shows a quotation.
@@ -84,7 +84,7 @@ where
         settings: Settings,
         contents: &'a [Item],
     ) -> Element<'a, Message, Theme, Renderer> {
-        blocks::quote(self, settings, contents)
+        native::quote(Bridge::of(self), settings, contents)
     }
 
     /// Shows a horizontal line.
@@ -100,7 +100,7 @@ where
         columns: &'a [Column],
         rows: &'a [Row],
     ) -> Element<'a, Message, Theme, Renderer> {
-        blocks::table(self, settings, columns, rows)
+        readable::table(Bridge::of(self), settings, columns, rows)
     }
 }
 

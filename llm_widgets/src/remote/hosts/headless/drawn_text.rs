@@ -9,12 +9,16 @@ use llm_schema::{DrawnText, Naming, Node, Rect, Role, Visibility};
 
 use super::color::{Contrasts, blend, hue};
 use super::{paint, pick_list};
-use crate::read::icon;
+use crate::read::{icon, legible};
 use crate::remote::hosts::layers::Layers;
 use crate::tree::{FAINTEST, Pen, Place, WidgetData, WidgetNode, rect, rectangle};
 
 /// The least contrast ratio at which a text can be made out at all.
 const LEAST_CONTRAST: f32 = 1.02;
+/// The least size of a font, in pixels, at which it can.
+const LEAST_SIZE: f32 = 3.0;
+/// The least opacity of a fill that tells a person that what lies under it is out of use.
+const FAINTEST_BACKDROP: f32 = 0.2;
 
 /// A widget that can have text of its own in view.
 struct Owner<'a> {
@@ -67,7 +71,8 @@ pub(super) fn add(
                 continue;
             };
 
-            let mut drawn = measure(&paragraph, set, shown, owner.scrolling);
+            let reach = owner.scrolling.reach(set, shown);
+            let mut drawn = measure(&paragraph, set, shown, reach);
             drawn.size *= transformation.scale_factor();
             drawn.layer = depth as u16;
             let (color, is_one_color) = own_color(&paragraph, *color);
@@ -77,7 +82,18 @@ pub(super) fn add(
 
             let is_faint =
                 color.a < FAINTEST || drawn.contrast.is_some_and(|it| it < LEAST_CONTRAST);
-            *owner.is_legible.get_or_insert(false) |= !(is_one_color && is_faint);
+            *owner.is_legible.get_or_insert(false) |=
+                !(is_one_color && is_faint) && drawn.size >= LEAST_SIZE;
+            if drawn.lost_width >= 1.0 || drawn.lost_height >= 1.0 || !is_one_color {
+                let name = owner.place.legible.as_ref().unwrap_or(&owner.node.name);
+                let corner = Point::ORIGIN - *position;
+                let words =
+                    legible::words(name, &paragraph, reach * transformation.inverse() + corner);
+                owner.place.legible = words.or(owner.place.legible.take());
+            }
+            owner.place.layer = Some(drawn.layer);
+            owner.place.backdrop =
+                drawn.overlay.filter(|_| drawn.overlay_opacity >= FAINTEST_BACKDROP).map(rectangle);
             owner.place.is_painted_over =
                 owner.node.role == Role::Text && is_painted_over(&drawn, layers, owner.scrolling);
             let is_bold = paragraph.font().weight != Weight::Normal;
@@ -93,18 +109,17 @@ pub(super) fn add(
         add_selections(&mut owners, layers.all, style.background_color);
     }
     for Owner { node, is_in_plain_view, is_legible, .. } in owners {
+        let has_label = node.naming == Naming::Label
+            && (matches!(node.role, Role::Text | Role::Button) || node.role.is_toggle());
         // A foreign widget may report a text that it draws by other means.
         let is_legible = is_legible.unwrap_or_else(|| {
-            (node.role, node.naming) != (Role::Text, Naming::Label)
-                || !is_in_plain_view
+            !(has_label && is_in_plain_view)
                 || is_drawn_in_view(&node.name, layers.all).unwrap_or(node.source.is_none())
         });
         match node.role {
             Role::Text if !is_legible => node.visibility = Visibility::Hidden,
-            // The label still names its button, but no check reads it.
-            Role::Button if !is_legible && is_in_plain_view && node.naming == Naming::Label => {
-                node.naming = Naming::Author;
-            }
+            // The label still names its control, but no check reads it.
+            _ if has_label && !is_legible && is_in_plain_view => node.naming = Naming::Author,
             _ => {}
         }
         if !keeps_measures {
@@ -238,44 +253,36 @@ fn owner<'o, 'a>(
         })
 }
 
-/// What a paragraph needs and loses. Its lines are `set` in a place, of which a part is `shown`.
-fn measure(
-    paragraph: &Paragraph,
-    set: Rectangle,
-    shown: Rectangle,
-    scrolling: Scrolling,
-) -> DrawnText {
-    let buffer = paragraph.buffer();
-    // Lines that do not fit in the widget's height are left out whole.
-    let lines: usize = buffer.lines.iter().map(|line| line.layout_opt().map_or(1, Vec::len)).sum();
-    let is_blank_end = buffer.lines.last().is_some_and(|line| line.text().trim().is_empty());
-    let dropped = (lines - usize::from(is_blank_end)).saturating_sub(buffer.layout_runs().count());
-    let dropped = dropped as f32 * buffer.metrics().line_height;
-
-    let lost = |(start, length): (f32, f32),
-                (shown, shown_length): (f32, f32),
-                view: Option<(f32, f32)>| {
-        let is_scrolled = |edge: f32| {
-            view.is_some_and(|(at, size)| (edge - at).abs() < 1.0 || (edge - at - size).abs() < 1.0)
+impl Scrolling {
+    /// What scrolling could show of a text that is `set` in a place, of which a part is `shown` now.
+    fn reach(self, set: Rectangle, shown: Rectangle) -> Rectangle {
+        let across = |area: Rectangle| [area.x, area.x + area.width];
+        let down = |area: Rectangle| [area.y, area.y + area.height];
+        let span = |edges: fn(Rectangle) -> [f32; 2], scrolls: bool| {
+            let view = self.view.filter(|_| scrolls).into_iter().flat_map(edges);
+            [0, 1].map(|side| {
+                let cut = edges(shown)[side];
+                let is_scrolled = view.clone().any(|edge| (cut - edge).abs() < 1.0);
+                if is_scrolled { edges(set)[side] } else { cut }
+            })
         };
-        let cuts =
-            [(shown, shown - start), (shown + shown_length, start + length - shown - shown_length)];
-        cuts.into_iter().filter(|(edge, _)| !is_scrolled(*edge)).map(|(_, cut)| cut).sum::<f32>()
-    };
-    let Scrolling { view, sideways, upright } = scrolling;
-    let view = view.unwrap_or_default();
+        let ([left, right], [top, bottom]) =
+            (span(across, self.sideways), span(down, self.upright));
+        Rectangle::new(Point::new(left, top), Size::new(right - left, bottom - top))
+    }
+}
+
+/// What a paragraph needs and loses. Its lines are `set` in a place, of which a part is `shown`, and
+/// a part within the `reach` of scrolling.
+fn measure(paragraph: &Paragraph, set: Rectangle, shown: Rectangle, reach: Rectangle) -> DrawnText {
+    let buffer = paragraph.buffer();
+    let dropped = legible::dropped_lines(paragraph) as f32 * buffer.metrics().line_height;
 
     let mut drawn = DrawnText::default();
     drawn.bounds = rect(Rectangle::new(set.position(), Size::new(set.width, set.height + dropped)));
     drawn.drawn = rect(shown);
-    drawn.lost_width =
-        lost((set.x, set.width), (shown.x, shown.width), sideways.then_some((view.x, view.width)));
-    drawn.lost_height = dropped
-        + lost(
-            (set.y, set.height),
-            (shown.y, shown.height),
-            upright.then_some((view.y, view.height)),
-        );
+    drawn.lost_width = (set.width - reach.width).max(0.0);
+    drawn.lost_height = dropped + (set.height - reach.height).max(0.0);
     drawn.size = paragraph.size().0;
     drawn.is_code = paragraph.font().family == Family::Monospace;
     drawn.lacks_icon = buffer.layout_runs().any(|run| {

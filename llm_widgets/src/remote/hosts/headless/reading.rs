@@ -38,7 +38,7 @@ pub(super) fn read<P: Program + 'static>(
 
     paint::add(&mut window, Layers::of(&mut view.window.renderer));
     checkboxes::add(&mut window, Layers::of(&mut view.window.renderer).all);
-    let has_asked = foreign::complete(&mut window, view);
+    let has_asked = foreign::complete(&mut window, |inquiry| view.operate(inquiry));
     if has_asked {
         redraw_overlays(view, look);
     }
