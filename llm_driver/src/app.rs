@@ -7,7 +7,6 @@ mod desktop;
 #[cfg(test)]
 pub(crate) mod fake;
 mod flags;
-mod group;
 mod home;
 mod launch;
 mod link;
@@ -15,7 +14,6 @@ mod options;
 mod output;
 mod package;
 mod process;
-mod sandbox;
 #[cfg(test)]
 mod script;
 mod session;
@@ -37,6 +35,7 @@ use std::{env, thread};
 use llm_schema::wire;
 
 use crate::error::{Result, bail};
+use crate::os::sandbox;
 
 /// How to get an app. One `App` can [`start`](Self::start) any number of sessions, on any thread.
 ///
@@ -183,7 +182,7 @@ impl App {
         self
     }
 
-    /// Fails if steps that no person has read would run with no sandbox, unless that was asked for.
+    /// Fails if the app would run with no sandbox, unless that was asked for.
     pub(crate) fn require_sandbox(&self) -> Result<()> {
         match sandbox::lack()
             .filter(|_| matches!(self.address, Address::Program(_)) && !self.launch.no_sandbox)

@@ -10,6 +10,7 @@ use backon::{BlockingRetryable, ConstantBuilder};
 use encoding_rs::{Encoding, UTF_8};
 
 use crate::error::{Context, Error, Result};
+use crate::os;
 
 /// The most bytes in a scenario file, a trace or a config file.
 const LARGEST: u64 = 4 << 20;
@@ -48,9 +49,10 @@ pub fn replace(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
         file.write_all(contents.as_ref())?;
         file.commit()
     };
-    // Windows refuses while the old file is open, as it is for a moment in a virus scanner.
-    let is_busy =
-        |error: &io::Error| cfg!(windows) && error.kind() == io::ErrorKind::PermissionDenied;
     let pauses = ConstantBuilder::new().with_delay(Duration::from_millis(50)).with_max_times(20);
-    write.retry(pauses).when(is_busy).call().cannot(format_args!("write {}", path.display()))
+    write
+        .retry(pauses)
+        .when(os::files::is_transient)
+        .call()
+        .cannot(format_args!("write {}", path.display()))
 }

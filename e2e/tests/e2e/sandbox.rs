@@ -1,5 +1,11 @@
 //! What a launched app can reach.
 
+mod files;
+mod processes;
+mod sockets;
+mod stage;
+mod systems;
+
 use std::fs;
 use std::net::TcpListener;
 

@@ -7,33 +7,19 @@ use std::{env, fs, io};
 use llm_schema::environment::DESKTOP;
 
 use super::LaunchOptions;
+use crate::os;
 
 /// The folder in which the stand-ins are, and leave their files.
 pub(super) struct Desktop(PathBuf);
 
 impl Desktop {
     /// With `is_real`, links are also opened for real.
-    #[cfg(unix)]
     pub fn create(folder: PathBuf, is_real: bool) -> io::Result<Self> {
-        use std::os::unix::fs::PermissionsExt;
-
-        let script = folder.join("bin/zenity");
-        fs::create_dir_all(folder.join("bin"))?;
-        fs::write(&script, include_str!("../../templates/desktop.sh"))?;
-        fs::set_permissions(&script, fs::Permissions::from_mode(0o700))?;
-        for name in ["xdg-open", if cfg!(target_os = "macos") { "open" } else { "gio" }] {
-            fs::hard_link(&script, script.with_file_name(name))?;
-        }
-        nix::unistd::mkfifo(&folder.join("answer"), nix::sys::stat::Mode::S_IRWXU)?;
+        os::files::create_stand_ins(&folder)?;
         if is_real {
             fs::write(folder.join("real"), "")?;
         }
         Ok(Self(folder))
-    }
-
-    #[cfg(not(unix))]
-    pub fn create(folder: PathBuf, _is_real: bool) -> io::Result<Self> {
-        fs::create_dir(&folder).map(|()| Self(folder))
     }
 
     /// Puts the stand-ins first on the `PATH`, and hides what `launch` has not asked for.

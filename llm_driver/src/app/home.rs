@@ -11,19 +11,7 @@ use super::LaunchOptions;
 use super::desktop::Desktop;
 use crate::cleanup::Cleanup;
 use crate::error::{Context, Result};
-use crate::os::Watch;
-
-/// The variables that lead to a user's files, and their places within a home.
-#[cfg(unix)]
-const PLACES: &[(&str, &str)] = &[
-    ("XDG_CACHE_HOME", ".cache"),
-    ("XDG_CONFIG_HOME", ".config"),
-    ("XDG_DATA_HOME", ".local/share"),
-    ("XDG_STATE_HOME", ".local/state"),
-];
-#[cfg(windows)]
-const PLACES: &[(&str, &str)] =
-    &[("APPDATA", r"AppData\Roaming"), ("LOCALAPPDATA", r"AppData\Local")];
+use crate::os::files::{HOME_PLACES, HOME_VARIABLES, Scratch};
 
 /// The files of one app, which outlast a `reopen`. No file that one run saves can change the next.
 pub(super) struct Home {
@@ -39,26 +27,19 @@ impl Home {
     pub fn new(launch: &LaunchOptions) -> Result<Self> {
         const MAKE: &str = "make a home for the app in the temporary folder";
 
-        let mut builder = tempfile::Builder::new();
-        // On Windows the folder is within the user's profile, whose permissions it inherits.
-        #[cfg(unix)]
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-        let root =
-            builder.prefix(llm_schema::environment::LAUNCH_FOLDER).tempdir().cannot(MAKE)?.keep();
-        let (watch, doomed) =
-            (Watch::new(root.file_name().unwrap_or_default().display().to_string()), root.clone());
-        let _removal = Cleanup::new(move || {
-            remove(&doomed);
-            drop(watch);
-        });
+        let scratch = Scratch::new(llm_schema::environment::LAUNCH_FOLDER).cannot(MAKE)?;
+        let root = scratch.path().to_owned();
+        let _removal = Cleanup::new(move || drop(scratch));
 
         let path = if launch.has_fresh_home() {
             root.join("home")
         } else {
             env::home_dir().unwrap_or_default()
         };
-        let places =
-            PLACES.iter().filter(|_| launch.has_fresh_home()).map(|(_, place)| path.join(place));
+        let places = HOME_PLACES
+            .iter()
+            .filter(|_| launch.has_fresh_home())
+            .map(|(_, place)| path.join(place));
         places.chain([root.join("tmp")]).try_for_each(fs::create_dir_all).cannot(MAKE)?;
         if let Some(folder) = &launch.fixture {
             copy(folder, &path).cannot(format_args!("copy the fixture {}", folder.display()))?;
@@ -71,8 +52,8 @@ impl Home {
     pub fn move_in(&self, command: &mut Command, launch: &LaunchOptions) {
         let home = &self.path;
         if launch.has_fresh_home() {
-            command.env("HOME", home).envs(cfg!(windows).then_some(("USERPROFILE", home)));
-            command.envs(PLACES.iter().map(|(name, place)| (name, home.join(place))));
+            command.envs(HOME_VARIABLES.iter().map(|name| (name, home)));
+            command.envs(HOME_PLACES.iter().map(|(name, place)| (name, home.join(place))));
         }
         if !launch.no_sandbox {
             command.env("TMPDIR", self.root.join("tmp"));
@@ -119,15 +100,6 @@ impl Home {
             )))
         }
     }
-}
-
-/// Removes a folder, even if some within it are closed to their owner, as an overlay leaves them.
-fn remove(root: &Path) {
-    #[cfg(unix)]
-    if fs::remove_dir_all(root).is_err() {
-        let _ = Command::new("chmod").args(["-R", "u+rwX"]).arg(root).output();
-    }
-    let _ = fs::remove_dir_all(root);
 }
 
 fn keep_real(command: &mut Command, name: &str, place: &str) {

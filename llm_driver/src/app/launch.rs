@@ -16,7 +16,7 @@ use tokio::time::timeout;
 use super::connection::{self, Connection};
 use super::home::Home;
 use super::process::{ADOPT, EXIT_TIMEOUT, Process};
-use super::{Address, App, LaunchOptions, sandbox};
+use super::{Address, App, LaunchOptions};
 use crate::error::{Context, Result, bail};
 use crate::model;
 use crate::text::last_output;
@@ -32,6 +32,7 @@ pub(super) async fn launch(app: &App, home: &Home) -> Result<(Connection, Proces
     let App { address: Address::Program(program), launch, .. } = app else {
         bail!("no program was named")
     };
+    app.require_sandbox()?;
     let token = Token::random().cannot("make a token")?;
     let listener =
         TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await.cannot("listen on loopback")?;
@@ -100,7 +101,7 @@ fn cargo_run(cargo: &Path, launch: &LaunchOptions) -> Result<Command> {
 fn command(program: &Path, launch: &LaunchOptions, home: &Home) -> Result<Command> {
     let mut command = Command::new(program);
     command.args(&launch.args);
-    if is_cargo(program) && !launch.no_sandbox && sandbox::lack().is_none() {
+    if is_cargo(program) && !launch.no_sandbox {
         command = cargo_run(program, launch)?;
     }
     home.move_in(&mut command, launch);

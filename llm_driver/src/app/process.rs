@@ -1,6 +1,5 @@
 //! The process of a launched app.
 
-use std::fs;
 use std::path::PathBuf;
 use std::process::{Command, ExitStatus, Stdio};
 use std::sync::Arc;
@@ -16,12 +15,11 @@ use llm_schema::{Ending, Note, NoteKind, Status};
 use tokio::net::TcpStream;
 
 use super::LaunchOptions;
-use super::group::Group;
 use super::home::Home;
 use super::output::Output;
-use super::sandbox::{self, Attempts};
 use crate::cleanup::Cleanup;
 use crate::error::{Context, Error, Result, bail};
+use crate::os::{self, Access, Attempts, Group, sandbox};
 use crate::text::last_output;
 
 /// How long a process may take to end once its connection has closed.
@@ -61,10 +59,10 @@ impl Process {
             (command.get_program().display().to_string(), Attempts::default());
         let output = Output::capture(command.stdin(Stdio::null()), token.clone())
             .cannot("capture the app's output")?;
-        let spawned = if launch.no_sandbox || sandbox::lack().is_some() {
+        let spawned = if launch.no_sandbox {
             Group::spawn(&mut command)
         } else {
-            sandbox::spawn(&mut command, launch, home, launcher, &attempts)
+            sandbox::spawn(&mut command, access(launch, home, launcher), &attempts)
         };
         let (mut child, group) = match spawned {
             Ok(spawned) => spawned,
@@ -137,7 +135,7 @@ impl Process {
 
     /// Fails if the crash in a first outcome is the machine's fault, and no finding about the app.
     pub fn check_boot(&mut self, status: &Status) -> Result<()> {
-        self.executable = fs::read_link(format!("/proc/{}/exe", self.id)).ok();
+        self.executable = os::executable(self.id);
 
         if let Status::Ended(Ending::Crashed { message, .. }) = status
             && self.has_window
@@ -166,6 +164,19 @@ impl Process {
 impl Drop for Process {
     fn drop(&mut self) {
         self.end();
+    }
+}
+
+fn access(launch: &LaunchOptions, home: &Home, driver_port: u16) -> Access {
+    let real_home = (!launch.has_fresh_home()).then_some(&home.path);
+    Access {
+        root: home.root.clone(),
+        writable: launch.allow_write.iter().chain(real_home).cloned().collect(),
+        driver_port,
+        network: launch.allow_net,
+        display: launch.has_display(),
+        desktop: launch.desktop,
+        keyring: real_home.is_some(),
     }
 }
 

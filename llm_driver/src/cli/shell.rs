@@ -11,7 +11,7 @@ use super::print::{self, Printer};
 use crate::error::{Context, Result};
 use crate::interactive::{AppHandle, SessionFile, daemon};
 use crate::report::Verdict;
-use crate::text;
+use crate::{os, text};
 
 /// Set for the copy of `start` that stays behind as the daemon.
 const DAEMON: &str = "LLM_DRIVER_DAEMON";
@@ -128,7 +128,7 @@ impl Start {
 
         let mut command = Command::new(env::current_exe().cannot("find llm-driver")?);
         command.args(env::args_os().skip(1)).env(DAEMON, "1");
-        detach(command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null()));
+        os::detach(command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null()));
         let stdout = command.spawn().cannot("run llm-driver")?.stdout;
         let line =
             stdout.and_then(|it| BufReader::new(it).lines().next()?.ok()).unwrap_or_default();
@@ -136,30 +136,6 @@ impl Start {
             .cannot("hear from the process that keeps the app open")??;
 
         self.printer.show(&AppHandle::daemon(name.file()))
-    }
-}
-
-#[cfg(unix)]
-fn detach(command: &mut Command) {
-    std::os::unix::process::CommandExt::process_group(command, 0);
-}
-
-#[cfg(windows)]
-#[expect(unsafe_code, reason = "stable Rust cannot keep a child from inheriting a handle")]
-fn detach(command: &mut Command) {
-    use std::io::{stderr, stdin, stdout};
-    use std::os::windows::io::AsRawHandle;
-
-    use windows_sys::Win32::Foundation::{HANDLE_FLAG_INHERIT, SetHandleInformation};
-    use windows_sys::Win32::System::Threading::CREATE_NO_WINDOW;
-
-    // With no console at all, the app would open one on the desktop.
-    std::os::windows::process::CommandExt::creation_flags(command, CREATE_NO_WINDOW);
-
-    // Whoever reads this command's output would otherwise wait until the daemon ends.
-    for handle in [stdin().as_raw_handle(), stdout().as_raw_handle(), stderr().as_raw_handle()] {
-        // SAFETY: The call only changes a flag of the handle, and fails if there is no such handle.
-        unsafe { SetHandleInformation(handle, HANDLE_FLAG_INHERIT, 0) };
     }
 }
 

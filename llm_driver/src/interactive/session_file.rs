@@ -1,6 +1,6 @@
 //! The files by which a later command finds an app that was kept open.
 
-use std::fs::{self, DirBuilder, File, TryLockError};
+use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};
 use std::net::SocketAddr;
 use std::path::PathBuf;
@@ -10,6 +10,7 @@ use llm_schema::stable_hash;
 use serde::{Deserialize, Serialize};
 
 use crate::files::config::Config;
+use crate::os;
 
 /// One name that an app can be open under, in one project.
 ///
@@ -34,12 +35,7 @@ impl SessionFile {
         let base = dirs::runtime_dir().or_else(dirs::cache_dir);
         let folder =
             base.ok_or(io::Error::other("this user has no home folder"))?.join("llm-driver");
-
-        let mut builder = DirBuilder::new();
-        // On Windows the folder is within the user's profile, whose permissions it inherits.
-        #[cfg(unix)]
-        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-        builder.recursive(true).create(&folder).map(|()| folder)
+        os::files::create_private_folder(&folder).map(|()| folder)
     }
 
     /// The apps that are open, in any project.
@@ -99,9 +95,7 @@ impl SessionFile {
     }
 
     fn create(&self, extension: &str) -> io::Result<File> {
-        let mut options = File::options();
-        #[cfg(unix)]
-        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+        let mut options = os::files::private_options();
         options.write(true).create(true).truncate(true).open(self.path(extension)?)
     }
 

@@ -1,17 +1,28 @@
 //! Clears away apps and their homes if the driver is killed, which no code of its own can do.
 //!
 //! A shell reads the current list from a pipe, and acts on the last one when the pipe closes.
-//! Windows ends a job with its owner, and needs none.
 
 use std::collections::BTreeSet;
 use std::io::Write;
+use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
 use std::sync::{LazyLock, Mutex, PoisonError};
 
-const SCRIPT: &str = r#"while read -r line; do last=$line; done
-for it in $last; do case $it in -*) kill -s KILL -- "$it";; *) chmod -R u+rwX -- "./$it"; rm -rf -- "./$it";; esac; done"#;
+const SCRIPT: &str = r#"
+while read -r line; do last=$line; done
+for item in $last; do
+    case $item in
+    +*) for limits in $(grep -ls "^Max file locks  *${item#+} " /proc/[0-9]*/limits); do
+            process=${limits%/limits}
+            kill -s KILL "${process#/proc/}"
+        done ;;
+    -*) kill -s KILL -- "$item" ;;
+    *) chmod -R u+rwX -- "./$item"; rm -rf -- "./$item" ;;
+    esac
+done"#;
 
-/// A process group, as `-ID`, or the name of a folder in the temporary one, until this is dropped.
+/// An item of the list, until this is dropped: the processes with a mark as `+MARK`, a process
+/// group as `-ID`, or the name of a folder in the temporary one.
 pub struct Watch(String);
 
 impl Watch {
@@ -32,8 +43,7 @@ fn update(change: impl FnOnce(&mut BTreeSet<String>) -> bool) {
         let mut shell = Command::new("/bin/sh");
         shell.args(["-c", SCRIPT]).current_dir(std::env::temp_dir());
         shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(&mut shell, 0);
+        shell.process_group(0);
         Mutex::new((BTreeSet::new(), shell.spawn().ok()))
     });
 

@@ -1,0 +1,85 @@
+//! Files and folders on Unix.
+
+use std::fs::{self, DirBuilder, File, OpenOptions, Permissions};
+use std::io;
+use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt, PermissionsExt};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use nix::sys::stat::Mode;
+
+use super::watchdog::Watch;
+
+/// The variables that name a user's home.
+pub const HOME_VARIABLES: &[&str] = &["HOME"];
+
+/// The variables that lead to a user's files, and their places within a home.
+pub const HOME_PLACES: &[(&str, &str)] = &[
+    ("XDG_CACHE_HOME", ".cache"),
+    ("XDG_CONFIG_HOME", ".config"),
+    ("XDG_DATA_HOME", ".local/share"),
+    ("XDG_STATE_HOME", ".local/state"),
+];
+
+/// The programs by which an app opens a link.
+const OPENERS: [&str; 2] = ["xdg-open", if cfg!(target_os = "macos") { "open" } else { "gio" }];
+
+/// A temporary folder that only this user can enter. It is removed when this is dropped, or when
+/// the driver is killed.
+pub struct Scratch {
+    path: PathBuf,
+    _watch: Watch,
+}
+
+impl Scratch {
+    pub fn new(prefix: &str) -> io::Result<Self> {
+        let mut builder = tempfile::Builder::new();
+        let path =
+            builder.prefix(prefix).permissions(Permissions::from_mode(0o700)).tempdir()?.keep();
+        let name = path.file_name().unwrap_or_default().display().to_string();
+        Ok(Self { path, _watch: Watch::new(name) })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+}
+
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        // An overlay leaves folders that are closed to their owner.
+        if fs::remove_dir_all(&self.path).is_err() {
+            let _ = Command::new("chmod").args(["-R", "u+rwX"]).arg(&self.path).output();
+            let _ = fs::remove_dir_all(&self.path);
+        }
+    }
+}
+
+/// Makes `folder` with its parents, for this user alone.
+pub fn create_private_folder(folder: &Path) -> io::Result<()> {
+    DirBuilder::new().recursive(true).mode(0o700).create(folder)
+}
+
+/// The options that create a file for this user alone.
+pub fn private_options() -> OpenOptions {
+    let mut options = File::options();
+    options.mode(0o600);
+    options
+}
+
+/// Whether a failure to replace a file may pass by itself.
+pub fn is_transient(_: &io::Error) -> bool {
+    false
+}
+
+/// Fills `folder/bin` with stand-ins for the programs that open a link or show a dialog.
+pub fn create_stand_ins(folder: &Path) -> io::Result<()> {
+    let script = folder.join("bin/zenity");
+    fs::create_dir_all(folder.join("bin"))?;
+    fs::write(&script, include_str!("../../../templates/desktop.sh"))?;
+    fs::set_permissions(&script, Permissions::from_mode(0o700))?;
+    for name in OPENERS {
+        fs::hard_link(&script, script.with_file_name(name))?;
+    }
+    Ok(nix::unistd::mkfifo(&folder.join("answer"), Mode::S_IRWXU)?)
+}

@@ -1,0 +1,48 @@
+//! Files and folders on Windows. All are within the user's profile, whose permissions they inherit.
+
+use std::fs::{self, File, OpenOptions};
+use std::io;
+use std::path::Path;
+
+use tempfile::TempDir;
+
+/// The variables that name a user's home.
+pub const HOME_VARIABLES: &[&str] = &["HOME", "USERPROFILE"];
+
+/// The variables that lead to a user's files, and their places within a home.
+pub const HOME_PLACES: &[(&str, &str)] =
+    &[("APPDATA", r"AppData\Roaming"), ("LOCALAPPDATA", r"AppData\Local")];
+
+/// A temporary folder, which is removed when this is dropped.
+pub struct Scratch(TempDir);
+
+impl Scratch {
+    pub fn new(prefix: &str) -> io::Result<Self> {
+        TempDir::with_prefix(prefix).map(Self)
+    }
+
+    pub fn path(&self) -> &Path {
+        self.0.path()
+    }
+}
+
+/// Makes `folder` with its parents, for this user alone.
+pub fn create_private_folder(folder: &Path) -> io::Result<()> {
+    fs::create_dir_all(folder)
+}
+
+/// The options that create a file for this user alone.
+pub fn private_options() -> OpenOptions {
+    File::options()
+}
+
+/// Whether a failure to replace a file may pass by itself. Windows refuses while the old file is
+/// open, as it is for a moment in a virus scanner.
+pub fn is_transient(error: &io::Error) -> bool {
+    error.kind() == io::ErrorKind::PermissionDenied
+}
+
+/// Makes `folder` alone: an app on Windows opens links and dialogs without another program.
+pub fn create_stand_ins(folder: &Path) -> io::Result<()> {
+    fs::create_dir(folder)
+}
