@@ -19,15 +19,17 @@ pub(super) fn is_foreign(file: &Metadata) -> bool {
 /// Makes `copy` like `original`. A folder's copy is empty, since an overlay merges the two.
 pub(super) fn copy(original: &Path, copy: &Path) -> io::Result<()> {
     let (file, parent) = (original.symlink_metadata()?, copy.parent().unwrap_or(copy));
-    let parent_mode = parent.metadata()?.permissions();
+    let parent_before = parent.metadata()?;
 
     fs::set_permissions(parent, Permissions::from_mode(0o700))?;
     let made = if file.is_dir() { fs::create_dir(copy) } else { duplicate(original, copy) };
-    fs::set_permissions(parent, parent_mode)?;
+    set_times(parent, &parent_before)?;
+    fs::set_permissions(parent, parent_before.permissions())?;
     made?;
     if file.is_symlink() {
         return Ok(());
     }
+    set_times(copy, &file)?;
 
     let rights =
         [(AccessFlags::R_OK, 0o400), (AccessFlags::W_OK, 0o200), (AccessFlags::X_OK, 0o100)];
