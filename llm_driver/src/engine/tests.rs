@@ -73,7 +73,7 @@ fn a_check_on_an_app_that_has_quit_fails() {
 /// Shows "Saved" after a click, and what `later` gives once time has passed.
 fn saver(later: fn() -> View) -> App {
     App::scripted(move |_, actions| match actions {
-        [] => screen("Hi"),
+        [] | [Action::Wait(_)] => screen("Hi"),
         [.., Action::Wait(_)] => later(),
         _ => screen("Saved"),
     })

@@ -14,7 +14,7 @@ use crate::app::fake::node;
 use crate::report::{Kind, Report, Verdict};
 
 fn explore(app: &App, options: Options) -> Report {
-    let options = Options { steps: options.steps.or(NonZeroUsize::new(150)), ..options };
+    let options = Options { steps: options.steps.or(NonZeroUsize::new(500)), ..options };
     Explorer::new(&options).unwrap().run(app).unwrap().0
 }
 
@@ -49,7 +49,7 @@ fn a_crash_some_steps_deep_is_found_and_shrunk() {
     let crash = report.findings.iter().find(|finding| finding.kind == Kind::Crash).unwrap();
 
     assert_eq!(crash.steps, ["click #next", "click #next", "click #print"]);
-    assert_eq!((report.verdict(), report.stats.steps), (Verdict::Failed, 150));
+    assert_eq!((report.verdict(), report.stats.steps), (Verdict::Failed, 500));
 }
 
 #[test]
