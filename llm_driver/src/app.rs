@@ -183,7 +183,7 @@ impl App {
     }
 
     /// Fails if the app would run with no sandbox, unless that was asked for.
-    pub(crate) fn require_sandbox(&self) -> Result<()> {
+    fn require_sandbox(&self) -> Result<()> {
         match sandbox::lack()
             .filter(|_| matches!(self.address, Address::Program(_)) && !self.launch.no_sandbox)
         {
@@ -201,7 +201,7 @@ impl App {
             || launch.allow_net
             || launch.desktop
             || !launch.allow_write.is_empty();
-        !is_open && self.can_replay() && self.require_sandbox().is_ok()
+        !is_open && self.can_replay()
     }
 
     /// A replay proves something only from a fresh start, and must not redo steps in the user's home.

@@ -100,7 +100,6 @@ impl Explorer {
     /// Explores `app`, and then confirms and shrinks what the rules have seen. The second result
     /// tells whether the report was saved.
     pub fn run(&self, app: &App) -> Result<(Report, Result<()>)> {
-        app.require_sandbox()?;
         let Campaign { options, rules, opening, folder, progress, .. } = &self.campaign;
         let (started, fail_on) = (Instant::now(), options.fail_on);
         let mut app = opening.launch(&opening.reading(app), &self.config)?;

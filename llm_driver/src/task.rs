@@ -88,9 +88,6 @@ impl Task {
     pub(crate) fn play(&self, app: &App, is_verbose: bool) -> Result<(Report, String, Result<()>)> {
         let Setup { options, rules, folder, client, prompts, .. } = &self.setup;
         let goal = self.goal.clone().map_or_else(|| prompts.render("roam.md", ().into()), Ok)?;
-        if client.is_some() {
-            app.require_sandbox()?;
-        }
         let mut app = app.clone();
         app.options.with_messages = self.format.shows_messages();
 

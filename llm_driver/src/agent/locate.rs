@@ -22,7 +22,6 @@ pub fn ask(
     action: &Action,
     locator: Option<&Locator>,
 ) -> Result<Option<usize>> {
-    player.session.app.require_sandbox()?;
     let screen = player.screen().clone();
     let context = context! {
         action => action.without_input().to_string(),

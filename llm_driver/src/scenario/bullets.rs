@@ -280,7 +280,6 @@ impl<'a> Bullets<'a> {
     ) -> Result<bool> {
         let Scenario { title, notes, bullets, places, persona, .. } = self.scenario;
         let persona = persona.as_deref().or(self.suite.options.run.persona.as_deref());
-        player.session.app.require_sandbox()?;
         let client = self.client("to work it out")?;
         let agent = match &mut self.agent {
             Some(agent) => agent,
