@@ -59,21 +59,12 @@ impl Reading {
     /// Replaces what was read before with the trees of `roots`.
     pub fn renew(&mut self, roots: impl IntoIterator<Item = WidgetNode>, ids: &mut Ids) {
         let Self { screen: before, places, cache, spares, cover } = self;
-        let Flat { mut screen, spans, names_hold } =
+        let Flat { mut screen, spans } =
             flatten(roots, before, spares.patch(before), places, cache);
 
         cover.mark(&mut screen, places, &spans);
-        if names_hold {
-            for span in spans {
-                let (node, old) = (screen.node_mut(span.start), &before[span.start]);
-                node.name.clone_from(&old.name);
-                node.id.clone_from(&old.id);
-                node.naming = old.naming;
-            }
-        } else {
-            ids.names.assign(&mut screen, places);
-            ids.assign(&mut screen, places);
-        }
+        ids.names.assign(&mut screen, places);
+        ids.assign(&mut screen, places);
         screen.share_with(before);
         *before = screen;
     }

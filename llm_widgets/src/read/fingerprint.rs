@@ -77,7 +77,6 @@ impl Fingerprint<'_> {
             layout, blocks, takes_wheel, grip, is_item, is_listed, is_vertical, purpose, types,
             legible, unmasked: _, layer: _, backdrop: _, is_popup: _,
             visible: _, scroll: _, window: _, is_painted_over: _, is_wrapped: _, message: _, id: _,
-            naming_hash: _,
         } = place;
 
         self.is_void |= owner.is_some() || concealed.is_some() || transformation.is_some();
@@ -148,7 +147,6 @@ impl Operation for Fingerprint<'_> {
         } else if let Some(widget) = state.downcast_mut().and_then(|Open(widget)| widget.take()) {
             self.report(Report::Wrapper, None, bounds);
             self.widget(&widget);
-            widget.recycle();
         } else if state.is::<Close>() {
             Report::End.hash(&mut self.hasher);
         }

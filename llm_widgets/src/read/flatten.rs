@@ -1,11 +1,9 @@
 //! Lays trees of widgets out as a screen, around the rows that are kept from the last one.
 
-use std::hash::{Hash, Hasher};
 use std::mem;
 use std::ops::Range;
 
-use llm_schema::{Node, Patch, Screen};
-use rustc_hash::FxHasher;
+use llm_schema::{Patch, Screen};
 
 use super::{Place, RowCache, WidgetData, WidgetNode, message};
 use crate::tree::Row;
@@ -15,8 +13,6 @@ pub(super) struct Flat {
     pub screen: Screen,
     /// Each node that was read and each run of kept rows, in order.
     pub spans: Vec<Range<usize>>,
-    /// Whether every node will get the name and the id of the one at its index on the last screen.
-    pub names_hold: bool,
 }
 
 struct Flattener<'a> {
@@ -30,7 +26,6 @@ struct Flattener<'a> {
     /// The places of the nodes since the last kept row.
     pending: Vec<Place>,
     spans: Vec<Range<usize>>,
-    names_hold: bool,
 }
 
 /// Makes a screen of `roots` with a `patch` of the one `before`, and brings `places` up to date.
@@ -50,16 +45,15 @@ pub(super) fn flatten<'a>(
         replaced: 0,
         pending: Vec::new(),
         spans: Vec::new(),
-        names_hold: true,
     };
     for root in roots {
         flattener.add(root, 0);
     }
     flattener.replace_places(before.nodes().len());
 
-    let Flattener { patch, cache, spans, names_hold, .. } = flattener;
+    let Flattener { patch, cache, spans, .. } = flattener;
     cache.end_reading();
-    Flat { screen: patch.finish(), spans, names_hold }
+    Flat { screen: patch.finish(), spans }
 }
 
 impl Flattener<'_> {
@@ -68,7 +62,7 @@ impl Flattener<'_> {
         match widget.row.take() {
             Some(Row::Kept(rows)) => {
                 self.keep(rows, depth);
-                return widget.recycle();
+                return;
             }
             Some(Row::Read(index)) => self.cache.store(index, &mut widget, start),
             None => {}
@@ -86,7 +80,6 @@ impl Flattener<'_> {
             }
             place.message = message;
         }
-        place.naming_hash = naming_hash(node, place);
 
         self.patch.push(node);
         self.pending.push(mem::take(place));
@@ -94,7 +87,6 @@ impl Flattener<'_> {
         for child in children.drain(..) {
             self.add(child, depth.saturating_add(1));
         }
-        widget.recycle();
     }
 
     fn keep(&mut self, rows: Range<usize>, depth: u16) {
@@ -110,7 +102,6 @@ impl Flattener<'_> {
                 self.patch.push(&mut moved);
             }
             self.cache.shift(rows, start);
-            self.names_hold = false;
         }
 
         self.replace_places(old.start);
@@ -122,24 +113,7 @@ impl Flattener<'_> {
     /// Puts the pending places where the old ones are that come before the old index `end`.
     fn replace_places(&mut self, end: usize) {
         let old = self.placed..self.placed + end - self.replaced;
-        let hash = |place: &Place| place.naming_hash;
-        self.names_hold &=
-            self.places[old.clone()].iter().map(hash).eq(self.pending.iter().map(hash));
-
         self.placed += self.pending.len();
         self.places.splice(old, self.pending.drain(..));
     }
-}
-
-/// A hash of all that names and ids are derived from.
-fn naming_hash(node: &Node, place: &Place) -> u64 {
-    let mut hasher = FxHasher::default();
-    (node.role, node.depth, node.naming, node.disabled, &node.source).hash(&mut hasher);
-    (&node.name, &node.id, &node.tip, &node.icon, &node.placeholder).hash(&mut hasher);
-    (node.bounds.x.to_bits(), node.bounds.width.to_bits()).hash(&mut hasher);
-    (place.is_item, &place.purpose, place.types.map(str::as_ptr), place.window).hash(&mut hasher);
-    if node.value.is_some() {
-        node.shown().for_each(|text| text.hash(&mut hasher));
-    }
-    hasher.finish()
 }

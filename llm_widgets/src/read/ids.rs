@@ -13,10 +13,10 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 
 use iced_core::window;
-use llm_schema::{Naming, Node, Role, Screen, Source};
+use llm_schema::{Naming, Node, Role, Screen, Source, stable_text};
 use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
 
-use self::words::{slug, stable_text, without_count};
+use self::words::{slug, without_count};
 use super::Place;
 use super::names::Names;
 

@@ -178,7 +178,6 @@ impl Reader {
         if !parts.is_empty() || !overlays.children.is_empty() {
             overlays::add(&mut window, &parts, mem::take(&mut overlays.children));
         }
-        overlays.recycle();
         shape::window(window, &owners)
     }
 

@@ -111,7 +111,6 @@ fn group(mut widget: WidgetNode) -> Option<WidgetNode> {
         [] | [_] if !is_named && (widget.children.is_empty() || !widget.place.blocks) => {
             let mut only = widget.children.pop();
             only.iter_mut().for_each(|only| only.slot = widget.slot);
-            widget.recycle();
             return only;
         }
         [first, second, ..] if is_beside(first.slot, second.slot) => {
@@ -158,7 +157,6 @@ fn absorb_label(widget: &mut WidgetNode) {
                 control.name.extend([&node.name, " "]);
             }
             kept.append(&mut gather(children, control, is_named));
-            child.recycle();
         }
         kept
     }

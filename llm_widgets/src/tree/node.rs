@@ -1,5 +1,3 @@
-use std::cell::RefCell;
-use std::mem;
 use std::ops::{Deref, DerefMut, Range};
 
 use iced_core::widget::Id;
@@ -18,11 +16,6 @@ pub(crate) struct Key(usize);
 /// A widget as the reader finds it. It is a box, as it is moved many times on its way into the tree.
 #[derive(Debug)]
 pub(crate) struct WidgetNode(Box<WidgetData>);
-
-thread_local! {
-    /// The memory of one reading's nodes, for the next. A step makes and drops one for each widget.
-    static SPARE: RefCell<Vec<WidgetNode>> = const { RefCell::new(Vec::new()) };
-}
 
 /// What a [`WidgetNode`] holds: a [`Node`] in the making, with its children.
 #[derive(Debug, Default)]
@@ -121,8 +114,6 @@ pub(crate) struct Place {
     pub is_vertical: bool,
     /// The id that its author gave it.
     pub id: String,
-    /// A hash of all that it adds to the names and ids of its screen.
-    pub naming_hash: u64,
     /// What a click sends, if it was asked.
     pub message: String,
     /// What its message or its file says that it is for, in words.
@@ -152,31 +143,11 @@ impl Key {
     }
 }
 
-impl WidgetData {
-    /// Forgets all, but keeps the buffers that most nodes need.
-    fn clear(&mut self) {
-        let (mut name, mut id) = (mem::take(&mut self.node.name), mem::take(&mut self.node.id));
-        let mut children = mem::take(&mut self.children);
-        name.clear();
-        id.clear();
-        children.clear();
-
-        *self = Self::default();
-        (self.node.name, self.node.id, self.children) = (name, id, children);
-    }
-}
-
 impl WidgetNode {
     pub fn new(role: Role) -> Self {
-        let mut widget = SPARE.with_borrow_mut(Vec::pop).unwrap_or_else(|| Self(Box::default()));
-        widget.clear();
+        let mut widget = Self(Box::default());
         widget.node.role = role;
         widget
-    }
-
-    /// Leaves its memory to a later [`new`](Self::new). Dropping it instead is only slower.
-    pub fn recycle(self) {
-        SPARE.with_borrow_mut(|spare| spare.push(self));
     }
 
     /// An image, which goes by `name` for want of a tooltip, although it does not show that text.

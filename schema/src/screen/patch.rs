@@ -60,7 +60,7 @@ impl Patch<'_> {
         self.length = end;
     }
 
-    /// Adds `node`, and leaves an unused one in its place, whose strings the caller may reuse.
+    /// Adds `node`, and leaves an unused one in its place.
     pub fn push(&mut self, node: &mut Node) {
         let old = self.base.nodes().get(self.length);
         self.has_new_shape |= old.is_none_or(|old| old.depth != node.depth);

@@ -1,41 +1,11 @@
 //! The part of an id that a text gives.
 
-use std::borrow::Cow;
-use std::cell::RefCell;
 use std::mem;
 
 use llm_schema::stable_hash;
-use rustc_hash::FxHashMap;
 
 /// The most bytes that one text adds to an id.
 const LONGEST_PART: usize = 32;
-/// With these bounds the remembered texts take a few megabytes.
-const MOST_TEXTS: usize = 1 << 15;
-const LONGEST_TEXT: usize = 120;
-
-/// As [`llm_schema::stable_text`], but remembers its answers. When one text of a long list changes,
-/// all others are asked for again.
-pub(super) fn stable_text(text: &str) -> Cow<'_, str> {
-    thread_local! {
-        /// Each text that has a digit, and what is left of it if that is less.
-        static KNOWN: RefCell<FxHashMap<String, Option<String>>> = RefCell::default();
-    }
-    if text.len() > LONGEST_TEXT || !text.bytes().any(|byte| byte.is_ascii_digit()) {
-        return llm_schema::stable_text(text);
-    }
-
-    KNOWN.with_borrow_mut(|known| {
-        if let Some(stable) = known.get(text) {
-            return stable.clone().map_or(Cow::Borrowed(text), Cow::Owned);
-        }
-        if known.len() == MOST_TEXTS {
-            known.clear();
-        }
-        let stable = llm_schema::stable_text(text);
-        known.insert(text.to_owned(), (stable != text).then(|| stable.to_string()));
-        stable
-    })
-}
 
 /// `Cart` of `Cart (3)`.
 pub(super) fn without_count(name: &str) -> &str {

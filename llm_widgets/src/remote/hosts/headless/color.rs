@@ -1,18 +1,6 @@
 //! Sums on colours.
 
 use iced_core::Color;
-use rustc_hash::FxHashMap;
-
-/// A screen has many texts but few pairs of colours, and each ratio takes six powers.
-#[derive(Default)]
-pub(super) struct Contrasts(FxHashMap<[[u8; 4]; 2], f32>);
-
-impl Contrasts {
-    pub fn of(&mut self, color: Color, behind: Color) -> f32 {
-        let pair = [color, behind].map(Color::into_rgba8);
-        *self.0.entry(pair).or_insert_with(|| blend(color, behind).relative_contrast(behind))
-    }
-}
 
 /// The word for a colour that has a meaning of its own.
 pub(super) fn hue(color @ Color { r, g, b, .. }: Color) -> &'static str {

@@ -7,7 +7,7 @@ use iced_tiny_skia::Layer;
 use iced_widget::graphics::text::{Paragraph, Text};
 use llm_schema::{DrawnText, Naming, Node, Rect, Role, Visibility};
 
-use super::color::{Contrasts, blend, hue};
+use super::color::{blend, hue};
 use super::{paint, pick_list};
 use crate::read::{icon, legible};
 use crate::remote::hosts::layers::Layers;
@@ -53,7 +53,6 @@ pub(super) fn add(
 ) {
     let mut owners = Vec::new();
     gather(window, Scrolling::default(), false, &mut owners);
-    let mut contrasts = Contrasts::default();
 
     for (depth, layer) in layers.all.iter().enumerate() {
         for text in layer.text.iter().flat_map(|group| group.as_slice()) {
@@ -78,7 +77,7 @@ pub(super) fn add(
             let (color, is_one_color) = own_color(&paragraph, *color);
             let behind = backdrop(&mut drawn, layers.all, style.background_color);
             drawn.opacity = color.a;
-            drawn.contrast = behind.map(|behind| contrasts.of(color, behind));
+            drawn.contrast = behind.map(|behind| blend(color, behind).relative_contrast(behind));
 
             let is_faint =
                 color.a < FAINTEST || drawn.contrast.is_some_and(|it| it < LEAST_CONTRAST);

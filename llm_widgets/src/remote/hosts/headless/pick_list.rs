@@ -1,14 +1,9 @@
 //! Measures the option that a closed pick list shows, which iced draws without measuring it.
 
-use std::cell::RefCell;
-
 use iced_core::text::{self, Paragraph as _};
 use iced_core::{Font, Pixels, Size, Transformation, alignment};
 use iced_widget::graphics::text::{Paragraph, Text};
 use llm_schema::{DrawnText, Node, Rect};
-use rustc_hash::FxHashMap;
-
-const MOST_WIDTHS: usize = 1024;
 
 /// How `text`, drawn under `transformation`, fits into `list`, if it is the option that it shows.
 pub(super) fn measure(
@@ -39,26 +34,16 @@ pub(super) fn measure(
 }
 
 fn width(content: &str, size: Pixels, font: Font, shaping: text::Shaping) -> f32 {
-    thread_local!(static WIDTHS: RefCell<FxHashMap<(String, u32, Font), f32>> = RefCell::default());
-
-    let shape = || {
-        let paragraph = Paragraph::with_text(text::Text {
-            content,
-            bounds: Size::INFINITE,
-            size,
-            line_height: text::LineHeight::default(),
-            font,
-            align_x: text::Alignment::Default,
-            align_y: alignment::Vertical::Top,
-            shaping,
-            wrapping: text::Wrapping::None,
-        });
-        paragraph.min_width()
-    };
-    WIDTHS.with_borrow_mut(|widths| {
-        if widths.len() == MOST_WIDTHS {
-            widths.clear();
-        }
-        *widths.entry((content.to_owned(), size.0.to_bits(), font)).or_insert_with(shape)
-    })
+    let paragraph = Paragraph::with_text(text::Text {
+        content,
+        bounds: Size::INFINITE,
+        size,
+        line_height: text::LineHeight::default(),
+        font,
+        align_x: text::Alignment::Default,
+        align_y: alignment::Vertical::Top,
+        shaping,
+        wrapping: text::Wrapping::None,
+    });
+    paragraph.min_width()
 }
