@@ -4,7 +4,7 @@
 //! action from what goes on in the background.
 
 use std::collections::BTreeSet;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use llm_schema::{Refusal, Screen};
 use rustc_hash::FxHashMap;
@@ -31,6 +31,8 @@ pub(super) struct Ledger {
 #[derive(Clone, Copy, Default)]
 pub(super) struct Entry {
     origin: Origin,
+    /// When it was first seen.
+    since: Option<Instant>,
     /// Whether it has outlasted a check's patience.
     pub outlasts_checks: bool,
     /// The real time that it has outlasted in a `wait`.
@@ -46,8 +48,6 @@ struct Evidence<'a> {
     /// The tasks of the action that started it.
     tasks: Outstanding,
     sleep: Option<Sleep>,
-    /// Whether its thread has been seen to sleep or to read.
-    has_paused: bool,
 }
 
 impl Ledger {
@@ -55,7 +55,8 @@ impl Ledger {
     pub fn record(&mut self, workers: &[Worker], is_thorough: bool) {
         for worker in workers {
             if !self.entries.contains_key(worker) {
-                self.entries.insert(worker.clone(), self.first_entry(worker));
+                let entry = Entry { since: Some(Instant::now()), ..self.first_entry(worker) };
+                self.entries.insert(worker.clone(), entry);
             }
         }
         self.entries.retain(|known, _| match known {
@@ -123,9 +124,11 @@ impl Ledger {
         has_reported: bool,
         limit: Duration,
     ) -> Option<Refusal> {
-        let (unfinished, background): (Vec<_>, _) = workers
-            .into_iter()
-            .partition(|worker| self.evidence(worker).is_unfinished(has_reported));
+        let (unfinished, background): (Vec<_>, _) = workers.into_iter().partition(|worker| {
+            let is_steady =
+                self.entry(worker).since.is_some_and(|since| since.elapsed() >= limit / 2);
+            self.evidence(worker).is_unfinished(is_steady, has_reported)
+        });
         self.amend(&background, |entry| {
             (entry.is_background, entry.outlasts_checks) = (true, true)
         });
@@ -143,14 +146,11 @@ impl Ledger {
 
     fn evidence<'a>(&self, worker: &'a Worker) -> Evidence<'a> {
         let (entry, thread) = (self.entry(worker), worker.thread());
-        let mut pauses =
-            thread.into_iter().flat_map(|id| [Worker::Sleeper(id), Worker::Reader(id)]);
         Evidence {
             worker,
             entry,
             tasks: activity::outstanding(entry.origin),
             sleep: os::sleeps().into_iter().find(|sleep| Some(sleep.thread) == thread),
-            has_paused: pauses.any(|pause| self.entries.contains_key(&pause)),
         }
     }
 }
@@ -177,11 +177,12 @@ impl Evidence<'_> {
     }
 
     /// Whether a worker that has gone on for long is yet to end, rather than polling or listening.
-    fn is_unfinished(&self, has_reported: bool) -> bool {
+    /// Unless it `is_steady`, it was only caught in passing, as a thread that a poller has just woken.
+    fn is_unfinished(&self, is_steady: bool, has_reported: bool) -> bool {
         let is_first_sleep = self.sleep.is_some_and(|sleep| sleep.is_first);
         match self.worker {
-            Worker::Thread(_) if !self.has_paused => true,
-            Worker::Sleeper(_) if is_first_sleep => self.entry.origin != Origin::BOOT,
+            Worker::Thread(_) if is_steady => true,
+            Worker::Sleeper(_) if is_steady && is_first_sleep => self.entry.origin != Origin::BOOT,
             Worker::Thread(_) | Worker::Sleeper(_) => self.is_awaited() && !has_reported,
             Worker::Reader(_) | Worker::Child(_) | Worker::Socket { .. } => self.is_awaited(),
             Worker::Tasks(_) => false,
@@ -201,38 +202,40 @@ mod tests {
 
     fn of_an_action(worker: &Worker, tasks: Outstanding) -> Evidence<'_> {
         let entry = Entry { origin: Origin::BOOT.next(), ..Entry::default() };
-        Evidence { worker, entry, tasks, sleep: None, has_paused: false }
+        Evidence { worker, entry, tasks, sleep: None }
     }
 
     fn sleeper(seconds: u64, is_first: bool, tasks: Outstanding) -> Evidence<'static> {
         let sleep = Sleep { thread: 1, length: Duration::from_secs(seconds), is_first };
-        Evidence {
-            sleep: Some(sleep),
-            has_paused: true,
-            ..of_an_action(&Worker::Sleeper(1), tasks)
-        }
+        Evidence { sleep: Some(sleep), ..of_an_action(&Worker::Sleeper(1), tasks) }
     }
 
     #[test]
     fn work_that_a_task_waits_for_is_unfinished() {
         for worker in [Worker::Thread(1), Worker::Reader(1), Worker::Child(1), SOCKET] {
             let evidence = of_an_action(&worker, silent());
-            assert!(evidence.is_owed() && evidence.is_unfinished(false), "{worker:?}");
+            assert!(evidence.is_owed() && evidence.is_unfinished(true, false), "{worker:?}");
         }
     }
 
     #[test]
     fn a_listener_whose_task_has_spoken_is_background() {
         for worker in [Worker::Reader(1), Worker::Child(1), SOCKET] {
-            assert!(!of_an_action(&worker, Outstanding::Streaming).is_unfinished(false));
+            assert!(!of_an_action(&worker, Outstanding::Streaming).is_unfinished(true, false));
         }
     }
 
     #[test]
     fn a_thread_that_polls_is_background_unless_a_task_waits_in_silence() {
-        assert!(!sleeper(1, false, Outstanding::None).is_unfinished(false));
-        assert!(!sleeper(1, false, silent()).is_unfinished(true));
-        assert!(sleeper(1, false, silent()).is_unfinished(false));
+        assert!(!sleeper(1, false, Outstanding::None).is_unfinished(true, false));
+        assert!(!sleeper(1, false, silent()).is_unfinished(true, true));
+        assert!(sleeper(1, false, silent()).is_unfinished(true, false));
+    }
+
+    #[test]
+    fn a_thread_that_runs_is_unfinished_unless_it_was_caught_in_passing() {
+        let running = of_an_action(&Worker::Thread(1), Outstanding::None);
+        assert!(running.is_unfinished(true, true) && !running.is_unfinished(false, true));
     }
 
     #[test]
@@ -248,7 +251,7 @@ mod tests {
             !Evidence { entry: Entry::default(), ..sleeper(1, true, Outstanding::None) }.is_owed()
         );
         let listening = Evidence { entry: Entry::default(), ..sleeper(20, true, silent()) };
-        assert!(listening.is_owed() && !listening.is_unfinished(false));
+        assert!(listening.is_owed() && !listening.is_unfinished(true, false));
     }
 
     #[test]

@@ -43,7 +43,7 @@ enum Pace {
     Exact,
     /// A `wait` of a search.
     Quick,
-    /// The time before a verdict, whose screens nobody checks.
+    /// The time before a verdict.
     Final,
 }
 
@@ -90,7 +90,9 @@ impl Passage {
 impl Performer {
     pub(super) fn wait(&mut self, duration: Duration) -> Attempt {
         let (count, time, is_quick) = (log().count, self.host.time(), self.options.is_quick);
-        os::date_files_within(Duration::ZERO);
+        if !is_quick {
+            os::date_files_within(Duration::ZERO);
+        }
         self.pass(duration, if is_quick { Pace::Quick } else { Pace::Exact })?;
         self.refresh()?;
 

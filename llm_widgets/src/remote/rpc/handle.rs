@@ -1,4 +1,5 @@
-use std::sync::{Mutex, MutexGuard, PoisonError, mpsc};
+use std::fmt;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 use std::time::{Duration, Instant};
 
 use llm_schema::wire::Options;
@@ -30,14 +31,17 @@ pub(in crate::remote) enum Request {
 /// Operates the running app, on behalf of a service of its own.
 ///
 /// See [`Application::serve`](crate::Application::serve).
-#[derive(Debug, Clone)]
+#[derive(Clone)]
 pub struct Handle {
     calls: mpsc::Sender<Option<Call>>,
+    /// The step that a dialog has interrupted. The app may be waiting for the answer within `update`,
+    /// so the server's thread handles all calls until then.
+    paused: Arc<Mutex<Option<oneshot::Receiver<StepReply>>>>,
 }
 
 impl Handle {
     pub(super) fn new(calls: mpsc::Sender<Option<Call>>) -> Self {
-        Self { calls }
+        Self { calls, paused: Arc::default() }
     }
 
     /// Lets the app settle, and reads its screen with the message that each button sends.
@@ -56,11 +60,11 @@ impl Handle {
         let text =
             if let Request::Act(text) = &request { text.trim().to_owned() } else { String::new() };
 
-        let paused = paused().take();
+        let paused = self.paused().take();
         let is_resumed = paused.is_some() && !matches!(request, Request::Reset);
         let mut reply = match paused {
             Some(reply) if is_resumed => match act_on_dialog(&text) {
-                Some(status) => return pause(reply, status),
+                Some(status) => return self.pause(reply, status),
                 None => reply,
             },
             _ => {
@@ -79,10 +83,11 @@ impl Handle {
             }
             Ok(Some(reply)) => reply,
             Ok(None) => {
-                let check = log().action.parse::<Action>().ok().filter(|it| it.check().is_some());
-                pause(
+                let check =
+                    log().action.parse::<Action>().ok().filter(|action| action.check().is_some());
+                self.pause(
                     reply,
-                    check.and_then(|it| act_on_dialog(&it.to_string())).unwrap_or_default(),
+                    check.and_then(|check| act_on_dialog(&check.to_string())).unwrap_or_default(),
                 )
             }
             Err(ending) => log().step_reply(Status::Ended(ending), None),
@@ -101,11 +106,29 @@ impl Handle {
         fetched.map_err(capnp::Error::failed)
     }
 
+    fn paused(&self) -> MutexGuard<'_, Option<oneshot::Receiver<StepReply>>> {
+        self.paused.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn pause(&self, reply: oneshot::Receiver<StepReply>, status: Status) -> StepReply {
+        *self.paused() = Some(reply);
+        let (screen, note) = screen_with_dialog();
+        let mut reply = log().step_reply(status, Some(&screen));
+        reply.outcome.busy.extend(note);
+        reply
+    }
+
     fn send<T>(&self, call: impl FnOnce(oneshot::Sender<T>) -> Call) -> oneshot::Receiver<T> {
         let (sender, reply) = oneshot::channel();
         // If nobody is left to take the call, its sender is dropped, which `wait` notices.
         let _ = self.calls.send(Some(call(sender)));
         reply
+    }
+}
+
+impl fmt::Debug for Handle {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Handle").finish_non_exhaustive()
     }
 }
 
@@ -136,21 +159,6 @@ async fn wait<T>(
             clock::assist();
         }
     }
-}
-
-/// The step that a dialog has interrupted. The app may be waiting for the answer within `update`, so
-/// this thread handles all calls until then.
-fn paused() -> MutexGuard<'static, Option<oneshot::Receiver<StepReply>>> {
-    static PAUSED: Mutex<Option<oneshot::Receiver<StepReply>>> = Mutex::new(None);
-    PAUSED.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-fn pause(reply: oneshot::Receiver<StepReply>, status: Status) -> StepReply {
-    *paused() = Some(reply);
-    let (screen, note) = screen_with_dialog();
-    let mut reply = log().step_reply(status, Some(&screen));
-    reply.outcome.busy.extend(note);
-    reply
 }
 
 fn screen_with_dialog() -> (Screen, Option<Note>) {

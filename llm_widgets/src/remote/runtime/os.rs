@@ -3,39 +3,24 @@
 //! Linux tells what is at work, and with glibc the binary can stand in for the functions that read
 //! and wait for time. Each has a counterpart that does nothing, for other systems.
 
-mod work;
-
-cfg_select! {
-    target_os = "linux" => {
-        mod procfs;
-        use procfs as process;
-    }
-    _ => {
-        mod no_procfs;
-        use no_procfs as process;
-    }
-}
-
-cfg_select! {
-    all(
+#[cfg_attr(
+    not(all(
         target_os = "linux",
         target_env = "gnu",
         any(target_arch = "x86_64", target_arch = "aarch64")
-    ) => {
-        mod glibc;
-        use glibc as library;
-    }
-    _ => {
-        mod no_glibc;
-        use no_glibc as library;
-    }
-}
+    )),
+    path = "os/no_glibc.rs"
+)]
+mod glibc;
+#[cfg_attr(not(target_os = "linux"), path = "os/no_procfs.rs")]
+mod procfs;
+mod work;
 
-pub(crate) use library::{
+pub(crate) use glibc::{
     MOVES_CLOCKS, advance, date_files_within, exempt_from_clocks, exempt_from_waits, held,
     log_writes, next_timer, prepare, real_now, sleeps,
 };
-pub(crate) use process::{
+pub(crate) use procfs::{
     SEES_WORK, adopt_orphans, counts, hide_socket, hide_thread, is_main_thread_parked, scan,
     this_thread,
 };

@@ -3,6 +3,7 @@
 use std::any::TypeId;
 use std::cell::Cell;
 use std::collections::VecDeque;
+use std::rc::Rc;
 use std::task::{Context, Poll, Waker};
 
 use futures::channel::mpsc;
@@ -29,6 +30,7 @@ pub(super) struct Tasks<E, Message> {
     spawner: Spawner<E>,
     clock: Option<&'static Clock>,
     subscriptions: Tracker,
+    ranks: Ranks,
     tasks: VecDeque<(AbortHandle, std::sync::Weak<()>)>,
     sender: mpsc::Sender<Ranked<Message>>,
     outputs: futures::stream::Peekable<mpsc::Receiver<Ranked<Message>>>,
@@ -67,6 +69,7 @@ impl<E: Executor + 'static, Message: Send + 'static> Tasks<E, Message> {
             spawner,
             clock,
             subscriptions: Tracker::new(),
+            ranks: Ranks::default(),
             tasks: VecDeque::new(),
             sender,
             outputs: outputs.peekable(),
@@ -110,7 +113,7 @@ impl<E: Executor + 'static, Message: Send + 'static> Tasks<E, Message> {
             }
         }
 
-        let rank = next_rank();
+        let rank = self.ranks.next();
         let (forward, abort) = future::abortable(
             stream.map(move |action| Ok((rank, action))).forward(self.sender.clone()),
         );
@@ -124,8 +127,10 @@ impl<E: Executor + 'static, Message: Send + 'static> Tasks<E, Message> {
 
     pub fn subscribe(&mut self, subscription: Subscription<Message>) {
         let recipes = subscription::into_recipes(subscription).into_iter();
-        let recipes =
-            recipes.map(|recipe| Box::new(RankedRecipe(recipe)) as Box<dyn Recipe<Output = _>>);
+        let recipes = recipes.map(|recipe| {
+            Box::new(RankedRecipe { recipe, ranks: self.ranks.clone() })
+                as Box<dyn Recipe<Output = _>>
+        });
 
         for future in self.spawner.enter(|| self.subscriptions.update(recipes, self.sender.clone()))
         {
@@ -196,23 +201,30 @@ fn is_on_tokio(executor: &impl Executor) -> bool {
     executor.enter(|| tokio::runtime::Handle::try_current().is_ok())
 }
 
-/// Streams are started on the host's thread alone, in an order that only the app decides.
-fn next_rank() -> u64 {
-    thread_local!(static RANK: Cell<u64> = const { Cell::new(0) });
-    RANK.replace(RANK.get() + 1)
+/// Numbers the streams as they start, which is in an order that only the app decides.
+#[derive(Clone, Default)]
+struct Ranks(Rc<Cell<u64>>);
+
+impl Ranks {
+    fn next(&self) -> u64 {
+        self.0.replace(self.0.get() + 1)
+    }
 }
 
-struct RankedRecipe<Message>(Box<dyn Recipe<Output = Message>>);
+struct RankedRecipe<Message> {
+    recipe: Box<dyn Recipe<Output = Message>>,
+    ranks: Ranks,
+}
 
 impl<Message: 'static> Recipe for RankedRecipe<Message> {
     type Output = Ranked<Message>;
 
     fn hash(&self, state: &mut Hasher) {
-        self.0.hash(state);
+        self.recipe.hash(state);
     }
 
     fn stream(self: Box<Self>, input: EventStream) -> BoxStream<Self::Output> {
-        let rank = next_rank();
-        self.0.stream(input).map(move |message| (rank, Action::Output(message))).boxed()
+        let rank = self.ranks.next();
+        self.recipe.stream(input).map(move |message| (rank, Action::Output(message))).boxed()
     }
 }

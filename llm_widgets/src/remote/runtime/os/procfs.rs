@@ -27,6 +27,8 @@ const IDLE_CALLS: &[c_long] = &[
     libc::SYS_epoll_wait,
     #[cfg(target_arch = "x86_64")]
     libc::SYS_poll,
+    #[cfg(target_arch = "x86_64")]
+    libc::SYS_select,
 ];
 
 /// The calls in which a thread may be waiting for a result, or listening for ever. The sleeps that
@@ -36,6 +38,8 @@ const READING_CALLS: &[c_long] = &[
     libc::SYS_readv,
     libc::SYS_recvfrom,
     libc::SYS_recvmsg,
+    libc::SYS_wait4,
+    libc::SYS_waitid,
     libc::SYS_nanosleep,
     libc::SYS_clock_nanosleep,
 ];

@@ -9,9 +9,9 @@ use std::time::Duration;
 /// Something that may still bring the app a result.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) enum Worker {
-    /// A thread that computes, or waits for a file or for a child process to end.
+    /// A thread that computes, or waits for a file.
     Thread(u32),
-    /// A thread that waits for input, which may never come.
+    /// A thread that waits for input or for a child process to end, which may never come.
     Reader(u32),
     /// A thread in `thread::sleep`.
     Sleeper(u32),
