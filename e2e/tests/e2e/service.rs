@@ -6,8 +6,9 @@ mod counter;
 #[rustfmt::skip]
 #[path = "../../../counter_app/src/service/counter_capnp.rs"]
 mod counter_capnp;
+mod timers;
 
-use e2e::{Standalone, program};
+use e2e::{Invocation, Standalone, program};
 use llm_schema::wire::app_capnp::{app, gate};
 use llm_schema::{Format, Outcome, Status, environment, wire};
 use serde_json::Value;
@@ -17,15 +18,19 @@ use tokio::task::{self, LocalSet};
 const TOKEN: &str = "the-right-token";
 
 fn with_gate(test: impl AsyncFnOnce(gate::Client) -> capnp::Result<()>) {
-    let counter = Standalone::start(program("counter_app").env(environment::TOKEN, TOKEN));
+    with_gate_of(program("counter_app"), test);
+}
+
+fn with_gate_of<T>(app: Invocation, test: impl AsyncFnOnce(gate::Client) -> capnp::Result<T>) -> T {
+    let app = Standalone::start(app.env(environment::TOKEN, TOKEN));
     let runtime = tokio::runtime::Builder::new_current_thread().enable_io().build().unwrap();
 
     let session = async {
-        let (system, gate) = wire::connect(TcpStream::connect(counter.address).await?);
+        let (system, gate) = wire::connect(TcpStream::connect(app.address).await?);
         task::spawn_local(system);
         test(gate).await
     };
-    LocalSet::new().block_on(&runtime, session).unwrap();
+    LocalSet::new().block_on(&runtime, session).unwrap()
 }
 
 fn with_app(test: impl AsyncFnOnce(app::Client) -> capnp::Result<()>) {
