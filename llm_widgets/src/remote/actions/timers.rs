@@ -59,8 +59,10 @@ struct Passage {
 
 impl Passage {
     /// How far to go on at once, whatever timers are on the way.
-    fn jump(&self) -> Duration {
+    /// Each stop is slow in an app that `is_flooding`, since it never runs out of messages.
+    fn jump(&self, is_flooding: bool) -> Duration {
         self.left.min(match self.pace {
+            Pace::Final if is_flooding => self.left,
             Pace::Quick if self.silent_stops > MOST_SILENT_QUICK_STOPS => self.silence,
             Pace::Final if self.stops > MOST_FINAL_STOPS => FINAL_JUMP,
             _ => Duration::ZERO,
@@ -144,7 +146,8 @@ impl Performer {
 
         self.await_rest(pace, for_work, true)?;
         while !passage.left.is_zero() && (pace != Pace::Final || has_timers(passage.left)) {
-            let (count, jump, has_time) = (log().count, passage.jump(), os::real_now() < real_end);
+            let (count, has_time) = (log().count, os::real_now() < real_end);
+            let jump = passage.jump(self.is_flooding());
             let stride = if jump.is_zero() {
                 passage.stride(os::next_timer().filter(|_| has_time))
             } else {
@@ -170,7 +173,7 @@ impl Performer {
         let scan = self.scan(is_thorough);
         if scan.runs == 0 && scan.workers.is_empty() {
             // A thread may have ended just now, with a result that is yet to be handled.
-            return self.host.drain();
+            return if self.is_flooding() { Ok(()) } else { self.host.drain() };
         }
         let enough = limit.min(self.options.patience);
         let is_awaited = |ledger: &Ledger, worker: &Worker| match pace {
@@ -212,7 +215,10 @@ mod tests {
         let mut passage =
             Passage { pace, left: duration, stops: 0, silent_stops: 0, silence: Duration::ZERO };
         while !passage.left.is_zero() {
-            passage.stop_after(passage.jump().max(passage.stride(Some(MILLISECOND))), has_message);
+            passage.stop_after(
+                passage.jump(false).max(passage.stride(Some(MILLISECOND))),
+                has_message,
+            );
         }
         passage.stops
     }

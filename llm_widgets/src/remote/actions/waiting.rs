@@ -161,9 +161,7 @@ impl Performer {
             self.host.drain()?;
 
             // Work may have begun and ended between two scans, and have left a result to handle.
-            let is_flooding =
-                self.host.busy_reason().is_some_and(|why| why.kind == NoteKind::Flood);
-            let is_exact = self.host.time() != Time::Real && !is_flooding;
+            let is_exact = self.host.time() != Time::Real && !self.is_flooding();
             let runs = workers.is_empty().then(|| if is_exact { runs + log().count } else { 0 });
             if std::mem::replace(&mut last_runs, runs) == runs && runs.is_some() {
                 return Ok(None);
@@ -192,6 +190,10 @@ impl Performer {
         };
         os::advance(next.max(SHORTEST_PAUSE).min(limit).min(TOGETHER));
         log::alive().map(|()| true)
+    }
+
+    pub(super) fn is_flooding(&self) -> bool {
+        self.host.busy_reason().is_some_and(|reason| reason.kind == NoteKind::Flood)
     }
 
     pub(super) fn scan(&mut self, is_thorough: bool) -> Scan {
