@@ -192,7 +192,7 @@ fn an_added_row_is_no_doubled_list_although_its_buttons_repeat() {
 fn a_monitor_that_cannot_run_says_so_and_passes_no_replay() {
     let folder = TempDir::new().unwrap();
     let trace = folder.path().join("race.trace");
-    fs::write(&trace, "llm-driver trace 1\nkind: race\nhold\ntype #amount \"2\"\nrelease").unwrap();
+    fs::write(&trace, "llm-driver trace 1\nkind: race\ntype #amount \"2\"").unwrap();
 
     let replay = field(&["replay", trace.to_str().unwrap(), "--clock", "real"], "late_load", true);
     replay.assert_code(2).assert_stdout_has("it needs the virtual clock");

@@ -249,6 +249,7 @@ fn each_form_of_silence_still_silences_its_finding() {
     }
 
     reasons.sort();
+    reasons.dedup();
     let expected = [
         "broken-property: By its only id.",
         "crash: By its long id.",

@@ -1,5 +1,6 @@
 //! The app panicked, was killed, or exited with an error status.
 
+use std::cmp::Reverse;
 use std::sync::LazyLock;
 
 use llm_schema::{Ending, Node, Status, quote};
@@ -56,33 +57,41 @@ impl Monitor for Crash {
 }
 
 /// The words of a panic's `message` without its data, as one line may panic for several reasons.
-/// A string is data if it has been typed or shown, and otherwise the text of an error.
+/// A text is data if it has been typed or shown. Any other string is the text of an error.
 fn reason(message: &str, step: &Transition<'_>) -> String {
-    let shown = step.before.nodes().iter().flat_map(Node::shown);
-    let mut known: Vec<&str> = step.typed().chain(shown).map(str::trim).collect();
-    known.sort_by_key(|text| usize::MAX - text.len());
+    let typed: Vec<&str> = step.typed().map(str::trim).collect();
+    let shown = step.before.nodes().iter().flat_map(Node::shown).map(str::trim);
+    let mut known: Vec<&str> =
+        typed.iter().copied().chain(shown).filter(|text| !text.is_empty()).collect();
+    known.sort_by_key(|text| Reverse(text.len()));
 
-    let without_data = DATA.replace_all(message, |data: &Captures<'_>| {
-        let is_known = |string: &str| {
-            let start = string.split('\\').next().unwrap_or_default().trim();
-            known.iter().any(|text| {
-                text.contains(start) || text.len() >= SHORTEST_NAME && string.ends_with(text)
-            })
-        };
-        data.get(1)
-            .map(|string| string.as_str())
-            .filter(|string| !is_known(string))
-            .unwrap_or_default()
-            .to_owned()
+    let is_known = |string: &str| {
+        let start = string.split('\\').next().unwrap_or_default().trim();
+        known.iter().any(|text| {
+            text.contains(start) || text.len() >= SHORTEST_NAME && string.ends_with(text)
+        })
+    };
+    let mut rest = DATA.replace_all(message, |data: &Captures<'_>| {
+        let string = data.get(1).map(|string| string.as_str());
+        string.filter(|string| !is_known(string)).unwrap_or_default().to_owned()
     });
-    // What has no quotes around it mostly ends the message, as in `no such task: Milk`.
-    let end = known.iter().find_map(|text| {
-        without_data
-            .trim_end()
-            .strip_suffix(text)
-            .filter(|start| !text.is_empty() && start.ends_with(' '))
-    });
-    end.unwrap_or(&without_data).chars().filter(|c| c.is_alphabetic()).collect()
+
+    // A label may be a word of the message by chance, so it counts only where data mostly stands.
+    let start = known
+        .iter()
+        .find_map(|text| rest.trim_end().strip_suffix(text).filter(|start| start.ends_with(' ')));
+    if let Some(start) = start {
+        rest = start.to_owned().into();
+    }
+    for text in typed.iter().filter(|text| text.len() >= SHORTEST_NAME) {
+        rest = rest.replace(text, "").into();
+    }
+    let is_value = |word: &&str| word.contains(|c: char| c.is_numeric() || "/\\$".contains(c));
+    rest.split(' ')
+        .filter(|word| !is_value(word))
+        .flat_map(str::chars)
+        .filter(|c| c.is_alphabetic())
+        .collect()
 }
 
 #[cfg(test)]
@@ -114,6 +123,8 @@ mod tests {
                 "on an `Err` value: ParseIntError { kind: PosOverflow }",
             ],
             [r#"no price for "Milk" here"#, r#"no price for "éa" here"#],
+            ["éa is no number", " is no number"],
+            ["/tmp/x1/a.txt is gone: 3fa9", "/tmp/yz/b.csv is gone: 0c1d"],
             ["no such product: Milk", "no such product: Green tea"],
         ] {
             assert_eq!(key(one), key(other), "{one}");

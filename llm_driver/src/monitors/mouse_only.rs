@@ -39,10 +39,13 @@ impl Monitor for MouseOnly {
     }
 
     fn provoke(&mut self, cue: Cue<'_>, probe: &mut Probe<'_>) -> Result<(), Halt> {
-        if let Cue::Screen(screen) = cue
+        let screen = probe.screen();
+        // An input that has the focus already shows nothing, so that is another experiment.
+        let has_focus = || inputs(&screen).any(|input| input.focused);
+        if let Cue::Screen(fingerprint) = cue
             && probe.is_free()
-            && let presses @ 1.. = presses(&probe.screen())
-            && probe.is_due(("tab", screen), 1)
+            && let presses @ 1.. = presses(&screen)
+            && probe.is_due(("tab", fingerprint, has_focus()), 1)
         {
             probe.take(repeat_n(tab(), presses))?;
         }
