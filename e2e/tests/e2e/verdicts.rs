@@ -110,5 +110,5 @@ screens! {
     account backups cancelled_job cart debounce door_code empty_list folded_panel invite_code
     late_panic launch leaky_dialog loading logged_button long_settings nested_block passwords
     previews printer rename_folder saved_note show_more slow_export split_bill template_help
-    two_faults
+    two_faults basket_bar command_line recent_menu
 }

@@ -11,7 +11,7 @@ use super::trials::{Replayed, Trials};
 use super::{Input, Log, Player, Replay, Rules, Suspect, Suspicion, Tester, Verified};
 use crate::app::App;
 use crate::error::Result;
-use crate::monitor::{Judgement, Origin, Recurrence, Way};
+use crate::monitor::{Judgement, Origin, Recurrence, Subject, Way};
 use crate::monitors::{Kind, broken_property};
 use crate::record::{Author, Step, actions};
 use crate::report::Finding;

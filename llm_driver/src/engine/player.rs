@@ -145,10 +145,6 @@ impl Player {
         self.launch.is_running
     }
 
-    pub fn host(&self) -> Host {
-        host(&self.session)
-    }
-
     /// Takes the steps of `tester`, and tells whether it got to their end. It does not if the app
     /// crashes, a step that had to go through does not, or the tester [stops](Self::stop).
     pub fn play(&mut self, tester: &mut dyn Tester) -> Result<bool> {
@@ -258,7 +254,7 @@ impl Player {
         }
 
         let unchecked = |&kind: &Kind| {
-            Some(Unchecked { kind, reason: kind.about().needs.unmet(self.host())?.into() })
+            Some(Unchecked { kind, reason: kind.about().needs.unmet(host(&self.session))?.into() })
         };
         run.unchecked.extend(self.rules.kinds.iter().filter_map(unchecked));
         run
@@ -479,7 +475,7 @@ where
     }
 }
 
-fn host(session: &Session) -> Host {
+pub(super) fn host(session: &Session) -> Host {
     Host { capabilities: session.capabilities(), has_fresh_launches: session.app.can_replay() }
 }
 

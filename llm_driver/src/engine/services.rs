@@ -3,15 +3,16 @@
 use std::{fs, mem};
 
 use llm_schema::environment::HOST;
-use llm_schema::{Action, Check, Screen, Status};
+use llm_schema::{Action, Check, Screen, Source, Status};
 use memchr::memmem;
 
 use super::launcher::Launcher;
+use super::player::host;
 use super::{Log, Player, Rules, Suspicion};
 use crate::app::Address;
 use crate::error::Result;
 use crate::fingerprint::Fingerprint;
-use crate::monitor::{Cue, Halt, Lab, Moment, Probe, Replay, Sighting, Subject, Tries};
+use crate::monitor::{Cue, Halt, Host, Lab, Moment, Probe, Replay, Sighting, Subject, Tries};
 use crate::monitors::Kind;
 use crate::record::{Author, Class, Record, Step, is_avoided};
 
@@ -31,6 +32,10 @@ impl Player {
 }
 
 impl Subject for Player {
+    fn host(&self) -> Host {
+        host(&self.session)
+    }
+
     fn last(&self) -> &Record {
         &self.last
     }
@@ -95,6 +100,10 @@ impl Lab for Launcher<'_> {
         let faulty = own.filter_map(|raised| raised.sighting.node.as_deref().cloned()).collect();
         self.suspects.borrow_mut().merge(player.take_run().suspects);
         Ok(Replay { moments, is_through: is_through && player.is_running(), faulty })
+    }
+
+    fn source(&self, source: &Source) -> Option<String> {
+        fs::read_to_string(self.app.source_file(&source.file)?).ok()
     }
 
     fn has_literal(&self, text: &str) -> Option<bool> {

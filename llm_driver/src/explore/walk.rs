@@ -19,7 +19,7 @@ use crate::changes::Changes;
 use crate::engine::{Log, Player, Run};
 use crate::error::Result;
 use crate::monitor::widget::{by_id, empty_inputs};
-use crate::monitor::{Cue, Sighting, Subject, Use};
+use crate::monitor::{Cue, Host, Sighting, Subject, Use};
 use crate::monitors::broken_property::Tally;
 use crate::record::{Author, Class, Record, Step, is_avoided};
 
@@ -284,6 +284,10 @@ impl Walk<'_> {
 }
 
 impl Subject for Walk<'_> {
+    fn host(&self) -> Host {
+        self.player.host()
+    }
+
     fn last(&self) -> &Record {
         &self.player.last
     }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use llm_schema::{Action, Node, NoteKind, Role, Screen, Visibility};
+use llm_schema::{Action, DrawnText, Naming, Node, NoteKind, Role, Screen, Visibility, has_words};
 use rustc_hash::FxHashSet;
 
 use super::difference::lost;
@@ -81,27 +81,8 @@ fn controls_near(screen: &Screen, index: usize) -> Vec<usize> {
 /// Whether the click on `control` in `replay` has shown the node at `index` whole.
 fn is_unfolded(screen: &Screen, index: usize, control: usize, replay: &Replay) -> bool {
     let (node, after) = (&screen[index], replay.screen());
-    let is_whole = |other: &Node| {
-        other.visibility != Visibility::Hidden
-            && !other.covered
-            && !has_no_size(other.bounds)
-            && !is_faulty(other, replay)
-    };
-
     // A click on a cut text may open it anywhere, as a mail opens beside its list.
-    let is_own = screen.subtree(control).contains(&index);
-    let repeats_it = |other: &Node| {
-        other.role == Role::Text
-            && other.name.contains(&node.name)
-            && !screen
-                .nodes()
-                .iter()
-                .any(|old| old.name == other.name && old.source == other.source)
-    };
-    if is_own
-        && !node.name.is_empty()
-        && after.nodes().iter().any(|other| repeats_it(other) && is_whole(other))
-    {
+    if screen.subtree(control).contains(&index) && is_repeated(node, after) {
         return true;
     }
 
@@ -109,7 +90,29 @@ fn is_unfolded(screen: &Screen, index: usize, control: usize, replay: &Replay) -
     let clicked = &screen.nodes()[screen.subtree(control)];
     let is_all_there =
         lost(screen, after).iter().all(|(gone, _)| *gone == node || clicked.contains(gone));
+    let is_whole = |now: &Node| !now.covered && !has_no_size(now.bounds) && !is_faulty(now, replay);
     is_all_there && find(node, after).is_some_and(is_whole)
+}
+
+/// Whether a text of `node` is cut, and `screen` has it whole in another place.
+pub fn is_repeated(node: &Node, screen: &Screen) -> bool {
+    let is_cut = |node: &Node| node.drawn_text.iter().any(is_cut);
+    // A row may have more texts than the one that is cut, which is then the longest.
+    let is_most = |text: &str| node.name.contains(text) && 2 * text.len() > node.name.len();
+    let repeats = |other: &Node| {
+        other.role == Role::Text
+            && other.is_reachable()
+            && !other.drawn_text.is_empty()
+            && !is_cut(other)
+            && (has_words(&other.name, &node.name)
+                || node.drawn_text.len() > 1 && is_most(&other.name))
+    };
+    is_cut(node) && node.naming == Naming::Label && screen.nodes().iter().any(repeats)
+}
+
+/// Less than half a character's size may be only the space around its shape.
+pub fn is_cut(text: &DrawnText) -> bool {
+    text.lost_width.max(text.lost_height) > text.size / 2.0
 }
 
 /// `node` as another screen shows it. Its words are the same, but other code may have built it.

@@ -7,7 +7,7 @@ use fastrand::Rng;
 use llm_schema::{Action, Check, Node, Outcome, Screen};
 use rustc_hash::FxHashMap;
 
-use super::Sighting;
+use super::{Host, Sighting};
 use crate::error::{Error, Result};
 use crate::fingerprint::hash;
 use crate::record::{Author, Class, Record, Step};
@@ -19,6 +19,8 @@ pub const REST: Action = Action::Wait(Duration::from_secs(30));
 
 /// A running app, and whatever is picking its steps.
 pub trait Subject {
+    fn host(&self) -> Host;
+
     /// The last step or look.
     fn last(&self) -> &Record;
 

@@ -1,6 +1,6 @@
 //! Fresh launches, in which a monitor can try steps out.
 
-use llm_schema::{Action, Node, Screen};
+use llm_schema::{Action, Node, Screen, Source};
 
 use super::Moment;
 use crate::error::Result;
@@ -13,6 +13,9 @@ pub trait Lab {
     /// Whether the app's program holds `text` as it is, so that its author wrote it. There is no
     /// answer if the program cannot be read.
     fn has_literal(&self, text: &str) -> Option<bool>;
+
+    /// The text of the file that `source` is in, if that is at hand.
+    fn source(&self, source: &Source) -> Option<String>;
 }
 
 /// What some steps have shown in a fresh launch.

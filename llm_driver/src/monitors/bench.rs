@@ -15,10 +15,12 @@ use crate::record::{Record, Step};
 
 pub const WINDOW: Rect = Rect { x: 0.0, y: 0.0, width: 400.0, height: 300.0 };
 
+type App<'a> = dyn Fn(&[Action]) -> Outcome + 'a;
+
 pub struct Bench<'a> {
     monitor: fn() -> Box<dyn Monitor>,
-    app: Box<dyn Fn(&[Action]) -> Outcome + 'a>,
-    /// The texts that the app's program holds.
+    app: Box<App<'a>>,
+    /// What the app's program and its source hold.
     pub literals: &'a str,
     /// What the monitor has cleared in any launch.
     cleared: RefCell<Vec<u64>>,
@@ -96,6 +98,10 @@ impl Lab for Bench<'_> {
         let (moments, found) = self.play(steps);
         let faulty = found.all.into_iter().filter_map(|sighting| Some(*sighting.node?)).collect();
         Ok(Replay { moments, is_through: true, faulty })
+    }
+
+    fn source(&self, _: &Source) -> Option<String> {
+        Some(self.literals.into())
     }
 
     fn has_literal(&self, text: &str) -> Option<bool> {

@@ -1,4 +1,4 @@
-//! A part of a text is cut off, and no scrolling, tooltip or click gives it back.
+//! A part of a text is cut off, and no scrolling, tooltip, click or other text gives it back.
 //!
 //! Cutting the end off what the user has typed is a lead, as many apps do that to fit a column.
 
@@ -23,9 +23,7 @@ impl Monitor for Clipped {
 
     fn observe(&mut self, step: &Transition<'_>, found: &mut Sightings) {
         for (_, node, drawn) in step.drawn_texts() {
-            // Less than half a character's size may be only the space around its shape.
-            if drawn.lost_width.max(drawn.lost_height) <= drawn.size / 2.0 || is_exempt(node, step)
-            {
+            if !layout::is_cut(drawn) || is_exempt(node, step) {
                 continue;
             }
             let is_sideways = drawn.lost_width > drawn.lost_height;
@@ -53,6 +51,7 @@ fn is_exempt(node: &Node, step: &Transition<'_>) -> bool {
     !node.tip.is_empty()
         || !node.shown().any(|text| text.contains(char::is_alphanumeric))
         || is_too_narrow(node)
+        || layout::is_repeated(node, step.screen())
         || words.any(|word| word.chars().count() > LONGEST_WORD && is_shown(word))
 }
 
@@ -97,6 +96,30 @@ mod tests {
 
         assert_eq!(judge(false), Some(Cleared));
         assert_eq!(judge(true), Some(Proof));
+    }
+
+    #[test]
+    fn a_preview_may_be_cut_if_a_click_on_its_row_shows_it_whole() {
+        let judge = |opens: bool| {
+            let bench = Bench::new::<Clipped>(|clicks| {
+                let mail = widget(Role::Button, "Ada A long story", |node| {
+                    node.drawn_text.push(story(30.0, |_| {}).drawn_text.remove(0));
+                    node.id = "mail".into();
+                });
+                shows([
+                    mail,
+                    row(if opens && count(clicks, "click #mail") > 0 {
+                        "A long story"
+                    } else {
+                        "Hi"
+                    }),
+                ])
+            });
+            bench.judge("")
+        };
+
+        assert_eq!(judge(true), Some(Cleared));
+        assert_eq!(judge(false), Some(Proof));
     }
 
     #[test]

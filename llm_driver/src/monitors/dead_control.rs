@@ -3,14 +3,18 @@
 //! One effect anywhere clears it, be that only a task, a copy, some I/O or a change of pixels. The
 //! rest are mostly leads: a button may wait for input that the explorer never found, and a checkbox
 //! may select all of an empty list. But no app offers a choice, or an empty input, that hands what
-//! the user gives to `update` and then never shows it.
+//! the user gives to `update` and then never shows it. Nor has any a field whose only effect is that
+//! of using another.
 
 use llm_schema::{Action, Change, Node, Role, Screen, Text, message};
 
 use crate::error::Result;
-use crate::fingerprint::site;
+use crate::fingerprint::{hash, site};
+use crate::monitor::difference::{changed_fields, texts};
 use crate::monitor::layout::ANIMATION;
-use crate::monitor::widget::{by_id, describe, is_empty_input, is_stock_control};
+use crate::monitor::widget::{
+    by_id, describe, field_state, is_empty_input, is_field, is_stock_control,
+};
 use crate::monitor::{
     About, Judgement, Lab, Monitor, Reads, Recurrence, Scope, Sighting, Sightings, Transition, Way,
 };
@@ -22,6 +26,9 @@ const TRIES: usize = 5;
 const TRIES_OF_TYPING: usize = 25;
 /// An input that takes anything at all takes one of these.
 const KEYS: [&str; 6] = ["1", "a", "A", "#", "+", "/"];
+
+/// The subject of a field that changes another.
+const MISWIRED: &str = "miswired";
 
 #[derive(Default)]
 pub struct DeadControl;
@@ -37,6 +44,8 @@ impl Monitor for DeadControl {
         if !is_stock_control(node) || node.disabled || !asks_for_change(action, node) {
             return;
         }
+
+        watch_wiring(node, step, found);
 
         // A helper function builds many buttons on one line, so their messages tell them apart.
         let outcome = step.outcome;
@@ -65,6 +74,9 @@ impl Monitor for DeadControl {
     }
 
     fn confirm(&self, recurrence: &Recurrence<'_>) -> Result<Judgement> {
+        if recurrence.sighting.subject == MISWIRED {
+            return confirm_wiring(recurrence);
+        }
         for way in recurrence.ways {
             if has_late_effect(way, recurrence.lab)? {
                 return Ok(Judgement::Cleared);
@@ -94,6 +106,49 @@ impl Monitor for DeadControl {
         let mut messages = recurrence.outcome.messages.iter();
         Ok(Judgement::proof_if(replay.is_through && messages.any(|text| text.contains(is_carried))))
     }
+}
+
+/// Suspects a field that stays as it is while one other like it changes.
+fn watch_wiring(field: &Node, step: &Transition<'_>, found: &mut Sightings) {
+    let now = step.screen().get(&field.id).filter(|_| is_field(field) && field.role != Role::Radio);
+    let (Some(now), key) = (now, (MISWIRED, &field.id)) else { return };
+
+    // One that changes several others, as "Select all" does, is not a copy of any.
+    if field_state(now) != field_state(field)
+        || changed_fields(step.before, step.screen()).nth(1).is_some()
+    {
+        found.clear(key);
+    } else if let Some(other) =
+        only_changed(step.before, step.screen()).filter(|other| other.role == field.role)
+    {
+        let title = format!("{} changes {} instead of itself", describe(field), describe(other));
+        let sighting = Sighting::new(key, title).at(now, step.screen()).about(MISWIRED);
+        found.add(Sighting { group: hash((MISWIRED, site(field))), ..sighting });
+    }
+}
+
+/// It is proven if to use that other field instead leads to the same screen.
+fn confirm_wiring(recurrence: &Recurrence<'_>) -> Result<Judgement> {
+    let (seen, steps) = (recurrence.replay_with(&[ANIMATION])?, recurrence.steps);
+    let ([.., before, after, later], [earlier @ .., last]) = (&seen.moments[..], steps) else {
+        return Ok(Judgement::Lead);
+    };
+    let Some(other) = only_changed(&before.screen, &later.screen) else {
+        return Ok(Judgement::Cleared);
+    };
+
+    let direct =
+        recurrence.lab.replay(&[earlier, &[last.clone().aimed_at(by_id(other))]].concat())?;
+    // An input that is given each key by itself keeps only the last, so the two may hold other texts.
+    let is_same = only_changed(&before.screen, direct.screen())
+        .is_some_and(|changed| changed.id == other.id)
+        && (other.role.takes_text() || texts(direct.screen()) == texts(&after.screen));
+    Ok(Judgement::proof_if(direct.is_through && is_same))
+}
+
+fn only_changed<'a>(before: &'a Screen, after: &'a Screen) -> Option<&'a Node> {
+    let mut changed = changed_fields(before, after);
+    changed.next().filter(|_| changed.next().is_none())
 }
 
 /// Whether a working control would have to react. One that is already selected need not.
@@ -171,6 +226,25 @@ mod tests {
             shows([button("Apply"), text(if is_applied { "On" } else { "Off" })])
         });
         assert_eq!(bench.judge("click #apply"), Some(Cleared));
+    }
+
+    #[test]
+    fn a_checkbox_that_only_ticks_another_is_proven_dead() {
+        let judge = |ticks_itself: bool| {
+            let bench = Bench::new::<DeadControl>(|actions| {
+                let is_used = !actions.is_empty();
+                let checkbox =
+                    |name, is_on| widget(Role::Checkbox, name, |node| node.checked = Some(is_on));
+                let mut outcome =
+                    shows([checkbox("Basil", is_used), checkbox("Chili", is_used && ticks_itself)]);
+                outcome.has_unseen_effect = true;
+                outcome
+            });
+            bench.judge("check #chili")
+        };
+
+        assert_eq!(judge(false), Some(Proof));
+        assert_eq!(judge(true), None);
     }
 
     #[test]

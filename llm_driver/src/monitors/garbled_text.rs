@@ -18,8 +18,15 @@ use crate::monitor::{About, Judgement, Monitor, Recurrence, Sighting, Sightings,
 
 /// What leaks from arithmetic, `Debug`, a failed decoding, or a template that was not filled.
 static LEAK: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = r"(?:^|[^\pL_.])(NaN|\$inf|inf%?)(?:$|[^\pL_])|(?:^|[^\pL_])(Some\(|Ok\(|Err\()|(\u{fffd}|\{(?:[a-z_]*|:\?)\})";
-    Regex::new(pattern).expect("the pattern is valid")
+    // One letter of UTF-8, read as Latin-1 or Windows-1252.
+    const MISREAD: &str = r"[ÃÄÅÐÑÎÏ][\x80-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]";
+    let patterns = [
+        r"(?:^|[^\pL_.])(NaN|\$inf|inf%?)(?:$|[^\pL_])",
+        r"(?:^|[^\pL_])(Some\(|Ok\(|Err\()",
+        r"(\u{fffd}|â[€\x80]|\{(?:[a-z_]*|:\?)\})",
+        &format!(r"\p{{Ll}}({MISREAD})|({MISREAD})(?:\p{{Ll}}|{MISREAD})"),
+    ];
+    Regex::new(&patterns.join("|")).expect("the pattern is valid")
 });
 
 /// Longer text is prose, which may well be about code.
@@ -67,6 +74,12 @@ impl Monitor for GarbledText {
             return Ok(recurrence.as_seen());
         };
 
+        // A leak that stands alone is in any program, but not as a string in the widget's own file.
+        let source =
+            recurrence.sighting.source.as_ref().and_then(|source| recurrence.lab.source(source));
+        if source.is_some_and(|source| source.contains(&format!("\"{text}\""))) {
+            return Ok(Judgement::Cleared);
+        }
         for phrase in phrases(text, place) {
             match recurrence.lab.has_literal(phrase) {
                 Some(true) => return Ok(Judgement::Cleared),
@@ -132,7 +145,17 @@ mod tests {
 
     #[test]
     fn what_went_wrong_at_run_time_is_proven_unless_it_was_typed() {
-        for shown in ["Total = NaN", "NaN", "Some(3)", "caf\u{fffd}", "-inf km/h", "$inf"] {
+        for shown in [
+            "Total = NaN",
+            "NaN",
+            "Some(3)",
+            "caf\u{fffd}",
+            "-inf km/h",
+            "$inf",
+            "DlouhÃ¡",
+            "Ð”Ð°",
+            "itâ€™s",
+        ] {
             assert_eq!(judge(shown, "Total = |NaN|inf|Some(| km/h", ""), Some(Proof), "{shown}");
             assert_eq!(judge(shown, "", &format!("type #sum {shown:?}")), None, "{shown}");
         }
@@ -145,6 +168,11 @@ mod tests {
         {
             assert_eq!(judge(shown, literal, ""), Some(Cleared), "{shown}");
         }
+    }
+
+    #[test]
+    fn a_leak_that_stands_alone_is_cleared_if_the_source_spells_it_out() {
+        assert_eq!(judge("NaN", r#"[("0 / 0", "NaN")]"#, ""), Some(Cleared));
     }
 
     #[test]
@@ -161,6 +189,9 @@ mod tests {
             "None",
             "info",
             "setup.inf",
+            "SÃO JOÃO",
+            "«IRMÃ»",
+            "Ångström",
             "Awesome(ly)",
             "let x = Some(3);",
             "Color { r: 0.0 }",

@@ -3,8 +3,9 @@
 //! It takes two trips in a row, each of which closes the app and goes back to the field the same way.
 //! One keeps the value and one does not. A search box that is always empty at the start keeps none.
 //! To lose a change that was made just before closing is a lead, as many apps save on a timer.
+//! So is to lose one field of a page although another like it is kept, as one may be for a session only.
 
-use llm_schema::{Action, Node, Screen, Target};
+use llm_schema::{Action, Node, Role, Screen, Target};
 
 use crate::fingerprint::{site, text_hash};
 use crate::monitor::widget::{describe, field_state, is_field};
@@ -20,6 +21,8 @@ pub struct LostOnReopen {
     route: Route,
     /// Whether any value has been seen to outlast a `reopen`.
     keeps_values: bool,
+    /// Each field that has been edited in this launch, as it was before.
+    edited: Vec<Node>,
 }
 
 /// Each click since the app was opened, with the screen that it was on. Detours are left out.
@@ -42,14 +45,17 @@ impl Monitor for LostOnReopen {
     }
 
     fn observe(&mut self, step: &Transition<'_>, found: &mut Sightings) {
-        found.add(check(step));
+        self.remember(step.past.last().and_then(Moment::edited));
+        found.add(check(step).or_else(|| self.left_out(step)));
     }
 
     fn provoke(&mut self, cue: Cue<'_>, probe: &mut Probe<'_>) -> Result<(), Halt> {
         match cue {
-            Cue::Start => self.route = Route::default(),
+            Cue::Start => *self = Self { keeps_values: self.keeps_values, ..Self::default() },
             Cue::Used(used) => {
                 self.route.add(used);
+                self.remember(Some(&used.node).filter(|node| is_field(node)));
+                self.reopen_after_saving(used, probe)?;
                 self.make_trips(used, probe)?;
             }
             Cue::Screen(_) => {}
@@ -59,6 +65,59 @@ impl Monitor for LostOnReopen {
 }
 
 impl LostOnReopen {
+    fn remember(&mut self, field: Option<&Node>) {
+        let is_new = |field: &&Node| self.edited.iter().all(|known| known.id != field.id);
+        self.edited.extend(field.filter(is_new).cloned());
+    }
+
+    /// The fields of `screen` that hold something else than they did at first, each as it was then.
+    fn changed<'a>(
+        &'a self,
+        screen: &'a Screen,
+    ) -> impl Iterator<Item = (&'a Node, &'a Node)> + Clone {
+        let pairs = self.edited.iter().filter_map(|first| Some((first, screen.get(&first.id)?)));
+        pairs.filter(|(first, now)| field_state(first) != field_state(now))
+    }
+
+    /// Reopens the app after a step that may have saved several changed fields.
+    fn reopen_after_saving(
+        &self,
+        Use { node, outcome, .. }: &Use,
+        probe: &mut Probe<'_>,
+    ) -> Result<(), Halt> {
+        let changed: Vec<&str> =
+            self.changed(&outcome.screen).map(|(first, _)| &*first.id).collect();
+        if let (true, [first, _, ..]) = (outcome.has_unseen_effect && probe.is_free(), &changed[..])
+            && let Some(route) = self.route.to(first)
+            && probe.is_due(("save", site(node), &changed), 1)
+            && probe.is_due("save", 6)
+        {
+            probe.take([PAUSE, Action::Reopen].into_iter().chain(route))?;
+        }
+        Ok(())
+    }
+
+    /// A field that is back at its first value, after a trip on which another like it has kept its new one.
+    fn left_out(&self, step: &Transition<'_>) -> Option<Sighting> {
+        let Trip { left, arrived, .. } = Trip::ending(step.past)?;
+        if !left.has_started_work || !arrived.busy.is_empty() {
+            return None;
+        }
+        let holds = |field: &Node| {
+            arrived.screen.get(&field.id).map(field_state) == Some(field_state(field))
+        };
+        let changed = self.changed(&left.screen).filter(|(_, set)| set.role != Role::Radio);
+
+        changed.clone().filter(|(first, _)| holds(first)).find_map(|(lost, _)| {
+            let (kept, _) = changed.clone().find(|(_, set)| set.role == lost.role && holds(set))?;
+            let (field, other) = (describe(lost), describe(kept));
+            let title = format!(
+                "{field} loses its value when the app is reopened, although {other} keeps its own"
+            );
+            Some(step.differs(left, lost, title).lead())
+        })
+    }
+
     /// Reopens the app after a field has changed, and again in the way that should differ.
     fn make_trips(&mut self, used: &Use, probe: &mut Probe<'_>) -> Result<(), Halt> {
         let Use { action, node, outcome, .. } = used;
@@ -173,7 +232,7 @@ impl<'a> Trip<'a> {
 mod tests {
     use super::*;
     use crate::monitor::Judgement::{self, Lead, Proof};
-    use crate::monitors::bench::{Bench, input, shows};
+    use crate::monitors::bench::{Bench, button, count, input, shows, typed};
 
     /// The input holds one of `values` at the start and after each step.
     fn judge(steps: &str, values: &[&str]) -> Option<Judgement> {
@@ -188,6 +247,30 @@ mod tests {
         assert_eq!(judge(steps, &["", "Ada", "Ada", ""]), Some(Proof));
         assert_eq!(judge(steps, &["", "Ada", "Ada", "Ada"]), None);
         assert_eq!(judge(steps, &["", "Ada", "", ""]), None);
+    }
+
+    #[test]
+    fn a_field_that_is_lost_beside_one_that_is_kept_is_a_lead() {
+        let judge = |keeps_town: bool| {
+            let bench = Bench::new::<LostOnReopen>(|actions| {
+                let town = if keeps_town || count(actions, "reopen") == 0 {
+                    typed(actions, "town")
+                } else {
+                    String::new()
+                };
+                let mut outcome = shows([
+                    input("Name", &typed(actions, "name")),
+                    input("Town", &town),
+                    button("Lagre"),
+                ]);
+                outcome.has_unseen_effect = true;
+                outcome
+            });
+            bench.judge(r#"type #name "Ada"; type #town "Oslo"; click #lagre; reopen"#)
+        };
+
+        assert_eq!(judge(false), Some(Lead));
+        assert_eq!(judge(true), None);
     }
 
     #[test]

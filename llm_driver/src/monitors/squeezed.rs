@@ -70,7 +70,8 @@ fn fault(screen: &Screen, index: usize) -> Option<(usize, &'static str)> {
 
 pub(super) fn is_too_narrow(node: &Node) -> bool {
     match node.role {
-        Role::Button if has_words(node) => {
+        // A button with several texts is a row, which may cut one of them short.
+        Role::Button if has_words(node) && node.drawn_text.len() == 1 => {
             node.drawn_text.iter().any(|drawn| {
                 let overflow = drawn.bounds.width - drawn.bounds.meet(node.bounds).width;
                 // Less may be only the space beside the last letter.

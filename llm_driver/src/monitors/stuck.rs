@@ -1,18 +1,21 @@
 //! The app says that it is busy, or keeps its controls disabled, with no work left.
 //!
 //! Only its words tell that a text is about work, so this is a lead. It is a proof once the app has
-//! shown what the text means: it was there while a task ran, and the task's result took it away.
+//! shown what the text means: it was there while a task ran, and the task's result took it away. It
+//! is one too if the text has locked the user out, so that no control can be used and Escape does nothing.
 
 use std::time::Duration;
 
 use llm_schema::{Action, Node, NoteKind, Role, Screen, lexicon};
 use rustc_hash::FxHashSet;
 
+use crate::error::Result;
 use crate::fingerprint::{site, text_hash};
 use crate::monitor::difference::texts;
 use crate::monitor::widget::describe;
 use crate::monitor::{
-    About, Cue, Halt, Moment, Monitor, Needs, Probe, REST, Sighting, Sightings, Transition, Use,
+    About, Cue, Halt, Judgement, Moment, Monitor, Needs, Probe, REST, Recurrence, Sighting,
+    Sightings, Transition, Use,
 };
 
 /// How long the app gets to move on.
@@ -59,6 +62,13 @@ impl Monitor for Stuck {
         };
         if is_due { probe.take([REST, Action::Wait(LONG_WAIT)]) } else { Ok(()) }
     }
+
+    fn confirm(&self, recurrence: &Recurrence<'_>) -> Result<Judgement> {
+        let escape = Action::Press("escape".parse().expect("it is a key"));
+        let has_way_out = is_locked(&recurrence.outcome.screen)
+            && !is_locked(recurrence.replay_with(&[escape])?.screen());
+        Ok(if has_way_out { Judgement::Lead } else { recurrence.as_seen() })
+    }
 }
 
 impl Stuck {
@@ -94,10 +104,9 @@ impl Stuck {
 
         for node in statuses(screen).filter(|&index| !is_logged(index)).map(|index| &screen[index])
         {
-            let is_proven = is_unchanged
-                && !has_new_timer
-                && trails_off(&node.name)
-                && self.transient.contains(&text_hash(&node.name));
+            let is_known = is_unchanged && self.transient.contains(&text_hash(&node.name));
+            let is_dead_end = has_task(start) && is_locked(screen);
+            let is_proven = (is_known || is_dead_end) && !has_new_timer && trails_off(&node.name);
             if is_new(node) && (is_proven || !lexicon::LASTING.has(&node.name)) {
                 let title = format!("{} stays, although no work is left", describe(node));
                 return Some(report(node, title).lead_if(!is_proven));
@@ -120,7 +129,7 @@ fn has_name(screen: &Screen, node: &Node) -> bool {
 }
 
 fn is_locked(screen: &Screen) -> bool {
-    screen.nodes().iter().all(|node| node.disabled || !node.role.is_control())
+    screen.nodes().iter().all(|node| node.disabled || node.covered || !node.role.is_control())
 }
 
 /// The indices of the texts that seem to tell of work, such as "Loading…".
@@ -149,8 +158,8 @@ fn trails_off(text: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::monitor::Judgement::{self, Lead, Proof};
-    use crate::monitors::bench::{Bench, busy_if, button, row, shows};
+    use crate::monitor::Judgement::{Lead, Proof};
+    use crate::monitors::bench::{Bench, busy_if, button, count, row, shows, widget};
 
     /// An app that shows `busy` at each click, and `ends` as each load does once time has passed.
     fn judge(busy: &[&str], ends: &[&[&str]], tick: Option<&str>) -> Option<Judgement> {
@@ -187,6 +196,25 @@ mod tests {
         for busy in ["Waiting…", "Ждём…"] {
             assert_eq!(judge(&[busy], &[&["Done"], &[busy]], None), Some(Proof), "{busy}");
         }
+    }
+
+    #[test]
+    fn it_is_proven_if_it_locks_the_user_out_for_good() {
+        let judge = |takes_escape: bool| {
+            let bench = Bench::new::<Stuck>(|actions| {
+                let is_open =
+                    !(actions.is_empty() || takes_escape && count(actions, "press escape") > 0);
+                let apply = widget(Role::Button, "Apply", |node| node.covered = is_open);
+                busy_if(
+                    actions.len() == 1,
+                    shows([apply].into_iter().chain(is_open.then(|| row("Checking…")))),
+                )
+            });
+            bench.judge("click #apply; wait 120s")
+        };
+
+        assert_eq!(judge(false), Some(Proof));
+        assert_eq!(judge(true), Some(Lead));
     }
 
     #[test]

@@ -48,7 +48,10 @@ impl Cover {
             }
         }
         for index in spans.iter().map(|span| span.start) {
-            if places[index].is_painted_over && !screen[index].covered {
+            if places[index].is_painted_over
+                && screen[index].role == Role::Text
+                && !screen[index].covered
+            {
                 screen.node_mut(index).visibility = Visibility::Hidden;
             }
         }

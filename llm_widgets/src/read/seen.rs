@@ -4,7 +4,7 @@
 //! of a window. And it masks whatever looks like a piece of a secret, which may be an ordinary text.
 
 use llm_schema::wire::MASK;
-use llm_schema::{Check, Evaluation, Naming, Node, Refusal, Screen, Target};
+use llm_schema::{Check, Evaluation, Naming, Node, Refusal, Screen, Target, Visibility};
 
 use super::Reading;
 
@@ -23,6 +23,14 @@ impl Reading {
             }
             _ => masked,
         }
+    }
+
+    /// Whether a person can read `text` anywhere, be it within a longer word.
+    pub fn shows_within(&self, text: &str) -> bool {
+        let screen = self.without_cuts(self.unmasked().unwrap_or_else(|| self.screen.clone()));
+        let mut texts =
+            screen.nodes().iter().filter(|node| node.is_reachable()).flat_map(Node::output);
+        texts.any(|shown| shown.contains(text))
     }
 
     /// The index of the one node that `target` means, by its masked or its true name.
@@ -49,9 +57,13 @@ impl Reading {
         screen
     }
 
-    /// Has each text that is cut show only the rest. The whole of it still names its widget.
+    /// Has each text that is cut show only the rest. The whole of it still names its widget. Also
+    /// hides each control that is painted over, which the screen lists since a click still reaches it.
     fn without_cuts(&self, mut screen: Screen) -> Screen {
         for (index, place) in self.places.iter().enumerate() {
+            if place.is_painted_over && !screen[index].covered {
+                screen.node_mut(index).visibility = Visibility::Hidden;
+            }
             if place.legible.is_some() && screen[index].naming == Naming::Label {
                 let node = screen.node_mut(index);
                 node.naming = Naming::Author;

@@ -184,6 +184,13 @@ impl Performer {
                 Clipboard::check(text, *is_present)
             }
             Check::World(World::Exited, _) => Status::Failed("the app is still running".into()),
+            // A secret is no less of a leak for being joined to other letters, as in `-pSECRET`.
+            Check::NoText(text)
+                if log().secrets.is_telling(&text.shown())
+                    && this.reading.shows_within(&text.shown()) =>
+            {
+                Status::Failed("the screen shows that secret".into())
+            }
             _ => this.reading.evaluate(check).into(),
         };
         if let Some(unfinished) = unfinished.filter(|_| evaluate(self) == Status::Held) {

@@ -49,6 +49,7 @@ pub fn has_words(text: &str, words: &str) -> bool {
         let (before, after) = (&text[..start], &text[start + words.len()..]);
         !joins(first, before.chars().rev())
             && !is_signed(before, &words)
+            && !has_thousands(before, &words)
             && !joins(last, after.chars())
     })
 }
@@ -69,7 +70,18 @@ fn joins(edge: Option<char>, mut beyond: impl Iterator<Item = char>) -> bool {
     };
 
     is_letter(edge) && is_letter(next)
-        || edge.is_numeric() && ".,:".contains(next) && beyond.next().is_some_and(char::is_numeric)
+        || edge.is_numeric() && ".,:'".contains(next) && beyond.next().is_some_and(char::is_numeric)
+}
+
+/// Whether `before` ends in the thousands of the number that starts `words`, as in `1 450.00`.
+fn has_thousands(before: &str, words: &str) -> bool {
+    let is_digit = |c: char| c.is_ascii_digit();
+    let group = words.len() - words.trim_start_matches(is_digit).len();
+    let Some(before) = before.strip_suffix(' ').filter(|_| group == 3) else { return false };
+    let ahead = before.trim_end_matches(is_digit);
+
+    (1..=3).contains(&(before.len() - ahead.len()))
+        && !ahead.ends_with(|c: char| c.is_alphanumeric() || ".,:/".contains(c))
 }
 
 /// Whether `before` ends in a minus or a bare decimal point that belongs to the number in `words`.

@@ -22,6 +22,10 @@ fn text_matches_whole_words_and_whole_numbers() {
     {
         assert!(!shows(text, "5"), "{text}");
     }
+    for text in ["1’450.00", "1'450.00", "1 450.00", "CHF -12\u{202f}450.00"] {
+        assert!(!shows(text, "450.00"), "{text}");
+    }
+    assert!(shows("2026 450.00", "450.00") && shows("10:30 450.00", "450.00"));
     assert!(shows("Your cart\nis  empty", "cart is empty"));
     assert!(shows("カートは空です", "空"));
     assert!(!shows("Unsaved", "saved"));

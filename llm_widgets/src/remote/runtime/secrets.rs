@@ -147,6 +147,11 @@ impl Secrets {
             || self.all.text(text) != text
     }
 
+    /// Whether `text` has a secret, and is too long to be within other text by chance.
+    pub fn is_telling(&self, text: &str) -> bool {
+        text.len() >= SHORTEST_EMBEDDED && self.is_in(text)
+    }
+
     /// Masks what `Debug` wrote. Typing and erasing send each beginning of a value in a message of
     /// its own, so a string that begins a hidden value is hidden too.
     pub fn message(&self, message: &str) -> String {

@@ -93,8 +93,9 @@ pub(super) fn add(
             owner.place.layer = Some(drawn.layer);
             owner.place.backdrop =
                 drawn.overlay.filter(|_| drawn.overlay_opacity >= FAINTEST_BACKDROP).map(rectangle);
-            owner.place.is_painted_over =
-                owner.node.role == Role::Text && is_painted_over(&drawn, layers, owner.scrolling);
+            owner.place.is_painted_over = (owner.place.is_painted_over
+                || owner.node.drawn_text.is_empty())
+                && is_painted_over(&drawn, layers, owner.scrolling);
             let is_bold = paragraph.font().weight != Weight::Normal;
             *owner.pen = Some(Pen { color, is_bold, layer: depth });
             if owner.node.role == Role::Text && is_one_color && color != style.text_color {
@@ -248,7 +249,15 @@ fn owner<'o, 'a>(
         .filter(|it| is_at(it.bounds) && can_draw(it.scrolling) && says(it.node))
         .min_by_key(|it| {
             let (node, is_apart) = (&it.node, it.is_in_overlay != is_in_overlay);
-            (is_apart, node.role.takes_text(), node.drawn_text.len(), node.bounds.area() as u32)
+            // A menu may have an entry with the same words as a text that lies partly under it.
+            let runs_out = !bounds.is_within(&rectangle(node.bounds).expand(1.0));
+            (
+                is_apart,
+                node.role.takes_text(),
+                runs_out,
+                node.drawn_text.len(),
+                node.bounds.area() as u32,
+            )
         })
 }
 
