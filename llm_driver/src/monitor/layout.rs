@@ -13,6 +13,8 @@ use crate::fingerprint::{site, text_hash};
 
 /// Long enough for something to slide or fade into its place.
 pub const ANIMATION: Action = Action::Wait(Duration::from_secs(2));
+/// iced's default, as a multiple of the font's size.
+const LINE_HEIGHT: f32 = 1.3;
 /// How many controls are tried. Each costs a launch, and one that unfolds a widget is near it.
 const MOST_CONTROLS: usize = 8;
 
@@ -94,7 +96,7 @@ fn is_unfolded(screen: &Screen, index: usize, control: usize, replay: &Replay) -
     is_all_there && find(node, after).is_some_and(is_whole)
 }
 
-/// Whether a text of `node` is cut, and `screen` has it whole in another place.
+/// Whether a text of `node` is cut as a preview is, and `screen` has it whole in another place.
 pub fn is_repeated(node: &Node, screen: &Screen) -> bool {
     let is_cut = |node: &Node| node.drawn_text.iter().any(is_cut);
     // A row may have more texts than the one that is cut, which is then the longest.
@@ -107,7 +109,16 @@ pub fn is_repeated(node: &Node, screen: &Screen) -> bool {
             && (has_words(&other.name, &node.name)
                 || node.drawn_text.len() > 1 && is_most(&other.name))
     };
-    is_cut(node) && node.naming == Naming::Label && screen.nodes().iter().any(repeats)
+    is_cut(node)
+        && !node.drawn_text.iter().any(is_sliced)
+        && node.naming == Naming::Label
+        && screen.nodes().iter().any(repeats)
+}
+
+/// Whether the cut runs through the letters of a line, which no app means.
+fn is_sliced(text: &DrawnText) -> bool {
+    let lines = text.drawn.height / (LINE_HEIGHT * text.size);
+    text.lost_height > text.size / 2.0 && (0.25..0.75).contains(&lines.fract())
 }
 
 /// Less than half a character's size may be only the space around its shape.

@@ -123,6 +123,20 @@ mod tests {
     }
 
     #[test]
+    fn a_line_that_is_sliced_in_half_is_a_fault_although_the_text_shows_elsewhere() {
+        let judge = |lines: f32| {
+            let entry = story(0.0, |node| {
+                (node.drawn_text[0].drawn.height, node.drawn_text[0].lost_height) =
+                    (lines * 20.8, 20.0);
+            });
+            Bench::showing::<Clipped>([entry, row("A long story")]).judge("")
+        };
+
+        assert_eq!(judge(1.5), Some(Proof));
+        assert_eq!(judge(2.0), None);
+    }
+
+    #[test]
     fn a_ticker_that_scrolls_by_is_no_fault() {
         let bench = Bench::new::<Clipped>(|waits| {
             shows([story(30.0, |node| node.bounds.x = -(waits.len() as f32))])
