@@ -128,3 +128,19 @@ fn drafts_that_cannot_run_or_fail_are_dropped_and_a_counterexample_counts_once_r
     rejected.assert_code(0);
     assert_eq!(titles, "A tick counts");
 }
+
+#[test]
+fn a_draft_whose_steps_end_the_app_is_kept_and_fails_the_run() {
+    let steps =
+        [r#"click "Insert""#, r#"click "Revert""#, "press ctrl+z", r#"expect "Insert" enabled"#];
+    let model =
+        StandIn::saying([json!({ "tests": [draft("Undo is safe", &[], &steps)] }).to_string()]);
+    let project = Project::new("## None\n- `wait 1s`");
+    let args = model.args();
+    let flags = [&["--draft", "--steps", "3"][..], &args.each_ref().map(String::as_str)].concat();
+
+    explore(&project, &flags, "undo_after_revert", true)
+        .assert_code(1)
+        .assert_stdout_has("the app crashed");
+    assert!(project.read("out/drafted.md").contains("## Undo is safe"));
+}

@@ -18,12 +18,16 @@ fn update((query, count): &mut (String, usize), message: Message) -> Task<Messag
             let delay = if new.len() == 1 { 900 } else { 100 };
             return Task::perform(after(delay, new), Message::Found);
         }
-        Message::Found(asked) if bug() || asked == *query => *count = asked.bytes().map(usize::from).sum(),
+        Message::Found(asked) if bug() || asked == *query => {
+            *count = asked.bytes().map(usize::from).sum()
+        }
         Message::Found(_) => {}
     }
     Task::none()
 }
 
 fn view((query, count): &(String, usize)) -> Element<'_, Message> {
-    column![text_input("Word", query).on_input(Message::Query), text!("{count} results")].padding(16).into()
+    column![text_input("Word", query).on_input(Message::Query), text!("{count} results")]
+        .padding(16)
+        .into()
 }

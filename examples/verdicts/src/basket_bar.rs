@@ -7,7 +7,12 @@ pub fn run() -> iced::Result {
 
 fn view(is_paid: &bool) -> Element<'_, ()> {
     let room = space().height(if bug() { 0 } else { 80 });
-    let form = page(column![is_paid.then(|| text("Paid")), space().height(Fill), button("Pay").on_press(()), room]);
+    let form = page(column![
+        is_paid.then(|| text("Paid")),
+        space().height(Fill),
+        button("Pay").on_press(()),
+        room
+    ]);
     let bar = container(text("1 ticket")).padding(24).width(Fill).style(container::dark);
     stack![container(form).width(Fill), container(bar).align_bottom(Fill)].into()
 }

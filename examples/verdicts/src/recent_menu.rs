@@ -8,7 +8,13 @@ pub fn run() -> iced::Result {
 }
 
 fn view(opened: &u32) -> Element<'_, ()> {
-    let document = column![text(PATH).width(Fill), text!("Opened {opened} times")].padding([10, 140]).spacing(40);
+    let document = column![text(PATH).width(Fill), text!("Opened {opened} times")]
+        .padding([10, 140])
+        .spacing(40);
     let entry = button(PATH).width(200).height(36).style(button::text).on_press(());
-    stack![document.height(Fill), opaque(container(entry).padding(4).style(container::bordered_box))].into()
+    stack![
+        document.height(Fill),
+        opaque(container(entry).padding(4).style(container::bordered_box))
+    ]
+    .into()
 }

@@ -1,28 +1,22 @@
 //! The one loop that plays steps.
 
-use std::time::{Duration, Instant};
-use std::{fmt, mem};
+mod ending;
+mod judging;
 
-use llm_schema::{
-    Action, Check, Evaluation, Outcome, Refusal, Screen, Source, Status, Target, Text, quote,
-};
+use std::mem;
+use std::time::{Duration, Instant};
+
+use llm_schema::{Action, Check, Outcome, Screen, Source, Status, Target, quote};
 
 use super::absence::{EarlyChecks, KnownIds};
 use super::blame::Blocks;
-use super::launcher::Launcher;
-use super::watch::{Taken, Watch};
-use super::{Input, Log, Rules, Run, Suspicion, Verified};
+use super::watch::Watch;
+use super::{Input, Log, Rules, Run, Suspicion};
 use crate::app::{App, Session};
 use crate::error::Result;
-use crate::monitor::{Host, Origin, Sightings};
-use crate::monitors::Kind;
+use crate::monitor::Host;
 use crate::record::{Author, Class, Record, Step, actions};
-use crate::report::Unchecked;
 use crate::secrets;
-use crate::text::{brief, last_lines};
-
-/// The step that stands for the timers which fire before a verdict.
-const LAST_TIMERS: Action = Action::Wait(Duration::from_secs(10));
 
 /// Picks steps for a [`Player`].
 pub trait Tester {
@@ -228,79 +222,6 @@ impl Player {
         }
     }
 
-    /// Waits for the app's last work, and then [takes the run](Self::take_run). The app may go on.
-    pub fn pause(&mut self) -> Run {
-        self.if_sound(Self::await_work);
-        self.take_run()
-    }
-
-    /// As [`pause`](Self::pause), after the timers that are due soon have fired too. The last screen
-    /// stays that from before them.
-    pub fn finish(&mut self) -> Run {
-        self.if_sound(Self::await_work);
-        self.if_sound(Self::fire_timers);
-        self.take_run()
-    }
-
-    /// All that has been seen since the last call, for a verdict.
-    pub fn take_run(&mut self) -> Run {
-        let mut run = mem::take(&mut self.run);
-        run.suspects.end_launch(&self.steps);
-        if !run.suspects.is_empty() {
-            run.output = last_lines(&self.session.output());
-        }
-        if let Some(doubt) = self.ids.doubt(&run.held) {
-            run.doubt(doubt);
-        }
-
-        let unchecked = |&kind: &Kind| {
-            Some(Unchecked { kind, reason: kind.about().needs.unmet(host(&self.session))?.into() })
-        };
-        run.unchecked.extend(self.rules.kinds.iter().filter_map(unchecked));
-        run
-    }
-
-    /// A suspect of this launch, with no replay.
-    pub fn as_seen(&self, suspicion: &Suspicion) -> Verified {
-        let steps = &self.steps[..self.run.suspects.steps_to(suspicion)];
-        Verified::new(suspicion, steps, &self.session.app, &self.rules)
-    }
-
-    /// Brings the partial report up to date, where this launch is the whole run.
-    pub fn save_progress(&self) {
-        let Some(folder) = self.log.folder.as_ref().filter(|_| self.log.label.is_empty()) else {
-            return;
-        };
-        let suspects = self.run.suspects.list();
-        folder.update(|report| {
-            report.stats = self.log.stats.clone();
-            report.cases[0].steps.clone_from(&self.run.steps);
-            report.findings =
-                suspects.iter().map(|suspect| self.as_seen(&suspect.suspicion).finding).collect();
-        });
-    }
-
-    /// Does `work` on an app whose last step went through. An error leaves the run undecided.
-    fn if_sound(&mut self, work: fn(&mut Self) -> Result<()>) {
-        if self.last.class.is_ok()
-            && self.is_running()
-            && let Err(error) = work(self)
-        {
-            self.run.doubt(error);
-        }
-    }
-
-    fn fire_timers(&mut self) -> Result<()> {
-        let (started, mut outcome) = (Instant::now(), self.session.fire_timers()?);
-        if Class::of(None, true, &outcome.status) == Class::Crashed {
-            outcome.action = LAST_TIMERS.to_string();
-            self.record(Some(LAST_TIMERS), outcome, Author::Explorer, started.elapsed());
-        } else if let Some(doubt) = self.launch.early_checks.doubt(self.screen(), &outcome.screen) {
-            self.run.doubt(doubt);
-        }
-        Ok(())
-    }
-
     fn step(&mut self, input: Input, author: Author) -> Result<()> {
         let started = Instant::now();
         let (action, outcome) = match input {
@@ -384,68 +305,6 @@ impl Player {
         self.watch(&before, target, author);
         self.judge_step(author);
     }
-
-    /// Shows the last step to the monitors, and takes in what they say.
-    fn watch(&mut self, before: &Screen, target: Option<usize>, author: Author) {
-        let (session, record, steps) = (&self.session, &self.last, &self.steps[..]);
-        let evaluate = &|check: &Check| evaluate(session, check, &record.outcome.screen);
-        let launcher = Launcher::new(&session.app, None);
-        let taken = Taken { before, target, record, author, steps, evaluate, lab: &launcher };
-        let found = self.launch.watch.observe(&taken);
-
-        self.run.suspects.merge(launcher.suspects.into_inner());
-        self.raised.clear();
-        for (kind, Sightings { all, cleared, doubt, has_checked }) in found {
-            self.run.suspects.clear(kind, cleared);
-            self.run.has_invariants |= has_checked;
-            doubt.into_iter().for_each(|doubt| self.run.doubt(doubt));
-            all.into_iter().for_each(|sighting| self.suspect(Suspicion::of(kind, sighting)));
-        }
-    }
-
-    /// Decides what it means for the run that the last step did or did not go through.
-    fn judge_step(&mut self, author: Author) {
-        let Record { action, outcome, class, .. } = &self.last;
-        let step = fmt::from_fn(|f| f.write_str(&brief(secrets::mask(&outcome.action))));
-        let status = &outcome.status;
-
-        let origin = match (class, author) {
-            (Class::Crashed, _) => return self.is_stopped = true,
-            (Class::Held, Author::Model) => {
-                return self.run.suspects.withdraw(&outcome.action, &self.steps);
-            }
-            (Class::Failed, Author::Model) => Origin::ModelCheck,
-            (Class::Failed, Author::User | Author::Trace) | (Class::Refused, Author::User) => {
-                Origin::User
-            }
-            (Class::Unknown | Class::Refused, Author::User | Author::Trace) => {
-                return self.stop(match status {
-                    Status::Refused(why) | Status::Invalid(why)
-                        if *class == Class::Unknown && action.is_some() =>
-                    {
-                        format!("{step} cannot be evaluated: {why}")
-                    }
-                    _ => format!("{step}: {status}"),
-                });
-            }
-            _ => return,
-        };
-        let title = match status {
-            Status::Ended(_) => format!("{step} failed: the app has exited"),
-            _ => format!("{step} {status}"),
-        };
-        let suspicion = Suspicion::new(Kind::FailedCheck, origin, &outcome.action, title)
-            .ending_with(action.clone());
-
-        // A check changes nothing, so the steps after one that is silenced still mean what they did.
-        let is_silenced = || {
-            let verified = Verified::new(&suspicion, &self.steps, &self.session.app, &self.rules);
-            verified.finding.silenced.is_some()
-        };
-        self.is_stopped =
-            origin == Origin::User && !(matches!(status, Status::Failed(_)) && is_silenced());
-        self.suspect(suspicion);
-    }
 }
 
 impl LaunchState {
@@ -477,18 +336,6 @@ where
 
 pub(super) fn host(session: &Session) -> Host {
     Host { capabilities: session.capabilities(), has_fresh_launches: session.app.can_replay() }
-}
-
-/// Evaluates an invariant, which takes no step, so that no host refuses a misspelt secret.
-fn evaluate(session: &Session, check: &Check, screen: &Screen) -> Evaluation {
-    let is_undeclared =
-        |text: &&Text| matches!(text, Text::Secret(name) if !session.app.secrets.contains(name));
-    match check.texts().iter().find(is_undeclared) {
-        Some(secret) => {
-            Evaluation::Unknown(Refusal::new(format!("{secret} is not a declared secret")))
-        }
-        None => session.variables.evaluate(check, screen),
-    }
 }
 
 fn add_new(known: &mut Vec<String>, more: &[String]) {

@@ -28,6 +28,18 @@ pub fn unless_moving(recurrence: &Recurrence<'_>) -> Result<Judgement> {
         return Ok(recurrence.as_seen());
     };
 
+    // A ticker may also move its letters through a widget that stays put.
+    let words = |screen: &Screen| {
+        let is_there = |other: &&Node| site(other) == site(node) && other.bounds.y == node.bounds.y;
+        screen.nodes().iter().find(is_there).map(|other| text_hash(&other.name))
+    };
+    if words(&earlier.screen)
+        .zip(words(&later.screen))
+        .is_some_and(|(earlier, later)| earlier != later)
+    {
+        return Ok(Judgement::Lead);
+    }
+
     let was_moving = match (find(node, &earlier.screen), find(node, &later.screen)) {
         (Some(earlier), Some(later)) => {
             earlier.bounds != later.bounds

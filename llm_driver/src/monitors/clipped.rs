@@ -145,6 +145,14 @@ mod tests {
     }
 
     #[test]
+    fn cut_words_that_keep_changing_by_themselves_are_a_lead() {
+        let bench = Bench::new::<Clipped>(|waits| {
+            shows([story(30.0, |node| drop(node.name.drain(..waits.len())))])
+        });
+        assert_eq!(bench.judge(""), Some(Lead));
+    }
+
+    #[test]
     fn to_cut_what_was_typed_is_a_lead() {
         let bench = Bench::showing::<Clipped>([story(30.0, |_| {}), input("Title", "")]);
         assert_eq!(bench.judge(r#"type #title "A long story""#), Some(Lead));

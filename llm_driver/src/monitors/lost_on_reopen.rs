@@ -8,6 +8,7 @@
 use llm_schema::{Action, Node, Role, Screen, Target};
 
 use crate::fingerprint::{site, text_hash};
+use crate::monitor::difference::changed_fields;
 use crate::monitor::widget::{describe, field_state, is_field};
 use crate::monitor::{
     About, Cue, Halt, Moment, Monitor, Needs, PAUSE, Probe, Sighting, Sightings, Transition, Use,
@@ -79,7 +80,7 @@ impl LostOnReopen {
         pairs.filter(|(first, now)| field_state(first) != field_state(now))
     }
 
-    /// Reopens the app after a step that may have saved several changed fields.
+    /// Reopens the app after a step that may have saved the changed fields.
     fn reopen_after_saving(
         &self,
         Use { node, outcome, .. }: &Use,
@@ -87,17 +88,19 @@ impl LostOnReopen {
     ) -> Result<(), Halt> {
         let changed: Vec<&str> =
             self.changed(&outcome.screen).map(|(first, _)| &*first.id).collect();
-        if let (true, [first, _, ..]) = (outcome.has_unseen_effect && probe.is_free(), &changed[..])
+        if let (true, [first, others @ ..]) =
+            (outcome.has_unseen_effect && probe.is_free(), &changed[..])
             && let Some(route) = self.route.to(first)
             && probe.is_due(("save", site(node), &changed), 1)
-            && probe.is_due("save", 6)
+            && probe.is_due(("save", others.is_empty()), 4)
         {
             probe.take([PAUSE, Action::Reopen].into_iter().chain(route))?;
         }
         Ok(())
     }
 
-    /// A field that is back at its first value, after a trip on which another like it has kept its new one.
+    /// A field that is back at its first value, after a trip on which another like it has kept its new one,
+    /// or has taken this one's.
     fn left_out(&self, step: &Transition<'_>) -> Option<Sighting> {
         let Trip { left, arrived, .. } = Trip::ending(step.past)?;
         if !left.has_started_work || !arrived.busy.is_empty() {
@@ -108,11 +111,27 @@ impl LostOnReopen {
         };
         let changed = self.changed(&left.screen).filter(|(_, set)| set.role != Role::Radio);
 
-        changed.clone().filter(|(first, _)| holds(first)).find_map(|(lost, _)| {
+        changed.clone().filter(|(first, _)| holds(first)).find_map(|(lost, set)| {
+            let field = describe(lost);
+            let takes_it =
+                |other: &&Node| other.role == set.role && field_state(other) == field_state(set);
+            // Two fields that each go back to their first value may seem to have swapped.
+            let is_reset =
+                |other: &Node| self.edited.iter().any(|first| first.id == other.id && holds(first));
+            if let Some(other) = changed_fields(&left.screen, &arrived.screen)
+                .filter(takes_it)
+                .find(|other| !is_reset(other))
+            {
+                let title = format!(
+                    "the value of {field} is in {} once the app is reopened",
+                    describe(other)
+                );
+                return Some(step.differs(left, lost, title).lead());
+            }
             let (kept, _) = changed.clone().find(|(_, set)| set.role == lost.role && holds(set))?;
-            let (field, other) = (describe(lost), describe(kept));
             let title = format!(
-                "{field} loses its value when the app is reopened, although {other} keeps its own"
+                "{field} loses its value when the app is reopened, although {} keeps its own",
+                describe(kept)
             );
             Some(step.differs(left, lost, title).lead())
         })
@@ -271,6 +290,18 @@ mod tests {
 
         assert_eq!(judge(false), Some(Lead));
         assert_eq!(judge(true), None);
+    }
+
+    #[test]
+    fn a_value_that_comes_back_in_another_field_is_a_lead() {
+        let bench = Bench::new::<LostOnReopen>(|actions| {
+            let mut values = [typed(actions, "name"), String::new()];
+            values.rotate_left(count(actions, "reopen"));
+            let mut outcome = shows([input("Name", &values[0]), input("Town", &values[1])]);
+            outcome.has_unseen_effect = true;
+            outcome
+        });
+        assert_eq!(bench.judge(r#"type #name "Ada"; reopen"#), Some(Lead));
     }
 
     #[test]
