@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-/// A package of a cargo workspace, which becomes an [`App`] once it is built.
+/// A package of a cargo workspace, which becomes an [`App`](crate::App) once it is built.
 ///
 /// ```no_run
 /// let app = llm_driver::App::package("counter_app").build()?.args(["--bug", "swapped"]);

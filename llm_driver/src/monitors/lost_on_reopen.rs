@@ -9,7 +9,7 @@ use llm_schema::{Action, Node, Role, Screen, Target};
 
 use crate::fingerprint::{site, text_hash};
 use crate::monitor::difference::changed_fields;
-use crate::monitor::widget::{describe, field_state, is_field};
+use crate::monitor::widget::{describe, field_state, is_empty_input, is_field};
 use crate::monitor::{
     About, Cue, Halt, Moment, Monitor, Needs, PAUSE, Probe, Sighting, Sightings, Transition, Use,
 };
@@ -128,7 +128,9 @@ impl LostOnReopen {
                 );
                 return Some(step.differs(left, lost, title).lead());
             }
-            let (kept, _) = changed.clone().find(|(_, set)| set.role == lost.role && holds(set))?;
+            let (kept, _) = changed
+                .clone()
+                .find(|(_, set)| set.role == lost.role && holds(set) && !is_empty_input(set))?;
             let title = format!(
                 "{field} loses its value when the app is reopened, although {} keeps its own",
                 describe(kept)

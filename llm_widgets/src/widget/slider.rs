@@ -30,7 +30,7 @@ where
     about: About,
 }
 
-super::sliding::slider!(Slider, slider, is_vertical: false);
+super::sliding::slider!(Slider, iced_widget::Slider, slider, is_vertical: false);
 
 impl<'a, Number, Message, Theme> Slider<'a, Number, Message, Theme>
 where

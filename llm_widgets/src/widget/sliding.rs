@@ -2,7 +2,7 @@
 
 /// Writes the function that creates a slider, and all its methods that do not depend on its direction.
 macro_rules! slider {
-    ($slider:ident, $create:ident, is_vertical: $is_vertical:literal) => {
+    ($slider:ident, $native:path, $create:ident, is_vertical: $is_vertical:literal) => {
         #[doc = concat!("Creates a [`", stringify!($slider), "`] that stands at `value` within `range`.")]
         #[track_caller]
         pub fn $create<'a, Number, Message, Theme>(
@@ -37,7 +37,7 @@ macro_rules! slider {
                 }
             }
 
-            $crate::wrapper::forward! { iced_widget::$slider:
+            $crate::wrapper::forward! { $native:
                 fn default(default: impl Into<Number>);
                 fn on_release(on_release: Message);
                 fn shift_step(shift_step: impl Into<Number>);

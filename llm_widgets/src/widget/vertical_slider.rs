@@ -31,7 +31,7 @@ where
     about: About,
 }
 
-super::sliding::slider!(VerticalSlider, vertical_slider, is_vertical: true);
+super::sliding::slider!(VerticalSlider, iced_widget::VerticalSlider, vertical_slider, is_vertical: true);
 
 impl<'a, Number, Message, Theme> VerticalSlider<'a, Number, Message, Theme>
 where
