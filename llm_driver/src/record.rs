@@ -151,11 +151,15 @@ pub fn actions(steps: &[Step]) -> Vec<Action> {
     steps.iter().map(|step| step.action.clone()).collect()
 }
 
+/// The index of the widget on `screen` that `action` is aimed at, if its target resolves there.
+pub fn target_index(action: &Action, screen: &Screen) -> Option<usize> {
+    action.target()?.resolve(screen).ok()
+}
+
 /// Whether `action` is on a widget that the user has put off limits, or within one.
 pub fn is_avoided(action: &Action, screen: &Screen, avoid: &[String]) -> bool {
-    let target = action.target().filter(|_| !avoid.is_empty());
-    let index = target.and_then(|target| target.resolve(screen).ok());
-    index.is_some_and(|index| is_within_avoided(screen, index, avoid))
+    !avoid.is_empty()
+        && target_index(action, screen).is_some_and(|index| is_within_avoided(screen, index, avoid))
 }
 
 fn is_within_avoided(screen: &Screen, index: usize, avoid: &[String]) -> bool {

@@ -9,6 +9,7 @@ use crate::app::App;
 use crate::error::Result;
 use crate::files::trace::Trace;
 use crate::parallel;
+use crate::record::target_index;
 use crate::report::{Baseline, Finding, Folder, Frame, Kind, Report};
 use crate::text::last_lines;
 
@@ -61,7 +62,7 @@ fn capture(finding: &mut Finding, app: &App, folder: &Folder) -> Result<()> {
         let png = player.is_running().then(|| player.session.screenshot().ok()).flatten();
         let outcome = &player.last.outcome;
         let widget = match finding.steps.get(step).and_then(|next| next.parse::<Action>().ok()) {
-            Some(next) => next.target().and_then(|target| target.resolve(&outcome.screen).ok()),
+            Some(next) => target_index(&next, &outcome.screen),
             None => highlight(player, finding),
         };
         let outline = widget.filter(|_| png.is_some()).map(|index| outline(&outcome.screen, index));

@@ -15,7 +15,7 @@ use super::{Input, Log, Rules, Run, Suspicion};
 use crate::app::{App, Session};
 use crate::error::Result;
 use crate::monitor::Host;
-use crate::record::{Author, Class, Record, Step, actions};
+use crate::record::{Author, Class, Record, Step, actions, target_index};
 use crate::secrets;
 
 /// Picks steps for a [`Player`].
@@ -277,7 +277,7 @@ impl Player {
             .outcome
             .screen;
         let Record { action, outcome, .. } = &self.last;
-        let target = action.as_ref().and_then(|action| action.target()?.resolve(&before).ok());
+        let target = action.as_ref().and_then(|action| target_index(action, &before));
 
         if let Some(action) =
             action.as_ref().filter(|action| !action.is_ending() && (was_running || class.is_ok()))

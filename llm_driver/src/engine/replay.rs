@@ -11,7 +11,7 @@ use crate::error::{Result, bail};
 use crate::files::trace::{Trace, TraceLine};
 use crate::fingerprint::text_hash;
 use crate::monitor::{Judgement, Origin, Reads, Subject};
-use crate::record::{Author, Class};
+use crate::record::{Author, Class, target_index};
 use crate::report::{Finding, Kind, Report, Severity, Verdict};
 
 /// What a finding is known again by. An edit may move its line, or reword what it shows.
@@ -86,7 +86,7 @@ pub fn retry(finding: &Finding, app: &App, rules: &Rules) -> Result<(bool, Suspe
     let steps: Result<Vec<Action>, _> = finding.steps.iter().map(|step| step.parse()).collect();
     let (Ok(steps), true) = (steps, app.can_replay()) else { return Ok(Default::default()) };
     let (kind, mut player) = (finding.kind, Player::start(app, rules, Log::default())?);
-    let mut is_gone = rules.has(kind) && kind.about().needs.unmet(player.host()).is_none();
+    let mut is_gone = rules.has(kind) && player.host().can_run(kind.about());
 
     for (place, action) in steps.iter().enumerate() {
         // The host drops the message of an avoided button, whichever key sends it.
@@ -138,7 +138,7 @@ impl Player {
 
 /// Whether `action`, which once went through a dialog, is now kept from its target.
 fn is_mended_dialog(kind: Kind, action: &Action, player: &Player) -> bool {
-    let target = action.target().and_then(|target| target.resolve(player.screen()).ok());
+    let target = target_index(action, player.screen());
     kind == Kind::ClickThrough && target.is_some_and(|index| player.screen()[index].covered)
 }
 

@@ -36,9 +36,7 @@ impl Watch {
             Kind::FailedCheck => Box::new(FailedCheck { always: rules.always.clone() }),
             _ => kind.monitor(),
         };
-        let kinds = Kind::ALL
-            .iter()
-            .filter(|kind| rules.has(**kind) && kind.about().needs.unmet(host).is_none());
+        let kinds = Kind::ALL.iter().filter(|kind| rules.has(**kind) && host.can_run(kind.about()));
         let monitors = kinds.map(|&kind| (kind, kind.about(), monitor(kind))).collect();
         Self { monitors, past: Vec::new(), is_contrived: false }
     }

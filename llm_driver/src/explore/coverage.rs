@@ -13,6 +13,7 @@ use crate::engine::{Class, Record};
 use crate::files::rust;
 use crate::fingerprint::{place_in_code, text_hash};
 use crate::monitor::widget::describe;
+use crate::record::target_index;
 use crate::report::{Control, Coverage};
 
 /// How many names are kept for one place in the code.
@@ -77,7 +78,7 @@ impl Reached {
                     || node.role == Role::Canvas)
         };
         let action = action.as_ref().filter(|it| !matches!(it, Action::RightClick(_)));
-        let index = action.and_then(|it| it.target()?.resolve(before).ok()).filter(is_used);
+        let index = action.and_then(|it| target_index(it, before)).filter(is_used);
         if let Some(seen) = index.and_then(|index| self.control(before, index)) {
             seen.uses += 1;
             if seen.message.is_none() {

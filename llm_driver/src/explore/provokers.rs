@@ -21,7 +21,7 @@ impl Provokers {
         // The steps of a monitor that is silenced may still bring out a crash.
         let provokes = |kind: &&Kind| {
             (kind.about().scope == Scope::Exploring || campaign.rules.has(**kind))
-                && kind.about().needs.unmet(host).is_none()
+                && host.can_run(kind.about())
                 && !campaign.options.uniform
         };
         let properties = scripts.properties.iter().map(|(property, _)| property.clone());

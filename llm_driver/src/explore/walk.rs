@@ -21,7 +21,7 @@ use crate::error::Result;
 use crate::monitor::widget::{by_id, empty_inputs};
 use crate::monitor::{Cue, Host, Sighting, Subject, Use};
 use crate::monitors::broken_property::Tally;
-use crate::record::{Author, Class, Record, Step, is_avoided};
+use crate::record::{Author, Class, Record, Step, is_avoided, target_index};
 
 /// How many steps a launch lasts. Short ones keep the ways to bugs short, and long ones build state.
 const LAUNCHES: [usize; 4] = [40, 120, 400, 120];
@@ -230,7 +230,7 @@ impl Walk<'_> {
         else {
             return Ok(());
         };
-        let Some(index) = action.target().and_then(|target| target.resolve(&before).ok()) else {
+        let Some(index) = target_index(action, &before) else {
             return Ok(());
         };
         let used = Use {
@@ -359,7 +359,9 @@ impl Walked {
         self.reached.merge(other.reached);
         self.survey.merge(other.survey);
         other.changes.merge(&self.changes);
-        self.changes = if other.changes.is_empty() { self.changes.clone() } else { other.changes };
+        if !other.changes.is_empty() {
+            self.changes = other.changes;
+        }
 
         self.tallies.resize_with(self.tallies.len().max(other.tallies.len()), Tally::default);
         for (ours, theirs) in self.tallies.iter_mut().zip(other.tallies) {

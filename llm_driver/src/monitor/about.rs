@@ -154,6 +154,12 @@ impl Needs {
     }
 }
 
+impl Host {
+    pub fn can_run(self, monitor: About) -> bool {
+        monitor.needs.unmet(self).is_none()
+    }
+}
+
 impl fmt::Display for Severity {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.serialize(f)

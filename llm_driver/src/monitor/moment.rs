@@ -3,7 +3,7 @@
 use llm_schema::{Action, Node, NoteKind, Screen, message};
 
 use super::widget::is_field;
-use crate::record::Record;
+use crate::record::{Record, target_index};
 
 /// The app after a step, or as it started.
 #[derive(Debug, Clone, Default)]
@@ -26,7 +26,7 @@ impl Moment {
     pub fn new(steps: usize, Record { action, outcome, .. }: &Record, before: &Screen) -> Self {
         let is_start = matches!(action, None | Some(Action::Reopen));
         let ticks = outcome.messages.iter().filter(|_| matches!(action, Some(Action::Wait(_))));
-        let target = action.as_ref().and_then(|action| action.target()?.resolve(before).ok());
+        let target = action.as_ref().and_then(|action| target_index(action, before));
 
         Self {
             steps,

@@ -11,7 +11,7 @@ use crate::fingerprint::hash;
 use crate::monitor::{
     Judgement, Lab, Moment, Monitor, Recurrence, Replay, Sighting, Sightings, Transition, Way,
 };
-use crate::record::{Record, Step};
+use crate::record::{Record, Step, target_index};
 
 pub const WINDOW: Rect = Rect { x: 0.0, y: 0.0, width: 400.0, height: 300.0 };
 
@@ -77,7 +77,7 @@ impl<'a> Bench<'a> {
             let step = Transition {
                 before: &before,
                 action,
-                target: action.and_then(|action| action.target()?.resolve(&before).ok()),
+                target: action.and_then(|action| target_index(action, &before)),
                 outcome,
                 steps: &steps[..count],
                 past: &past,

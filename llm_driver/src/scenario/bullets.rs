@@ -14,6 +14,7 @@ use crate::files::scenario::{Bullet, Scenario, description};
 use crate::files::trace::{Locator, Section, Trace, TraceLine};
 use crate::fingerprint::digest;
 use crate::monitor::Origin;
+use crate::record::target_index;
 use crate::report::Kind;
 
 pub(super) struct Bullets<'a> {
@@ -381,7 +382,7 @@ fn id(screen: &Screen, index: usize) -> Target {
 
 /// `action` as a step of a trace, with the control that it was aimed at on the screen `before` it.
 fn located(action: &Action, before: &Screen) -> TraceLine {
-    let index = action.target().and_then(|target| target.resolve(before).ok());
+    let index = target_index(action, before);
     let locator = index.filter(|&it| !before[it].id.is_empty()).map(|it| Locator::at(before, it));
     TraceLine { line: 0, action: action.clone(), locator }
 }
