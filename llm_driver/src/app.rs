@@ -1,7 +1,6 @@
 //! How to get an app: run a program, build a package, or attach to one that runs.
 
 mod backend;
-mod cargo;
 mod connection;
 mod desktop;
 #[cfg(test)]
@@ -12,7 +11,6 @@ mod launch;
 mod link;
 mod options;
 mod output;
-mod package;
 mod process;
 #[cfg(test)]
 mod script;
@@ -20,9 +18,7 @@ mod session;
 mod setting;
 mod world;
 
-pub(crate) use cargo::{LIBRARY, cargo, members};
 pub(crate) use options::LaunchOptions;
-pub use package::Package;
 pub use session::Session;
 pub(crate) use setting::Setting;
 
@@ -34,6 +30,7 @@ use std::{env, thread};
 
 use llm_schema::wire;
 
+use crate::build::{self, Built, Package};
 use crate::error::{Result, bail};
 use crate::os::sandbox;
 
@@ -48,6 +45,8 @@ pub struct App {
     pub(crate) address: Address,
     /// The package that the program was built from, if it was.
     package: Option<Package>,
+    /// The root of that package's workspace.
+    root: Option<PathBuf>,
     pub(crate) launch: LaunchOptions,
     pub(crate) secrets: Vec<String>,
     pub(crate) options: wire::Options,
@@ -61,15 +60,27 @@ pub(crate) enum Address {
     Fake(script::Script),
 }
 
+impl Package {
+    /// Builds the binary, with cargo's progress on stderr. No file of the project changes.
+    ///
+    /// # Errors
+    ///
+    /// If the package or its binary is not found, is not on iced 0.14, or does not compile.
+    pub fn build(&self) -> Result<App> {
+        let Built { program, root } = build::build(self)?;
+        Ok(App { package: Some(self.clone()), root: Some(root), ..App::program(program) })
+    }
+}
+
 impl App {
     /// A program that was built with llm_widgets' `remote` feature, or a command that runs one.
     pub fn program(path: impl Into<PathBuf>) -> Self {
         Self::new(Address::Program(path.into()))
     }
 
-    /// A package of a cargo workspace, to [`build`](Package::build) with `remote` on.
+    /// A package of a cargo workspace, to [`build`](Package::build) so that it can be driven.
     pub fn package(name: impl Into<String>) -> Package {
-        Package::new(name.into())
+        Package { name: Some(name.into()), ..Package::default() }
     }
 
     /// An app that listens on a loopback address, such as `127.0.0.1:4000`.
@@ -83,6 +94,7 @@ impl App {
         Self {
             address,
             package: None,
+            root: None,
             launch: LaunchOptions::default(),
             secrets: Vec::new(),
             options: wire::Options::default(),
@@ -226,8 +238,7 @@ impl App {
     pub(crate) fn source_file(&self, file: &str) -> Option<PathBuf> {
         let program =
             if let Address::Program(program) = &self.address { Some(program) } else { None };
-        let manifest = self.package.as_ref().and_then(|package| package.manifest_path.as_ref());
-        let near = manifest.into_iter().chain(program).cloned().chain(env::current_dir());
+        let near = self.root.iter().chain(program).cloned().chain(env::current_dir());
 
         near.flat_map(path::absolute)
             .find_map(|start| start.ancestors().map(|root| root.join(file)).find(|it| it.is_file()))

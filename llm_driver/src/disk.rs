@@ -38,6 +38,15 @@ pub fn read_text(file: &File) -> io::Result<(String, &'static Encoding)> {
     }
 }
 
+/// Writes `text` to `path` unless it is there already, so that the file's time says when it changed.
+pub fn update(path: &Path, text: &str) -> Result<()> {
+    if fs::read(path).is_ok_and(|old| old == text.as_bytes()) {
+        return Ok(());
+    }
+    let written = fs::create_dir_all(path.parent().unwrap_or(path)).and_then(|()| fs::write(path, text));
+    written.cannot(format_args!("write {}", path.display()))
+}
+
 /// Replaces the file at `path` in one move, so that no reader ever sees half of it. A link stays a
 /// link, and the file keeps its permissions.
 pub fn replace(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {

@@ -35,6 +35,8 @@ mod files;
 mod app;
 pub mod report;
 
+mod build;
+
 pub mod model;
 mod monitors;
 
@@ -57,7 +59,8 @@ mod text;
 #[doc(hidden)]
 pub mod fuzzing;
 
-pub use app::{App, Package, Session};
+pub use app::{App, Session};
+pub use build::Package;
 pub use cleanup::exit;
 pub use error::Error;
 pub use interactive::TestApp;

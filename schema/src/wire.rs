@@ -1,6 +1,7 @@
 //! The Cap'n Proto service in `app.capnp`, and how the plain types cross it.
 
 mod capabilities;
+mod compat;
 mod drawn_text;
 mod node;
 mod options;
@@ -25,7 +26,8 @@ use capnp_rpc::rpc_twoparty_capnp::Side;
 use capnp_rpc::{RpcSystem, twoparty};
 use futures::io::{BufReader, BufWriter};
 use tokio::net::TcpStream;
-use tokio_util::compat::{TokioAsyncReadCompatExt, TokioAsyncWriteCompatExt};
+
+use self::compat::Compat;
 
 /// The largest request that an app reads, in bytes.
 const LARGEST_REQUEST: usize = 8 << 20;
@@ -53,7 +55,7 @@ fn system(stream: TcpStream, side: Side, largest: usize, offer: Option<Client>) 
     options.traversal_limit_in_words(Some(largest / 8));
 
     let (reader, writer) = stream.into_split();
-    let (reader, writer) = (BufReader::new(reader.compat()), BufWriter::new(writer.compat_write()));
+    let (reader, writer) = (BufReader::new(Compat(reader)), BufWriter::new(Compat(writer)));
 
     RpcSystem::new(Box::new(twoparty::VatNetwork::new(reader, writer, side, options)), offer)
 }

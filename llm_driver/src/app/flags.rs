@@ -32,7 +32,7 @@ impl App {
 
         let mut command = launch.args.clone();
         if let Some(package) = &self.package {
-            flag("-p", &mut [package.name.clone().into()].into_iter());
+            flag("-p", &mut package.name.iter().map(Into::into));
             flag("--profile", &mut package.profile.iter().map(Into::into));
             flag("--bin", &mut package.bin.iter().map(Into::into));
             flag("--features", &mut package.features.iter().map(Into::into));

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::app::App;
+use crate::build::Package;
 use crate::error::Result;
 use crate::files::config::Config;
 use crate::interactive::AppHandle;
@@ -18,28 +19,28 @@ const HEADING: &str = "App";
 #[derive(Debug, Clone, Default, PartialEq, clap::Args)]
 #[group(skip)]
 pub struct AppArgs {
-    /// The program to run and its arguments; after -p or with an llm-driver.toml, only the arguments
+    /// The program to run and its arguments; after -p, or if they start with a hyphen, only the arguments
     #[arg(last = true, value_name = "PROGRAM", help_heading = HEADING)]
     command: Vec<OsString>,
 
-    /// Build this cargo package with `remote` on, and run it
+    /// The cargo package to build and run [default: the one app of this workspace]
     #[arg(short, long, help_heading = HEADING)]
     package: Option<String>,
 
     /// Which of the package's binaries to run
-    #[arg(long, value_name = "NAME", requires = "package", help_heading = HEADING)]
+    #[arg(long, value_name = "NAME", help_heading = HEADING)]
     bin: Option<String>,
 
     /// More of the package's features to turn on
-    #[arg(long, requires = "package", help_heading = HEADING)]
+    #[arg(long, help_heading = HEADING)]
     features: Vec<String>,
 
-    /// The cargo profile to build with [default: an optimised one, in target/driven]
+    /// The cargo profile to build with as it is [default: dev, with the crates that a step needs optimised]
     #[arg(long, value_name = "NAME", help_heading = HEADING)]
     profile: Option<String>,
 
     /// The Cargo.toml of the package's workspace
-    #[arg(long, value_name = "PATH", requires = "package", help_heading = HEADING)]
+    #[arg(long, value_name = "PATH", help_heading = HEADING)]
     manifest_path: Option<PathBuf>,
 
     /// Drive the app that already listens on this loopback address
@@ -118,35 +119,43 @@ enum Clock {
 }
 
 impl AppArgs {
-    /// The app that the flags describe, or else the one in the nearest `llm-driver.toml`.
+    /// The app that the flags describe, or else the one in the nearest `llm-driver.toml`, or else
+    /// the one of this workspace.
     ///
     /// # Errors
     ///
-    /// If no app or an unknown setting is named, the config file is faulty, or the build fails.
+    /// If no app is found, an unknown setting is named, the config file is faulty, or the build fails.
     pub fn app(&self) -> Result<App> {
-        let is_named = self.attach.is_some() || self.package.is_some() || self.program().is_some();
+        let is_named = self.attach.is_some() || self.names_package() || self.program().is_some();
         let needs_config = !is_named || !self.setting.is_empty();
         self.app_in(&if needs_config { Config::load(None)? } else { Config::default() })
     }
 
+    /// Whether the flags name a package, which the config file then has no say in.
+    fn names_package(&self) -> bool {
+        self.package.is_some() || self.manifest_path.is_some()
+    }
+
     fn program(&self) -> Option<&OsString> {
-        self.command.first().filter(|word| !word.as_encoded_bytes().starts_with(b"-"))
+        let is_package = self.bin.is_some() || !self.features.is_empty();
+        self.command.first().filter(|word| !is_package && !word.as_encoded_bytes().starts_with(b"-"))
     }
 
     pub(super) fn app_in(&self, config: &Config) -> Result<App> {
         let settings =
             self.setting.iter().map(|name| config.setting(name)).collect::<Result<Vec<_>>>()?;
-        let mut app = match (&self.attach, &self.package, self.program()) {
-            (Some(address), ..) => App::attach(address),
-            (_, Some(name), _) => {
-                let mut package = App::package(name).features(&self.features);
-                package.bin.clone_from(&self.bin);
-                package.profile.clone_from(&self.profile);
-                package.manifest_path.clone_from(&self.manifest_path);
-                package.build()?.args(&self.command)
-            }
-            (.., Some(program)) => App::program(program).args(&self.command[1..]),
-            _ => config.app(self.profile.as_deref())?.args(&self.command),
+        let package = Package {
+            name: self.package.clone(),
+            bin: self.bin.clone(),
+            profile: self.profile.clone(),
+            features: self.features.clone(),
+            manifest_path: self.manifest_path.clone(),
+        };
+        let mut app = match (&self.attach, self.program()) {
+            (Some(address), _) => App::attach(address),
+            _ if self.names_package() => package.build()?.args(&self.command),
+            (_, Some(program)) => App::program(program).args(&self.command[1..]),
+            _ => config.app(package)?.args(&self.command),
         };
 
         let App { launch, options, secrets, .. } = &mut app;

@@ -12,6 +12,7 @@ use self::edit::{Edit, near};
 use self::manifest::Project;
 use self::origin::{COPY, Origin};
 use super::print;
+use crate::build::{Binary, Package, Workspace};
 use crate::cleanup::Cleanup;
 use crate::error::{Context, Error, Result, bail};
 use crate::files::config::Config;
@@ -44,12 +45,14 @@ pub(super) fn run(Args { yes, package, git, path }: &Args) -> Result<Verdict> {
         (_, Some(path)) => Origin::folder(path)?,
         _ => Origin::of_this_program(),
     };
-    let project = Project::find(package.as_deref())?;
+    let (workspace, wanted) =
+        (Workspace::read(None)?, Package { name: package.clone(), ..Package::default() });
+    let project = Project::new(&workspace, Binary::find(&workspace, &wanted)?)?;
     let folder = project.manifests[0].parent().unwrap_or(Path::new(""));
 
     let mut edits = project.adopt(&origin)?;
-    let copy = if edits.is_empty() { Vec::new() } else { origin.copy(&project.root)? };
-    let companions = companions(folder, &project.package)?;
+    let copy = if edits.is_empty() { Vec::new() } else { origin.copy(workspace.root())? };
+    let companions = companions(folder, &project.binary.package.name)?;
     if edits.is_empty() && companions.is_empty() {
         print::text("Everything is set up already.");
         return Ok(Verdict::Passed);
@@ -91,8 +94,8 @@ pub(super) fn run(Args { yes, package, git, path }: &Args) -> Result<Verdict> {
 }
 
 /// Makes the `edits`, and takes them back if they break the app. Tells whether it compiles.
-fn adopt(project: &Project, edits: &[Edit]) -> Result<bool> {
-    let lock = Edit::new(project.root.join("Cargo.lock"), String::new())?;
+fn adopt(project: &Project<'_>, edits: &[Edit]) -> Result<bool> {
+    let lock = Edit::new(project.workspace.root().join("Cargo.lock"), String::new())?;
     let all: Vec<Edit> = edits.iter().cloned().chain([lock]).collect();
     let undo = || {
         let all = all.clone();

@@ -9,6 +9,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use crate::app::{App, Setting};
+use crate::build::Package;
 use crate::disk::{self, Mistake};
 use crate::error::{Result, bail};
 use crate::model;
@@ -109,7 +110,8 @@ impl Config {
             }
         }
         if let Some(app) = &config.app
-            && app.get_ref().package.is_some() != app.get_ref().command.is_empty()
+            && app.get_ref().package.is_some()
+            && !app.get_ref().command.is_empty()
         {
             return Err(at(app.span().start, "an app names either a `package` or a `command`"));
         }
@@ -119,27 +121,24 @@ impl Config {
         Ok(config)
     }
 
-    /// The project's app. If it is a package, this builds it, with `profile` or its own.
-    pub fn app(&self, profile: Option<&str>) -> Result<App> {
-        let table = self.app.as_ref().map(Spanned::get_ref);
-        let (mut app, table) = match table.map(|it| (it, &it.package, &it.command[..])) {
-            Some((table, Some(name), _)) => {
-                let mut package = App::package(name).features(&table.features);
-                package.bin.clone_from(&table.bin);
-                package.profile = profile.map(String::from).or(table.profile.clone());
-                package.manifest_path =
-                    self.folder.ancestors().map(|it| it.join("Cargo.toml")).find(|it| it.is_file());
-                (package.build()?, table)
-            }
+    /// The project's app. If it is a package, this builds it, as far as `flags` say nothing else.
+    pub fn app(&self, flags: Package) -> Result<App> {
+        let Some(table) = self.app.as_ref().map(Spanned::get_ref) else { return flags.build() };
+        let mut app = if let [program, args @ ..] = &table.command[..] {
             // A bare name is looked for on the PATH.
-            Some((table, _, [program, args @ ..])) => {
-                let folder =
-                    if program.contains(path::is_separator) { &self.folder } else { Path::new("") };
-                (App::program(folder.join(program)).args(args), table)
+            let folder =
+                if program.contains(path::is_separator) { &self.folder } else { Path::new("") };
+            App::program(folder.join(program)).args(args)
+        } else {
+            let mut manifests = self.folder.ancestors().map(|folder| folder.join("Cargo.toml"));
+            Package {
+                name: table.package.clone(),
+                bin: flags.bin.or(table.bin.clone()),
+                profile: flags.profile.or(table.profile.clone()),
+                features: [&table.features[..], &flags.features].concat(),
+                manifest_path: flags.manifest_path.or(manifests.find(|path| path.is_file())),
             }
-            _ => bail!(
-                "no app was named; add `-- PROGRAM ARGS…`, `-p PACKAGE` or `--attach ADDRESS`, or an [app] to llm-driver.toml"
-            ),
+            .build()?
         };
 
         app.launch.env.extend(table.env.iter().map(|(name, value)| (name.into(), value.into())));

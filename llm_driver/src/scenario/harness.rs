@@ -38,7 +38,7 @@ pub fn main() -> ExitCode {
     let trials = suite.plan.entries.iter().enumerate().map(|(index, entry)| {
         let (suite, app) = (Arc::clone(&suite), Arc::clone(&app));
         Trial::test(&entry.name, move || {
-            let app = app.get_or_init(|| suite.setup.config.app(None)).as_ref()?;
+            let app = app.get_or_init(|| suite.setup.config.app(Default::default())).as_ref()?;
             verdict(suite.run_only(&suite.plan.entries[index..=index], app)?.0)
         })
     });

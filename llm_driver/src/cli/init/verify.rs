@@ -4,15 +4,15 @@ use std::collections::BTreeSet;
 use std::process::Stdio;
 
 use super::manifest::Project;
-use crate::app::{App, LIBRARY, cargo};
+use crate::app::App;
+use crate::build::{Binary, LIBRARY, Workspace};
 use crate::error::{Context, Result, bail};
 use crate::text::last_lines;
 
 /// Each crate that the app is built from on this system, as `name vVERSION (source)`.
-pub(super) fn dependencies(project: &Project) -> Result<BTreeSet<String>> {
-    let mut tree = cargo();
-    tree.args(["tree", "--edges", "normal,build", "--prefix", "none", "--manifest-path"])
-        .arg(&project.manifests[0]);
+pub(super) fn dependencies(project: &Project<'_>) -> Result<BTreeSet<String>> {
+    let mut tree = project.binary.selection("tree", &project.workspace.manifest());
+    tree.args(["--edges", "normal,build", "--prefix", "none"]);
     let tree = tree.output().cannot("run cargo")?;
     if !tree.status.success() {
         bail!(
@@ -27,7 +27,7 @@ pub(super) fn dependencies(project: &Project) -> Result<BTreeSet<String>> {
 }
 
 /// Fails unless the app has all the dependencies from `before`, and no second copy of iced's.
-pub(super) fn compare(project: &Project, before: &BTreeSet<String>) -> Result<()> {
+pub(super) fn compare(project: &Project<'_>, before: &BTreeSet<String>) -> Result<()> {
     let after = dependencies(project)?;
     let name = |line: &str| line.split(' ').next().unwrap_or_default().to_owned();
 
@@ -50,14 +50,15 @@ pub(super) fn compare(project: &Project, before: &BTreeSet<String>) -> Result<()
 }
 
 /// Whether the app compiles, with cargo's progress and errors on stderr.
-pub(super) fn compiles(project: &Project, with_remote: bool) -> Result<bool> {
-    let mut check = cargo();
-    check.args(["check", "--bin", &project.bin, "--manifest-path"]).arg(&project.manifests[0]);
+pub(super) fn compiles(project: &Project<'_>, with_remote: bool) -> Result<bool> {
+    let (binary, manifest) = (&project.binary, project.workspace.manifest());
+    let mut check = binary.selection("check", &manifest);
+    check.args(["--bin", &binary.target.name]);
     if with_remote {
-        check = App::package(&project.package)
-            .bin(&project.bin)
-            .manifest_path(&project.manifests[0])
-            .command("check")?;
+        // The manifests have changed since the project was read.
+        let workspace = Workspace::read(Some(&manifest))?;
+        let package = App::package(binary.package.name.as_str()).bin(&binary.target.name);
+        check = Binary::find(&workspace, &package)?.command(&workspace, "check", &manifest);
     }
     Ok(check.stdin(Stdio::null()).stdout(Stdio::null()).status().cannot("run cargo")?.success())
 }

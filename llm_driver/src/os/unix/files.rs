@@ -67,6 +67,16 @@ pub fn private_options() -> OpenOptions {
     options
 }
 
+/// Makes a symbolic link at `link`.
+pub fn link(original: &Path, link: &Path) -> io::Result<()> {
+    std::os::unix::fs::symlink(original, link)
+}
+
+/// Removes a file or a symbolic link.
+pub fn unlink(path: &Path) -> io::Result<()> {
+    fs::remove_file(path)
+}
+
 /// Whether a failure to replace a file may pass by itself.
 pub fn is_transient(_: &io::Error) -> bool {
     false

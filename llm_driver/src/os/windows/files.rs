@@ -2,6 +2,7 @@
 
 use std::fs::{self, File, OpenOptions};
 use std::io;
+use std::os::windows::fs::{symlink_dir, symlink_file};
 use std::path::Path;
 
 use tempfile::TempDir;
@@ -34,6 +35,16 @@ pub fn create_private_folder(folder: &Path) -> io::Result<()> {
 /// The options that create a file for this user alone.
 pub fn private_options() -> OpenOptions {
     File::options()
+}
+
+/// Makes a symbolic link at `link`, which Windows allows only in Developer Mode.
+pub fn link(original: &Path, link: &Path) -> io::Result<()> {
+    if original.is_dir() { symlink_dir(original, link) } else { symlink_file(original, link) }
+}
+
+/// Removes a file or a symbolic link. A link to a folder counts as a folder.
+pub fn unlink(path: &Path) -> io::Result<()> {
+    fs::remove_file(path).or_else(|_| fs::remove_dir(path))
 }
 
 /// Whether a failure to replace a file may pass by itself. Windows refuses while the old file is

@@ -2,13 +2,12 @@
 
 use std::fs::{self, DirEntry, File};
 use std::io::Read;
-use std::os::fd::{AsFd, RawFd};
-use std::os::unix::fs::FileExt;
+use std::os::fd::{AsRawFd, RawFd};
+use std::os::unix::fs::{FileExt, FileTypeExt, MetadataExt};
 use std::path::Path;
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
-use libc::c_long;
-use rustix::fs::FileType;
+use libc::{c_int, c_long};
 
 use super::work::{Counts, Scan, Worker};
 
@@ -61,18 +60,23 @@ pub(crate) fn hide_thread() {
     hidden().threads.push(this_thread());
 }
 
-pub(crate) fn hide_socket(socket: &impl AsFd) {
-    hidden().socket_inodes.extend(rustix::fs::fstat(socket).map(|stat| stat.st_ino));
+pub(crate) fn hide_socket(socket: &impl AsRawFd) {
+    let file = fs::metadata(format!("/proc/self/fd/{}", socket.as_raw_fd()));
+    hidden().socket_inodes.extend(file.map(|file| file.ino()));
 }
 
+#[expect(unsafe_code, reason = "std has no thread ids of the system")]
 pub(crate) fn this_thread() -> u32 {
-    thread_local!(static ID: u32 = rustix::thread::gettid().as_raw_nonzero().get().cast_unsigned());
+    // SAFETY: It takes nothing and cannot fail.
+    thread_local!(static ID: u32 = unsafe { libc::gettid() }.cast_unsigned());
     ID.with(|id| *id)
 }
 
 /// Keeps a process that was started detached, as one that opens a link is, among the children.
+#[expect(unsafe_code, reason = "std has no `prctl`")]
 pub(crate) fn adopt_orphans() {
-    let _ = rustix::process::set_child_subreaper(Some(rustix::process::getpid()));
+    // SAFETY: This option takes one number.
+    unsafe { libc::prctl(libc::PR_SET_CHILD_SUBREAPER, 1_usize) };
 }
 
 pub(crate) fn is_main_thread_parked() -> bool {
@@ -120,32 +124,25 @@ fn thread(id: u32, call: &str) -> Option<Worker> {
 
 /// Unix sockets are left out, as the desktop and the app's runtime keep some open all the time.
 fn connection(fd: &DirEntry) -> Option<Worker> {
-    let file = rustix::fs::stat(fd.path()).ok()?;
-    let inode = file.st_ino;
-    if !FileType::from_raw_mode(file.st_mode).is_socket() || hidden().socket_inodes.contains(&inode)
-    {
-        return None;
-    }
-    let mut protocol = [0; 16];
-    rustix::fs::getxattr(fd.path(), "system.sockprotoname", &mut protocol).ok()?;
-    let packets_sent = packets_sent(number(fd.file_name().to_str())?);
-    (protocol.starts_with(b"TCP") || protocol.starts_with(b"UDP"))
+    let file = fs::metadata(fd.path()).ok().filter(|file| file.file_type().is_socket())?;
+    let (inode, socket) = (file.ino(), number(fd.file_name().to_str())?);
+    let [domain] = socket_option(socket, libc::SOL_SOCKET, libc::SO_DOMAIN);
+    let is_internet = [libc::AF_INET, libc::AF_INET6].contains(&domain.cast_signed());
+
+    // The kernel's `struct tcp_info`, up to `tcpi_data_segs_out`.
+    let [.., packets_sent] = socket_option::<40>(socket, libc::IPPROTO_TCP, libc::TCP_INFO);
+    (is_internet && !hidden().socket_inodes.contains(&inode))
         .then_some(Worker::Socket { inode, packets_sent })
 }
 
-/// How many packets with data a TCP socket has sent. It is zero for any other descriptor.
-#[expect(unsafe_code, reason = "no safe crate reads `tcpi_data_segs_out`")]
-fn packets_sent(socket: RawFd) -> u32 {
-    // The kernel's `struct tcp_info`, up to and with that field.
-    let mut info = [0_u32; 40];
-    let mut size = size_of_val(&info) as libc::socklen_t;
+/// The start of an option's value. It is zero if the socket has no such option.
+#[expect(unsafe_code, reason = "no safe crate reads `tcp_info`")]
+fn socket_option<const WORDS: usize>(socket: RawFd, level: c_int, name: c_int) -> [u32; WORDS] {
+    let mut value = [0; WORDS];
+    let mut size = size_of_val(&value) as libc::socklen_t;
     // SAFETY: The kernel writes at most `size` bytes, and a descriptor that is closed is an error.
-    unsafe {
-        let info = info.as_mut_ptr().cast();
-        libc::getsockopt(socket, libc::IPPROTO_TCP, libc::TCP_INFO, info, &raw mut size);
-    }
-    let [.., packets] = info;
-    packets
+    unsafe { libc::getsockopt(socket, level, name, value.as_mut_ptr().cast(), &raw mut size) };
+    value
 }
 
 /// A child that has ended stays listed until somebody asks for its status.
@@ -178,7 +175,7 @@ pub(crate) fn counts() -> Option<Counts> {
 
     let counts = Counts {
         io_calls: calls.saturating_sub(files.own_reads),
-        threads: rustix::fs::fstat(&files.threads).ok()?.st_nlink as _,
+        threads: files.threads.metadata().ok()?.nlink() as _,
         children: files.children.read_at(&mut buffer, 0).ok()?,
     };
     files.own_reads += 2;

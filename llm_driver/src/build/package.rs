@@ -4,25 +4,23 @@ use std::path::PathBuf;
 
 /// A package of a cargo workspace, which becomes an [`App`](crate::App) once it is built.
 ///
+/// The default is the one app of the workspace around the current folder.
+///
 /// ```no_run
 /// let app = llm_driver::App::package("counter_app").build()?.args(["--bug", "swapped"]);
 /// # Ok::<(), llm_driver::Error>(())
 /// ```
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 #[must_use]
 pub struct Package {
-    pub(super) name: String,
+    pub(crate) name: Option<String>,
     pub(crate) bin: Option<String>,
     pub(crate) profile: Option<String>,
-    pub(super) features: Vec<String>,
+    pub(crate) features: Vec<String>,
     pub(crate) manifest_path: Option<PathBuf>,
 }
 
 impl Package {
-    pub(super) fn new(name: String) -> Self {
-        Self { name, bin: None, profile: None, features: Vec::new(), manifest_path: None }
-    }
-
     /// Chooses one of the package's binaries.
     pub fn bin(mut self, name: impl Into<String>) -> Self {
         self.bin = Some(name.into());
@@ -35,7 +33,7 @@ impl Package {
         self
     }
 
-    /// Builds with this cargo profile, instead of an optimised one of the driver's own.
+    /// Builds with this cargo profile as it is, and with the app's GPU back end.
     pub fn profile(mut self, name: impl Into<String>) -> Self {
         self.profile = Some(name.into());
         self

@@ -1,0 +1,109 @@
+//! Builds an app from its cargo package, with llm_widgets in the place of iced.
+//!
+//! Everything goes to a folder of our own, and no file of the project changes.
+//!
+//! ```text
+//! target/driven/
+//!   my_app        the program
+//!   .mirror/      links to the project's files, with rewritten manifests
+//!   .library/     the llm_widgets that this driver has embedded
+//!   .target/      cargo's target folder, which starts as a copy of the author's
+//!   .memory.json  what earlier builds have found out
+//! ```
+
+mod binary;
+mod cargo;
+mod features;
+mod iced;
+pub mod library;
+pub mod manifest;
+mod memory;
+mod mend;
+mod mirror;
+mod package;
+mod pins;
+mod profile;
+mod reuse;
+mod stock;
+mod workspace;
+
+pub use binary::Binary;
+pub use cargo::cargo;
+#[cfg(feature = "mcp")]
+pub use cargo::progress;
+pub use iced::{Iced, LIBRARY, Source};
+pub use package::Package;
+pub use workspace::Workspace;
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+
+use self::memory::Memory;
+use self::stock::StockBuild;
+use crate::disk;
+use crate::error::{Context, Result};
+
+const REMEDY: &str = "fix what it reports";
+
+/// A program that can be driven.
+pub struct Built {
+    pub program: PathBuf,
+    /// The folder that the paths of its source files start from.
+    pub root: PathBuf,
+}
+
+/// Builds `package`, with cargo's progress on stderr.
+pub fn build(package: &Package) -> Result<Built> {
+    let workspace = Workspace::read(package.manifest_path.as_deref())?;
+    let binary = Binary::find(&workspace, package)?;
+    let iced = Iced::of(&workspace, binary.package)?;
+    let name = &binary.package.name;
+    let (root, profile) = (workspace.root().to_owned(), package.profile.as_deref());
+
+    // An app that depends on llm_widgets, with a profile of its own, needs nothing of ours.
+    if let (None, Some(profile)) = (&iced, profile) {
+        let mut command = binary.command(&workspace, "build", &workspace.manifest());
+        let program = cargo::build(command.args(["--profile", profile]), None)?.or_fail(name, REMEDY)?;
+        return Ok(Built { program, root });
+    }
+
+    let folder = workspace.target_folder().join("driven");
+    let _lock = claim(&folder)?;
+    let mut memory = Memory::load(&folder).map_or_else(|| reuse::seed(&workspace, &folder), Ok)?;
+    memory.save(&folder)?;
+
+    let built = match &iced {
+        Some(iced) => {
+            StockBuild { workspace: &workspace, binary: &binary, iced, folder: &folder, profile }
+                .run(&mut memory)?
+        }
+        None => {
+            let mut command = binary.command(&workspace, "build", &workspace.manifest());
+            reuse::direct(&mut command, &folder);
+            profile::apply(&mut command, &workspace, &binary, workspace.root(), &memory)?;
+            cargo::build(&mut command, None)?.or_fail(name, REMEDY)?
+        }
+    };
+    Ok(Built { program: publish(&built, &folder)?, root })
+}
+
+/// Makes `folder`, hides it from git, and waits until no other build uses it.
+fn claim(folder: &Path) -> Result<File> {
+    disk::update(&folder.join(".gitignore"), "*\n")?;
+    let action = format!("lock {}", folder.display());
+    let lock = File::create(folder.join(".lock")).cannot(&action)?;
+    if lock.try_lock().is_err() {
+        cargo::tell("Waiting for another build of this project");
+        lock.lock().cannot(&action)?;
+    }
+    Ok(lock)
+}
+
+/// Links `program` into `folder`. Copies of the old one that are running go on.
+fn publish(program: &Path, folder: &Path) -> Result<PathBuf> {
+    let (link, new) = (folder.join(program.file_name().unwrap_or_default()), folder.join(".new"));
+    let linked = fs::hard_link(program, &new).and_then(|()| fs::rename(&new, &link));
+    // Renaming does nothing if both are links to one file.
+    let _ = fs::remove_file(&new);
+    linked.cannot(format_args!("write {}", link.display())).map(|()| link)
+}
