@@ -31,6 +31,7 @@ use std::{env, thread};
 use llm_schema::wire;
 
 use crate::build::{self, Built, Package};
+use crate::cutoff::Cutoff;
 use crate::error::{Result, bail};
 use crate::os::sandbox;
 
@@ -50,6 +51,8 @@ pub struct App {
     pub(crate) launch: LaunchOptions,
     pub(crate) secrets: Vec<String>,
     pub(crate) options: wire::Options,
+    /// From when each launch and each call fails, even one that is under way.
+    pub(crate) cutoff: Cutoff,
 }
 
 #[derive(Debug, Clone)]
@@ -98,6 +101,7 @@ impl App {
             launch: LaunchOptions::default(),
             secrets: Vec::new(),
             options: wire::Options::default(),
+            cutoff: Cutoff::default(),
         }
     }
 
@@ -221,11 +225,20 @@ impl App {
         !matches!(self.address, Address::Socket(_)) && self.launch.has_fresh_home()
     }
 
-    /// How many copies may run: as many as were `asked` for, or else one for each core. Copies that
-    /// share a home, a process or a screen would disturb each other.
+    /// How many copies may run: as many as were `asked` for, or else one for each core.
     pub(crate) fn jobs(&self, asked: Option<NonZeroUsize>) -> usize {
         let jobs = asked.or_else(|| thread::available_parallelism().ok());
-        jobs.filter(|_| self.can_replay() && !self.launch.window).map_or(1, NonZeroUsize::get)
+        jobs.filter(|_| self.can_run_in_parallel()).map_or(1, NonZeroUsize::get)
+    }
+
+    /// Copies that share a home, a process or a screen would disturb each other.
+    pub(crate) fn can_run_in_parallel(&self) -> bool {
+        self.can_replay() && !self.launch.window
+    }
+
+    /// The same app, on which all work is given up at `cutoff`.
+    pub(crate) fn until(self, cutoff: Cutoff) -> Self {
+        Self { cutoff, ..self }
     }
 
     /// The same app under `setting` too.

@@ -3,6 +3,7 @@
 mod act;
 mod app;
 mod init;
+mod interrupt;
 #[cfg(feature = "mcp")]
 mod mcp;
 mod print;
@@ -78,10 +79,7 @@ enum Command {
 #[doc(hidden)]
 pub fn main() -> ! {
     let command = Cli::parse().command;
-    if !matches!(command, Command::Explore(_)) {
-        // Without the handler the app still quits with its driver, so this is no reason to stop.
-        let _ = ctrlc::set_handler(|| cleanup::exit(2));
-    }
+    interrupt::listen();
 
     let verdict = match command {
         Command::Look(args) => args.run(),

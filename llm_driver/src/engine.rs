@@ -27,7 +27,7 @@ mod trials;
 mod verdict;
 mod watch;
 
-pub use capture::publish;
+pub use capture::{capture, keep_files, publish};
 pub use confirm::Confirmer;
 pub use input::Input;
 pub use log::Log;

@@ -1,53 +1,62 @@
 //! Hunts for bugs with steps that code picks.
 
+mod agenda;
 mod aim;
 mod campaign;
 mod choices;
+mod clock;
 mod coverage;
+mod crew;
 mod dialogs;
+mod docket;
 mod draft;
 mod draw;
 mod form;
+mod job;
 mod map;
 mod options;
 mod policy;
+mod progress;
 mod properties;
 mod provokers;
 mod scripts;
+mod search;
 mod shortcuts;
 mod survey;
 #[cfg(test)]
 mod tests;
 mod values;
 mod walk;
+mod walks;
 
 pub use options::Options;
 
 use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use indicatif::{ProgressBar, ProgressStyle};
-
+use self::agenda::Stage;
 use self::campaign::Campaign;
+use self::clock::Clock;
+use self::docket::{Docket, is_drafted};
 use self::draft::Drafter;
+use self::progress::Progress;
 use self::scripts::Scripts;
-use self::walk::{Walked, walk};
+use self::search::Search;
+use self::walk::Walked;
+use self::walks::Walks;
 use crate::agent::{ModelClient, Prompts};
 use crate::app::App;
-use crate::engine::{self, Confirmer, Rules, Run, Suspect, Verified};
+use crate::engine::{self, Rules, Run, Suspect, Verified};
 use crate::error::{Result, bail};
 use crate::files::config::Config;
 use crate::files::trace::Trace;
-use crate::monitor::Origin;
-use crate::parallel;
 use crate::report::{Case, Finding, Folder, Report, Verdict};
 
-const STEPS: usize = 5_000;
-const MOST_WALKS: usize = 16;
-/// Fewer steps than this get further in one walk than in two.
-const SHORT_RUN: usize = 200;
+const TIME: Duration = Duration::from_mins(2);
+/// A model drafts once one part in so many of the steps, or of the time, is used.
+const PARTS: usize = 3;
 
 /// An exploration, ready to run.
 pub struct Explorer {
@@ -56,6 +65,7 @@ pub struct Explorer {
     scripts: Scripts,
     /// The model, if it is to draft.
     client: Option<ModelClient>,
+    interrupt: Arc<AtomicBool>,
 }
 
 impl Explorer {
@@ -64,7 +74,7 @@ impl Explorer {
     pub fn new(options: &Options) -> Result<Self> {
         let folder = Folder::open(options.out.as_deref(), options.compare.as_deref())?;
         let config = Config::load(options.rules.config.as_deref())?;
-        let style = ProgressStyle::with_template("{bar:24} {human_pos}/{human_len} steps, {msg}");
+        let time = options.time.or(config.time).or(options.steps.is_none().then_some(TIME));
 
         let mut client = None;
         if options.draft || config.draft {
@@ -86,62 +96,55 @@ impl Explorer {
             opening: options.from.as_deref().map(Trace::read).transpose()?.unwrap_or_default(),
             surveys: client.is_some(),
             folder,
-            progress: ProgressBar::no_length().with_style(style.expect("the template is valid")),
-            stop: Arc::default(),
+            progress: Progress::new(options.steps.map(NonZeroUsize::get)),
+            clock: Clock::start(time, Arc::default()),
         };
-        Ok(Self { config, campaign, scripts, client })
+        Ok(Self { config, campaign, scripts, client, interrupt: Arc::default() })
     }
 
-    /// A flag that ends the exploring early. What was seen until then is still confirmed and reported.
+    /// A flag that ends the run within a few seconds. What was seen until then is still reported.
     pub fn stop_flag(&mut self) -> &mut Arc<AtomicBool> {
-        &mut self.campaign.stop
+        &mut self.interrupt
     }
 
-    /// Explores `app`, and then confirms and shrinks what the rules have seen. The second result
-    /// tells whether the report was saved.
-    pub fn run(&self, app: &App) -> Result<(Report, Result<()>)> {
-        let Campaign { options, rules, opening, folder, progress, .. } = &self.campaign;
+    /// Explores `app`, and meanwhile confirms and shrinks what the rules see. The time limit counts
+    /// from this call. The second result tells whether the report was saved.
+    pub fn run(&mut self, app: &App) -> Result<(Report, Result<()>)> {
+        self.campaign.clock = Clock::start(self.campaign.clock.limit, self.interrupt.clone());
+        let Campaign { options, opening, folder, progress, clock, .. } = &self.campaign;
         let (started, fail_on) = (Instant::now(), options.fail_on);
-        let mut app = opening.launch(&opening.reading(app), &self.config)?;
+        let mut app = opening.launch(&opening.reading(app), &self.config)?.until(clock.cutoff());
         app.options.avoid.extend_from_slice(&options.avoid);
         app.options.with_messages |= self.campaign.changes.is_pending();
-        let jobs = app.jobs(options.jobs);
 
         let name = format!("explore --seed {}", options.seed);
-        let mut seeds = fastrand::Rng::with_seed(options.seed);
-        let mut steps = options.steps.map_or(STEPS, NonZeroUsize::get);
-        progress.set_length(steps as u64);
-
-        let (mut scripts, mut walked) = (self.scripts.clone(), Walked::default());
-        let mut drafter =
-            self.client.as_ref().map(|client| Drafter::new(&self.campaign, client, &app));
-        if let Some(drafter) = &mut drafter {
-            walked = self.walk(&app, &scripts, steps.div_ceil(3), &mut seeds, jobs)?;
-            steps -= steps.div_ceil(3);
-            drafter.draft(&mut walked, &mut scripts, jobs)?;
-        }
-        walked.merge(self.walk(&app, &scripts, steps, &mut seeds, jobs)?);
-        let Walked { mut run, reached, tallies, changes, .. } = walked;
-
         let mut report =
             Report { fail_on, cases: vec![Case::unfinished(&name)], ..Report::default() };
-        report.changed = changes.report();
-        report.stats.steps = reached.steps;
-        report.stats.exploring_seconds = Some(started.elapsed().as_secs_f64());
-        let coverage = report.coverage.insert(reached.coverage(&options.avoid, &app));
-        if coverage.controls.iter().all(|control| control.uses == 0) {
-            run.doubt("the app showed no control to operate");
-        }
-        if let Some(folder) = folder {
-            let findings = run.unconfirmed(&app, rules).into_iter().map(|it| it.finding).collect();
-            folder.update(|draft| *draft = Report { findings, ..report.clone() });
-        }
+        folder.iter().for_each(|folder| folder.update(|draft| draft.clone_from(&report)));
 
-        report.retried = self.retry(&app, &mut run, jobs)?;
-        let findings = self.confirm(&app, &run, drafter.as_mut(), jobs)?;
-        report.partial = self.campaign.is_stopped();
+        let mut scripts = self.scripts.clone();
+        let mut drafter =
+            self.client.as_ref().map(|client| Drafter::new(&self.campaign, client, &app));
+        let searched = self.search(&app, &mut scripts, drafter.as_mut());
+        progress.finish();
+        let Search { docket, walked, .. } = searched?;
+        let Walked { mut run, reached, tallies, changes, gone, search_time, .. } = walked;
+        let findings = findings(&run, &docket, drafter.as_mut());
+
+        report.changed = changes.report();
+        report.retried = gone;
+        report.stats.steps = reached.steps;
+        report.stats.exploring_seconds = Some(search_time.as_secs_f64());
+        report.partial = clock.is_interrupted();
         if report.partial {
             run.doubt("the run was interrupted");
+        }
+        let coverage = report.coverage.insert(reached.coverage(&options.avoid, &app));
+        if coverage.controls.iter().all(|control| control.uses == 0) {
+            run.doubt(match clock.has_used(0.5) {
+                true => "the time ran out before any control was used; raise --time",
+                false => "the app showed no control to operate",
+            });
         }
         let mut cases = properties::cases(&scripts, &tallies, &findings, fail_on);
         let drafted = drafter.map_or(Ok(()), |it| {
@@ -159,82 +162,59 @@ impl Explorer {
         sum_up(&mut report);
         report.stats.seconds = started.elapsed().as_secs_f64();
 
-        let saved = engine::publish(&mut report, folder.as_deref(), jobs, |_| &app);
+        let saved =
+            engine::publish(&mut report, folder.as_deref(), app.jobs(options.jobs), |_| &app);
         Ok((report, saved.and(drafted)))
     }
 
-    /// The steps are shared among walks whose count does not depend on `jobs`, so that one seed
-    /// gives one run on any machine.
-    fn walk(
-        &self,
-        app: &App,
-        scripts: &Scripts,
-        steps: usize,
-        seeds: &mut fastrand::Rng,
-        jobs: usize,
-    ) -> Result<Walked> {
-        let walks = if steps < SHORT_RUN { 1 } else { (steps / STEPS).clamp(2, MOST_WALKS) };
-        let shares = (0..walks).map(|index| (steps + index) / walks).filter(|&share| share > 0);
-        let shares: Vec<_> = shares.map(|share| (share, seeds.fork())).collect();
-        let walked = parallel::map(&shares, jobs, |_, (share, random)| {
-            walk(&self.campaign, app, scripts, *share, random.clone())
-        })?;
-
-        let mut all = Walked::default();
-        for one in walked {
-            all.merge(one);
-        }
-        Ok(all)
-    }
-
-    /// Takes the steps of each finding that the compared run had, and adds what they show to `run`.
-    /// Gives the ids of those that are gone.
-    fn retry(&self, app: &App, run: &mut Run, jobs: usize) -> Result<Vec<String>> {
-        let Campaign { folder, rules, .. } = &self.campaign;
-        let earlier = folder.as_ref().map_or(&[][..], |folder| folder.compared_findings());
-        let earlier: Vec<_> = earlier.iter().filter(|finding| finding.confirmed).collect();
-        let retried =
-            parallel::map(&earlier, jobs, |_, finding| engine::retry(finding, app, rules))?;
-
-        let mut gone = Vec::new();
-        for (finding, (is_gone, suspects)) in earlier.into_iter().zip(retried) {
-            run.suspects.merge(suspects);
-            gone.extend(is_gone.then(|| finding.id.clone()));
-        }
-        Ok(gone)
-    }
-
-    /// Each finding, with the title of the property that it breaks.
-    fn confirm(
-        &self,
-        app: &App,
-        run: &Run,
+    /// Walks `app` and confirms what shows. A `drafter` adds to the `scripts` on the way.
+    fn search<'a>(
+        &'a self,
+        app: &'a App,
+        scripts: &mut Scripts,
         drafter: Option<&mut Drafter<'_>>,
-        jobs: usize,
-    ) -> Result<Vec<(Option<String>, Verified)>> {
-        let known = self.campaign.folder.as_ref().map_or(&[][..], |folder| &folder.known);
-        let (confirmer, suspects) =
-            (Confirmer { app, rules: &self.campaign.rules, known }, run.suspects.list());
-        self.campaign.progress.set_message(format!("{} to confirm and shrink", suspects.len()));
-        let (drafted, mut suspects): (Vec<_>, Vec<_>) =
-            suspects.into_iter().partition(|it| it.suspicion.origin == Origin::ModelNote);
+    ) -> Result<Search<'a>> {
+        let campaign @ Campaign { options, folder, .. } = &self.campaign;
+        let mut seeds = fastrand::Rng::with_seed(options.seed);
+        let mut steps = options.steps.map(NonZeroUsize::get);
+        let mut search = Search::new(campaign, app);
 
-        let mut findings =
-            parallel::map(&suspects, jobs, |_, it| Ok(confirmer.confirm(it, |_, _| {})))?;
-        self.campaign.progress.finish_and_clear();
         if let Some(drafter) = drafter {
-            findings.extend(drafted.iter().map(|suspect| drafter.confirm(&confirmer, suspect)));
-            suspects.extend(drafted);
+            let first = steps.map(|steps| steps.div_ceil(PARTS));
+            steps = steps.zip(first).map(|(all, first)| all - first);
+            let (walks, until) = (Walks::new(campaign, first, &mut seeds), 1.0 / PARTS as f64);
+            search.run(Stage { walks, until: Some(until), retries: Vec::new() }, scripts)?;
+            drafter.draft(&mut search.walked, scripts, app.jobs(options.jobs))?;
         }
-        let title = |suspect: &Suspect| {
-            suspect.suspicion.sighting.property.as_ref().map(|it| it.title.clone())
-        };
-        Ok(suspects
-            .into_iter()
-            .zip(findings)
-            .filter_map(|(suspect, it)| Some((title(suspect), it?)))
-            .collect())
+
+        let earlier = folder.iter().flat_map(|folder| folder.compared_findings());
+        let retries = earlier.filter(|finding| finding.confirmed).cloned().collect();
+        let walks = Walks::new(campaign, steps, &mut seeds);
+        search.run(Stage { walks, until: None, retries }, scripts)?;
+        Ok(search)
     }
+}
+
+/// What has become of each suspect of `run`, with the title of the property that it breaks.
+fn findings(
+    run: &Run,
+    docket: &Docket<'_>,
+    drafter: Option<&mut Drafter<'_>>,
+) -> Vec<(Option<String>, Verified)> {
+    let (drafted, others): (Vec<_>, Vec<_>) =
+        run.suspects.list().into_iter().partition(|suspect| is_drafted(suspect));
+    let mut outcomes: Vec<_> = others.iter().map(|suspect| docket.verified(suspect)).collect();
+    if let Some(drafter) = drafter {
+        let to_come = (0..drafted.len() as u32).rev();
+        outcomes
+            .extend(drafted.iter().zip(to_come).map(|(next, rest)| drafter.confirm(next, rest)));
+    }
+
+    let title = |suspect: &Suspect| {
+        suspect.suspicion.sighting.property.as_ref().map(|property| property.title.clone())
+    };
+    let all = others.into_iter().chain(drafted).zip(outcomes);
+    all.filter_map(|(suspect, outcome)| Some((title(suspect), outcome?))).collect()
 }
 
 /// Gives the explorer's own case, which is the first of `report`, a reason that sums it up.

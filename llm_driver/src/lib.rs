@@ -47,6 +47,7 @@ mod record;
 mod fingerprint;
 
 mod cleanup;
+mod cutoff;
 mod disk;
 mod error;
 mod expression;

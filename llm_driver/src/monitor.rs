@@ -31,7 +31,7 @@ use crate::error::Result;
 ///
 /// Each launch is observed by a fresh monitor, so what `observe` keeps lasts for one launch. Each
 /// walk of the explorer is provoked by another, so what `provoke` keeps lasts for that walk.
-pub trait Monitor {
+pub trait Monitor: Send {
     /// What it needs, when it runs, and how much its findings matter.
     fn about() -> About
     where
@@ -48,5 +48,10 @@ pub trait Monitor {
     /// Weighs a sighting that has shown again in a fresh process, with more replays if need be.
     fn confirm(&self, recurrence: &Recurrence<'_>) -> Result<Judgement> {
         Ok(recurrence.as_seen())
+    }
+
+    /// Whether `confirm` may find `lead` to be a proof, so that a run cannot pass until it has tried.
+    fn may_prove(&self, _lead: &Sighting) -> bool {
+        false
     }
 }

@@ -15,18 +15,22 @@ pub fn map<I: Sync, T: Send>(
     if items.is_empty() {
         return Ok(Vec::new());
     }
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs.max(1)).build();
     let items = items.par_iter().with_max_len(1).enumerate();
-    pool.cannot("start threads")?.install(|| items.map(|(index, item)| work(index, item)).collect())
+    pool(jobs)?.install(|| items.map(|(index, item)| work(index, item)).collect())
 }
 
-/// The `jobs` of the [`map`] whose work this is, or else one.
+/// Threads for this many `jobs`.
+pub fn pool(jobs: usize) -> Result<rayon::ThreadPool> {
+    rayon::ThreadPoolBuilder::new().num_threads(jobs.max(1)).build().cannot("start threads")
+}
+
+/// The `jobs` of the [`pool`] whose work this is, or else one.
 pub fn width() -> usize {
     rayon::current_thread_index().map_or(1, |_| rayon::current_num_threads())
 }
 
 /// The results of `work` on each item, in order, at least up to the first that `is_last`. Threads of
-/// the surrounding [`map`] that have run out of their own work take a share.
+/// the surrounding [`pool`] that have run out of their own work take a share.
 pub fn until<I: Sync, T: Send>(
     items: &[I],
     work: impl Fn(&I) -> T + Sync,

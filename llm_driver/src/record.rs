@@ -58,6 +58,8 @@ pub struct Step {
     /// Whether `update` received anything.
     has_messages: bool,
     target: Option<Likeness>,
+    /// The fingerprint of the screen that it was taken on, if the explorer took it.
+    pub place: Option<u64>,
 }
 
 /// What a widget has in common with those that can stand in for it.
@@ -110,12 +112,13 @@ impl Step {
             action,
             duration: record.duration,
             has_messages: !record.outcome.messages.is_empty(),
+            place: None,
         }
     }
 
     /// A step of which only the action is known.
     pub fn of(action: Action) -> Self {
-        Self { action, duration: Duration::ZERO, has_messages: false, target: None }
+        Self { action, duration: Duration::ZERO, has_messages: false, target: None, place: None }
     }
 
     /// Whether it would have no effect if the app did not get its messages.

@@ -90,7 +90,7 @@ impl Setup {
             log.remark("Replaying the steps in a fresh process, to confirm…");
         }
 
-        let confirmer = Confirmer { app: subject.app, rules: &rules, known: &[] };
+        let confirmer = Confirmer::new(subject.app, &rules);
         let (mut findings, mut explained) = (Vec::new(), Vec::new());
         for suspect in &suspects {
             if explained.contains(&suspect.suspicion.cause()) {

@@ -14,6 +14,7 @@ use super::connection::{self, Connection, NoReply};
 use super::home::Home;
 use super::process::{self, EXIT_TIMEOUT, Process};
 use super::{Address, App, launch};
+use crate::cutoff::Cutoff;
 use crate::error::{Context, Error, Result, bail};
 use crate::secrets;
 
@@ -31,6 +32,7 @@ pub(super) struct Link {
     is_running: bool,
     /// The options of the calls that take none.
     options: Options,
+    cutoff: Cutoff,
     tasks: LocalSet,
     runtime: Runtime,
 }
@@ -41,7 +43,7 @@ impl Link {
         let runtime = runtime::Builder::new_current_thread().enable_all().build();
         let (runtime, tasks) = (runtime.cannot("start a runtime")?, LocalSet::new());
 
-        let (connection, process) = tasks.block_on(&runtime, async {
+        let (connection, process) = tasks.block_on(&runtime, app.cutoff.limit(async {
             let address = match (&app.address, home) {
                 (Address::Socket(address), _) => connection::loopback(address)?,
                 (_, home) => {
@@ -54,7 +56,7 @@ impl Link {
                 None => bail!("there is no token for the app at {address}; set {TOKEN} to the one that it was given"),
             };
             Ok((Connection::open(address, token).await?, None))
-        })?;
+        }))??;
         let options = app.options.clone();
         Ok(Self {
             connection,
@@ -64,6 +66,7 @@ impl Link {
             ending: None,
             is_running: true,
             options,
+            cutoff: app.cutoff.clone(),
             tasks,
             runtime,
         })
@@ -75,15 +78,15 @@ impl Link {
     }
 
     /// Lets an app that has chosen to exit run the rest of its `main`, and tells how that ends.
-    fn finish(&mut self) -> Option<Ending> {
-        let process = self.process.as_mut()?;
+    fn finish(&mut self) -> Result<Option<Ending>> {
+        let Some(process) = &mut self.process else { return Ok(None) };
         process.parent_socket = None;
         let exit = async { tokio::time::timeout(self.options.hang_after, process.exit()).await };
         let ending = self
             .runtime
-            .block_on(exit)
+            .block_on(self.cutoff.limit(exit))?
             .map_or(Ending::Hung { during: "while exiting".into() }, process::ending);
-        Some(self.ending.insert(ending).clone())
+        Ok(Some(self.ending.insert(ending).clone()))
     }
 
     /// Waits for `reply`. The inner error says how the app ended without giving one.
@@ -95,21 +98,23 @@ impl Link {
         if let Some(ending) = &self.ending {
             return Ok(Err(ending.clone()));
         }
-        let ending =
-            match self.tasks.block_on(&self.runtime, self.connection.answer(reply, hang_after)) {
-                Ok(reply) => return Ok(Ok(reply)),
-                Err(NoReply::Declined(reason)) => bail!("{reason}"),
-                Err(NoReply::Frozen) => Ending::Hung { during: "and answers no call".into() },
-                Err(NoReply::Closed) => self.cause_of_closing()?,
-            };
+        let answer = self.cutoff.limit(self.connection.answer(reply, hang_after));
+        let ending = match self.tasks.block_on(&self.runtime, answer)? {
+            Ok(reply) => return Ok(Ok(reply)),
+            Err(NoReply::Declined(reason)) => bail!("{reason}"),
+            Err(NoReply::Frozen) => Ending::Hung { during: "and answers no call".into() },
+            Err(NoReply::Closed) => self.cause_of_closing()?,
+        };
         Ok(Err(self.ending.insert(ending).clone()))
     }
 
     fn cause_of_closing(&self) -> Result<Ending> {
         if let Some(process) = &self.process
-            && let Ok(status) = self
-                .runtime
-                .block_on(async { tokio::time::timeout(EXIT_TIMEOUT, process.exit()).await })
+            && let Ok(status) =
+                self.runtime
+                    .block_on(self.cutoff.limit(async {
+                        tokio::time::timeout(EXIT_TIMEOUT, process.exit()).await
+                    }))?
         {
             return match self.screen {
                 Some(_) => Ok(process::ending(status)),
@@ -156,7 +161,7 @@ impl Link {
             outcome.notes.extend(process.missing_display(&outcome.status));
         }
         if outcome.status == Status::Ended(Ending::Exited { code: 0 }) && self.ending.is_none() {
-            outcome.status = self.finish().map_or(outcome.status, Status::Ended);
+            outcome.status = self.finish()?.map_or(outcome.status, Status::Ended);
         }
         for note in self.process.iter().flat_map(|process| process.attempts.take()) {
             outcome.has_unseen_effect = true;

@@ -40,6 +40,7 @@ impl App {
 
 impl Session {
     fn start(mut app: App) -> Result<Self> {
+        app.cutoff.check()?;
         app.options.secrets = app.secrets.iter().map(|name| secret(name)).collect::<Result<_>>()?;
         app.options.allows_update = true;
         let keys = model::key_variables().filter_map(|name| {

@@ -1,12 +1,11 @@
 //! The commands that end in a report: `task`, `test`, `explore`, `replay` and `report`.
 
 use std::path::{Path, PathBuf};
-use std::sync::atomic::Ordering;
 use std::time::Instant;
 
 use llm_schema::Format;
 
-use super::{AppArgs, print};
+use super::{AppArgs, interrupt, print};
 use crate::engine::{self, Log};
 use crate::error::Result;
 use crate::explore::{self, Explorer};
@@ -14,7 +13,7 @@ use crate::files::config::Config;
 use crate::files::trace::Trace;
 use crate::report::{self, Folder, Report, Verdict, terminal};
 use crate::scenario::{self, Plan, Suite};
-use crate::{cleanup, task};
+use crate::task;
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Task {
@@ -85,14 +84,7 @@ impl Explore {
     pub fn run(&self) -> Result<Verdict> {
         let mut explorer = Explorer::new(&self.options)?;
         let app = self.app.app_in(&explorer.config)?;
-
-        let is_stopped = explorer.stop_flag().clone();
-        let _ = ctrlc::set_handler(move || {
-            if is_stopped.swap(true, Ordering::Relaxed) {
-                cleanup::exit(2);
-            }
-            print::aside("\nConfirming what was seen so far. Press Ctrl-C again to quit at once.");
-        });
+        interrupt::defer_to(explorer.stop_flag().clone());
         conclude(explorer.run(&app)?, self.options.out.as_deref())
     }
 }

@@ -1,6 +1,6 @@
 //! Gives each finding its trace, and replays it once more for the pictures and screens of the report.
 
-use std::env;
+use std::{env, fs};
 
 use llm_schema::{Action, Format, Rect, Role, Screen, View, Visibility};
 
@@ -8,6 +8,7 @@ use super::{Author, Log, Player, Rules, Suspicion};
 use crate::app::App;
 use crate::error::Result;
 use crate::files::trace::Trace;
+use crate::monitor::{Reads, Severity};
 use crate::parallel;
 use crate::record::target_index;
 use crate::report::{Baseline, Finding, Folder, Frame, Kind, Report};
@@ -30,33 +31,52 @@ pub fn publish<'a>(
 
     let findings = parallel::map(&report.findings, jobs, |_, finding| {
         let (mut finding, app) = (finding.clone(), app_of(finding));
-        let trace = Trace::of(&finding, app).text();
-        finding.trace = Some(folder.keep(finding.file("trace"), trace.as_bytes())?);
-        finding.evidence.app = app.flags();
-        finding.evidence.folder = env::current_dir().unwrap_or_default().display().to_string();
-
-        // A finding is worth reporting even if the app will not start again for its pictures.
-        if jobs > 0 && app.can_replay() {
-            let _ = capture(&mut finding, app, folder);
+        if jobs > 0 && finding.evidence.frames.iter().all(|frame| frame.screen.is_empty()) {
+            capture(&mut finding, app, folder);
         }
-        Ok(finding)
+        keep_files(&mut finding, app, folder).map(|()| finding)
     });
     let kept = findings.map(|findings| report.findings = findings);
     folder.finish(report).and(kept)
 }
 
-fn capture(finding: &mut Finding, app: &App, folder: &Folder) -> Result<()> {
+/// Saves the trace of `finding` and its last picture, under its id.
+pub fn keep_files(finding: &mut Finding, app: &App, folder: &Folder) -> Result<()> {
+    let trace = Trace::of(finding, app).text();
+    finding.trace = Some(folder.keep(finding.file("trace"), trace.as_bytes())?);
+    finding.evidence.app = app.flags();
+    finding.evidence.folder = env::current_dir().unwrap_or_default().display().to_string();
+
+    let picture = finding.evidence.frames.iter().rev().find_map(|frame| frame.picture.as_ref());
+    if let Some(png) = picture.and_then(|picture| fs::read(folder.path.join(picture)).ok()) {
+        finding.screenshot = Some(folder.keep(finding.file("png"), &png)?);
+    }
+    Ok(())
+}
+
+/// Gives `finding` its frames. It is worth reporting even if the app will not start again for them.
+pub fn capture(finding: &mut Finding, app: &App, folder: &Folder) {
+    if app.can_replay() {
+        let _ = add_frames(finding, app, folder);
+    }
+}
+
+fn add_frames(finding: &mut Finding, app: &App, folder: &Folder) -> Result<()> {
     let mut player = Player::start(app, &Rules::replaying(Some(finding.kind)), Log::default())?;
     if finding.kind == Kind::Hang {
         player.session.app.options.hang_after /= 5;
     }
     let mut view = View::new(Format::Outline);
     view.limit = LONGEST_SCREEN;
-    let (mut frames, mut last_picture) = (Vec::new(), None);
+    // A blemish is all in its last screen, and a picture takes longer than many steps.
+    let is_blemish =
+        finding.severity == Severity::Minor && finding.kind.about().reads == Reads::Screen;
+    let most_steps = if is_blemish && finding.kind != Kind::ModelNote { 0 } else { MOST_STEPS };
+    let mut frames = Vec::new();
 
     let mut add_frame = |player: &mut Player| {
         let step = player.log.stats.steps;
-        if finding.steps.len() - step > MOST_STEPS {
+        if finding.steps.len() - step > most_steps {
             return Ok(());
         }
         let png = player.is_running().then(|| player.session.screenshot().ok()).flatten();
@@ -79,7 +99,6 @@ fn capture(finding: &mut Finding, app: &App, folder: &Folder) -> Result<()> {
             is_out_of_view: outline == Some(None),
             ..notes.cloned().unwrap_or_default()
         });
-        last_picture = png.or(last_picture.take());
         Ok(())
     };
     add_frame(&mut player)?;
@@ -90,8 +109,6 @@ fn capture(finding: &mut Finding, app: &App, folder: &Folder) -> Result<()> {
         last.picture.clone_from(&before.picture);
         last.outline = before.outline;
     }
-    finding.screenshot =
-        last_picture.map(|png| folder.keep(finding.file("png"), &png)).transpose()?;
     finding.evidence.frames = frames;
     if finding.evidence.output.is_empty() {
         finding.evidence.output = last_lines(&player.session.output());

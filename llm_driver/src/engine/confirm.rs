@@ -6,10 +6,11 @@ use std::time::Duration;
 use llm_schema::Action;
 
 use super::launcher::Launcher;
-use super::shrink::shrink;
+use super::shrink::{shrink, without_detours};
 use super::trials::{Replayed, Trials};
 use super::{Input, Log, Player, Replay, Rules, Suspect, Suspicion, Tester, Verified};
 use crate::app::App;
+use crate::cutoff::Cutoff;
 use crate::error::Result;
 use crate::monitor::{Judgement, Origin, Recurrence, Subject, Way};
 use crate::monitors::{Kind, broken_property};
@@ -29,6 +30,8 @@ pub struct Confirmer<'a> {
     pub rules: &'a Rules,
     /// What an earlier run has found.
     pub known: &'a [Finding],
+    /// When shrinking makes do with the shortest way so far. With none, it takes what it needs.
+    pub shrinking: Option<Cutoff>,
 }
 
 /// Takes steps until a suspicion shows again.
@@ -38,7 +41,11 @@ struct Search<'a> {
     last_step: Option<&'a Action>,
 }
 
-impl Confirmer<'_> {
+impl<'a> Confirmer<'a> {
+    pub fn new(app: &'a App, rules: &'a Rules) -> Self {
+        Self { app, rules, known: &[], shrinking: None }
+    }
+
     /// The finding, confirmed or not, unless the replays show that there is no bug. If it recurs,
     /// `review` gets it with the app in which it did.
     pub fn confirm(
@@ -48,7 +55,12 @@ impl Confirmer<'_> {
     ) -> Option<Verified> {
         // An app that cannot be started again says nothing about the finding either way.
         let replayed = self.app.can_replay().then(|| self.replay(suspect, review).ok()).flatten();
-        replayed.unwrap_or_else(|| Some(suspect.unconfirmed(self.app, self.rules)))
+        replayed.unwrap_or_else(|| {
+            Some(match self.app.cutoff.has_passed() {
+                true => suspect.out_of_time(self.app, self.rules),
+                false => suspect.unconfirmed(self.app, self.rules),
+            })
+        })
     }
 
     fn replay(
@@ -60,6 +72,7 @@ impl Confirmer<'_> {
         // Almost any check fails once the steps before it are dropped, so those all stay.
         let is_watched = suspicion.is_watched();
         let shrunk = if is_watched { self.shrink(suspect)? } else { None };
+        let is_cut_short = self.shrinking.as_ref().is_some_and(Cutoff::has_passed);
 
         for steps in shrunk.as_deref().into_iter().chain([seen]) {
             let mut player = Player::start(self.app, self.rules, Log::with_history())?;
@@ -82,6 +95,8 @@ impl Confirmer<'_> {
                 Judgement::Proof => !is_watched || self.recurs_in_real_time(&again, &player)?,
             };
 
+            // A monitor may have taken a replay that was cut off for one that shows nothing.
+            self.app.cutoff.check()?;
             let steps = player.steps.clone();
             let mut verified = Verified::new(&again, &steps, self.app, self.rules);
             verified.replay = if recurs { Replay::Reproduced } else { Replay::NotReproduced };
@@ -90,11 +105,13 @@ impl Confirmer<'_> {
                 && judgement == Judgement::Proof
                 && !matches!(again.origin, Origin::ModelClaim | Origin::ModelNote);
             verified.finding.count = suspect.count;
+            verified.finding.partly_shrunk = is_watched && is_cut_short && !steps.is_empty();
             verified.finding.shrunk_from = (seen.len() > steps.len())
                 .then(|| seen.len() + verified.finding.steps.len() - steps.len());
             review(&mut verified, &mut player);
             return Ok(Some(verified));
         }
+        self.app.cutoff.check()?;
         Ok(Some(Verified {
             replay: Replay::NotReproduced,
             ..suspect.unconfirmed(self.app, self.rules)
@@ -113,7 +130,8 @@ impl Confirmer<'_> {
         let patient = self.app.options.hang_after;
         let durations = suspect.steps().iter().map(|step| step.duration);
         let slowest = durations.filter(|&duration| duration < patient).max().unwrap_or_default();
-        let app = Mutex::new(self.quick_app());
+        let cutoff = self.shrinking.as_ref().unwrap_or(&self.app.cutoff);
+        let app = Mutex::new(self.quick_app().until(cutoff.clone()));
         let app = || app.lock().unwrap_or_else(PoisonError::into_inner);
 
         let replay = |steps: &[Step], awaits_work| -> Result<Replayed> {
@@ -129,12 +147,20 @@ impl Confirmer<'_> {
         };
 
         let seen = suspect.unconfirmed(self.app, self.rules).finding;
-        for steps in
-            self.earlier_ways(&seen).filter(|_| suspect.suspicion.sighting.property.is_none())
-        {
-            let way = replay(&steps, true)?.steps.filter(|way| way.len() <= suspect.steps().len());
-            if way.is_some() {
-                return Ok(way);
+        let trials = |replay| Trials::new(MOST_EFFORT, replay).until(self.shrinking.as_ref());
+        let (hasty, thorough) =
+            (|steps: &[Step]| replay(steps, false), |steps: &[Step]| replay(steps, true));
+
+        let is_property = suspect.suspicion.sighting.property.is_some();
+        for (earlier, steps) in self.earlier_ways(&seen).filter(|_| !is_property) {
+            let mut trials = trials(&thorough);
+            match trials.first([((), steps)])? {
+                Some(((), way)) if way.len() > suspect.steps().len() => {}
+                Some(((), way)) if earlier.partly_shrunk => {
+                    return shrink(way, &mut trials).map(Some);
+                }
+                Some(((), way)) => return Ok(Some(way)),
+                None => {}
             }
         }
         // Nobody will follow the steps to a bug that is known and may stay.
@@ -142,10 +168,10 @@ impl Confirmer<'_> {
             return Ok(None);
         }
 
-        for awaits_work in [false, true] {
-            let replay = |steps: &[Step]| replay(steps, awaits_work);
-            let mut trials = Trials::new(MOST_EFFORT, &replay);
-            let ways = suspect.ways.iter().map(|way| ((), way.steps[..way.length].to_vec()));
+        for mut trials in [trials(&hasty), trials(&thorough)] {
+            let direct = self.shrinking.as_ref().map(|_| without_detours(suspect.steps()));
+            let ways = suspect.ways.iter().map(|way| way.steps[..way.length].to_vec());
+            let ways = direct.into_iter().chain(ways).map(|way| ((), way));
             if let Some(((), steps)) = trials.first(ways)? {
                 return shrink(steps, &mut trials).map(Some);
             }
@@ -153,8 +179,8 @@ impl Confirmer<'_> {
         Ok(None)
     }
 
-    /// The steps, shrunk already, by which an earlier run came to findings at the place of this one.
-    fn earlier_ways(&self, seen: &Finding) -> impl Iterator<Item = Vec<Step>> {
+    /// What an earlier run has found at the place of this finding, each with its shrunk steps.
+    fn earlier_ways(&self, seen: &Finding) -> impl Iterator<Item = (&Finding, Vec<Step>)> {
         // They may lead over a control that is to be avoided now.
         let known = if self.app.options.avoid.is_empty() { self.known } else { &[] };
         let is_like = move |it: &&Finding| {
@@ -163,9 +189,10 @@ impl Confirmer<'_> {
                 && it.kind == seen.kind
                 && (it.id == seen.id || it.source.is_some() && it.source == seen.source)
         };
-        let steps =
-            |it: &Finding| it.steps.iter().map(|it| it.parse().ok().map(Step::of)).collect();
-        known.iter().filter(is_like).filter_map(steps)
+        known.iter().filter(is_like).filter_map(|finding| {
+            let steps = finding.steps.iter().map(|step| step.parse().ok().map(Step::of));
+            Some((finding, steps.collect::<Option<_>>()?))
+        })
     }
 
     /// An app that also reads the real clock sees virtual time jump, which is no fault of its own.

@@ -12,7 +12,7 @@ use super::absence::{EarlyChecks, KnownIds};
 use super::blame::Blocks;
 use super::watch::Watch;
 use super::{Input, Log, Rules, Run, Suspicion};
-use crate::app::{App, Session};
+use crate::app::{Address, App, Session};
 use crate::error::Result;
 use crate::monitor::Host;
 use crate::record::{Author, Class, Record, Step, actions, target_index};
@@ -72,10 +72,25 @@ struct List<Steps, Observer> {
 impl Player {
     /// Launches `app`, and reads its first screen.
     pub fn start(app: &App, rules: &Rules, log: Log) -> Result<Self> {
+        Self::open(app, rules, log, Session::look)
+    }
+
+    /// As [`start`](Self::start), where an app that is attached to must boot again.
+    pub fn start_over(app: &App, rules: &Rules, log: Log) -> Result<Self> {
+        let is_attached = matches!(app.address, Address::Socket(_));
+        Self::open(app, rules, log, if is_attached { Session::restart } else { Session::look })
+    }
+
+    fn open(
+        app: &App,
+        rules: &Rules,
+        log: Log,
+        read_first: fn(&mut Session) -> Result<Outcome>,
+    ) -> Result<Self> {
         let mut app = app.clone();
         app.options.with_drawn_text |= !rules.kinds.is_empty();
         let mut session = app.start()?;
-        let first = session.look()?;
+        let first = read_first(&mut session)?;
 
         let mut player = Self {
             launch: LaunchState::new(rules, &session),

@@ -7,15 +7,18 @@ use llm_schema::{Action, Screen, Text};
 use super::trials::{Replayed, Trials};
 use super::{Author, Log, Player, Rules, Step};
 use crate::app::App;
+use crate::cutoff::Cutoff;
 use crate::error::Result;
 
 /// How many replays the way to a screen is worth.
 const MOST_TRIALS: u64 = 120;
 
-/// The fewest of `steps` that lead to a screen which `is_goal`, and that screen.
+/// The fewest of `steps` that lead to a screen which `is_goal`, and that screen. At the end of
+/// `shrinking`, they are the fewest so far.
 pub fn shortest_way(
     app: &App,
     steps: &[Step],
+    shrinking: Option<&Cutoff>,
     is_goal: impl Fn(&Screen) -> bool + Sync,
 ) -> Result<Option<(Vec<Action>, Screen)>> {
     let walk = |steps: &[Step]| -> Result<Option<Player>> {
@@ -34,10 +37,23 @@ pub fn shortest_way(
         |steps: &[Step]| Ok(Replayed { steps: walk(steps)?.map(|it| it.steps), effort: 1 });
 
     let Some(steps) = replay(steps)?.steps else { return Ok(None) };
-    let steps = drop_steps(steps, &mut Trials::new(MOST_TRIALS, &replay))?;
+    let steps = drop_steps(steps, &mut Trials::new(MOST_TRIALS, &replay).until(shrinking))?;
     Ok(walk(&steps)?.map(|player| {
         (player.steps.iter().map(|it| it.action.clone()).collect(), player.screen().clone())
     }))
+}
+
+/// The last of `steps`, after only those that first led to its screen. Many bugs need no more, and
+/// on a slow app this saves most of the replays.
+pub(super) fn without_detours(steps: &[Step]) -> Vec<Step> {
+    let (mut direct, mut before) = (Vec::new(), steps);
+    while let [earlier @ .., last] = before {
+        direct.push(last.clone());
+        let is_there = |step: &Step| step.place.is_some() && step.place == last.place;
+        before = &earlier[..earlier.iter().position(is_there).unwrap_or(earlier.len())];
+    }
+    direct.reverse();
+    direct
 }
 
 /// `steps` must show the bug, and so does the result.

@@ -25,7 +25,7 @@ pub struct Suspects {
 }
 
 /// All that is known against one cause.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Suspect {
     pub suspicion: Suspicion,
     pub count: usize,
@@ -95,6 +95,10 @@ impl Suspects {
         }
     }
 
+    pub fn get(&self, cause: u64) -> Option<&Suspect> {
+        self.all.iter().find(|suspect| suspect.suspicion.cause() == cause)
+    }
+
     pub fn is_empty(&self) -> bool {
         self.list().is_empty()
     }
@@ -123,7 +127,7 @@ impl Suspects {
 
 impl Suspect {
     /// The shortest known way to it.
-    pub(super) fn steps(&self) -> &[Step] {
+    pub fn steps(&self) -> &[Step] {
         self.ways.first().map_or(&[], |way| &way.steps[..way.length])
     }
 

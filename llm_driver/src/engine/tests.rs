@@ -37,7 +37,7 @@ fn play(app: &App, rules: &Rules, steps: &str) -> (Case, Vec<Verified>) {
     let mut run = player.finish();
     run.require_check();
 
-    let confirm = |suspect| Confirmer { app, rules, known: &[] }.confirm(suspect, |_, _| {});
+    let confirm = |suspect| Confirmer::new(app, rules).confirm(suspect, |_, _| {});
     let findings: Vec<_> = run.suspects.list().into_iter().filter_map(confirm).collect();
     (run.case("", &findings, Severity::Blocker), findings)
 }
@@ -239,7 +239,7 @@ fn shrunk(app: &App, jobs: usize, known: &[Finding]) -> Finding {
     let steps = "bbabbbabbbbba".chars().map(|id| format!("click #{id}"));
     player.play_all(&steps.collect::<Vec<_>>(), Author::Explorer).unwrap();
 
-    let (run, confirmer) = (player.finish(), Confirmer { app, rules: &rules, known });
+    let (run, confirmer) = (player.finish(), Confirmer { known, ..Confirmer::new(app, &rules) });
     let confirm = |_, suspect: &&_| Ok(confirmer.confirm(suspect, |_, _| {}).unwrap().finding);
     parallel::map(&run.suspects.list(), jobs, confirm).unwrap().remove(0)
 }

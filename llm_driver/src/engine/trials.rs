@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::Step;
+use crate::cutoff::Cutoff;
 use crate::error::Result;
 use crate::fingerprint::hash;
 use crate::parallel;
@@ -18,13 +19,26 @@ pub(super) struct Replayed {
 pub(super) struct Trials<'a> {
     replay: &'a (dyn Fn(&[Step]) -> Result<Replayed> + Sync),
     budget: u64,
+    cutoff: Cutoff,
+    /// How many candidates are replayed at once.
+    width: usize,
     /// A hash of each candidate that has not shown the bug.
     failed: FxHashSet<u64>,
 }
 
 impl<'a> Trials<'a> {
     pub fn new(budget: u64, replay: &'a (dyn Fn(&[Step]) -> Result<Replayed> + Sync)) -> Self {
-        Self { replay, budget, failed: FxHashSet::default() }
+        let (cutoff, failed) = Default::default();
+        Self { replay, budget, cutoff, width: parallel::width(), failed }
+    }
+
+    /// Ends them at `cutoff`, if there is one. They then take one copy of the app, as the time of
+    /// the others is given to other work.
+    pub fn until(self, cutoff: Option<&Cutoff>) -> Self {
+        match cutoff {
+            Some(cutoff) => Self { cutoff: cutoff.clone(), width: 1, ..self },
+            None => self,
+        }
     }
 
     /// The first of `candidates` that shows the bug: its label, and the steps that it took.
@@ -40,9 +54,9 @@ impl<'a> Trials<'a> {
             (label, hash(actions), steps)
         });
 
-        while self.budget > 0 {
+        while self.budget > 0 && !self.cutoff.has_passed() {
             let untried = candidates.by_ref().filter(|(_, hash, _)| !self.failed.contains(hash));
-            let batch: Vec<_> = untried.take(parallel::width()).collect();
+            let batch: Vec<_> = untried.take(self.width).collect();
             if batch.is_empty() {
                 break;
             }
@@ -54,7 +68,10 @@ impl<'a> Trials<'a> {
                 if self.budget == 0 || self.failed.contains(hash) {
                     continue;
                 }
-                let Replayed { steps, effort } = result?;
+                let Replayed { steps, effort } = match result {
+                    Err(_) if self.cutoff.has_passed() => return Ok(None),
+                    result => result?,
+                };
                 self.budget = self.budget.saturating_sub(effort);
                 match steps {
                     Some(steps) => return Ok(Some((*label, steps))),

@@ -48,6 +48,8 @@ pub struct Verified {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Replay {
     NotTried,
+    /// The run's time was up before the replay had ended, or begun.
+    OutOfTime,
     NotReproduced,
     Reproduced,
 }
@@ -116,7 +118,7 @@ impl Run {
         {
             (Some(failure), ..) => (Verdict::Failed, failure.finding.title.clone()),
             (_, Some(open), None) => (Verdict::Undecided, open.doubt()),
-            (_, Some(open), _) if open.replay != Replay::NotTried => {
+            (_, Some(open), _) if !matches!(open.replay, Replay::NotTried | Replay::OutOfTime) => {
                 (Verdict::Undecided, open.doubt())
             }
             (.., Some(doubt)) => (Verdict::Undecided, doubt.clone()),
@@ -156,6 +158,18 @@ impl Suspect {
     pub fn unconfirmed(&self, app: &App, rules: &Rules) -> Verified {
         let mut verified = Verified::new(&self.suspicion, self.steps(), app, rules);
         verified.finding.count = self.count;
+        verified
+    }
+
+    /// What it counts as if there is no time to replay it. A lead that a replay might have proven
+    /// counts as any other unconfirmed finding.
+    pub fn out_of_time(&self, app: &App, rules: &Rules) -> Verified {
+        let mut verified = self.unconfirmed(app, rules);
+        if app.can_replay() {
+            let Suspicion { kind, sighting, .. } = &self.suspicion;
+            verified.replay = Replay::OutOfTime;
+            verified.finding.lead &= !kind.monitor().may_prove(sighting);
+        }
         verified
     }
 }
@@ -211,6 +225,9 @@ impl Verified {
         let title = &self.finding.title;
         match (&self.finding.review, self.origin, self.replay) {
             (.., Replay::NotReproduced) => format!("this did not recur on a replay: {title}"),
+            (.., Replay::OutOfTime) => {
+                format!("the time ran out before this was confirmed: {title}\nraise --time")
+            }
             (Some(review), ..) => {
                 format!("{title}\nreviewed as {}: {}", review.cause, review.reason)
             }

@@ -1,11 +1,10 @@
 //! What all the walks of one exploration share.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-
-use indicatif::ProgressBar;
 
 use super::Options;
+use super::clock::Clock;
+use super::progress::Progress;
 use crate::changes::Changes;
 use crate::engine::{Author, Player, Rules};
 use crate::error::Result;
@@ -21,8 +20,8 @@ pub(super) struct Campaign {
     /// Whether the walks keep a way to each screen, for a model to be shown.
     pub surveys: bool,
     pub folder: Option<Arc<Folder>>,
-    pub progress: ProgressBar,
-    pub stop: Arc<AtomicBool>,
+    pub progress: Progress,
+    pub clock: Arc<Clock>,
 }
 
 impl Campaign {
@@ -31,9 +30,5 @@ impl Campaign {
         let Some(path) = &self.options.from else { return Ok(true) };
         player.session.app.options.is_quick = false;
         player.follow(&self.opening.steps().collect::<Vec<_>>(), path, Author::Trace)
-    }
-
-    pub fn is_stopped(&self) -> bool {
-        self.stop.load(Ordering::Relaxed)
     }
 }

@@ -28,6 +28,11 @@ const SCREENS_A_CALL: usize = 3;
 const MOST_DRAFTS_A_CALL: usize = 40;
 /// For the drafts and the reviews together.
 const MOST_CALLS: usize = 25;
+/// The fraction of the time limit that the ways to the screens are shrunk for.
+const SAMPLING: f64 = 1.0 / 8.0;
+/// The fraction of the time limit after which no more drafts are asked for, so that those that were
+/// kept are still explored.
+const LAST_CALL: f64 = 0.75;
 
 pub(super) struct Drafter<'a> {
     campaign: &'a Campaign,
@@ -53,16 +58,35 @@ impl<'a> Drafter<'a> {
 
     /// Adds to `scripts` what the model writes for the screens that were `walked`, and the ways there.
     pub fn draft(&mut self, walked: &mut Walked, scripts: &mut Scripts, jobs: usize) -> Result<()> {
-        let samples = mem::take(&mut walked.survey).samples(self.app, jobs)?;
         walked.tallies.resize_with(scripts.properties.len(), Tally::default);
+        match self.draft_in_time(walked, scripts, jobs) {
+            Err(_) if self.app.cutoff.has_passed() => {
+                self.loss = Some("the time ran out while drafting; raise --time".into());
+                Ok(())
+            }
+            drafted => drafted,
+        }
+    }
+
+    fn draft_in_time(
+        &mut self,
+        walked: &mut Walked,
+        scripts: &mut Scripts,
+        jobs: usize,
+    ) -> Result<()> {
+        let Campaign { clock, progress, .. } = self.campaign;
+        let shrinking =
+            clock.share(SAMPLING).map(|time| clock.within(Some(time), &self.app.cutoff));
+        let samples = mem::take(&mut walked.survey).samples(self.app, jobs, shrinking.as_ref())?;
 
         // The last call only mends what the one before it got wrong.
         for shown in samples.chunks(SCREENS_A_CALL).chain([&[][..]]) {
-            if shown.is_empty() && self.progress.dropped.is_empty() || self.campaign.is_stopped() {
+            let is_done = shown.is_empty() && self.progress.dropped.is_empty();
+            if is_done || clock.is_interrupted() || clock.has_used(LAST_CALL) {
                 break;
             }
             let ask = || draft::ask(self.client, shown, &self.progress, &mut self.log);
-            let drafts = match self.campaign.progress.suspend(ask) {
+            let drafts = match progress.suspend(|| clock.pause(ask)) {
                 Ok(drafts) => drafts,
                 Err(error) => {
                     self.loss = Some(error.to_string());
@@ -72,7 +96,8 @@ impl<'a> Drafter<'a> {
             self.progress.dropped.clear();
             for draft in drafts.into_iter().take(MOST_DRAFTS_A_CALL) {
                 if let Some(reason) = self.try_draft(&draft, &samples, walked, scripts)? {
-                    self.log.remark(&format!("Dropped \"{}\": {reason}", brief(&draft.title)));
+                    let remark = format!("Dropped \"{}\": {reason}", brief(&draft.title));
+                    progress.suspend(|| self.log.remark(&remark));
                     self.progress.dropped.push((draft, reason));
                     self.dropped += 1;
                 }
@@ -131,15 +156,22 @@ impl<'a> Drafter<'a> {
         Ok(None)
     }
 
-    /// Confirms a counterexample to a draft, which counts only once a review agrees.
-    pub fn confirm(&mut self, confirmer: &Confirmer<'_>, suspect: &Suspect) -> Option<Verified> {
+    /// Confirms a counterexample to a draft, which counts only once a review agrees. It shares the
+    /// time that is left with this many `others`.
+    pub fn confirm(&mut self, suspect: &Suspect, others: u32) -> Option<Verified> {
+        let Campaign { clock, rules, .. } = self.campaign;
+        let share = clock.limit.map(|_| clock.left() / 2 / (1 + others));
+        let shrinking = share.map(|time| clock.within(Some(time), &self.app.cutoff));
+        let confirmer = Confirmer { shrinking, ..Confirmer::new(self.app, rules) };
+
         let title = suspect.suspicion.sighting.property.as_ref().map_or("", |it| &it.title);
         let goal = format!("Test a guess at what must hold in this app: {title}");
 
         confirmer.confirm(suspect, |verified, player| {
-            if self.log.stats.model_calls < MOST_CALLS {
+            if self.log.stats.model_calls < MOST_CALLS && !clock.is_interrupted() {
                 player.log = mem::take(&mut self.log);
-                if let Err(error) = self.client.review(verified, player, &goal, &[], None) {
+                let review = || self.client.review(verified, player, &goal, &[], None);
+                if let Err(error) = clock.pause(review) {
                     player.log.remark(&format!("There is no review: {error}"));
                 }
                 self.log = mem::take(&mut player.log);

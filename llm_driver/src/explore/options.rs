@@ -2,10 +2,11 @@
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use crate::engine::RuleOptions;
-use crate::model;
 use crate::report::Severity;
+use crate::{model, text};
 
 const HEADING: &str = "Exploring";
 
@@ -13,7 +14,12 @@ const HEADING: &str = "Exploring";
 #[derive(Debug, Clone, Default, clap::Args)]
 #[group(skip)]
 pub struct Options {
-    /// How many steps to take, in all [default: 5000]
+    /// How long the run may take after the build, confirming included [default: 2m, or with
+    /// --steps no limit]
+    #[arg(long, value_name = "TIME", value_parser = text::timeout, help_heading = HEADING)]
+    pub time: Option<Duration>,
+
+    /// Take this many steps in all, instead of going by time
     #[arg(long, value_name = "N", help_heading = HEADING)]
     pub steps: Option<NonZeroUsize>,
 
@@ -21,7 +27,7 @@ pub struct Options {
     #[arg(long, value_name = "N", default_value_t, help_heading = HEADING)]
     pub seed: u64,
 
-    /// How many copies of the app to explore at once [default: one for each core]
+    /// How many copies of the app may run at once [default: enough to keep the cores busy]
     #[arg(long, value_name = "N", help_heading = HEADING)]
     pub jobs: Option<NonZeroUsize>,
 

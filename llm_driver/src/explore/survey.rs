@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::agent::draft::Sample;
 use crate::app::App;
+use crate::cutoff::Cutoff;
 use crate::engine::{Step, shortest_way};
 use crate::error::Result;
 use crate::fingerprint::Fingerprint;
@@ -38,7 +39,12 @@ impl Survey {
     }
 
     /// The first screen, and then each time the one with most that is new, nearest first.
-    pub fn samples(self, app: &App, jobs: usize) -> Result<Vec<Sample>> {
+    pub fn samples(
+        self,
+        app: &App,
+        jobs: usize,
+        shrinking: Option<&Cutoff>,
+    ) -> Result<Vec<Sample>> {
         let (mut chosen, mut shown) = (Vec::new(), BTreeSet::new());
         let mut next = self.0.values().min_by_key(|seen| seen.way.len());
 
@@ -53,7 +59,9 @@ impl Survey {
         }
 
         let ways = parallel::map(&chosen, jobs, |_, (news, way)| {
-            shortest_way(app, way, |screen| parts(&Fingerprint::of(screen)).is_superset(news))
+            shortest_way(app, way, shrinking, |screen| {
+                parts(&Fingerprint::of(screen)).is_superset(news)
+            })
         })?;
         let mut samples: Vec<_> =
             ways.into_iter().flatten().map(|(way, screen)| Sample { way, screen }).collect();

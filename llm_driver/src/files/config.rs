@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::path::{self, Path, PathBuf};
+use std::time::Duration;
 
 use llm_schema::quote;
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer, de};
 use toml::Spanned;
 
 use crate::app::{App, Setting};
@@ -14,7 +15,7 @@ use crate::disk::{self, Mistake};
 use crate::error::{Result, bail};
 use crate::model;
 use crate::report::Silence;
-use crate::text::one_of;
+use crate::text::{self, one_of};
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -28,6 +29,9 @@ pub struct Config {
     pub audit: bool,
     pub mutate: bool,
     pub draft: bool,
+    /// How long `explore` may take.
+    #[serde(deserialize_with = "time")]
+    pub time: Option<Duration>,
     changed: Option<String>,
     app: Option<Spanned<AppTable>>,
     pub model: ModelTable,
@@ -203,6 +207,10 @@ impl ModelTable {
     }
 }
 
+fn time<'de, D: Deserializer<'de>>(source: D) -> Result<Option<Duration>, D::Error> {
+    text::timeout(&String::deserialize(source)?).map(Some).map_err(de::Error::custom)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -228,6 +236,7 @@ mod tests {
             ("sweeps = [\n['dark'],\n['drak']]", 3, "choose one of: dark, large"),
             ("\n[settings.huge]\nscale = 9.0", 2, "from 0.5 to 4"),
             ("[app]\npackage = 'a'\ncommand = ['b']", 1, "either"),
+            ("\ntime = 'soon'", 2, "such as 500ms"),
             ("[model]\nkey = 'secret'", 2, "unknown field"),
         ] {
             let (number, reason) = Config::parse(text).unwrap_err();

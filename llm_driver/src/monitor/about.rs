@@ -20,6 +20,8 @@ pub struct About {
     /// Whether it goes on watching once the explorer has held back a result that is never late in a
     /// real run. What it sees from then on is a lead.
     pub watches_delays: bool,
+    /// Whether a later step may clear what it has seen, so that nothing is sure before the search ends.
+    pub is_revocable: bool,
 }
 
 /// How much a finding matters.
@@ -107,6 +109,7 @@ impl About {
             origin: Origin::Rule,
             has_own_source: true,
             watches_delays: false,
+            is_revocable: false,
         }
     }
 

@@ -21,7 +21,7 @@ pub struct Recurrence<'a> {
 }
 
 /// The steps of one launch, and after how many of them a sighting was made.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Way {
     pub steps: Vec<Step>,
     pub length: usize,

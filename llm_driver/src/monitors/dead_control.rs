@@ -36,7 +36,7 @@ pub struct DeadControl;
 impl Monitor for DeadControl {
     fn about() -> About {
         let about = About::drawing("A control that is enabled has an effect.");
-        About { scope: Scope::Exploring, reads: Reads::Step, ..about }
+        About { scope: Scope::Exploring, reads: Reads::Step, is_revocable: true, ..about }
     }
 
     fn observe(&mut self, step: &Transition<'_>, found: &mut Sightings) {
@@ -71,6 +71,10 @@ impl Monitor for DeadControl {
         let sighting =
             Sighting::new(&key, title).at(node, step.screen()).about(key.1.unwrap_or_default());
         found.add(Sighting { repeats: tries - 1, ..sighting.lead() });
+    }
+
+    fn may_prove(&self, lead: &Sighting) -> bool {
+        lead.node.as_ref().is_some_and(|node| is_empty_input(node) || !node.options.is_empty())
     }
 
     fn confirm(&self, recurrence: &Recurrence<'_>) -> Result<Judgement> {

@@ -62,6 +62,10 @@ impl Monitor for Inconsistent {
 
     /// Rows that typing took away for good are a proof if the input is a filter: one of them stays
     /// when its own words are typed, and another does not.
+    fn may_prove(&self, _: &Sighting) -> bool {
+        true
+    }
+
     fn confirm(&self, recurrence: &Recurrence<'_>) -> Result<Judgement> {
         let ([before @ .., Action::Type(input, _), Action::Type(..)], Some(row)) =
             (recurrence.steps, recurrence.node())

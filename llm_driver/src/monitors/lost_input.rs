@@ -54,6 +54,10 @@ impl Monitor for LostInput {
         Ok(())
     }
 
+    fn may_prove(&self, _: &Sighting) -> bool {
+        true
+    }
+
     fn confirm(&self, recurrence: &Recurrence<'_>) -> Result<Judgement> {
         let ([before @ .., Action::Wait(time)], Some(field)) =
             (recurrence.steps, recurrence.node())

@@ -65,6 +65,10 @@ impl Monitor for Race {
         }
     }
 
+    fn may_prove(&self, _: &Sighting) -> bool {
+        true
+    }
+
     fn confirm(&self, recurrence: &Recurrence<'_>) -> Result<Judgement> {
         let hold = recurrence.steps.iter().rposition(|step| *step == Action::Hold);
         let (Some(hold), Some(node)) = (hold, recurrence.node()) else {

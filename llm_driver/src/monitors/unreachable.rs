@@ -20,7 +20,7 @@ pub struct Unreachable;
 
 impl Monitor for Unreachable {
     fn about() -> About {
-        About::drawing("The pointer can get to every control.")
+        About { is_revocable: true, ..About::drawing("The pointer can get to every control.") }
     }
 
     fn observe(&mut self, step: &Transition<'_>, found: &mut Sightings) {

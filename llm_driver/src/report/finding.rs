@@ -48,6 +48,9 @@ pub struct Finding {
     /// How many steps had led to it before they were shrunk, if that made them fewer.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shrunk_from: Option<usize>,
+    /// Whether the time for shrinking ran out, so that fewer steps may show it too.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub partly_shrunk: bool,
     /// Why it may stay, if the config file says so. It then fails no run.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub silenced: Option<String>,
@@ -92,6 +95,7 @@ impl Finding {
             cases: Vec::new(),
             review: None,
             shrunk_from: None,
+            partly_shrunk: false,
             silenced: None,
             trace: None,
             screenshot: None,

@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 use backon::{BlockingRetryable, ConstantBuilder};
 use llm_schema::stable_hash;
 
-use super::{Case, Comparison, Finding, Report, html, junit};
+use super::{Case, Comparison, Finding, Kind, Report, html, junit};
 use crate::cleanup::Cleanup;
 use crate::error::{Context, Error, Result, bail};
 use crate::text::escape_controls;
@@ -154,6 +154,11 @@ impl Folder {
     /// The findings of the run that `--compare` names, if it names one.
     pub fn compared_findings(&self) -> &[Finding] {
         self.earlier.as_ref().map_or(&[], |earlier| &earlier.findings)
+    }
+
+    /// Those of the [`known`](Self::known) findings that are of this `kind`.
+    pub fn known_of_kind(&self, kind: Kind) -> Vec<Finding> {
+        self.known.iter().filter(|finding| finding.kind == kind).cloned().collect()
     }
 
     /// Changes the partial report, which is saved soon, and at the latest on Ctrl-C.

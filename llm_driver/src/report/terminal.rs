@@ -5,9 +5,9 @@
 
 mod summary;
 
-pub(crate) use summary::conclude;
 #[cfg(any(feature = "mcp", feature = "harness"))]
 pub(crate) use summary::results;
+pub(crate) use summary::{bug, conclude, note};
 
 use std::io::Write;
 

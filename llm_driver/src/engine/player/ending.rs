@@ -69,11 +69,13 @@ impl Player {
         });
     }
 
-    /// Does `work` on an app whose last step went through. An error leaves the run undecided.
+    /// Does `work` on an app whose last step went through. An error leaves the run undecided,
+    /// unless it is only that the time is up.
     fn if_sound(&mut self, work: fn(&mut Self) -> Result<()>) {
         if self.last.class.is_ok()
             && self.is_running()
             && let Err(error) = work(self)
+            && !self.session.app.cutoff.has_passed()
         {
             self.run.doubt(error);
         }

@@ -29,6 +29,8 @@ impl Player {
         for (kind, Sightings { all, cleared, doubt, has_checked }) in found {
             self.run.suspects.clear(kind, cleared);
             self.run.has_invariants |= has_checked;
+            // A monitor's replay that the cutoff has ended is as a step that was never taken.
+            let doubt = doubt.filter(|_| !self.session.app.cutoff.has_passed());
             doubt.into_iter().for_each(|doubt| self.run.doubt(doubt));
             all.into_iter().for_each(|sighting| self.suspect(Suspicion::of(kind, sighting)));
         }

@@ -14,6 +14,7 @@ use crate::report::{
     Case, Changed, Comparison, Control, Coverage, Finding, Folder, Kind, Played, Report, Review,
     Stats, Unchecked, Verdict,
 };
+use crate::secrets;
 use crate::text::{brief, count};
 
 // How many of each are shown. The report has them all.
@@ -47,6 +48,18 @@ pub(crate) fn conclude(
         Ok(()) => {}
     }
     Ok(report)
+}
+
+/// Shows a finding that fails the run, while the run goes on.
+pub(crate) fn bug(found: Finding, folder: Option<&Path>) {
+    let report = Report { findings: vec![found], ..Report::default() }.masked();
+    err(&finding(&report.findings[0], folder));
+}
+
+/// Mentions a finding that fails no run, while the run goes on.
+pub(crate) fn note(found: &Finding) {
+    let label = if found.lead { "lead".to_owned() } else { found.severity.to_string() };
+    err(&paint(DIM, format!("{label}, {}: {}", found.kind, brief(secrets::mask(&found.title)))));
 }
 
 /// The findings and the verdict. `folder` is where the report is, if there is one.
