@@ -181,6 +181,8 @@ enum EditKind {
   content @0;
   focus @1;
   scroll @2;
+  style @3;
+  place @4;
 }
 
 struct Node {
@@ -211,6 +213,21 @@ struct Node {
   unread @24 :Bool;  # It may show text that was not read.
   icon @25 :Text;  # The name of its icon, or else the code point.
   color @26 :Text;  # "red", "yellow" or "green", if its text is in view and has such a colour.
+  alias @27 :Text;  # Another name that it answers to.
+  aliasId @28 :Text;  # Another id that it answers to.
+  struck @29 :Bool;
+  style @30 :Style;  # Null where it is not known.
+  toggles @31 :Bool;  # It is a button that serves as a checkbox.
+}
+
+struct Style {
+  # How a widget is drawn at rest. Each colour is 0xRRGGBB.
+
+  background @0 :UInt32;
+  border @1 :UInt32;
+  text @2 :UInt32;
+  bold @3 :Bool;
+  marks @4 :UInt32;  # A hash of the other fills within it.
 }
 
 struct Rect {
@@ -251,6 +268,7 @@ enum Naming {
   neighbour @3;
   tooltip @4;
   message @5;
+  position @6;
 }
 
 enum Checked {

@@ -7,29 +7,35 @@
 #![cfg_attr(not(feature = "remote"), allow(dead_code, unused_imports))]
 
 mod cache;
+mod captions;
+mod cells;
 mod cover;
 mod fingerprint;
 mod flatten;
 pub(crate) mod icon;
 mod ids;
 mod insert;
+mod labels;
 pub(crate) mod legible;
 pub(crate) mod message;
 pub(crate) mod names;
+mod namesakes;
 mod overlays;
 mod reader;
+mod renames;
 mod report;
 #[cfg(feature = "remote")]
 mod seen;
 mod shape;
 mod space;
 mod strays;
+mod ticks;
 
 pub(crate) use cache::RowCache;
-pub(crate) use ids::Ids;
 pub(crate) use insert::insert;
 pub(crate) use overlays::dialog;
 pub(crate) use reader::Reader;
+pub(crate) use renames::Ids;
 pub(crate) use report::{close, is_reading, open, overlay, viewport};
 pub(crate) use strays::{Stamp, tolerates_panics};
 
@@ -63,7 +69,6 @@ impl Reading {
             flatten(roots, before, spares.patch(before), places, cache);
 
         cover.mark(&mut screen, places, &spans);
-        ids.names.assign(&mut screen, places);
         ids.assign(&mut screen, places);
         screen.share_with(before);
         *before = screen;

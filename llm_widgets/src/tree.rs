@@ -4,8 +4,10 @@
 
 mod item;
 mod node;
+mod rename;
 
 pub(crate) use item::{Item, Items};
 pub(crate) use node::{
     FAINTEST, Key, Pen, Place, Row, Scroll, WidgetData, WidgetNode, rect, rectangle,
 };
+pub(crate) use rename::{Original, Rename};

@@ -1,13 +1,19 @@
 //! How one screen differs from the one before.
 
+mod looks;
+
 use std::fmt;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::screen::filled;
-use crate::{Node, Role, Screen, Visibility};
+use crate::{Naming, Node, Role, Screen, Visibility};
 
 const MOST_CHANGES: usize = 40;
+/// How many changes of style or place are listed. A new theme or size has one for each widget.
+const MOST_LOOKS: usize = 4;
+/// How many widgets must go, and come, for that to be told as the switch of a pane.
+const SMALLEST_PANE: usize = 6;
 
 /// One difference between two screens. Each string is a widget's line of the outline.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -18,9 +24,9 @@ const MOST_CHANGES: usize = 40;
 )]
 #[non_exhaustive]
 pub enum Change {
-    /// A widget appeared.
+    /// A widget appeared, or all those of a pane did, one to a line.
     Added(String),
-    /// A widget went away.
+    /// A widget went away, or all those of a pane did.
     Removed(String),
     /// A widget says something else than it did.
     Edited {
@@ -52,17 +58,21 @@ pub enum EditKind {
     Focus,
     /// Only how far it has scrolled.
     Scroll,
+    /// Only its colours or its weight.
+    Style,
+    /// Only its place or its size.
+    Place,
 }
 
 impl Change {
-    /// Whether it is more than the focus moving or a region scrolling, which any click may cause.
+    /// Whether it is more than a change of focus, scrolling or looks, which any click may cause.
     pub fn is_effect(&self) -> bool {
-        !matches!(self, Self::Edited { kind: EditKind::Focus | EditKind::Scroll, .. })
+        !matches!(self, Self::Edited { kind, .. } if *kind != EditKind::Content)
     }
 }
 
 impl Screen {
-    /// Whether a reader would find no difference, which is quicker to tell than what the
+    /// Whether all its widgets say what those of `other` do, which is quicker to tell than what the
     /// [changes](Self::changes_since) are.
     #[doc(hidden)]
     pub fn reads_as(&self, other: &Self) -> bool {
@@ -70,8 +80,27 @@ impl Screen {
         ours.map(content).eq(theirs.map(content))
     }
 
-    /// What a reader of both screens would find different, apart from positions and sizes.
+    /// What a person who saw both screens would find different.
+    ///
+    /// Any new text shifts its neighbours, so places count only where nothing else has changed.
     pub fn changes_since(&self, before: &Self) -> Vec<Change> {
+        let mut changes = self.changes_of_content(before);
+        let same = || looks::in_place(before, self).filter(|(a, b)| content(a) == content(b));
+        let (windows, widgets) = (same().filter(|(_, node)| node.role == Role::Window), || {
+            same().filter(|(_, node)| node.role != Role::Window)
+        });
+
+        changes.extend(first_edits(EditKind::Style, looks::restyled(widgets())));
+        if changes.is_empty() {
+            changes.extend(first_edits(EditKind::Place, looks::moved(same())));
+        }
+        if changes.is_empty() {
+            changes.extend(first_edits(EditKind::Style, looks::restyled(windows)));
+        }
+        changes
+    }
+
+    fn changes_of_content(&self, before: &Self) -> Vec<Change> {
         let [old, new] = unshared_widgets(before, self).map(Vec::from_iter);
 
         let is_same = |(a, b): &(&&Node, &&Node)| content(a) == content(b);
@@ -81,11 +110,13 @@ impl Screen {
         let (old, new) = (&old[..old.len() - end], &new[..new.len() - end]);
 
         let (kept_or_new, gone) = pair(old, new, content);
-        let fresh: Vec<&Node> = (kept_or_new.into_iter())
-            .filter_map(|(before, after)| before.is_none().then_some(after))
+        let fresh: Vec<&Node> = (kept_or_new.iter())
+            .filter_map(|&(before, after)| before.is_none().then_some(after))
             .collect();
         if fresh.is_empty() && gone.is_empty() && !old.is_empty() {
-            return vec![Change::Reordered];
+            let pairs = kept_or_new.iter().filter_map(|&(before, after)| Some((before?, after)));
+            let moves = first_edits(EditKind::Place, looks::moved(pairs));
+            return [Change::Reordered].into_iter().chain(moves).collect();
         }
 
         // One helper function builds many texts. On another page, or where it now builds more or
@@ -104,7 +135,9 @@ impl Screen {
         let (edited_or_added, removed) = pair(&gone, &fresh, |node| {
             let needs_words = node.id.is_empty() && (is_new_page || growth[&node.source] != 0);
             let words = node.name.chars().filter(|c| needs_words && c.is_alphabetic());
-            (node.role, &node.id, &node.source, String::from_iter(words))
+            // A cell is the same cell, whichever widget fills it.
+            let kind = (node.naming != Naming::Position).then_some((node.role, &node.source));
+            (kind, &node.id, String::from_iter(words))
         });
         let mut pairs: Vec<_> =
             (edited_or_added.into_iter().map(|(before, after)| (before, Some(after))))
@@ -119,6 +152,10 @@ impl Screen {
             );
         }
 
+        let widgets = || self.nodes().iter().filter(|node| !node.role.is_layout()).count();
+        let is_pane = is_new_page && 2 * fresh.len() < widgets();
+        let pane = if is_pane { take_pane(&mut pairs) } else { Vec::new() };
+
         let more = pairs.len().checked_sub(MOST_CHANGES).filter(|&more| more > 0);
         let listed = pairs.into_iter().take(MOST_CHANGES).filter_map(|pair| match pair {
             (Some(before), Some(after)) => Some(edit(before, after)),
@@ -126,8 +163,35 @@ impl Screen {
             (None, after) => after.map(|after| Change::Added(after.to_string())),
         });
 
-        listed.chain(more.map(Change::More)).collect()
+        listed.chain(more.map(Change::More)).chain(pane).collect()
     }
+}
+
+/// Takes the widgets that went and came from `pairs`, if they are many, and makes a change of each set.
+fn take_pane(pairs: &mut Vec<(Option<&Node>, Option<&Node>)>) -> Vec<Change> {
+    let went: Vec<&Node> =
+        pairs.iter().filter_map(|pair| pair.0.filter(|_| pair.1.is_none())).collect();
+    let came: Vec<&Node> =
+        pairs.iter().filter_map(|pair| pair.1.filter(|_| pair.0.is_none())).collect();
+    let [first, .., last] = went[..] else { return Vec::new() };
+    if came.is_empty() || went.len().max(came.len()) < SMALLEST_PANE {
+        return Vec::new();
+    }
+    pairs.retain(|(before, after)| before.is_some() && after.is_some());
+
+    let lines: Vec<String> = came.iter().take(MOST_CHANGES).map(|node| node.to_string()).collect();
+    let more = (came.len() > lines.len()).then(|| Change::More(came.len() - lines.len()));
+    let went = Change::Removed(format!("{} widgets, from {first} to {last}", went.len()));
+    [went, Change::Added(lines.join("\n"))].into_iter().chain(more).collect()
+}
+
+/// The first few of these edits. The last one counts those that are left out.
+fn first_edits(kind: EditKind, mut edits: impl Iterator<Item = looks::Lines>) -> Vec<Change> {
+    let mut listed: Vec<_> = edits.by_ref().take(MOST_LOOKS).collect();
+    if let (Some([_, last]), more @ 1..) = (listed.last_mut(), edits.count()) {
+        *last += &format!(", and so for {more} more");
+    }
+    listed.into_iter().map(|[before, after]| Change::Edited { before, after, kind }).collect()
 }
 
 /// The widgets of each screen, without the nodes that both share at their start and at their end.
@@ -165,7 +229,7 @@ fn content(node: &Node) -> (impl Eq + std::hash::Hash, bool) {
     let focused = node.focused && node.role != Role::Window;
     let hidden = node.visibility == Visibility::Hidden;
     let is_on = node.checked == Some(true);
-    let state = (is_on, node.disabled, focused, node.expanded, node.secure, hidden);
+    let state = (is_on, node.disabled, focused, node.expanded, node.secure, hidden, node.struck);
     let texts = [&node.name, &node.id, &node.tip, &node.icon].map(filled);
 
     ((node.role, texts, node.value.as_ref().map(filled), &node.options, state), node.covered)
@@ -201,7 +265,7 @@ fn pair<'a, K: Eq + std::hash::Hash>(
 impl fmt::Display for Change {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Added(line) => write!(f, "+ {line}"),
+            Self::Added(lines) => write!(f, "+ {}", lines.replace('\n', "\n  + ")),
             Self::Removed(line) => write!(f, "- {line}"),
             Self::Edited { before, after, .. } => write!(f, "~ {before} → {after}"),
             Self::Reordered => f.write_str("~ the same widgets, in another order"),

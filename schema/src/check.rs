@@ -219,6 +219,9 @@ impl Check {
                 };
                 let number = |text: &str| text.parse::<f64>().ok().filter(|_| node.range.is_some());
                 let holds = folded(actual) == folded(&wanted.shown())
+                    || node
+                        .whole_label()
+                        .is_some_and(|label| folded(label) == folded(&wanted.shown()))
                     || number(actual).is_some_and(|actual| Some(actual) == number(&wanted.shown()));
                 refute(Some(node).filter(|_| !holds))
             }

@@ -88,6 +88,20 @@ pub const COMMON_IN_PASSWORDS: Words =
     Words(&["password", "pass", "secret", "token", "admin", "user", "login", "test", "welcome"]);
 /// Start a keyboard shortcut.
 pub const MODIFIERS: Words = Words(&["ctrl", "alt", "shift", "cmd", "super"]);
+/// Name a key that a shortcut's hint may give by itself.
+pub const KEYS: Words = Words(&["esc", "escape", "enter", "return", "del", "space", "tab"]);
+/// End the message of a button, and add nothing to its name.
+pub const PRESSES: Words = Words(&["pressed", "press", "clicked", "click", "button", "btn"]);
+/// Mark the message of a button that turns something on and off.
+pub const TOGGLES: Words = Words(&["toggle", "toggled", "check", "uncheck", "tick"]);
+/// Name an icon that has a check mark.
+pub const TICKS: Words = Words(&["check", "check2", "checked", "checkmark", "marked", "tick"]);
+/// Name the outline of a checkbox.
+pub const BOXES: Words = Words(&["box", "checkbox", "square"]);
+/// Name an outline that may have a check mark in it.
+pub const RINGS: Words = Words(&["circle"]);
+/// Mark the icon of a checkbox as the empty one.
+pub const UNTICKED: Words = Words(&["blank", "unchecked", "empty"]);
 /// Name the icon of a stepper's lower button.
 pub const MINUS: Words = Words(&["remove", "minus", "dash"]);
 /// Name the icon of a stepper's upper button.

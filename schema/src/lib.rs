@@ -51,7 +51,7 @@ pub use hash::stable_hash;
 pub use note::{Note, NoteKind};
 pub use outcome::{Ending, Outcome, Status};
 pub use refusal::Refusal;
-pub use screen::{DrawnText, Naming, Node, Range, Rect, Role, Screen, Source, Visibility};
+pub use screen::{DrawnText, Naming, Node, Range, Rect, Role, Screen, Source, Style, Visibility};
 #[doc(hidden)]
 pub use screen::{Patch, Spares};
 pub use target::Target;

@@ -43,6 +43,30 @@ pub fn purpose(message: &str) -> String {
     words(&telling)
 }
 
+/// Whether a message only carries an event of the pointer, the keyboard or the window's frame, as
+/// those of `event::listen` do. iced sends several for each click and each key.
+pub fn is_echo(message: &str) -> bool {
+    const EVENTS: [&str; 12] = [
+        "Mouse(Cursor",
+        "Mouse(Button",
+        "Mouse(WheelScrolled",
+        "Keyboard(Key",
+        "ModifiersChanged(Modifiers(",
+        "KeyPressed { key: ",
+        "KeyReleased { key: ",
+        "InputMethod(",
+        "Window(Focused)",
+        "Window(Unfocused)",
+        "Window(Moved(",
+        "Window(RedrawRequested(",
+    ];
+    // An event is the data of a message, and no part of a string in it.
+    let code = message.split('"').next().unwrap_or_default();
+    let mut data = code.match_indices(['(', ' ']).map(|(at, _)| &code[at + 1..]);
+    data.any(|data| EVENTS.iter().any(|event| data.starts_with(event)))
+        && (!code.contains("{ key: ") || message.contains("physical_key: "))
+}
+
 /// The capitalised names of the variants, each with what follows it. They end at a string, a list,
 /// or a struct that is data.
 fn variants(message: &str) -> impl Iterator<Item = (&str, &str)> {
@@ -112,6 +136,15 @@ mod tests {
             ("()", ""),
         ] {
             assert_eq!(purpose(message), words, "for {message}");
+        }
+    }
+
+    #[test]
+    fn an_event_of_iced_is_an_echo_and_a_message_of_the_app_is_not() {
+        assert!(is_echo("Seen(Mouse(CursorMoved { position: Point { x: 1.0, y: 2.0 } }))"));
+        assert!(is_echo(r#"Key(KeyPressed { key: Character("a"), physical_key: Code(KeyA) })"#));
+        for own in ["Pad(KeyPressed { key: 3 })", r#"Say("a Mouse(Button")"#] {
+            assert!(!is_echo(own), "{own}");
         }
     }
 

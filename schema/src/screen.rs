@@ -5,6 +5,7 @@ mod node;
 mod patch;
 mod rect;
 mod role;
+mod style;
 
 pub use drawn_text::DrawnText;
 pub(crate) use node::filled;
@@ -13,6 +14,7 @@ pub use node::{Naming, Node, Range, Source, Visibility};
 pub use patch::{Patch, Spares};
 pub use rect::Rect;
 pub use role::Role;
+pub use style::Style;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -131,7 +133,7 @@ impl Screen {
 
     /// The node with this id.
     pub fn get(&self, id: &str) -> Option<&Node> {
-        self.nodes().iter().find(|node| !id.is_empty() && node.id == id)
+        self.nodes().iter().find(|node| node.has_id(id))
     }
 
     /// The node that directly holds the one at `index`.

@@ -96,7 +96,7 @@ impl Target {
 
     fn all(&self, screen: &Screen, suits: &dyn Fn(&Node) -> bool) -> Vec<usize> {
         match self {
-            Self::Id(id) => filter(screen, |node| node.id == *id),
+            Self::Id(id) => filter(screen, |node| node.has_id(id)),
             Self::Name(name) => named(screen, name, suits),
             Self::Role(role) => filter(screen, |node| node.role == *role),
             Self::In(target, scope) => within(screen, &target.all(screen, suits), scope),
@@ -148,6 +148,7 @@ fn without_signs(label: &str) -> String {
 fn named(screen: &Screen, name: &str, suits: &dyn Fn(&Node) -> bool) -> Vec<usize> {
     let mut found = filter(screen, |node| {
         !node.name.is_empty() && is_alike(&node.name, name)
+            || !node.alias.is_empty() && is_alike(&node.alias, name)
             || !node.placeholder.is_empty() && folded(&node.placeholder) == folded(name)
             || !node.tip.is_empty() && folded(&node.tip) == folded(name)
     });
@@ -158,7 +159,10 @@ fn named(screen: &Screen, name: &str, suits: &dyn Fn(&Node) -> bool) -> Vec<usiz
         found = filter(screen, |node| {
             is_alike(&node.icon, name)
                 || option(node).is_some_and(|it| is_alike(&it, name))
-                || node.role.is_control() && is_alike(&without_signs(&node.name), name)
+                || node.role.is_control()
+                    && [&node.name, &node.alias]
+                        .iter()
+                        .any(|own| is_alike(&without_signs(own), name))
         });
     }
 
@@ -172,7 +176,9 @@ fn named(screen: &Screen, name: &str, suits: &dyn Fn(&Node) -> bool) -> Vec<usiz
 
     prefer(&mut found, |index| suits(&screen[index]));
     prefer(&mut found, |index| screen[index].role != Role::Window);
-    prefer(&mut found, |index| screen[index].name == name);
+    prefer(&mut found, |index| screen[index].name == name || screen[index].alias == name);
+    // "Inbox" means the button that says no more than that, before the one that has a count too.
+    prefer(&mut found, |index| screen[index].alias.is_empty() || screen[index].alias == name);
     found
 }
 
@@ -181,7 +187,9 @@ fn within(screen: &Screen, candidates: &[usize], scope: &Target) -> Vec<usize> {
     let (mut anchors, text) = match scope {
         Target::Name(text) => {
             let says = |node: &Node| {
-                is_alike(&node.name, text) || node.shown().any(|shown| has_words(shown, text))
+                is_alike(&node.name, text)
+                    || !node.alias.is_empty() && is_alike(&node.alias, text)
+                    || node.shown().any(|shown| has_words(shown, text))
             };
             (filter(screen, says), Some(text.as_str()))
         }

@@ -100,7 +100,7 @@ fn search(screen: &Screen, range: std::ops::Range<usize>, query: &str) -> Vec<us
 
     let query = query.to_lowercase();
     let mentions = |node: &Node| {
-        [&node.name, &node.id, &node.tip, &node.placeholder]
+        [&node.name, &node.alias, &node.id, &node.tip, &node.placeholder]
             .into_iter()
             .chain(&node.value)
             .chain(&node.options)

@@ -27,6 +27,7 @@ mod reports;
 mod sandbox;
 mod scenarios;
 mod service;
+mod shapes;
 #[cfg(target_os = "linux")]
 mod shell;
 mod stored;

@@ -75,7 +75,8 @@ impl Fingerprint<'_> {
         #[rustfmt::skip]
         let Place {
             layout, blocks, takes_wheel, grip, is_item, is_listed, is_vertical, purpose, types,
-            legible, unmasked: _, layer: _, backdrop: _, is_popup: _,
+            legible, title: _, picture: _, takes_clicks: _, stem: _, original: _,
+            unmasked: _, layer: _, backdrop: _, is_popup: _,
             visible: _, scroll: _, window: _, is_painted_over: _, is_wrapped: _, message: _, id: _,
         } = place;
 

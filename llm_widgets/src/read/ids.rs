@@ -18,7 +18,6 @@ use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
 
 use self::words::{slug, without_count};
 use super::Place;
-use super::names::Names;
 
 /// The most nodes that a list item has. Anything larger is a section of a page.
 const LARGEST_ITEM: usize = 32;
@@ -28,9 +27,8 @@ const MOST_TEXTS: usize = 8;
 const NARROWEST_TITLE: f32 = 160.0;
 
 /// What earlier screens showed, so that an id stays as it is when its duplicates come and go.
-#[derive(Debug, Default)]
-pub(crate) struct Ids {
-    pub(super) names: Names,
+#[derive(Debug, Clone, Default)]
+pub(super) struct Registry {
     /// The control that has each plain id.
     holders: FxHashMap<String, Identity>,
     /// For each plain id, the lines of code that have claimed it for several controls at once.
@@ -43,34 +41,35 @@ pub(crate) struct Ids {
     last: (u64, Vec<Candidate>),
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Debug, Clone, PartialEq)]
 struct Identity {
     source: Option<Source>,
     row: Option<String>,
 }
 
 /// A node that needs an id.
-#[derive(Debug)]
-struct Candidate {
-    index: usize,
-    id: String,
+#[derive(Debug, Clone)]
+pub(super) struct Candidate {
+    pub index: usize,
+    pub id: String,
     /// The nodes whose text can tell it from its duplicates.
     scope: Range<usize>,
 }
 
-impl Ids {
-    pub(super) fn assign(&mut self, screen: &mut Screen, places: &[Place]) {
+impl Registry {
+    /// The nodes of `screen` that need an id, each with its own.
+    pub fn ids(&mut self, screen: &Screen, places: &[Place]) -> &[Candidate] {
         // A step may only resize, enable or disable, and then every id stays.
         let input_hash = input_hash(screen, places);
         if self.last.0 != input_hash {
             self.last = (input_hash, self.candidates(screen, places));
         }
+        self.last_ids()
+    }
 
-        for Candidate { index, id, .. } in &self.last.1 {
-            if screen[*index].id != *id {
-                screen.node_mut(*index).id.clone_from(id);
-            }
-        }
+    /// What [`ids`](Self::ids) returned last.
+    pub fn last_ids(&self) -> &[Candidate] {
+        &self.last.1
     }
 
     fn candidates(&mut self, screen: &Screen, places: &[Place]) -> Vec<Candidate> {
@@ -157,8 +156,10 @@ impl Ids {
             let held = last_holder.is_some_and(|holder| {
                 holder.source == identity.source && (!is_repeated || holder.row == identity.row)
             });
+            let is_derived =
+                places[candidate.index].id.is_empty() && node.naming != Naming::Position;
             // The author's word comes first, then the past, then reading order.
-            let rank = match (places[candidate.index].id.is_empty(), held) {
+            let rank = match (is_derived, held) {
                 (true, _) if item.is_some() && identity.row.is_some() => None,
                 (_, false) if is_repeated => None,
                 (is_derived, held) => Some((is_derived, !held, place)),
@@ -212,7 +213,8 @@ fn input_hash(screen: &Screen, places: &[Place]) -> u64 {
 
     for (node, place) in screen.nodes().iter().zip(places) {
         let mut own = FxHasher::default();
-        (node.role, node.depth, node.naming, &node.name, &place.id, &node.tip).hash(&mut own);
+        (node.role, node.depth, node.naming, &node.name, &place.id, &node.tip, &place.stem)
+            .hash(&mut own);
         (&node.source, place.is_item, &place.purpose, place.window, is_title_button(node))
             .hash(&mut own);
         node.shown().for_each(|text| text.hash(&mut own));
@@ -259,8 +261,9 @@ fn plain(screen: &Screen, index: usize, place: &Place) -> Option<String> {
             .split(char::is_numeric)
             .find(|part| part.contains(char::is_alphabetic))
             .unwrap_or(""),
+        _ if node.naming == Naming::Position => &node.name,
         Role::Window | Role::Row | Role::Group | Role::Grid | Role::Text => return None,
-        _ => without_count(&node.name),
+        _ => without_count(place.stem.as_ref().unwrap_or(&node.name)),
     };
 
     // A time or a date names one of a set of choices. By itself it is a value, which will change.
@@ -365,7 +368,7 @@ fn row_text(screen: &Screen, places: &[Place], candidate: &Candidate) -> Option<
 
     let is_own =
         index == candidate.index || own.naming == Naming::Neighbour && title.starts_with(&own.name);
-    (!is_own).then(|| slug(&stable_text(title)))
+    (!is_own).then(|| slug(&stable_text(places[index].stem.as_ref().unwrap_or(title))))
 }
 
 /// The other nodes of a candidate's scope.

@@ -2,11 +2,11 @@
 
 use std::borrow::Cow;
 
-use llm_schema::lexicon::{CALLBACK_ENDINGS, MINUS, MODIFIERS, PLUS};
+use llm_schema::lexicon::{CALLBACK_ENDINGS, MINUS, PLUS};
 use llm_schema::{Naming, Node, Role, Screen, Source, message};
 use rustc_hash::FxHashMap;
 
-use super::{Place, icon};
+use super::{Place, icon, labels};
 
 /// The longest text, in bytes, that is taken for a caption rather than for prose.
 const LONGEST_CAPTION: usize = 60;
@@ -34,7 +34,7 @@ impl Names {
             } else if !screen[index].name.is_empty() {
                 continue;
             }
-            let Some((name, naming)) = derive(screen, index, place) else {
+            let Some((name, naming)) = derive(screen, index, place, true) else {
                 nameless.extend((screen[index].role == Role::Button).then_some(index));
                 continue;
             };
@@ -98,7 +98,7 @@ fn kind(button: &Node) -> Kind {
     (button.source.clone(), button.icon.clone(), button.bounds.width as u32)
 }
 
-fn capitalised(words: &str) -> String {
+pub(super) fn capitalised(words: &str) -> String {
     let mut letters = words.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
@@ -106,12 +106,7 @@ fn capitalised(words: &str) -> String {
 /// Whether a tooltip says what its widget is for, and not only its value or its shortcut.
 pub(crate) fn is_telling(tip: &str) -> bool {
     let keys = tip.trim().trim_matches(['(', ')', '[', ']']);
-    let is_shortcut =
-        keys.split_once('+').is_some_and(|(first, _)| {
-            MODIFIERS.contains(first.trim()) && keys.split('+').all(|key| !key.trim().contains(' '))
-        }) || keys.strip_prefix('F').is_some_and(|number| number.parse::<u8>().is_ok());
-
-    !keys.is_empty() && !is_shortcut && !is_reading(tip)
+    !keys.is_empty() && !labels::is_shortcut(keys) && !is_reading(tip)
 }
 
 /// What a type of the app says: `List` for `app::Message::ListSelected`. A closure says nothing.
@@ -127,10 +122,12 @@ fn purpose_of(type_name: &str) -> Option<String> {
     (is_own && is_name).then(|| message::words(&[stem.unwrap_or(name)]))
 }
 
-fn derive<'a>(
+/// The name of a node that shows no label, from its placeholder only if it `takes_placeholder`.
+pub(super) fn derive<'a>(
     screen: &'a Screen,
     index: usize,
     place: &'a Place,
+    takes_placeholder: bool,
 ) -> Option<(Cow<'a, str>, Naming)> {
     let node = &screen[index];
     let heading = || screen.subtree(index).find_map(|inner| caption(screen, inner));
@@ -153,7 +150,7 @@ fn derive<'a>(
     // A placeholder may be only a default value.
     let is_value = || node.placeholder.contains(['/', '\\']) && !node.placeholder.contains(' ');
     given(&node.placeholder, Naming::Placeholder)
-        .filter(|_| neighbour.is_none() || !is_value())
+        .filter(|_| takes_placeholder && (neighbour.is_none() || !is_value()))
         .or_else(|| given(neighbour.or_else(content)?, Naming::Neighbour))
         .or_else(|| given(&node.tip, Naming::Tooltip).filter(|_| is_telling(&node.tip)))
         .or_else(|| {
@@ -189,7 +186,7 @@ fn is_reading(text: &str) -> bool {
 }
 
 /// The caption to the right of a widget.
-fn after(screen: &Screen, index: usize) -> Option<&str> {
+pub(super) fn after(screen: &Screen, index: usize) -> Option<&str> {
     screen.parent(index).filter(|&parent| screen[parent].role == Role::Row)?;
     caption(screen, screen.next_sibling(index)?)
 }

@@ -50,6 +50,7 @@ impl Reading {
             let node = screen.get_or_insert_with(|| self.screen.clone()).node_mut(index);
             if !unmasked.name.is_empty() {
                 node.name.clone_from(&unmasked.name);
+                node.alias.clear();
             }
             node.value.clone_from(&unmasked.value);
             node.placeholder.clone_from(&unmasked.placeholder);

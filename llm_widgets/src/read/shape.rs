@@ -4,7 +4,9 @@
 //! a button's content becomes its name.
 
 mod dialogs;
+mod focus;
 mod items;
+mod label;
 mod parts;
 mod rows;
 
@@ -15,15 +17,16 @@ pub(super) use rows::is_beside;
 use std::mem;
 
 use iced_core::Font;
-use llm_schema::{Naming, Node, Role};
+use llm_schema::{Naming, Role};
 
 use self::rows::join_runs;
-use super::{Scroll, WidgetData, WidgetNode, icon};
+use super::{Scroll, WidgetNode, icon};
 use crate::tree::Key;
 
 /// Tidies `node`, whose children are all known, and returns what remains of it.
 pub(super) fn finish(mut widget: WidgetNode) -> Option<WidgetNode> {
     tidy_texts(&mut widget.children);
+    focus::drop_frames(&mut widget.children);
     items::mark(&mut widget);
 
     match widget.node.role {
@@ -38,8 +41,8 @@ pub(super) fn finish(mut widget: WidgetNode) -> Option<WidgetNode> {
             if widget
                 .children
                 .iter()
-                .any(|child| child.node.role != Role::Text && !is_picture(child)) => {}
-        role if role.is_control() => absorb_label(&mut widget),
+                .any(|child| !matches!(child.node.role, Role::Text | Role::Image)) => {}
+        role if role.is_control() => label::absorb(&mut widget),
         _ => {}
     }
 
@@ -97,10 +100,6 @@ fn tidy_texts(widgets: &mut Vec<WidgetNode>) {
     });
 }
 
-fn is_picture(widget: &WidgetNode) -> bool {
-    widget.node.role == Role::Image
-}
-
 fn group(mut widget: WidgetNode) -> Option<WidgetNode> {
     if !widget.node.tip.is_empty() {
         hand_down_tip(&mut widget);
@@ -133,50 +132,6 @@ fn hand_down_tip(widget: &mut WidgetNode) {
             inner.node.tip = tip;
         }
     });
-}
-
-/// Names a control by the text within it. Only what has a state of its own stays a child.
-fn absorb_label(widget: &mut WidgetNode) {
-    fn gather(
-        children: &mut Vec<WidgetNode>,
-        control: &mut Node,
-        is_named: bool,
-    ) -> Vec<WidgetNode> {
-        let mut kept = Vec::new();
-
-        for mut child in children.drain(..) {
-            let WidgetData { node, children, is_transparent, .. } = &mut *child;
-            if node.role.is_control() || node.role == Role::Progress {
-                kept.push(child);
-                continue;
-            }
-            if control.tip.is_empty() {
-                control.tip = mem::take(&mut node.tip);
-            }
-            if !is_named && !node.name.is_empty() && !*is_transparent {
-                control.name.extend([&node.name, " "]);
-            }
-            kept.append(&mut gather(children, control, is_named));
-        }
-        kept
-    }
-
-    if let Some(picture) = widget.find(&is_picture) {
-        let (purpose, icon) = (picture.place.purpose.clone(), picture.node.icon.clone());
-        widget.place.purpose = purpose;
-        widget.node.icon = icon;
-    }
-
-    let WidgetData { node, children, .. } = &mut **widget;
-    let is_named = !node.name.is_empty();
-    let mut kept = gather(children, node, is_named);
-    children.append(&mut kept);
-
-    if !is_named {
-        let is_blank = |c: char| c.is_whitespace() || icon::is_private_char(c);
-        node.name.truncate(node.name.trim_end_matches(is_blank).len());
-        node.name.drain(..node.name.len() - node.name.trim_start_matches(is_blank).len());
-    }
 }
 
 /// Where a region that can scroll stands, in words.

@@ -4,7 +4,7 @@ use iced_core::widget::Id;
 use iced_core::{Color, Layout, Rectangle, Size, Transformation, Vector};
 use llm_schema::{Node, Rect, Role, Target};
 
-use super::Item;
+use super::{Item, Original};
 
 /// The least opacity at which a text can be seen.
 pub(crate) const FAINTEST: f32 = 0.05;
@@ -120,6 +120,17 @@ pub(crate) struct Place {
     pub purpose: String,
     /// The names of the types of its callback and of its options, which may say what it is for.
     pub types: [&'static str; 2],
+    /// For a control with several texts in it, the one that a person would call it by.
+    pub title: String,
+    /// For a control, the file of the picture in it, or its foreign icon as the font calls it that
+    /// it is drawn in.
+    pub picture: String,
+    /// For a picture, whether the pointer becomes a hand over it.
+    pub takes_clicks: bool,
+    /// What ids take for its name, if a part of that name changes.
+    pub stem: Option<String>,
+    /// How its node read before it was renamed, if it was.
+    pub original: Option<Box<Original>>,
 }
 
 /// How a text was drawn.

@@ -2,7 +2,7 @@ use std::borrow::Cow;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
-use crate::{DrawnText, Rect, Role};
+use crate::{DrawnText, Rect, Role, Style};
 
 /// One widget on a [`Screen`](crate::Screen).
 ///
@@ -21,7 +21,12 @@ pub struct Node {
     pub naming: Naming,
     /// Its handle in action strings, unique on the screen. Plain text and layout have none.
     pub id: String,
-    /// What it holds: an input's text, the selected option, a slider's number.
+    /// Another name that it answers to: its whole label if `name` is a part of that, or else the
+    /// placeholder or the message that a better name has replaced.
+    pub alias: String,
+    /// Another id that it answers to, which is derived from the aliases on the screen.
+    pub alias_id: String,
+    /// What it holds: an input's text, the selected option, a slider's number, a button's badge.
     pub value: Option<String>,
     /// What an input shows while it is empty.
     pub placeholder: String,
@@ -31,12 +36,18 @@ pub struct Node {
     pub icon: String,
     /// `red`, `yellow` or `green`, if its text is in view and has such a colour.
     pub color: String,
+    /// Whether its text is struck through.
+    pub struck: bool,
+    /// How it is drawn, if that is known and it is in view.
+    pub style: Option<Style>,
     /// What can be selected.
     pub options: Vec<String>,
     /// The limits of a slider or a progress bar.
     pub range: Option<Range>,
-    /// Whether a checkbox, switch or radio is on, or a button is the current one of its tabs.
+    /// Whether a checkbox, switch or radio is on, or a tab or a cell is selected.
     pub checked: Option<bool>,
+    /// Whether it is a button that serves as a checkbox.
+    pub toggles: bool,
     /// Whether the app has turned it off.
     pub disabled: bool,
     /// Whether it has the keyboard. For a window, whether keys go to it.
@@ -90,6 +101,8 @@ pub enum Naming {
     Tooltip,
     /// The message that it sends.
     Message,
+    /// Its row and column in a grid.
+    Position,
 }
 
 /// Whether a person can see a [`Node`].
@@ -142,8 +155,9 @@ impl Node {
     /// The texts that a person reads on this widget: not a derived name, nor a masked value.
     pub fn shown(&self) -> impl Iterator<Item = &str> {
         let label = (self.naming == Naming::Label && self.role != Role::Window)
-            .then_some(self.name.as_str());
+            .then_some(self.whole_label().unwrap_or(&self.name));
         let content = match self.value.as_deref() {
+            _ if self.whole_label().is_some() => None,
             None | Some("") => Some(self.placeholder.as_str()),
             Some(_) if self.secure || self.range.is_some() => None,
             Some(_) if matches!(self.role, Role::Scrollable | Role::Splitter | Role::Image) => None,
@@ -151,6 +165,16 @@ impl Node {
         };
 
         label.into_iter().chain(content).filter(|text| !text.is_empty())
+    }
+
+    /// Its label, if that is divided between its name and its value.
+    pub(crate) fn whole_label(&self) -> Option<&str> {
+        filled(&self.alias).filter(|_| self.naming == Naming::Label).map(String::as_str)
+    }
+
+    /// Whether `#id` means this node.
+    pub(crate) fn has_id(&self, id: &str) -> bool {
+        !id.is_empty() && (self.id == id || self.alias_id == id)
     }
 
     /// As [`shown`](Self::shown), without what an input holds. `expect text` reads these.
@@ -161,10 +185,12 @@ impl Node {
     /// Each text that the app chose, for masking secrets.
     #[doc(hidden)]
     pub fn texts_mut(&mut self) -> impl Iterator<Item = &mut String> {
+        #[rustfmt::skip]
         let Self {
-            name, id, placeholder, tip, action, on_input, on_submit, value, options, ..
+            name, id, alias, alias_id, placeholder, tip, action, on_input, on_submit, value,
+            options, ..
         } = self;
-        [name, id, placeholder, tip, action, on_input, on_submit]
+        [name, id, alias, alias_id, placeholder, tip, action, on_input, on_submit]
             .into_iter()
             .chain(value)
             .chain(options)
@@ -174,11 +200,13 @@ impl Node {
     #[doc(hidden)]
     pub fn answers_to(&self, name: &str) -> bool {
         if let Some(id) = name.strip_prefix('#') {
-            return self.id == id;
+            return self.has_id(id);
         }
         let name = name.trim_matches('"').to_lowercase();
         self.role != Role::Window
-            && [&self.name, &self.tip].iter().any(|text| text.to_lowercase().contains(&name))
+            && [&self.name, &self.alias, &self.tip]
+                .iter()
+                .any(|text| text.to_lowercase().contains(&name))
     }
 
     /// Whether a person could read it or use it, after scrolling if need be.
@@ -194,14 +222,15 @@ impl Node {
         let Self {
             role, name, naming, id, value, placeholder, tip, options, range, checked, disabled,
             focused, expanded, secure, multiline, action, on_input, on_submit, source, unread, icon,
-            color, depth: _, covered: _, visibility: _, bounds: _, drawn_text: _,
+            color, struck, depth: _, covered: _, visibility: _, bounds: _, drawn_text: _, style: _,
+            alias: _, alias_id: _, toggles: _,
         } = self;
 
         let is_on = *checked == Some(true);
         let flags =
             [disabled, focused, expanded, secure, multiline, unread, &checked.is_some(), &is_on];
         state.write_u64(u64::from_le_bytes(flags.map(|&flag| u8::from(flag))));
-        (*role as u8, *naming as u8, source).hash(state);
+        (*role as u8, *naming as u8, struck, source).hash(state);
 
         let texts = [name, id, placeholder, tip, action, on_input, on_submit, icon, color];
         for (field, text) in texts.iter().enumerate().filter(|(_, text)| !text.is_empty()) {
@@ -219,13 +248,16 @@ impl Node {
         let Self {
             role, depth, name, naming, id, value, placeholder, tip, options, range, checked,
             disabled, focused, expanded, secure, multiline, covered, visibility, action, on_input,
-            on_submit, bounds, drawn_text, source, unread, icon, color,
+            on_submit, bounds, drawn_text, source, unread, icon, color, alias, alias_id, struck,
+            style, toggles,
         } = self;
 
         let texts =
-            [name, id, placeholder, tip, action, on_input, on_submit, icon, color].map(filled);
-        let flags = [disabled, focused, expanded, secure, multiline, covered, unread];
-        let content = (texts, value.as_ref().map(filled), options, range, checked);
+            [name, id, alias, alias_id, placeholder, tip, action, on_input, on_submit, icon, color]
+                .map(filled);
+        let flags =
+            [disabled, focused, expanded, secure, multiline, covered, unread, struck, toggles];
+        let content = (texts, value.as_ref().map(filled), options, range, checked, style);
         (role, depth, naming, visibility, bounds, flags, content, drawn_text, source)
     }
 }

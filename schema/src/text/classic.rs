@@ -21,7 +21,7 @@ impl Style for Classic {
         let node = &screen[index];
         let head = match &node.value {
             Some(value) if node.role.takes_text() => value,
-            _ => &node.name,
+            _ => node.whole_label().unwrap_or(&node.name),
         };
         let (role, head) = (node.role.classic(), excerpt(head, longest));
 
@@ -40,7 +40,7 @@ fn fields(node: &Node, longest: usize) -> Vec<String> {
     let quoted =
         |key, text: &str| (!text.is_empty()).then(|| format!("{key}: {}", excerpt(text, longest)));
     let takes_text = node.role.takes_text();
-    let value = node.value.as_deref().filter(|_| !takes_text);
+    let value = node.value.as_deref().filter(|_| !takes_text && node.whole_label().is_none());
 
     [
         quoted("ID", &node.id),

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::budget::Style;
 use super::excerpt;
-use crate::{Node, Role, Screen, Visibility};
+use crate::{Naming, Node, Role, Screen, Visibility};
 
 const MOST_OPTIONS: usize = 12;
 /// The most nodes on one line, which is kept or left out whole.
@@ -19,6 +19,9 @@ impl Style for Outline {
     /// A group is worth a line only where it keeps its widgets apart from their neighbours.
     fn shows(&self, screen: &Screen, index: usize) -> bool {
         let node = &screen[index];
+        if is_mere_frame(screen, index) {
+            return false;
+        }
         let is_group = |index: usize| screen[index].role == Role::Group;
         let Some(parent) = screen.parent(index).filter(|_| is_group(index)) else {
             return true;
@@ -74,6 +77,17 @@ impl Style for Outline {
 impl fmt::Display for Node {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write_line(f, self, 200, true)
+    }
+}
+
+/// Whether the node at `index` only surrounds the next one, as the container of a grid's cell and a
+/// foreign widget that makes its content focusable do.
+fn is_mere_frame(screen: &Screen, index: usize) -> bool {
+    let (node, Some(next)) = (&screen[index], screen.nodes().get(index + 1)) else { return false };
+    match (node.role, screen.subtree(index).len()) {
+        (Role::Group, 2) => next.naming == Naming::Position,
+        (Role::Custom, 1) => node.source.is_none() && !node.focused && node.bounds == next.bounds,
+        _ => false,
     }
 }
 
@@ -140,12 +154,12 @@ pub(super) fn options(node: &Node, longest: usize) -> impl fmt::Display {
 
 fn states(node: &Node) -> impl Iterator<Item = &'static str> {
     let is_widget = !node.role.is_layout();
+    let is_choice = node.naming == Naming::Position || node.role == Role::Button && !node.toggles;
 
     [
-        (
-            node.checked == Some(true),
-            if node.role == Role::Button { "selected" } else { "checked" },
-        ),
+        (node.checked == Some(true), if is_choice { "selected" } else { "checked" }),
+        (node.checked == Some(false) && node.toggles, "unchecked"),
+        (node.struck, "struck"),
         (node.disabled, "disabled"),
         (node.focused, "focused"),
         (node.expanded, "expanded"),

@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 
 use super::app_capnp::{self as wire, Checked};
 use super::{drawn_text, string, strings};
-use crate::{Naming, Node, Range, Role, Source, Visibility};
+use crate::{Naming, Node, Range, Role, Source, Style, Visibility};
 
 pub(super) fn write(node: &Node, mut out: wire::node::Builder<'_>) -> capnp::Result<()> {
     // Most strings of most nodes are empty, and a null pointer reads as empty at no cost.
@@ -17,7 +17,8 @@ pub(super) fn write(node: &Node, mut out: wire::node::Builder<'_>) -> capnp::Res
         )*};
     }
     set_unless_empty!(
-        name => set_name, id => set_id, placeholder => set_placeholder, tip => set_tip,
+        name => set_name, id => set_id, alias => set_alias, alias_id => set_alias_id,
+        placeholder => set_placeholder, tip => set_tip,
         icon => set_icon, color => set_color, action => set_action, on_input => set_on_input, on_submit => set_on_submit
     );
 
@@ -30,6 +31,8 @@ pub(super) fn write(node: &Node, mut out: wire::node::Builder<'_>) -> capnp::Res
     out.set_multiline(node.multiline);
     out.set_covered(node.covered);
     out.set_unread(node.unread);
+    out.set_struck(node.struck);
+    out.set_toggles(node.toggles);
     out.set_naming(match node.naming {
         Naming::Label => wire::Naming::Label,
         Naming::Author => wire::Naming::Author,
@@ -37,6 +40,7 @@ pub(super) fn write(node: &Node, mut out: wire::node::Builder<'_>) -> capnp::Res
         Naming::Neighbour => wire::Naming::Neighbour,
         Naming::Tooltip => wire::Naming::Tooltip,
         Naming::Message => wire::Naming::Message,
+        Naming::Position => wire::Naming::Position,
     });
     out.set_checked(match node.checked {
         None => Checked::NotCheckable,
@@ -60,6 +64,14 @@ pub(super) fn write(node: &Node, mut out: wire::node::Builder<'_>) -> capnp::Res
         range.set_min(min);
         range.set_max(max);
         range.set_step(step);
+    }
+    if let Some(Style { background, border, text, bold, marks }) = node.style {
+        let mut style = out.reborrow().init_style();
+        style.set_background(background);
+        style.set_border(border);
+        style.set_text(text);
+        style.set_bold(bold);
+        style.set_marks(marks);
     }
     if let Some(source) = &node.source {
         write_source(source, out.reborrow().init_source());
@@ -96,6 +108,7 @@ pub(super) fn read(node: wire::node::Reader<'_>, out: &mut Node) -> capnp::Resul
         drawn_text.push(drawn_text::read(drawn)?);
     }
     let range = node.has_range().then(|| node.get_range()).transpose()?;
+    let style = node.has_style().then(|| node.get_style()).transpose()?;
 
     *out = Node {
         role: Role::from_word(node.get_role()?.to_str()?).unwrap_or(Role::Custom),
@@ -108,8 +121,20 @@ pub(super) fn read(node: wire::node::Reader<'_>, out: &mut Node) -> capnp::Resul
             Ok(wire::Naming::Neighbour) => Naming::Neighbour,
             Ok(wire::Naming::Tooltip) => Naming::Tooltip,
             Ok(wire::Naming::Message) => Naming::Message,
+            Ok(wire::Naming::Position) => Naming::Position,
         },
         id: text!(id, has_id, get_id),
+        alias: text!(alias, has_alias, get_alias),
+        alias_id: text!(alias_id, has_alias_id, get_alias_id),
+        struck: node.get_struck(),
+        toggles: node.get_toggles(),
+        style: style.map(|style| Style {
+            background: style.get_background(),
+            border: style.get_border(),
+            text: style.get_text(),
+            bold: style.get_bold(),
+            marks: style.get_marks(),
+        }),
         value: node.has_value().then(|| string(node.get_value())).transpose()?,
         placeholder: text!(placeholder, has_placeholder, get_placeholder),
         tip: text!(tip, has_tip, get_tip),

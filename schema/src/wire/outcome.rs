@@ -231,6 +231,8 @@ fn write_change(change: &Change, mut out: change::Builder<'_>) {
                 EditKind::Content => wire::EditKind::Content,
                 EditKind::Focus => wire::EditKind::Focus,
                 EditKind::Scroll => wire::EditKind::Scroll,
+                EditKind::Style => wire::EditKind::Style,
+                EditKind::Place => wire::EditKind::Place,
             });
         }
     }
@@ -249,6 +251,8 @@ fn read_change(change: change::Reader<'_>) -> capnp::Result<Change> {
                 Ok(wire::EditKind::Content) | Err(_) => EditKind::Content,
                 Ok(wire::EditKind::Focus) => EditKind::Focus,
                 Ok(wire::EditKind::Scroll) => EditKind::Scroll,
+                Ok(wire::EditKind::Style) => EditKind::Style,
+                Ok(wire::EditKind::Place) => EditKind::Place,
             },
         },
     })

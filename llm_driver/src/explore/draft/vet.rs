@@ -106,6 +106,7 @@ fn mutants<'a>(screen: &'a Screen, samples: &'a [Sample]) -> impl Iterator<Item 
     let mutate = move |(index, fault): (usize, Fault)| {
         let mut mutant = screen.clone();
         let node = &mut mutant.nodes_mut()[index];
+        node.alias.clear();
         match fault {
             OtherNumber if node.name.contains(|c: char| c.is_ascii_digit()) => {
                 node.name = wrong(&node.name)

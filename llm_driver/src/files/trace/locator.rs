@@ -6,7 +6,7 @@ mod tests;
 use std::fmt;
 use std::str::FromStr;
 
-use llm_schema::{Node, Role, Screen, Target, quote, stable_text};
+use llm_schema::{Naming, Node, Role, Screen, Target, quote, stable_text};
 
 use super::figures::{differ_in_figures, differ_in_numbers, has_time, have_same_words, timeless};
 
@@ -31,7 +31,7 @@ impl Locator {
 
     /// Whether the node at `index`, which has the recorded id, is the recorded control.
     pub fn matches(&self, screen: &Screen, index: usize) -> bool {
-        let now = Self::without_detail(screen, index);
+        let now = self.counterpart(screen, index);
         if self.has_same_command(&now) {
             return true;
         }
@@ -62,7 +62,7 @@ impl Locator {
     /// Whether the node at `index` could be the same at all, whatever a model says. One with
     /// another date, number, version or size cannot.
     pub fn admits(&self, screen: &Screen, index: usize) -> bool {
-        let now = Self::without_detail(screen, index);
+        let now = self.counterpart(screen, index);
         let is_other_row = differ_in_numbers(&self.row, &now.row)
             || self.detail.contains(char::is_numeric) && !self.has_detail(screen, index);
 
@@ -78,6 +78,22 @@ impl Locator {
             || self.has_same_words(other)
                 && !self.has_other_figures(other)
                 && self.detail == other.detail
+    }
+
+    /// The node at `index`, under its alias if that is the name that was recorded.
+    fn counterpart(&self, screen: &Screen, index: usize) -> Self {
+        let (node, now) = (&screen[index], Self::without_detail(screen, index));
+        if !self.has_alias_of(node) {
+            return now;
+        }
+        // A picture that fills a grid's cell reads as a button.
+        let role = if node.naming == Naming::Position { self.role } else { now.role };
+        Self { role, name: node.alias.clone(), ..now }
+    }
+
+    fn has_alias_of(&self, node: &Node) -> bool {
+        !node.alias.is_empty() && node.name != self.name && have_same_words(&node.alias, &self.name)
+            || self.name.is_empty() && !node.alias_id.is_empty() && node.alias.is_empty()
     }
 
     fn without_detail(screen: &Screen, index: usize) -> Self {
@@ -116,11 +132,13 @@ impl Locator {
     fn twins(&self, screen: &Screen, index: usize) -> impl Iterator<Item = (usize, Self)> {
         let is_namesake = move |&other: &usize| {
             let node = &screen[other];
-            other != index && node.role == self.role && have_same_words(&node.name, &self.name)
+            other != index
+                && node.role == self.role
+                && (have_same_words(&node.name, &self.name) || self.has_alias_of(node))
         };
         let namesakes = (0..screen.nodes().len()).filter(is_namesake);
         namesakes
-            .map(|other| (other, Self::without_detail(screen, other)))
+            .map(|other| (other, self.counterpart(screen, other)))
             .filter(|(_, other)| have_same_words(&other.row, &self.row))
     }
 
@@ -129,7 +147,7 @@ impl Locator {
     }
 
     fn is_successor(&self, screen: &Screen, index: usize, old_id: &str) -> bool {
-        let now = Self::without_detail(screen, index);
+        let now = self.counterpart(screen, index);
         if self.has_other_figures(&now) {
             // A row that the app has stamped with the time, and that had and has no other like it.
             return self.has_time()
@@ -154,7 +172,9 @@ impl Locator {
         if ordinal(old_id).is_some() {
             let has_figures =
                 [&self.name, &self.row].iter().any(|text| stable_text(text) != **text);
-            let is_in_place = ordinal(old_id) == ordinal(&node.id) && self.sends == node.action;
+            let is_in_place =
+                [&node.id, &node.alias_id].iter().any(|id| ordinal(old_id) == ordinal(id))
+                    && self.sends == node.action;
             return has_figures || !self.detail.is_empty() || is_in_place;
         }
 
@@ -162,7 +182,9 @@ impl Locator {
         let is_list_item =
             self.sends_place() && old_id.split('-').next().is_some_and(|word| name.contains(word));
         let near = item(screen, index).into_iter().flat_map(|item| texts(screen, item));
-        let known = near.chain([name, self.row.clone(), node.id.clone()]).collect::<Vec<_>>();
+        let known = near
+            .chain([name, self.row.clone(), node.id.clone(), node.alias_id.clone()])
+            .collect::<Vec<_>>();
         let known = known.join(" ").to_lowercase();
         !is_list_item || old_id.split('-').all(|word| known.contains(word))
     }
@@ -226,7 +248,7 @@ fn texts(screen: &Screen, item: usize) -> impl Iterator<Item = String> {
 }
 
 fn is_caption(node: &Node) -> bool {
-    node.role == Role::Text || node.role.is_toggle()
+    (node.role == Role::Text || node.role.is_toggle()) && node.naming != Naming::Position
 }
 
 /// Whether a sibling sends the same message with another number, as the buttons S, M and L may.

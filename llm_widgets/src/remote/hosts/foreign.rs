@@ -15,6 +15,9 @@ use crate::tree::WidgetNode;
 /// The most pixels between an icon and its label.
 const WIDEST_GAP: f32 = 12.0;
 
+/// The least side, in pixels, of a picture that may be a piece on a board.
+const SMALLEST_PIECE: f32 = 24.0;
+
 /// What the root of a view is asked. It answers by keeping those of which the answer is yes.
 #[derive(Default)]
 pub(super) struct Questions {
@@ -58,6 +61,9 @@ pub(super) fn complete(window: &mut WidgetNode, operate: impl FnOnce(&mut dyn Op
     // Asking takes a walk through the view, so a plain string among other widgets is taken for a label.
     let point = |widget: &WidgetNode| {
         let is_asked = match widget.node.role {
+            Role::Image if widget.key.is_some() => {
+                widget.bounds().width.min(widget.bounds().height) >= SMALLEST_PIECE
+            }
             _ if widget.key.is_some() => false,
             Role::Text | Role::Image => {
                 widget.is_painted || widget.slot != widget.place.layout || is_arrow(widget)
@@ -82,7 +88,11 @@ pub(super) fn complete(window: &mut WidgetNode, operate: impl FnOnce(&mut dyn Op
 
     visit(window, &mut |widget| {
         if let Some(is_hand) = point(widget).map(|point| points.contains(&point)) {
-            if widget.node.role != Role::Checkbox && (is_hand || is_arrow(widget)) {
+            widget.place.takes_clicks = is_hand;
+            if widget.key.is_none()
+                && widget.node.role != Role::Checkbox
+                && (is_hand || is_arrow(widget))
+            {
                 widget.node.role = Role::Button;
                 widget.node.name = widget.node.name.trim().to_owned();
             }

@@ -1,5 +1,6 @@
 //! A whole iced runtime with no display, which runs only when a driver asks.
 
+mod bars;
 mod checkboxes;
 mod color;
 mod drawn_text;
@@ -11,6 +12,7 @@ mod pixel_hash;
 mod pool;
 mod reading;
 mod selection;
+mod styles;
 mod tasks;
 mod window;
 

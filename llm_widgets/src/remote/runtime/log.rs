@@ -2,13 +2,16 @@
 //!
 //! It is a static because a panic hook writes to it, and a process runs one app.
 
+mod caller;
+
 use std::cell::Cell;
 use std::collections::{BTreeSet, VecDeque};
 use std::fmt::Debug;
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
-use llm_schema::{Ending, Note, NoteKind, Outcome, Screen, Source, Status};
+use llm_schema::{Change, Ending, Note, NoteKind, Outcome, Screen, Source, Status};
 
+use self::caller::Caller;
 use super::secrets::Secrets;
 use crate::read::{self, message};
 
@@ -45,7 +48,8 @@ pub(crate) struct Log {
     notes: Vec<Note>,
     pub is_updating: bool,
     is_timed: bool,
-    panic: Option<Ending>,
+    /// The last panic under a [`guard`], which the app may yet catch.
+    panic: Option<(Ending, Option<Caller>)>,
 }
 
 /// A step's outcome and the nodes that changed, so that a client can apply a delta.
@@ -109,16 +113,30 @@ pub(crate) fn watch_for_panics(is_timed: bool) {
             message: info.payload_as_str().unwrap_or("a panic with no message").to_owned(),
             source: info.location().map(|at| Source::new(at.file().to_owned(), at.line())),
         };
+        let caller = info.location().and_then(|at| Caller::capture(at.file()));
         print(info);
         if info.payload_as_str().is_some_and(|text| text.contains("multi-threaded runtime")) {
             log().note(NoteKind::NeedsThreads, "`block_in_place` needs LLM_WIDGETS_CLOCK=threaded");
         }
         if IS_GUARDED.get() {
-            log().panic = Some(crash);
+            log().panic = Some((crash, caller));
         } else {
+            let crash = with_caller(crash, caller);
             log().ending.get_or_insert(crash);
         }
     }));
+}
+
+/// Adds the app's own line to the message of a `crash` in a library. It is a line of its own, as a
+/// finding is known by the first.
+fn with_caller(mut crash: Ending, caller: Option<Caller>) -> Ending {
+    let screen = log().screen.clone();
+    if let Ending::Crashed { message, .. } = &mut crash
+        && let Some(place) = caller.and_then(|caller| caller.resolve(&screen))
+    {
+        *message += &format!("\ncalled from {place}");
+    }
+    crash
 }
 
 /// Runs a part of the app. A panic that escapes it ends the app; one that the app catches does not.
@@ -128,13 +146,13 @@ pub(crate) fn guard<T>(run: impl FnOnce() -> T) -> Result<T, Ending> {
     IS_GUARDED.set(was_guarded);
 
     result.map_err(|_| {
-        let mut log = log();
+        let panic = log().panic.take();
         let unseen = || Ending::Crashed {
             message: "a panic, told only to the app's own hook".into(),
             source: None,
         };
-        let crash = log.panic.take().unwrap_or_else(unseen);
-        log.ending.get_or_insert(crash).clone()
+        let crash = panic.map_or_else(unseen, |(crash, caller)| with_caller(crash, caller));
+        log().ending.get_or_insert(crash).clone()
     })
 }
 
@@ -191,6 +209,22 @@ pub(crate) fn update<M: Debug, T>(message: M, update: impl FnOnce(M, String) -> 
     let updated = update(message, kind);
     log().is_updating = false;
     Some(updated)
+}
+
+/// Leaves out the messages that only carry an event. If nothing else explains what the step did,
+/// the last press or turn of the wheel stays. So does the event on which the app has ended.
+fn drop_echoes(outcome: &mut Outcome) {
+    let is_echo = |text: &mut String| llm_schema::message::is_echo(text);
+    let ends_with_echo = outcome.messages.last_mut().is_some_and(is_echo);
+    let echoes: Vec<String> = outcome.messages.extract_if(.., is_echo).collect();
+
+    let has_effect = outcome.has_unseen_effect || outcome.changes.iter().any(Change::is_effect);
+    if ends_with_echo && matches!(outcome.status, Status::Ended(_)) {
+        outcome.messages.extend(echoes.last().cloned());
+    } else if outcome.messages.is_empty() && has_effect {
+        let press = echoes.iter().rfind(|echo| echo.contains("Pressed") || echo.contains("Wheel"));
+        outcome.messages.extend(press.cloned());
+    }
 }
 
 impl Log {
@@ -261,6 +295,7 @@ impl Log {
         if !before.nodes().is_empty() && updated.as_ref().is_none_or(|nodes| !nodes.is_empty()) {
             outcome.changes = outcome.screen.changes_since(&before);
         }
+        drop_echoes(&mut outcome);
         self.revision += 1;
         StepReply { outcome, revision: self.revision, updated }
     }

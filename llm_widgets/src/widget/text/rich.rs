@@ -151,7 +151,12 @@ impl<'a, Link, Font> Facts<'a, Link, Font> {
 
     fn widget(&self) -> WidgetNode {
         let text: String = self.spans().iter().map(|span| &*span.text).collect();
-        WidgetNode::new(Role::Text).named(&text)
+        let mut words =
+            self.spans().iter().filter(|span| span.text.contains(char::is_alphanumeric));
+
+        let mut widget = WidgetNode::new(Role::Text).named(&text);
+        widget.node.struck = words.clone().next().is_some() && words.all(|span| span.strikethrough);
+        widget
     }
 }
 

@@ -149,3 +149,13 @@ fn a_model_may_pick_a_reworded_control_but_none_with_other_figures() {
     assert!(admits("Bill 12; [Settle #settle Settle(0)]"));
     assert!(!admits("Invoice 13; [Pay #pay Pay(0)]"));
 }
+
+#[test]
+fn a_control_that_was_recorded_under_its_alias_is_the_same() {
+    let recorded: Locator = r#"button "Work 3" sends "Open(0)""#.parse().unwrap();
+    let mut screen = screen(&["[Work #work Open(0)]"]);
+    assert!(!recorded.matches(&screen, 1));
+
+    screen.nodes_mut()[1].alias = "Work 3".into();
+    assert!(recorded.matches(&screen, 1));
+}

@@ -101,6 +101,12 @@ pub(super) fn add(
             if owner.node.role == Role::Text && is_one_color && color != style.text_color {
                 hue(color).clone_into(&mut owner.node.color);
             }
+            if owner.node.source.is_none() && !owner.node.icon.is_empty() {
+                let glyph = paragraph.buffer().lines.first().map_or("", |line| line.text());
+                if icon::is_private(glyph) {
+                    owner.place.picture = icon::name(glyph, paragraph.font());
+                }
+            }
             owner.node.drawn_text.push(drawn);
         }
     }

@@ -5,7 +5,7 @@ use native::Program;
 
 use super::interfaces::{Look, View};
 use super::selection::Buttons;
-use super::{checkboxes, drawn_text, paint};
+use super::{bars, checkboxes, drawn_text, paint, styles};
 use crate::read::{Reader, RowCache};
 use crate::remote::hosts::layers::Layers;
 use crate::remote::hosts::surface::Surface;
@@ -38,6 +38,7 @@ pub(super) fn read<P: Program + 'static>(
 
     paint::add(&mut window, Layers::of(&mut view.window.renderer));
     checkboxes::add(&mut window, Layers::of(&mut view.window.renderer).all);
+    bars::add(&mut window, Layers::of(&mut view.window.renderer).overlays());
     let has_asked = foreign::complete(&mut window, |inquiry| view.operate(inquiry));
     if has_asked {
         redraw_overlays(view, look);
@@ -51,6 +52,7 @@ pub(super) fn read<P: Program + 'static>(
         node.unread |= node.role == Role::Canvas && node.visibility != Visibility::Visible;
     });
 
+    styles::add(&mut window, layers, look.style.background_color);
     let buttons = Buttons::of(&mut window, layers.all, look.style.background_color);
     (window, buttons)
 }
