@@ -54,6 +54,7 @@ pub struct Built {
 
 /// Builds `package`, with cargo's progress on stderr.
 pub fn build(package: &Package) -> Result<Built> {
+    cargo::set_progress("Reading the workspace");
     let workspace = Workspace::read(package.manifest_path.as_deref())?;
     let binary = Binary::find(&workspace, package)?;
     let iced = Iced::of(&workspace, binary.package)?;

@@ -168,3 +168,6 @@ impl<'a> Binary<'a> {
 fn names(binaries: &[Binary<'_>]) -> String {
     one_of(binaries.iter().map(|binary| &binary.target.name))
 }
+
+#[cfg(test)]
+mod tests;

@@ -52,9 +52,13 @@ pub fn progress() -> String {
     without_bar.map_or_else(|| line.clone(), |((verb, _), (_, count))| format!("{verb}{count}"))
 }
 
+pub(super) fn set_progress(text: &str) {
+    text.clone_into(&mut lock(&PROGRESS));
+}
+
 /// Says on stderr what the build is doing.
 pub(super) fn tell(text: &str) {
-    text.clone_into(&mut lock(&PROGRESS));
+    set_progress(text);
     let _ = writeln!(io::stderr(), "{text}");
 }
 
@@ -103,7 +107,7 @@ fn relay(stderr: impl Read, shown: impl Fn(&str) -> String) -> String {
     while let Some(line) = read_line(&mut stderr).map(|line| shown(&line)) {
         let (plain, is_bar) = (strip_str(&line).to_string(), line.ends_with('\r'));
         if is_bar {
-            plain.trim().clone_into(&mut lock(&PROGRESS));
+            set_progress(plain.trim());
         }
         if !is_bar && (plain.starts_with("error") || !complaint.is_empty()) {
             complaint += &plain;

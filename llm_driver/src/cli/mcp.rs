@@ -1,5 +1,7 @@
 //! `llm-driver mcp`
 
+mod builds;
+
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -17,6 +19,7 @@ use rmcp::service::RequestContext;
 use rmcp::{RoleServer, ServerHandler, ServiceExt, schemars, tool, tool_handler, tool_router};
 use serde::Deserialize;
 
+use self::builds::Builds;
 use super::AppArgs;
 use crate::error::{Context, Error, Result, bail};
 use crate::explore::{Explorer, Options};
@@ -27,7 +30,7 @@ use crate::text::last_output;
 
 type Call = RequestContext<RoleServer>;
 
-/// How often a long call, such as one that builds the app, says that it is still at work.
+/// How often a long call, such as one that explores, says that it is still at work.
 const HEARTBEAT: Duration = Duration::from_secs(2);
 const RESTART: &str = "\nCall restart to go on.";
 
@@ -42,8 +45,10 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(Args { out, app }: &Args) -> Result<Verdict> {
-    let server =
-        Server { handle: app.handle(), app: app.clone(), out: out.clone(), turn: Arc::default() };
+    let builds = Arc::new(Builds::new(app.clone()));
+    let shared = Arc::clone(&builds);
+    let handle = AppHandle::local(Box::new(move || shared.app()));
+    let server = Server { handle, builds, out: out.clone(), turn: Arc::default() };
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_all()
         .build()
@@ -66,7 +71,7 @@ pub(super) fn run(Args { out, app }: &Args) -> Result<Verdict> {
 #[derive(Clone)]
 struct Server {
     handle: AppHandle,
-    app: AppArgs,
+    builds: Arc<Builds>,
     out: PathBuf,
     /// Held for the length of a call, so that cancelling one never ends another.
     turn: Arc<tokio::sync::Mutex<()>>,
@@ -211,14 +216,14 @@ impl Server {
         Parameters(Explore { steps, seed, avoid }): Parameters<Explore>,
         call: Call,
     ) -> CallToolResult {
-        let Self { app, out, .. } = self.clone();
+        let Self { builds, out, .. } = self.clone();
         self.text(call, move |handle| {
             let steps = steps.or(NonZeroUsize::new(1000));
             let options =
                 Options { steps, seed, avoid, out: Some(out.clone()), ..Options::default() };
             let mut explorer = Explorer::new(&options)?;
             explorer.stop_flag().clone_from(&handle.is_cancelled);
-            let (report, saved) = explorer.run(&app.app_in(&explorer.config)?)?;
+            let (report, saved) = explorer.run(&builds.app()?)?;
             let text = terminal::results(&report, saved.is_ok().then_some(&out));
             Ok(anstream::adapter::strip_str(&text).to_string())
         })

@@ -23,6 +23,19 @@ pub(crate) const BOOT: &str = "boot";
 
 /// How long a future may run without pause before settling stops waiting for it, for good.
 const LONGEST_RUN: Duration = Duration::from_secs(1);
+/// The shortest and the longest time between two looks at what keeps the futures running.
+const FIRST_PAUSE: Duration = Duration::from_micros(250);
+const LAST_PAUSE: Duration = Duration::from_millis(8);
+
+/// Futures that have not paused for a while.
+pub(crate) struct Stall {
+    /// The threads that are in the midst of a future.
+    pub threads: Vec<u32>,
+    /// Whether another future waits for a thread.
+    pub has_queued: bool,
+    /// How much longer they are waited for.
+    pub left: Duration,
+}
 
 #[derive(Default)]
 struct Activity {
@@ -140,14 +153,35 @@ pub(crate) fn wakes() -> u64 {
 
 /// Waits until no future has work to do.
 pub(crate) fn wait_until_idle() {
-    let waited = ACTIVITY
-        .changed
-        .wait_timeout_while(state(), LONGEST_RUN, |state| state.awaited().next().is_some());
-    let (mut state, _) = waited.unwrap_or_else(PoisonError::into_inner);
+    wait_until_idle_skipping(|_| false);
+}
 
-    state
-        .awaited()
-        .for_each(|future| (future.is_ignored, future.has_overrun) = (true, future.is_running));
+/// As [`wait_until_idle`]. Whenever that takes a while, `skip` may move the clock on, and tells
+/// whether it has.
+pub(crate) fn wait_until_idle_skipping(skip: impl Fn(&Stall) -> bool) {
+    let (started, mut pause) = (Instant::now(), FIRST_PAUSE);
+    loop {
+        let is_busy = |state: &mut State| state.awaited().next().is_some();
+        let waited = ACTIVITY.changed.wait_timeout_while(state(), pause, is_busy);
+        let (mut state, _) = waited.unwrap_or_else(PoisonError::into_inner);
+
+        let left = LONGEST_RUN.saturating_sub(started.elapsed());
+        if left.is_zero() || !is_busy(&mut state) {
+            for future in state.awaited() {
+                (future.is_ignored, future.has_overrun) = (true, future.is_running);
+            }
+            return;
+        }
+
+        let has_queued = state.awaited().any(|future| !future.is_running);
+        let running = state.futures.values().filter(|future| future.is_running);
+        let threads = running.map(|future| future.thread).collect();
+        drop(state);
+
+        // A thread that has just been woken may well sleep again at once.
+        let has_skipped = skip(&Stall { threads, has_queued, left });
+        pause = if has_skipped { FIRST_PAUSE } else { LAST_PAUSE.min(pause * 2) };
+    }
 }
 
 /// Waits at most `limit` for [`wakes`] to move on from `seen`.

@@ -1,6 +1,6 @@
 //! Finds the real work that the app is doing, from what the system and the app's futures tell.
 
-use super::activity;
+use super::activity::{self, Stall};
 use super::os::{self, Scan, Worker};
 
 /// Connections, and the processes that `update` or a task has started, count only if a task may be
@@ -13,7 +13,32 @@ pub(crate) fn scan(is_thorough: bool) -> Scan {
         };
     }
     let is_thorough = is_thorough || activity::has_tasks() || activity::has_new_threads();
-    let mut scan = os::scan(is_thorough, &activity::blocked_threads());
+    scan_with(is_thorough, &activity::blocked_threads())
+}
+
+/// If the futures of a `stall` block their threads only to sleep or to wait, and nothing else is at
+/// work, moves the clock to the first timeout. To the app, that is as if the time had been waited out.
+pub(crate) fn skip_stall(stall: &Stall) -> bool {
+    let is_resting = |worker: &Worker| match worker {
+        Worker::Sleeper(_) => true,
+        // What it reads from would be a worker too.
+        Worker::Reader(thread) => !stall.threads.contains(thread),
+        _ => false,
+    };
+    let rest = || Some(scan_with(true, &stall.threads)).filter(|scan| scan.workers.iter().all(is_resting));
+    // One thread may have woken another between the readings of the two.
+    let is_still = os::MOVES_CLOCKS
+        && !stall.threads.is_empty()
+        && rest().is_some_and(|first| rest().is_some_and(|second| first.runs == second.runs));
+
+    if is_still {
+        os::advance(os::next_timer().map_or(stall.left, |next| next.min(stall.left)));
+    }
+    is_still
+}
+
+fn scan_with(is_thorough: bool, borrowed: &[u32]) -> Scan {
+    let mut scan = os::scan(is_thorough, borrowed);
 
     for sleep in os::sleeps() {
         if !scan.workers.contains(&Worker::Thread(sleep.thread)) {

@@ -18,7 +18,7 @@ use super::pool::Pool;
 use crate::remote::hosts::Time;
 use crate::remote::runtime::activity::{self, Tracked};
 use crate::remote::runtime::clock::Clock;
-use crate::remote::runtime::os;
+use crate::remote::runtime::{os, workers};
 
 /// How many outputs may wait. A stream that yields more is held up until the next round.
 const BACKLOG: usize = 32;
@@ -165,7 +165,15 @@ impl<E: Executor + 'static, Message: Send + 'static> Tasks<E, Message> {
             if std::mem::replace(&mut self.seen, wakes) == wakes {
                 break;
             }
-            activity::wait_until_idle();
+            activity::wait_until_idle_skipping(|stall| match self.spawner {
+                // The pool's threads are in no scan, so one that is about to start cannot be seen.
+                Spawner::Paused(..) if stall.has_queued => false,
+                Spawner::Paused(clock, _) => {
+                    clock.turn();
+                    workers::skip_stall(stall)
+                }
+                Spawner::Own(_) => self.clock.is_some() && workers::skip_stall(stall),
+            });
         }
 
         let ready = std::iter::from_fn(|| self.outputs.next().now_or_never().flatten());
