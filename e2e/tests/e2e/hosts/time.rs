@@ -57,12 +57,22 @@ fn ticks_are_virtual_on_a_thread_pool_too() {
 }
 
 #[test]
-fn a_wait_says_that_the_tasks_of_another_executor_get_real_time() {
-    let waited = start(Host::Headless, "executor").run("click #stall\nwait 50ms");
-    assert!(
-        e2e::texts(&waited.notes).concat().contains("time is not virtual for this app's tasks"),
-        "{waited}"
-    );
+#[cfg(target_os = "linux")]
+fn on_another_executor_a_timer_of_smol_and_a_blocking_sleep_are_virtual() {
+    for button in ["Nap", "Doze"] {
+        let mut pooled = start(Host::Headless, "executor");
+        let early = pooled.run(&format!("click \"{button}\"\nwait 59m"));
+        assert!(early.messages.is_empty() && early.notes.is_empty(), "{early}");
+        assert_eq!(pooled.run("wait 1m").messages, ["Woke"]);
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_timer_that_another_starts_is_on_time_once_the_app_has_blocked_in_place() {
+    let script = ["click \"Relay\"", "wait 59s", "expect no text \"Relayed\"", "wait 2s"];
+    let run = e2e::driver(["do"]).args(script).arg(r#"expect text "Relayed""#);
+    run.app("fixtures").arg("timing").run().assert_code(0);
 }
 
 #[test]

@@ -188,7 +188,9 @@ impl Performer {
         let Some(next) = os::next_timer().filter(|_| workers.iter().all(is_resting)) else {
             return Ok(false);
         };
-        os::advance(next.max(SHORTEST_PAUSE).min(limit).min(TOGETHER));
+        // A result that has come waits for others, but only for so long.
+        let limit = if activity::deferred_for().is_zero() { limit } else { limit.min(TOGETHER) };
+        os::advance(next.max(SHORTEST_PAUSE).min(limit));
         log::alive().map(|()| true)
     }
 

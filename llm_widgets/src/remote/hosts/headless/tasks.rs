@@ -84,10 +84,8 @@ impl<E: Executor + 'static, Message: Send + 'static> Tasks<E, Message> {
     pub fn time(&self) -> Time {
         match (&self.spawner, self.clock) {
             (Spawner::Paused(..), _) => Time::Virtual,
-            // Its workers wait for their timers as any thread does.
-            (Spawner::Own(executor), Some(_)) if os::MOVES_CLOCKS && is_on_tokio(executor) => {
-                Time::Virtual
-            }
+            // Its timers end in a thread's timed wait, or in a timer of the kernel.
+            (Spawner::Own(_), Some(_)) if os::MOVES_CLOCKS => Time::Virtual,
             (Spawner::Own(_), Some(_)) => Time::VirtualTicks,
             (Spawner::Own(_), None) => Time::Real,
         }

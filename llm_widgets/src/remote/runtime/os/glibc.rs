@@ -11,12 +11,13 @@ mod file_times;
 mod kernel;
 mod logging;
 mod overrides;
+mod timer_files;
 mod waits;
 
 pub(crate) use clocks::{exempt_thread as exempt_from_clocks, real_now};
 pub(crate) use file_times::date_within as date_files_within;
 pub(crate) use logging::count as log_writes;
-pub(crate) use waits::{exempt_thread as exempt_from_waits, next_timer, sleeps};
+pub(crate) use waits::{exempt_thread as exempt_from_waits, sleeps};
 
 use std::path::Path;
 use std::time::Duration;
@@ -38,7 +39,13 @@ pub(crate) fn advance(by: Duration) {
     if !by.is_zero() {
         file_times::across_jump(by, || clocks::advance(by));
         waits::end_due();
+        timer_files::advance(by);
     }
+}
+
+/// How long it is until the first timeout of a thread ends.
+pub(crate) fn next_timer() -> Option<Duration> {
+    waits::next_timer().into_iter().chain(timer_files::next()).min()
 }
 
 /// Runs `work` while the app's clocks stand still, for `limit` at most. Code that watches the

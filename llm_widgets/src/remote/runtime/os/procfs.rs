@@ -1,10 +1,12 @@
 //! Reads from Linux's `/proc` which threads, child processes and connections are at work.
+#![expect(unsafe_code, reason = "std lacks these calls, and rustix would need features that apps lack")]
 
-use std::fs::{self, DirEntry, File};
+use std::fs::{self, File};
 use std::io::Read;
 use std::os::fd::{AsRawFd, RawFd};
-use std::os::unix::fs::{FileExt, FileTypeExt, MetadataExt};
+use std::os::unix::fs::{FileExt, MetadataExt};
 use std::path::Path;
+use std::str::FromStr;
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
 use libc::{c_int, c_long};
@@ -61,11 +63,9 @@ pub(crate) fn hide_thread() {
 }
 
 pub(crate) fn hide_socket(socket: &impl AsRawFd) {
-    let file = fs::metadata(format!("/proc/self/fd/{}", socket.as_raw_fd()));
-    hidden().socket_inodes.extend(file.map(|file| file.ino()));
+    hidden().socket_inodes.extend(inode(socket.as_raw_fd()));
 }
 
-#[expect(unsafe_code, reason = "std has no thread ids of the system")]
 pub(crate) fn this_thread() -> u32 {
     // SAFETY: It takes nothing and cannot fail.
     thread_local!(static ID: u32 = unsafe { libc::gettid() }.cast_unsigned());
@@ -73,7 +73,6 @@ pub(crate) fn this_thread() -> u32 {
 }
 
 /// Keeps a process that was started detached, as one that opens a link is, among the children.
-#[expect(unsafe_code, reason = "std has no `prctl`")]
 pub(crate) fn adopt_orphans() {
     // SAFETY: This option takes one number.
     unsafe { libc::prctl(libc::PR_SET_CHILD_SUBREAPER, 1_usize) };
@@ -89,28 +88,51 @@ pub(crate) fn is_main_thread_parked() -> bool {
 pub(crate) fn scan(is_thorough: bool, borrowed: &[u32]) -> Scan {
     let mut scan = Scan::default();
     let hidden_threads = hidden().threads.clone();
+    let has_children = has_children();
 
-    for entry in entries("/proc/self/task") {
-        let Some(id) = number(entry.file_name().to_str()) else { continue };
+    for id in numbers_in("/proc/self/task") {
         let is_apps = !hidden_threads.contains(&id) || borrowed.contains(&id);
-        let read = |name| read(entry.path().join(name));
+        let read = |name| read(format!("/proc/self/task/{id}/{name}"));
 
-        if is_apps || is_thorough {
+        if has_children && (is_apps || is_thorough) {
             let children = read("children");
             let children = children.split(' ').filter_map(|child| number(Some(child)));
             scan.workers.extend(children.filter(|&child| is_alive(child)).map(Worker::Child));
         }
         if is_apps {
-            scan.runs +=
-                u64::from(id) + number(read("schedstat").split_whitespace().nth(2)).unwrap_or(0);
+            scan.runs += u64::from(id) + time_run(id);
             let call = read("syscall");
             scan.workers.extend(call.split_whitespace().next().and_then(|call| thread(id, call)));
         }
     }
     if is_thorough {
-        scan.workers.extend(entries("/proc/self/fd").filter_map(|fd| connection(&fd)));
+        scan.workers.extend(descriptors().filter_map(connection));
     }
     scan
+}
+
+/// Whether the process has any child. One call tells that, where `/proc` has a file for each thread.
+fn has_children() -> bool {
+    let options = libc::WEXITED | libc::WNOHANG | libc::WNOWAIT | libc::__WALL;
+    // SAFETY: It fills a `siginfo_t`, for which zero is valid. With `WNOWAIT` it reaps no child.
+    unsafe { libc::waitid(libc::P_ALL, 0, &mut std::mem::zeroed(), options) == 0 }
+}
+
+/// The nanoseconds for which a thread has run, or zero if it has ended.
+fn time_run(thread: u32) -> u64 {
+    // How Linux numbers the clock of a thread's time on a processor.
+    let clock = !thread.cast_signed() << 3 | 0b110;
+    // SAFETY: It fills a `timespec`, for which zero is valid.
+    let time = unsafe {
+        let mut time: libc::timespec = std::mem::zeroed();
+        libc::clock_gettime(clock, &mut time);
+        time
+    };
+    time.tv_sec as u64 * 1_000_000_000 + time.tv_nsec as u64
+}
+
+pub(super) fn descriptors() -> impl Iterator<Item = RawFd> {
+    numbers_in("/proc/self/fd")
 }
 
 /// The worker that a thread is, by the number of its system call or the word `running`.
@@ -123,20 +145,27 @@ fn thread(id: u32, call: &str) -> Option<Worker> {
 }
 
 /// Unix sockets are left out, as the desktop and the app's runtime keep some open all the time.
-fn connection(fd: &DirEntry) -> Option<Worker> {
-    let file = fs::metadata(fd.path()).ok().filter(|file| file.file_type().is_socket())?;
-    let (inode, socket) = (file.ino(), number(fd.file_name().to_str())?);
+fn connection(socket: RawFd) -> Option<Worker> {
     let [domain] = socket_option(socket, libc::SOL_SOCKET, libc::SO_DOMAIN);
-    let is_internet = [libc::AF_INET, libc::AF_INET6].contains(&domain.cast_signed());
+    if ![libc::AF_INET, libc::AF_INET6].contains(&domain.cast_signed()) {
+        return None;
+    }
+    let inode = inode(socket).filter(|inode| !hidden().socket_inodes.contains(inode))?;
 
     // The kernel's `struct tcp_info`, up to `tcpi_data_segs_out`.
     let [.., packets_sent] = socket_option::<40>(socket, libc::IPPROTO_TCP, libc::TCP_INFO);
-    (is_internet && !hidden().socket_inodes.contains(&inode))
-        .then_some(Worker::Socket { inode, packets_sent })
+    Some(Worker::Socket { inode, packets_sent })
+}
+
+fn inode(fd: RawFd) -> Option<u64> {
+    // SAFETY: It fills a `stat`, for which zero is valid. A descriptor that is closed is an error.
+    unsafe {
+        let mut file: libc::stat64 = std::mem::zeroed();
+        (libc::fstat64(fd, &mut file) == 0).then_some(file.st_ino)
+    }
 }
 
 /// The start of an option's value. It is zero if the socket has no such option.
-#[expect(unsafe_code, reason = "no safe crate reads `tcp_info`")]
 fn socket_option<const WORDS: usize>(socket: RawFd, level: c_int, name: c_int) -> [u32; WORDS] {
     let mut value = [0; WORDS];
     let mut size = size_of_val(&value) as libc::socklen_t;
@@ -184,15 +213,16 @@ pub(crate) fn counts() -> Option<Counts> {
 
 /// The text of a file, or none if its thread has ended. It does not ask for the file's size.
 fn read(path: impl AsRef<Path>) -> String {
-    let mut text = String::new();
+    let mut text = String::with_capacity(256);
     let _ = File::open(path).and_then(|file| file.take(u64::MAX).read_to_string(&mut text));
     text
 }
 
-fn entries(folder: &str) -> impl Iterator<Item = DirEntry> {
-    fs::read_dir(folder).into_iter().flatten().flatten()
+fn numbers_in<T: FromStr>(folder: &str) -> impl Iterator<Item = T> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries.filter_map(|entry| number(entry.file_name().to_str()))
 }
 
-fn number<T: std::str::FromStr>(text: Option<&str>) -> Option<T> {
+fn number<T: FromStr>(text: Option<&str>) -> Option<T> {
     text?.parse().ok()
 }

@@ -62,7 +62,7 @@ pub(super) fn is_followed() -> bool {
 }
 
 /// How long it is until the first of the waits ends.
-pub(crate) fn next_timer() -> Option<Duration> {
+pub(super) fn next_timer() -> Option<Duration> {
     let deadline = timers().iter().map(|timer| timer.deadline).min()?;
     Some(kernel::to_duration(deadline - clocks::instant()))
 }
