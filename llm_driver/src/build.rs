@@ -64,7 +64,8 @@ pub fn build(package: &Package) -> Result<Built> {
     // An app that depends on llm_widgets, with a profile of its own, needs nothing of ours.
     if let (None, Some(profile)) = (&iced, profile) {
         let mut command = binary.command(&workspace, "build", &workspace.manifest());
-        let program = cargo::build(command.args(["--profile", profile]), None)?.or_fail(name, REMEDY)?;
+        let program =
+            cargo::build(command.args(["--profile", profile]), None)?.or_fail(name, REMEDY)?;
         return Ok(Built { program, root });
     }
 

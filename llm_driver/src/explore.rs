@@ -221,8 +221,8 @@ fn findings(
 fn sum_up(report: &mut Report) {
     let (fail_on, name) = (report.fail_on, &report.cases[0].name);
     let is_own = |finding: &&Finding| finding.cases.is_empty() || finding.cases.contains(name);
-    let bugs =
-        report.findings.iter().filter(is_own).filter(|finding| finding.fails(fail_on)).count();
+    let causes = report.clone().grouped().findings;
+    let bugs = causes.iter().filter(is_own).filter(|finding| finding.fails(fail_on)).count();
 
     let case = &mut report.cases[0];
     if case.status == Verdict::Passed {

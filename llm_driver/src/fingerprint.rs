@@ -6,6 +6,7 @@
 use std::hash::{Hash, Hasher};
 
 use llm_schema::{Node, Role, Screen, stable_hash};
+use rustc_hash::FxHashMap;
 use serde_json::json;
 
 /// How many bytes of a text are enough to tell it from others.
@@ -74,6 +75,13 @@ pub fn hash(value: impl Hash) -> u64 {
     let mut hasher = rustc_hash::FxHasher::default();
     value.hash(&mut hasher);
     hasher.finish()
+}
+
+/// How often each of `keys` occurs.
+pub fn tally<Key: Hash + Eq>(keys: impl IntoIterator<Item = Key>) -> FxHashMap<Key, usize> {
+    let mut counts = FxHashMap::default();
+    keys.into_iter().for_each(|key| *counts.entry(key).or_default() += 1);
+    counts
 }
 
 /// The code that built a node. Where that is unknown, the node's words stand in for it.

@@ -16,7 +16,7 @@ mod sighting;
 mod transition;
 pub mod widget;
 
-pub use about::{About, Host, Needs, Origin, Reads, Scope, Severity};
+pub use about::{About, Host, Kin, Needs, Origin, Reads, Scope, Severity};
 pub use moment::Moment;
 pub use probe::{Cue, Halt, PAUSE, Probe, REST, Subject, Tries, Use};
 pub use property::Property;

@@ -4,6 +4,7 @@
 //! cannot disagree with its details.
 
 mod case;
+mod causes;
 mod compare;
 mod comparison;
 mod coverage;

@@ -32,6 +32,7 @@ mod shapes;
 mod shell;
 mod stored;
 mod task;
+mod timed;
 mod trust;
 #[cfg(target_os = "linux")]
 mod verdicts;

@@ -1,6 +1,8 @@
 //! Each speed and size beside its target.
 
 mod raw;
+#[cfg(target_os = "linux")]
+mod rows;
 mod steps;
 #[cfg(target_os = "linux")]
 mod usage;
@@ -34,6 +36,8 @@ enum Part {
     Start,
     Tokens,
     Growth,
+    #[cfg(target_os = "linux")]
+    Rows,
 }
 
 impl Args {
@@ -49,6 +53,8 @@ impl Args {
                 Part::Start => start(),
                 Part::Tokens => tokens(),
                 Part::Growth => growth(),
+                #[cfg(target_os = "linux")]
+                Part::Rows => rows::run(),
             }
         })
     }

@@ -76,10 +76,12 @@ impl<'a> Binary<'a> {
         let asked = asked.filter(|feature| !feature.is_empty());
         let mut binaries = Vec::new();
         for package in &workspace.main.packages {
-            binaries.extend(package.targets.iter().filter(|target| target.is_bin()).map(|target| {
-                let required = target.required_features.iter().map(String::as_str);
-                Self { package, target, features: required.chain(asked.clone()).collect() }
-            }));
+            binaries.extend(package.targets.iter().filter(|target| target.is_bin()).map(
+                |target| {
+                    let required = target.required_features.iter().map(String::as_str);
+                    Self { package, target, features: required.chain(asked.clone()).collect() }
+                },
+            ));
         }
 
         if let Some(name) = &wanted.name {

@@ -68,7 +68,8 @@ pub(super) fn build(command: &mut Command, hidden: Option<&str>) -> Result<Finis
     let shown = |text: &str| hidden.map_or_else(|| text.to_owned(), |path| text.replace(path, ""));
 
     command.args(["--message-format", "json", "--color", "always"]);
-    command.envs([("CARGO_TERM_PROGRESS_WHEN", "always"), ("CARGO_TERM_PROGRESS_WIDTH", BAR_WIDTH)]);
+    command
+        .envs([("CARGO_TERM_PROGRESS_WHEN", "always"), ("CARGO_TERM_PROGRESS_WIDTH", BAR_WIDTH)]);
     command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut child = command.spawn().cannot("run cargo")?;
     let (stdout, stderr) = child.stdout.take().zip(child.stderr.take()).expect("both are piped");

@@ -106,8 +106,9 @@ fn redirect_entry(iced: &mut Item, key: &str, place: &str) {
         table.entry_format(&new_key).or_insert(value.into());
     }
 
-    let is_origin =
-        |key: &str| ["package", "version", "registry", "path"].contains(&key) || GIT_KEYS.contains(&key);
+    let is_origin = |key: &str| {
+        ["package", "version", "registry", "path"].contains(&key) || GIT_KEYS.contains(&key)
+    };
     for (key, item) in old.into_iter().filter(|(key, _)| !is_origin(key.get())) {
         table.entry_format(&key).or_insert(item);
     }

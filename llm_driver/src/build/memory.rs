@@ -44,7 +44,9 @@ impl Memory {
     /// The memory in `folder`, without the mends of files that have changed since.
     pub fn load(folder: &Path) -> Option<Self> {
         let mut memory: Self = serde_json::from_slice(&fs::read(folder.join(FILE)).ok()?).ok()?;
-        memory.mends.retain(|path, mend| fs::read(path).is_ok_and(|now| now == mend.original.as_bytes()));
+        memory
+            .mends
+            .retain(|path, mend| fs::read(path).is_ok_and(|now| now == mend.original.as_bytes()));
         Some(memory)
     }
 

@@ -20,9 +20,10 @@ pub(super) fn learn(errors: &[Diagnostic], root: &Path, memory: &mut Memory) -> 
     }
 
     // A type that is made `Debug` needs the same of its fields.
-    let has_derived = memory.mends.values().any(|mend| {
-        mend.mended.matches(DERIVE).count() > mend.original.matches(DERIVE).count()
-    });
+    let has_derived = memory
+        .mends
+        .values()
+        .any(|mend| mend.mended.matches(DERIVE).count() > mend.original.matches(DERIVE).count());
     let mut insertions: BTreeMap<PathBuf, BTreeSet<(usize, String)>> = BTreeMap::new();
     for error in errors {
         let is_ours = error.rendered.as_ref().is_some_and(|text| text.contains(LIBRARY));

@@ -70,7 +70,11 @@ impl Mirror {
             let (original, kind) = (folder.join(entry.file_name()), entry.file_type()?);
             let is_wanted = is_linked(&original) && original.symlink_metadata().is_ok();
             if kind.is_symlink() != is_wanted {
-                if kind.is_dir() { fs::remove_dir_all(entry.path()) } else { os::files::unlink(&entry.path()) }?;
+                if kind.is_dir() {
+                    fs::remove_dir_all(entry.path())
+                } else {
+                    os::files::unlink(&entry.path())
+                }?;
             }
         }
 

@@ -50,17 +50,28 @@ impl Tree {
     }
 }
 
-fn pin((name, version): &Crate, ours: Option<&Features>, theirs: Option<&Features>, is_for_host: bool) -> Option<Pin> {
+fn pin(
+    (name, version): &Crate,
+    ours: Option<&Features>,
+    theirs: Option<&Features>,
+    is_for_host: bool,
+) -> Option<Pin> {
     // A crate that gains a feature is built again in any case, and iced's would bring wgpu back.
-    let features = theirs.filter(|theirs| ours.is_none_or(|ours| *theirs != ours && theirs.is_superset(ours)))?.clone();
+    let features = theirs
+        .filter(|theirs| ours.is_none_or(|ours| *theirs != ours && theirs.is_superset(ours)))?
+        .clone();
     // Any compatible version, so that the author's next `cargo update` meets no conflict.
     let requirement = match (version.major, version.minor) {
         (0, 0) => version.to_string(),
         (0, minor) => format!("0.{minor}"),
         (major, _) => major.to_string(),
     };
-    (!name.starts_with("iced") && version.pre.is_empty())
-        .then(|| Pin { name: name.clone(), requirement, features, is_for_host })
+    (!name.starts_with("iced") && version.pre.is_empty()).then(|| Pin {
+        name: name.clone(),
+        requirement,
+        features,
+        is_for_host,
+    })
 }
 
 fn crates(tree: &mut Command) -> Result<BTreeSet<(Crate, Features)>> {

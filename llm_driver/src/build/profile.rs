@@ -52,7 +52,9 @@ pub(super) fn apply(
 
     let mut settings = vec!["panic='unwind'".to_owned()];
     settings.extend((!memory.is_reusing).then(|| "debug=false".to_owned()));
-    for (name, own) in hot.map(|name| (name, &HOT_SETTINGS[..])).chain(own.map(|name| (name, &OWN_SETTINGS[..]))) {
+    for (name, own) in
+        hot.map(|name| (name, &HOT_SETTINGS[..])).chain(own.map(|name| (name, &OWN_SETTINGS[..])))
+    {
         settings.extend(own.iter().map(|setting| format!("package.{name}.{setting}")));
     }
     for setting in settings {
@@ -67,6 +69,7 @@ fn is_optimised(manifest: &DocumentMut, name: &str) -> bool {
         return false;
     };
     let overrides = [name, "*"].map(|name| dev.get("package").and_then(|all| all.get(name)));
-    let level = overrides.into_iter().flatten().chain([dev]).find_map(|table| table.get("opt-level"));
+    let level =
+        overrides.into_iter().flatten().chain([dev]).find_map(|table| table.get("opt-level"));
     level.is_some_and(|level| Item::as_integer(level) != Some(0))
 }

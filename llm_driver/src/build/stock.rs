@@ -46,7 +46,8 @@ impl StockBuild<'_> {
 
         loop {
             self.prepare(memory)?;
-            let mut command = self.binary.command(self.workspace, "build", &root.join("Cargo.toml"));
+            let mut command =
+                self.binary.command(self.workspace, "build", &root.join("Cargo.toml"));
             reuse::direct(&mut command, self.folder);
             match self.profile {
                 Some(name) => drop(command.args(["--profile", name])),
@@ -57,7 +58,9 @@ impl StockBuild<'_> {
 
             let finished = cargo::build(&mut command, mirror.folder.to_str())?;
             mendings += 1;
-            if mendings > MOST_MENDINGS || !mend::learn(&finished.errors, self.workspace.root(), memory) {
+            if mendings > MOST_MENDINGS
+                || !mend::learn(&finished.errors, self.workspace.root(), memory)
+            {
                 return finished.or_fail(&self.binary.package.name, REMEDY);
             }
             tell("Adapting our copy of the app to llm_widgets");
@@ -77,8 +80,12 @@ impl StockBuild<'_> {
         self.mirror().sync(&self.contents(memory)?)?;
         self.write_library(memory)?;
 
-        let theirs = fs::read_to_string(self.workspace.root().join("Cargo.lock")).unwrap_or_default();
-        let (copied, ours) = (self.folder.join(".copied.lock"), self.mirror().path(&self.workspace.root().join("Cargo.lock")));
+        let theirs =
+            fs::read_to_string(self.workspace.root().join("Cargo.lock")).unwrap_or_default();
+        let (copied, ours) = (
+            self.folder.join(".copied.lock"),
+            self.mirror().path(&self.workspace.root().join("Cargo.lock")),
+        );
         if !ours.exists() || fs::read_to_string(&copied).ok().as_ref() != Some(&theirs) {
             disk::update(&ours, &theirs)?;
             tell("Resolving and fetching the dependencies");
@@ -182,13 +189,16 @@ impl StockBuild<'_> {
             }
             // The compiler names a file outside the workspace by its whole path.
             let outside = source.filter(|_| !place.starts_with(self.workspace.root()));
-            if let Some(library) = outside.and_then(|own| own.targets.iter().find(|target| target.is_lib())) {
+            if let Some(library) =
+                outside.and_then(|own| own.targets.iter().find(|target| target.is_lib()))
+            {
                 table_at(&mut manifest, &["lib"])["path"] = value(library.src_path.as_str());
             }
             // Or else cargo looks for a workspace around the target folder.
             if roots.contains(place) && !manifest.contains_key("workspace") {
                 let workspace = manifest["workspace"].or_insert(toml_edit::table());
-                for inner in roots.iter().filter(|root| **root != place && root.starts_with(place)) {
+                for inner in roots.iter().filter(|root| **root != place && root.starts_with(place))
+                {
                     push(workspace, "exclude", &mirror.path(inner).to_string_lossy());
                 }
             }
@@ -204,7 +214,8 @@ impl StockBuild<'_> {
             root.ancestors().find(|above| above.join(".git").exists()).unwrap_or(root).to_owned()
         }));
         contents.excluded =
-            [self.workspace.target_folder().to_owned(), self.workspace.root().join("Cargo.lock")].into();
+            [self.workspace.target_folder().to_owned(), self.workspace.root().join("Cargo.lock")]
+                .into();
         Ok(contents)
     }
 }

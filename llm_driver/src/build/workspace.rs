@@ -101,7 +101,8 @@ pub(super) fn folder(package: &Package) -> &Path {
 
 /// Whether `dependency` is iced, or llm_widgets in its place.
 pub(super) fn is_toolkit(dependency: &Dependency) -> bool {
-    dependency.kind == DependencyKind::Normal && ["iced", "llm_widgets"].contains(&&*dependency.name)
+    dependency.kind == DependencyKind::Normal
+        && ["iced", "llm_widgets"].contains(&&*dependency.name)
 }
 
 /// The name by which features and source know `dependency`.

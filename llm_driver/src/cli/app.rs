@@ -138,7 +138,9 @@ impl AppArgs {
 
     fn program(&self) -> Option<&OsString> {
         let is_package = self.bin.is_some() || !self.features.is_empty();
-        self.command.first().filter(|word| !is_package && !word.as_encoded_bytes().starts_with(b"-"))
+        self.command
+            .first()
+            .filter(|word| !is_package && !word.as_encoded_bytes().starts_with(b"-"))
     }
 
     pub(super) fn app_in(&self, config: &Config) -> Result<App> {

@@ -1,6 +1,6 @@
 //! What a monitor's replays are launched from.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 
 use super::Suspects;
 use crate::app::App;
@@ -12,10 +12,12 @@ pub(super) struct Launcher<'a> {
     pub kind: Option<Kind>,
     /// What the replays have made suspect.
     pub suspects: RefCell<Suspects>,
+    /// The bytes of the app's program, once a monitor has asked about them.
+    pub program: OnceCell<Option<Vec<u8>>>,
 }
 
 impl<'a> Launcher<'a> {
     pub fn new(app: &'a App, kind: Option<Kind>) -> Self {
-        Self { app, kind, suspects: RefCell::default() }
+        Self { app, kind, suspects: RefCell::default(), program: OnceCell::new() }
     }
 }

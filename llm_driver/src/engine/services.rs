@@ -108,8 +108,8 @@ impl Lab for Launcher<'_> {
 
     fn has_literal(&self, text: &str) -> Option<bool> {
         let Address::Program(path) = &self.app.address else { return None };
-        let program = fs::read(path).ok()?;
-        let has = |text: &str| memmem::find(&program, text.as_bytes()).is_some();
+        let program = self.program.get_or_init(|| fs::read(path).ok()).as_ref()?;
+        let has = |text: &str| memmem::find(program, text.as_bytes()).is_some();
         // A script that only starts the app lacks what every driven program holds.
         let has_host = || has(HOST) && !program.starts_with(b"#!");
         if has(text) { Some(true) } else { has_host().then_some(false) }

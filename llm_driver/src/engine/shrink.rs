@@ -145,3 +145,19 @@ fn shorter(text: &str) -> Vec<String> {
     texts.dedup();
     texts
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_way_loses_the_steps_that_only_lead_back_to_a_screen() {
+        let way = [(1, "help"), (2, "back"), (1, "settings"), (3, "theme"), (3, "export")];
+        let step = |(place, id)| {
+            let mut step = Step::of(format!("click #{id}").parse().unwrap());
+            step.place = Some(place);
+            step
+        };
+        assert_eq!(without_detours(&way.map(step)), [way[2], way[4]].map(step));
+    }
+}

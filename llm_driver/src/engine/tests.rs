@@ -7,6 +7,7 @@ use llm_schema::{Action, Ending, Node, Role, Source};
 use super::{Author, Confirmer, Log, Player, Rules, Suspicion, Verified};
 use crate::app::App;
 use crate::app::fake::node;
+use crate::cutoff::Cutoff;
 use crate::monitor::Origin;
 use crate::parallel;
 use crate::report::{Case, Finding, Kind, Severity, Silence, Verdict};
@@ -264,4 +265,38 @@ fn a_finding_of_an_earlier_run_is_confirmed_without_being_shrunk_again() {
 
     let outdated = Finding { steps: vec!["click #b".into()], ..first.clone() };
     assert_eq!(shrunk(&app, 1, &[outdated]), first);
+}
+
+#[test]
+fn a_shrink_that_has_no_time_leaves_a_finding_that_is_confirmed_all_the_same() {
+    static LAUNCHES: AtomicUsize = AtomicUsize::new(0);
+    let (app, rules) = (brittle(&LAUNCHES), Rules::default());
+    let mut player = Player::start(&app, &rules, Log::default()).unwrap();
+    player
+        .play_all(&["a", "b", "a", "a"].map(|id| format!("click #{id}")), Author::Explorer)
+        .unwrap();
+
+    let shrinking = Some(Cutoff::default().or(|| true));
+    let confirmer = Confirmer { shrinking, ..Confirmer::new(&app, &rules) };
+    let finding = confirmer.confirm(player.finish().suspects.list()[0], |_, _| {}).unwrap().finding;
+    assert_eq!((finding.confirmed, finding.partly_shrunk, finding.steps.len()), (true, true, 4));
+
+    assert_eq!(shrunk(&app, 1, &[finding]).steps, ["click #a"; 3]);
+}
+
+#[test]
+fn a_suspect_that_there_is_no_time_for_neither_passes_nor_fails_its_run() {
+    let app = App::scripted(|_, actions| match actions {
+        [] => screen("Hi"),
+        _ => Err(llm_schema::Ending::Hung { during: "in update".into() }),
+    });
+    let rules = Rules::default();
+    let mut player = Player::start(&app, &rules, Log::default()).unwrap();
+    player.play_all(&["click #a".to_owned()], Author::Explorer).unwrap();
+    let (run, late) = (player.finish(), app.until(Cutoff::default().or(|| true)));
+
+    let verified = Confirmer::new(&late, &rules).confirm(run.suspects.list()[0], |_, _| {});
+    let case = run.case("", verified.as_slice(), Default::default());
+    assert_eq!(case.status, crate::report::Verdict::Undecided);
+    assert!(case.reason.contains("raise --time"), "{}", case.reason);
 }

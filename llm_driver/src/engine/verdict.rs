@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 use std::fs;
 
-use llm_schema::{Action, Check, NoteKind, Outcome, Source, stable_hash};
+use llm_schema::{Action, Check, Node, NoteKind, Outcome, Source, stable_hash};
 
 use super::{Rules, Suspect, Suspects, Suspicion};
 use crate::app::App;
-use crate::monitor::Origin;
+use crate::monitor::{Kin, Origin};
 use crate::record::{Class, Step};
 use crate::report::{Baseline, Case, Finding, Kind, Severity, Unchecked, Verdict};
 use crate::text::brief;
@@ -193,6 +193,9 @@ impl Verified {
         if suspicion.is_watched() {
             finding = finding.about(&sighting.subject);
         }
+        if let Some(node) = sighting.node.as_deref().filter(|_| rules.is_exploring) {
+            finding = with_cause(finding, node);
+        }
         // Only now, as the id must be the same whichever row shows the fault.
         finding.title = sighting.full_title();
         (finding.lead, finding.evidence.baseline) = (sighting.is_lead, baseline);
@@ -234,6 +237,19 @@ impl Verified {
             (_, Origin::Rule, _) => format!("this could not be replayed in a fresh app: {title}"),
             _ => format!("no review has confirmed or rejected this: {title}"),
         }
+    }
+}
+
+/// Names what `finding`, which is about `node`, may have in common with others.
+fn with_cause(finding: Finding, node: &Node) -> Finding {
+    let ratios = node.drawn_text.iter().filter_map(|drawn| drawn.contrast);
+    match (finding.kind.about().kin, ratios.reduce(f32::min)) {
+        (Kin::Line, _) => finding.caused_by_line(""),
+        (Kin::Widget, _) => {
+            finding.caused_by_line(&format!("{} {} {}", node.role, node.id, node.name))
+        }
+        (Kin::Colors, Some(ratio)) => finding.caused_by_colors(ratio),
+        (Kin::Colors | Kin::None, _) => finding,
     }
 }
 

@@ -18,7 +18,7 @@ use crate::report::Finding;
 // Fractions of the time limit.
 /// What is kept back from the search, to confirm what its last launches have seen.
 const RESERVE: f64 = 1.0 / 24.0;
-const LARGEST_RESERVE: f64 = 1.0 / 6.0;
+const LARGEST_RESERVE: f64 = 1.0 / 12.0;
 /// What is kept back for the counterexamples to a model's drafts, if there are any.
 const DRAFTS_RESERVE: f64 = 1.0 / 6.0;
 /// From when the suspects that later steps may clear are replayed.
@@ -52,6 +52,8 @@ pub(super) struct Agenda<'a, 'run> {
     walks: Walks,
     until: Option<f64>,
     retries: VecDeque<(Turn, Finding)>,
+    /// How many of those have not ended, be they running or waiting.
+    retries_left: usize,
     /// When the walks were told to end.
     search_end: Arc<OnceLock<Instant>>,
     is_abandoned: Arc<AtomicBool>,
@@ -99,6 +101,7 @@ impl<'a, 'run> Agenda<'a, 'run> {
             walked,
             walks,
             until,
+            retries_left: retries.len(),
             retries,
             search_end: Arc::default(),
             is_abandoned: Arc::default(),
@@ -119,9 +122,10 @@ impl<'a, 'run> Agenda<'a, 'run> {
             return None;
         }
 
-        let is_ripe = self.until.is_none()
-            && (self.walks.are_over() || !is_searching || self.campaign.clock.has_used(RIPE));
-        let errands = self.docket.errands(is_ripe);
+        let is_ripe = self.until.is_none() && (!is_searching || self.campaign.clock.has_used(RIPE));
+        let mut errands = self.docket.errands(is_ripe);
+        // Fewer steps would need their pictures again, for which there may be no time.
+        errands.retain(|errand| errand.task != Task::Shorten || self.time_left() > self.reserve());
         let first = errands.first().copied();
         let is_due = |errand: &Errand| self.is_due(errand.urgency, copies);
 
@@ -147,12 +151,13 @@ impl<'a, 'run> Agenda<'a, 'run> {
             }
             Event::Retried { turn, gone, run } => {
                 self.running.errands -= 1;
+                self.retries_left -= 1;
                 self.walked.gone.extend(gone);
                 self.walks.arrive(turn, *run);
             }
             Event::Confirmed { errand, outcome } => {
                 self.running.end(errand);
-                if errand.urgency <= Urgency::Verdict {
+                if errand.urgency == Urgency::Verdict {
                     self.slowest_replay =
                         self.slowest_replay.max(took.saturating_sub(FIRST_SHRINKING));
                 }
@@ -184,7 +189,7 @@ impl<'a, 'run> Agenda<'a, 'run> {
         self.spent.all += passed * self.running.all as u32;
         self.spent.on_side_errands += passed * self.running.side_errands as u32;
 
-        let is_over = self.walks.are_over() && self.retries.is_empty()
+        let is_over = self.walks.are_over() && self.retries_left == 0
             || clock.is_interrupted()
             || self.until.is_some_and(|until| clock.has_used(until))
             || self.time_left() <= self.reserve();
@@ -214,7 +219,8 @@ impl<'a, 'run> Agenda<'a, 'run> {
 
     fn reserve(&self) -> Duration {
         let share = |fraction| self.campaign.clock.share(fraction).unwrap_or_default();
-        (share(RESERVE) + self.slowest_replay).max(2 * LAST_STEPS).min(share(LARGEST_RESERVE))
+        let least = (2 * LAST_STEPS).min(share(2.0 * LARGEST_RESERVE));
+        (share(RESERVE) + self.slowest_replay).min(share(LARGEST_RESERVE)).max(least)
     }
 
     /// Whether an errand of this `urgency` goes before the search.
@@ -301,14 +307,10 @@ impl<'a, 'run> Agenda<'a, 'run> {
         self.campaign.clock.cutoff().or(move || is_abandoned.load(Ordering::Relaxed))
     }
 
-    /// A step that is under way when the search ends may take too long to wait for. A search that
-    /// has come to its own end waits for its last retries.
+    /// A step that is under way when the search ends may take too long to wait for.
     fn search_cutoff(&self) -> Cutoff {
-        let (search_end, clock) = (self.search_end.clone(), self.campaign.clock.clone());
-        self.cutoff().or(move || {
-            (clock.limit.is_some() || clock.is_interrupted())
-                && search_end.get().is_some_and(|end| end.elapsed() >= LAST_STEPS.min(clock.left()))
-        })
+        let search_end = self.search_end.clone();
+        self.cutoff().or(move || search_end.get().is_some_and(|end| end.elapsed() >= LAST_STEPS))
     }
 }
 

@@ -59,12 +59,14 @@ impl Choices {
         let avoided: Vec<usize> = (0..screen.nodes().len())
             .filter(|&index| avoid.iter().any(|name| screen[index].answers_to(name)))
             .collect();
+        let mut is_off = vec![false; screen.nodes().len()];
+        avoided.iter().for_each(|&off| is_off[screen.subtree(off)].fill(true));
         let mut all = Vec::new();
 
         for (index, node) in
             screen.nodes().iter().enumerate().filter(|(_, node)| node.is_reachable())
         {
-            if !avoided.iter().any(|&off| screen.subtree(off).contains(&index)) {
+            if !is_off[index] {
                 let site = place_in_code(screen, index);
                 let choice = |&(verb, promise)| Choice { verb, node: Some(index), site, promise };
                 all.extend(verbs(node).iter().map(choice));

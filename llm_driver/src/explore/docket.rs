@@ -144,6 +144,9 @@ impl<'a> Docket<'a> {
             (.., outcome) => outcome,
         };
         entry.needs_pictures = outcome.is_some();
+        // A lead that has now been proven is news again.
+        let is_proven = outcome.as_ref().is_some_and(|verified| verified.finding.confirmed);
+        entry.is_announced &= !(is_proven && errand.task == Task::Reconsider);
         entry.outcome = outcome;
     }
 
@@ -182,7 +185,15 @@ impl<'a> Docket<'a> {
 
     pub fn found(&self) -> Found {
         let mut found = Found::default();
+        let mut causes = FxHashSet::default();
         for Verified { finding, replay, .. } in self.interim() {
+            if finding
+                .cause
+                .as_ref()
+                .is_some_and(|cause| !causes.insert((cause, finding.confirmed)))
+            {
+                continue;
+            }
             let is_major = finding.severity >= self.fail_on && finding.silenced.is_none();
             match replay {
                 _ if finding.fails(self.fail_on) => found.bugs += 1,

@@ -8,6 +8,7 @@ use llm_schema::{Action, Node, Role, Screen, Text, lexicon};
 use super::choices::{Choice, Choices, Verb};
 use super::draw::draw;
 use super::values;
+use crate::fingerprint::tally;
 
 const MOST_FIELDS: usize = 14;
 /// How many of the values that a field has accepted are kept.
@@ -50,9 +51,9 @@ impl Forms {
 
     /// Plans to fill in the screen: plausibly, but at times with one odd value.
     pub fn plan(&mut self, screen: &Screen, choices: &Choices, random: &mut Rng) {
+        let by_site = tally(choices.all.iter().map(|choice| choice.site));
         let is_field = |choice: &&Choice| {
-            let is_alone =
-                || choices.all.iter().filter(|other| other.site == choice.site).count() == 1;
+            let is_alone = || by_site[&choice.site] == 1;
             match (choice.verb, choice.node.map(|index| &screen[index])) {
                 // Filling in a filter would hide the very row that the form adds.
                 (Verb::Type, Some(node)) => {

@@ -2,6 +2,8 @@
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 use std::{fs, thread};
 
@@ -124,4 +126,48 @@ fn a_finding_is_fixed_only_if_its_steps_go_through_and_no_longer_show_it() {
     assert_eq!(compare(false, &[]), [1, 0, 0]);
     assert_eq!(compare(true, &[]), [0, 1, 0]);
     assert_eq!(compare(true, &["Print"]), [0, 0, 1]);
+}
+
+#[test]
+fn a_seed_gives_the_same_findings_on_any_count_of_copies() {
+    let run = |jobs| {
+        let options = Options { jobs: NonZeroUsize::new(jobs), ..Options::default() };
+        let Report { findings, coverage, .. } = explore(&pager(true), options);
+        (findings, coverage)
+    };
+    assert_eq!(run(1), run(2));
+    assert_eq!(run(1), run(5));
+}
+
+#[test]
+fn a_search_by_time_ends_by_itself_on_an_app_with_no_control() {
+    let app = App::scripted(|_, _| Ok(vec![node(Role::Text, "Hello")]));
+    let options = Options { time: Some(Duration::from_hours(1)), ..Options::default() };
+    let report = Explorer::new(&options).unwrap().run(&app).unwrap().0;
+
+    assert_eq!(report.reason(), "the app showed no control to operate");
+}
+
+#[test]
+fn a_control_that_works_late_in_the_search_is_no_finding() {
+    let app = App::scripted(|launch, actions| {
+        let saves = if launch > 1 { clicks(actions, "save") } else { 0 };
+        Ok(vec![node(Role::Button, "Save"), node(Role::Text, &format!("{saves} saved"))])
+    });
+    let options = Options { jobs: NonZeroUsize::new(1), ..Options::default() };
+    assert_eq!(explore(&app, options).findings, []);
+}
+
+#[test]
+fn an_interrupted_run_is_partial_and_cannot_pass() {
+    let interrupt = Arc::<AtomicBool>::default();
+    let mut explorer = Explorer::new(&Options::default()).unwrap();
+    explorer.stop_flag().clone_from(&interrupt);
+    let app = App::scripted(move |_, actions| {
+        interrupt.fetch_or(actions.len() > 5, Ordering::Relaxed);
+        Ok(vec![node(Role::Button, "Next"), node(Role::Text, &actions.len().to_string())])
+    });
+    let report = explorer.run(&app).unwrap().0;
+
+    assert_eq!((report.partial, report.verdict()), (true, Verdict::Undecided));
 }

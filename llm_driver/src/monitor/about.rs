@@ -22,6 +22,19 @@ pub struct About {
     pub watches_delays: bool,
     /// Whether a later step may clear what it has seen, so that nothing is sure before the search ends.
     pub is_revocable: bool,
+    pub kin: Kin,
+}
+
+/// Which other findings have the same cause as one of a monitor's.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Kin {
+    None,
+    /// Its own at the same line, as on the widgets that one helper function builds.
+    Line,
+    /// Its own on texts with the same colours.
+    Colors,
+    /// Those on the same widget, of any monitor that says this too.
+    Widget,
 }
 
 /// How much a finding matters.
@@ -110,6 +123,7 @@ impl About {
             has_own_source: true,
             watches_delays: false,
             is_revocable: false,
+            kin: Kin::None,
         }
     }
 

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use llm_schema::{Node, Role, Screen, stable_text};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::widget::{field_state, is_field};
 use crate::fingerprint::site;
@@ -46,11 +46,13 @@ pub fn rows(screen: &Screen) -> FxHashMap<u64, Vec<&Node>> {
 /// Each widget of `before` that has gone with nothing in its place, and how many like it there were.
 pub fn lost<'a>(before: &'a Screen, after: &Screen) -> Vec<(&'a Node, usize)> {
     let (old, new) = (rows(before), rows(after));
+    fn key(node: &Node) -> (u64, &str, &str) {
+        (site(node), &node.name, &node.id)
+    }
+    let kept: FxHashSet<_> = new.values().flatten().map(|node| key(node)).collect();
     let gone = before.nodes().iter().filter(|node| is_content(node)).filter_map(|node| {
-        let (had, has) =
-            (old[&site(node)].len(), new.get(&site(node)).map_or(&[][..], Vec::as_slice));
-        let is_there = |other: &&Node| (&other.name, &other.id) == (&node.name, &node.id);
-        (has.len() < had && !has.iter().any(is_there)).then_some((node, had))
+        let (had, has) = (old[&site(node)].len(), new.get(&site(node)).map_or(0, Vec::len));
+        (has < had && !kept.contains(&key(node))).then_some((node, had))
     });
     gone.collect()
 }

@@ -11,6 +11,9 @@ use crate::fingerprint::{hash, site};
 
 /// How many changes a report lists between two screens.
 const MOST_DIFFERENCES: usize = 8;
+/// How many nodes on each side of a widget are searched for its namesakes. Each row of a long list
+/// may have the fault, so a search of all would take time that grows with the square of its length.
+const NEIGHBOURS: usize = 500;
 
 /// A possible bug. It is dropped if its key is cleared, and weighed if a replay shows it again.
 #[derive(Debug, Clone, Default)]
@@ -42,6 +45,7 @@ pub struct Sighting {
 #[derive(Debug, Clone)]
 pub struct Reference {
     pub steps: Vec<Action>,
+    pub screen: Screen,
     /// How the last screen differs from it.
     pub difference: Vec<String>,
 }
@@ -71,24 +75,20 @@ impl Sighting {
 
     /// Points at `node`, which is on `screen` or was on an earlier one.
     pub fn at(self, node: &Node, screen: &Screen) -> Self {
-        let is_alike =
-            |&index: &usize| screen[index].role == node.role && screen[index].name == node.name;
-        let alike: Vec<usize> = (0..screen.nodes().len()).filter(is_alike).collect();
-        let place = alike.iter().position(|&index| screen[index] == *node);
-        let which = |place: usize| match &*node.id {
-            "" => format!("{} of {}", place + 1, alike.len()),
-            id => format!("#{id}"),
-        };
+        let nodes = screen.nodes();
+        let own =
+            nodes.element_offset(node).or_else(|| nodes.iter().position(|other| other == node));
+        let which = own.filter(|_| !node.name.is_empty()).and_then(|own| which(screen, own));
 
         // A bare `&str` has no source, so that of what holds it stands in.
-        let mut holders = place.into_iter().flat_map(|place| screen.ancestors(alike[place]));
+        let mut holders = own.into_iter().flat_map(|own| screen.ancestors(own));
         let source =
             node.source.as_ref().or_else(|| holders.find_map(|up| screen[up].source.as_ref()));
         let words = node.name.chars().filter(|c| node.source.is_none() && c.is_alphabetic());
         Self {
             subject: node.role.to_string().chars().chain(words).collect(),
             source: source.cloned(),
-            which: place.filter(|_| alike.len() > 1 && !node.name.is_empty()).map(which),
+            which,
             node: Some(node.clone().into()),
             ..self
         }
@@ -115,12 +115,29 @@ impl Sighting {
     }
 }
 
+/// What tells the widget at `index` from others of the same name, if there are any.
+fn which(screen: &Screen, index: usize) -> Option<String> {
+    let (node, count) = (&screen[index], screen.nodes().len());
+    let near = index.saturating_sub(NEIGHBOURS)..count.min(index + NEIGHBOURS);
+    let is_alike =
+        |&other: &usize| screen[other].role == node.role && screen[other].name == node.name;
+    let alike: Vec<usize> = near.clone().filter(is_alike).collect();
+
+    match &*node.id {
+        _ if alike.len() < 2 => None,
+        "" => (near.len() == count).then(|| {
+            format!("{} of {}", alike.partition_point(|&other| other <= index), alike.len())
+        }),
+        id => Some(format!("#{id}")),
+    }
+}
+
 impl Reference {
     /// The screen `then`, which `steps` lead to, beside the one that is shown `now`.
     pub fn new(steps: Vec<Action>, then: &Screen, now: &Screen) -> Self {
         let changes = now.changes_since(then).into_iter().filter(Change::is_effect);
         let difference = changes.take(MOST_DIFFERENCES).map(|change| change.to_string());
-        Self { steps, difference: difference.collect() }
+        Self { steps, screen: then.clone(), difference: difference.collect() }
     }
 }
 

@@ -7,7 +7,7 @@ use llm_schema::{Node, Role};
 use super::squeezed::is_too_narrow;
 use crate::error::Result;
 use crate::monitor::{
-    About, Judgement, Monitor, Recurrence, Sighting, Sightings, Transition, layout,
+    About, Kin, Judgement, Monitor, Recurrence, Sighting, Sightings, Transition, layout,
 };
 
 /// No word of any language is longer, so no app need make room for one.
@@ -18,7 +18,8 @@ pub struct Clipped;
 
 impl Monitor for Clipped {
     fn about() -> About {
-        About::drawing("Every text can be read in full.")
+        let about = About::drawing("Every text can be read in full.");
+About { kin: Kin::Widget, ..about }
     }
 
     fn observe(&mut self, step: &Transition<'_>, found: &mut Sightings) {

@@ -4,9 +4,10 @@
 //! an input, a filter that does not give its rows back, and a list that each visit doubles.
 
 use llm_schema::{Action, Node, Role, Screen, Text, lexicon};
+use rustc_hash::FxHashSet;
 
 use crate::error::Result;
-use crate::fingerprint::{site, text_hash};
+use crate::fingerprint::{site, tally, text_hash};
 use crate::monitor::difference::{changed_fields, lost, rows, switched, texts};
 use crate::monitor::widget::{
     by_id, describe, empty_inputs, field_state, focused_window, has_popup, is_empty_input, is_field,
@@ -132,10 +133,11 @@ fn undo(
     let is_changed = is_field(node)
         && screen.get(&node.id).is_some_and(|now| field_state(now) != field_state(node));
     let last_tab = || {
+        let ids: FxHashSet<&str> = screen.nodes().iter().map(|other| &*other.id).collect();
         let selected = before.nodes().iter().filter(|tab| tab.checked == Some(true));
         let mut tabs = before.get(last_click).into_iter().chain(selected);
         tabs.find(|tab| {
-            tab.role == Role::Button && tab.id != node.id && screen.get(&tab.id).is_some()
+            tab.role == Role::Button && tab.id != node.id && !tab.id.is_empty() && ids.contains(&*tab.id)
         })
     };
 
@@ -224,8 +226,8 @@ fn edit_and_back(step: &Transition<'_>) -> Option<Sighting> {
     let steps = format!("changing {} and back", describe(field));
     // An edit may clear a message. One helper may build that message and the rows.
     let lost = lost(&first.screen, &last.screen);
-    let is_one_of_many =
-        |node: &Node| lost.iter().filter(|(other, _)| other.source == node.source).count() > 1;
+    let by_source = tally(lost.iter().map(|(node, _)| &node.source));
+    let is_one_of_many = |node: &Node| by_source[&node.source] > 1;
     let is_row = |(node, count): &&(&Node, usize)| {
         *count > 1 && node.role.is_control() || is_empty_input(field) && is_one_of_many(node)
     };
@@ -268,8 +270,9 @@ fn cancelled_dialog(step: &Transition<'_>) -> Option<Sighting> {
         return Some(report(text, "shows what was typed there"));
     }
     // The click that opened it may have chosen a row, or dropped a draft.
-    let was_open =
-        |field: &&Node| changed_fields(&opened.screen, &last.screen).any(|other| other == *field);
+    let open: FxHashSet<&str> =
+        changed_fields(&opened.screen, &last.screen).map(|field| &*field.id).collect();
+    let was_open = |field: &&Node| open.contains(&*field.id);
     if let Some(field) =
         changed_fields(&first.screen, &last.screen).find(was_open).filter(|_| !edits.is_empty())
     {
@@ -314,10 +317,9 @@ fn leave_and_return(step: &Transition<'_>) -> Option<Sighting> {
 /// A row of a list that only this page has, if each of its rows shows more often than before.
 fn doubled_row<'a>([first, away, last]: [&'a Screen; 3], tabs: [&Node; 2]) -> Option<&'a Node> {
     let (old, elsewhere, new) = (rows(first), rows(away), rows(last));
-    let count =
-        |rows: &[&Node], row: &Node| rows.iter().filter(|other| other.name == row.name).count();
     let is_repeated = |old: &[&Node], new: &[&Node]| {
-        new.len() > old.len() && old.iter().all(|row| count(new, row) > count(old, row))
+        let [had, has] = [old, new].map(|rows| tally(rows.iter().map(|row| &row.name)));
+        new.len() > old.len() && had.iter().all(|(name, had)| has.get(name) > Some(had))
     };
     // A log of the pages that were opened grows in the same way.
     let is_about_tabs = |row: &Node| {
@@ -334,7 +336,7 @@ fn doubled_row<'a>([first, away, last]: [&'a Screen; 3], tabs: [&Node; 2]) -> Op
     let row = doubled.min_by_key(|row| &row.source)?;
 
     // More rows of other data repeat their buttons too, but not each row's name.
-    let known = texts(first);
+    let known: FxHashSet<_> = texts(first).into_iter().collect();
     let has_new_text =
         texts(last).iter().any(|text| !known.contains(text) && !text.contains(char::is_numeric));
     let has_other_rows = old.iter().any(|(site, old)| {

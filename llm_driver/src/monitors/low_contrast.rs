@@ -5,7 +5,7 @@ use llm_schema::Node;
 use crate::error::Result;
 use crate::monitor::widget::has_words;
 use crate::monitor::{
-    About, Judgement, Monitor, Recurrence, Severity, Sighting, Sightings, Transition, layout,
+    About, Kin, Judgement, Monitor, Recurrence, Severity, Sighting, Sightings, Transition, layout,
 };
 
 /// WCAG asks for 4.5, and for 3 of large text. Many themes dim their secondary text below that on
@@ -18,7 +18,7 @@ pub struct LowContrast;
 impl Monitor for LowContrast {
     fn about() -> About {
         let about = About::drawing("Every text stands out from its background.");
-        About { severity: Severity::Minor, ..about }
+        About { severity: Severity::Minor, kin: Kin::Colors, ..about }
     }
 
     fn observe(&mut self, step: &Transition<'_>, found: &mut Sightings) {

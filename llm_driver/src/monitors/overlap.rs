@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::fingerprint::site;
 use crate::monitor::widget::{describe, has_words, scroller};
 use crate::monitor::{
-    About, Judgement, Monitor, Recurrence, Sighting, Sightings, Transition, layout,
+    About, Kin, Judgement, Monitor, Recurrence, Sighting, Sightings, Transition, layout,
 };
 
 #[derive(Default)]
@@ -18,7 +18,8 @@ pub struct Overlap;
 
 impl Monitor for Overlap {
     fn about() -> About {
-        About::drawing("No text is drawn over another.")
+        let about = About::drawing("No text is drawn over another.");
+About { kin: Kin::Widget, ..about }
     }
 
     fn observe(&mut self, step: &Transition<'_>, found: &mut Sightings) {

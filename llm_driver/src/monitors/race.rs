@@ -10,6 +10,7 @@ use std::num::NonZeroUsize;
 
 use fastrand::Rng;
 use llm_schema::{Action, Node, NoteKind, Outcome, Role, Screen, message};
+use rustc_hash::FxHashSet;
 
 use crate::error::Result;
 use crate::fingerprint::site;
@@ -79,8 +80,8 @@ impl Monitor for Race {
         uses.retain(|step| !matches!(step, Action::Wait(_)));
 
         let lab = recurrence.lab;
-        let prompt = lab.replay(&[before, &without_holding(held)].concat())?;
-        let Some(due) = prompt.screen().get(&node.id) else { return Ok(Judgement::Lead) };
+        let twin = recurrence.sighting.reference.as_ref();
+        let Some(due) = twin.and_then(|twin| twin.screen.get(&node.id)) else { return Ok(Judgement::Lead) };
         if due.disabled == node.disabled && field_state(due) == field_state(node) {
             return Ok(Judgement::proof_if(is_overtaken(before, &uses, lab)?));
         }
@@ -251,7 +252,7 @@ fn compare<'a>(late: &'a [Moment], prompt: &'a [Moment]) -> Option<(&'a Node, &'
 
 /// Whether `shown` has a text of the `first` answer that the `second` should have replaced.
 fn is_stale(shown: &Screen, first: &Screen, second: &Screen) -> bool {
-    let (first, second) = (texts(first), texts(second));
+    let [first, second] = [first, second].map(|screen| FxHashSet::from_iter(texts(screen)));
     texts(shown).iter().any(|text| first.contains(text) && !second.contains(text))
 }
 

@@ -8,7 +8,7 @@ use crate::monitor::widget::{
     describe, first_widget, has_no_size, has_words, is_below_window, is_stock_control,
 };
 use crate::monitor::{
-    About, Judgement, Monitor, Recurrence, Sighting, Sightings, Transition, layout,
+    About, Kin, Judgement, Monitor, Recurrence, Sighting, Sightings, Transition, layout,
 };
 
 /// The narrowest input, in pixels, in which a character still shows.
@@ -21,7 +21,8 @@ pub struct Squeezed;
 
 impl Monitor for Squeezed {
     fn about() -> About {
-        About::drawing("Every widget has room for its text.")
+        let about = About::drawing("Every widget has room for its text.");
+About { kin: Kin::Widget, ..about }
     }
 
     fn observe(&mut self, step: &Transition<'_>, found: &mut Sightings) {

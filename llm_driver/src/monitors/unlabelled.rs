@@ -4,14 +4,14 @@ use llm_schema::{Naming, Node, Role, Screen};
 
 use crate::fingerprint::site;
 use crate::monitor::widget::describe;
-use crate::monitor::{About, Monitor, Severity, Sighting, Sightings, Transition};
+use crate::monitor::{About, Kin, Monitor, Severity, Sighting, Sightings, Transition};
 
 #[derive(Default)]
 pub struct Unlabelled;
 
 impl Monitor for Unlabelled {
     fn about() -> About {
-        About { severity: Severity::Minor, ..About::rule("Every control says what it is for.") }
+        About { severity: Severity::Minor, kin: Kin::Line, ..About::rule("Every control says what it is for.") }
     }
 
     fn observe(&mut self, step: &Transition<'_>, found: &mut Sightings) {

@@ -6,14 +6,15 @@ use llm_schema::{Naming, Role};
 
 use crate::fingerprint::site;
 use crate::monitor::widget::{describe, has_words, is_stock_control};
-use crate::monitor::{About, Monitor, Sighting, Sightings, Transition};
+use crate::monitor::{About, Kin, Monitor, Sighting, Sightings, Transition};
 
 #[derive(Default)]
 pub struct Unnamed;
 
 impl Monitor for Unnamed {
     fn about() -> About {
-        About::rule("Every control has a label, a caption or a tooltip in words.").audit()
+        let about = About::rule("Every control has a label, a caption or a tooltip in words.").audit();
+About { kin: Kin::Line, ..about }
     }
 
     fn observe(&mut self, step: &Transition<'_>, found: &mut Sightings) {

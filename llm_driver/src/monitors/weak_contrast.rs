@@ -3,7 +3,7 @@
 use super::low_contrast::{LEAST_RATIO, ratios};
 use crate::error::Result;
 use crate::monitor::{
-    About, Judgement, Monitor, Recurrence, Sighting, Sightings, Transition, layout,
+    About, Kin, Judgement, Monitor, Recurrence, Sighting, Sightings, Transition, layout,
 };
 
 /// The least size of large text, in pixels, which may have less contrast.
@@ -14,7 +14,8 @@ pub struct WeakContrast;
 
 impl Monitor for WeakContrast {
     fn about() -> About {
-        About::drawing("Text has a contrast of 4.5 to 1, or 3 to 1 if it is large.").audit()
+        let about = About::drawing("Text has a contrast of 4.5 to 1, or 3 to 1 if it is large.").audit();
+About { kin: Kin::Colors, ..about }
     }
 
     fn observe(&mut self, step: &Transition<'_>, found: &mut Sightings) {

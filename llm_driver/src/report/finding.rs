@@ -18,6 +18,13 @@ pub struct Finding {
     /// before ids were made of the fault itself have these.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub aliases: Vec<String>,
+    /// Names the helper function, the colours or the widget that it may share with other findings.
+    /// A silence of this name covers them all.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cause: Option<String>,
+    /// In `report.json` and on the page, the other findings with its `cause`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub also: Vec<Finding>,
     /// What sort of bug it is.
     pub kind: Kind,
     /// What is wrong.
@@ -83,6 +90,8 @@ impl Finding {
         Self {
             id: id::of_title(kind, &title, "", &steps),
             aliases: Vec::new(),
+            cause: None,
+            also: Vec::new(),
             kind,
             title,
             severity: kind.severity(),
@@ -127,6 +136,25 @@ impl Finding {
         let id = id::of_subject(self.kind, subject, file) + line_hash;
         self.aliases.push(mem::replace(&mut self.id, id));
         self
+    }
+
+    /// Shares its cause with the findings of its kind at its line, or with a `widget`, with those of
+    /// any kind on that one widget of the line.
+    pub(crate) fn caused_by_line(mut self, widget: &str) -> Self {
+        let line_hash = &self.id[id::in_file(&self.id).len()..];
+        let file = self.source.as_deref().and_then(|place| place.rsplit_once(':'));
+        let name = if widget.is_empty() { self.kind.to_string() } else { "layout".to_owned() };
+        self.cause = file.map(|(file, _)| id::of_cause(&name, &[widget, file]) + line_hash);
+        self
+    }
+
+    /// Shares its cause with the findings of its kind whose texts have this contrast `ratio`, which
+    /// two pairs of colours hardly ever have exactly.
+    pub(crate) fn caused_by_colors(self, ratio: f32) -> Self {
+        Self {
+            cause: Some(id::of_cause(&self.kind.to_string(), &[&format!("{ratio:.4}")])),
+            ..self
+        }
     }
 
     /// Its id, and those that a stored silence or report may have for it.

@@ -48,7 +48,8 @@ struct Draft {
 }
 
 impl Report {
-    /// Reads the `report.json` in `folder`.
+    /// Reads the `report.json` in `folder`. Each finding stands by itself, even if the file has it
+    /// in another's `also`.
     ///
     /// # Errors
     ///
@@ -65,7 +66,7 @@ fn read(path: &Path) -> Result<Report> {
     if let Some(format) = json["format"].as_u64().filter(|&it| it > Report::FORMAT.into()) {
         bail!("{} has format {format}; update llm-driver to read it", path.display());
     }
-    serde_json::from_value(json).cannot(&action)
+    serde_json::from_value(json).map(Report::ungrouped).cannot(&action)
 }
 
 /// The last finished report in `folder`. If that is also `out`, it is moved out of the run's way,
@@ -252,7 +253,7 @@ impl Draft {
 
 /// Replaces `report.json`, `junit.xml` and `report.html`, each in one move.
 fn write(folder: &Path, report: Report) -> Result<()> {
-    let report = report.masked();
+    let report = report.masked().grouped();
     let json = serde_json::to_string_pretty(&report).cannot("write the report")?;
     disk::replace(&folder.join(JSON), json + "\n")?;
     disk::replace(&folder.join(JUNIT), junit::render(&report).cannot("write junit.xml")?)?;

@@ -31,6 +31,11 @@ pub(super) fn of_all_steps(steps: &[String]) -> String {
     hashed(Kind::FailedCheck, &steps.concat())
 }
 
+/// The name of what several findings have in common.
+pub(super) fn of_cause(name: &str, parts: &[&str]) -> String {
+    format!("{name}-cause-{:06x}", stable_hash(parts.join("\n")) >> 8)
+}
+
 fn hashed(kind: Kind, text: &str) -> String {
     format!("{kind}-{:06x}", stable_hash(text) >> 8)
 }

@@ -9,7 +9,7 @@ use super::{Finding, Kind, id};
 #[serde(deny_unknown_fields)]
 pub(crate) struct Silence {
     pub rule: Option<Kind>,
-    /// A finding's id, or the name of its trace without the extension.
+    /// A finding's id or cause, or the name of its trace without the extension.
     pub finding: Option<String>,
     pub reason: String,
 }
@@ -18,7 +18,9 @@ impl Silence {
     pub fn covers(&self, finding: &Finding) -> bool {
         let names_it =
             |name| finding.ids().any(|own| id::names(name, &own) || name == id::file_stem(&own));
-        self.rule == Some(finding.kind) || self.finding.as_deref().is_some_and(names_it)
+        self.rule == Some(finding.kind)
+            || self.finding.as_deref().is_some_and(names_it)
+            || self.finding.is_some() && self.finding == finding.cause
     }
 }
 

@@ -3,11 +3,13 @@
 //! All text goes through [`paint`], so nothing that an app or a model wrote can steer the
 //! terminal, and no secret shows.
 
+mod findings;
 mod summary;
 
+pub(crate) use findings::{bug, note};
+pub(crate) use summary::conclude;
 #[cfg(any(feature = "mcp", feature = "harness"))]
 pub(crate) use summary::results;
-pub(crate) use summary::{bug, conclude, note};
 
 use std::io::Write;
 
@@ -94,6 +96,11 @@ fn style(verdict: Verdict) -> Style {
         Verdict::Undecided => UNSURE,
         Verdict::Failed => BAD,
     }
+}
+
+/// An indented line.
+fn line(style: Style, text: impl ToString) -> String {
+    format!("{INDENT}{}\n", paint(style, text))
 }
 
 fn err(text: &str) {

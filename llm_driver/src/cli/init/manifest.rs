@@ -23,7 +23,10 @@ pub(super) struct Project<'a> {
 impl<'a> Project<'a> {
     pub fn new(workspace: &'a Workspace, binary: Binary<'a>) -> Result<Self> {
         let iced = Iced::of(workspace, binary.package)?;
-        if iced.as_ref().is_some_and(|iced| !iced.is_patched && !matches!(iced.source, Source::Registry)) {
+        if iced
+            .as_ref()
+            .is_some_and(|iced| !iced.is_patched && !matches!(iced.source, Source::Registry))
+        {
             bail!(
                 "this app takes iced from git or a folder, and llm_widgets would put the released 0.14 in its \
                  place; use the driver without `init`, or depend on `iced = \"0.14\"` with a [patch.crates-io] for each iced crate"

@@ -15,6 +15,8 @@ use crate::text::shell;
 #[derive(Serialize)]
 pub(super) struct Card<'a> {
     finding: &'a Finding,
+    /// Its own, and those of the other findings with its cause.
+    ids: Vec<&'a str>,
     headline: String,
     state: Standing,
     fails: bool,
@@ -68,6 +70,7 @@ impl<'a> Card<'a> {
         let names = |cases: &[&'a Case]| cases.iter().map(|case| case.name.as_str()).collect();
         let mut card = Self {
             finding,
+            ids: [finding].into_iter().chain(&finding.also).map(|one| one.id.as_str()).collect(),
             headline: report.headline(finding),
             state: finding.standing(),
             fails: finding.fails(report.fail_on),

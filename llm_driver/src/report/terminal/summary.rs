@@ -4,23 +4,22 @@ use std::collections::BTreeSet;
 use std::io::Write;
 use std::path::Path;
 
-use anstyle::Style;
-
-use super::{BAD, BOLD, DIM, INDENT, NOTE, PLAIN, UNSURE, err, marks, paint, style};
+use super::findings::{findings, recall};
+use super::{BAD, BOLD, DIM, NOTE, PLAIN, UNSURE, err, line, marks, paint, style};
 use crate::error::Result;
 use crate::model::Usage;
 use crate::report::finding::Standing;
 use crate::report::{
-    Case, Changed, Comparison, Control, Coverage, Finding, Folder, Kind, Played, Report, Review,
-    Stats, Unchecked, Verdict,
+    Case, Changed, Comparison, Control, Coverage, Finding, Folder, Kind, Played, Report, Stats,
+    Unchecked, Verdict,
 };
-use crate::secrets;
 use crate::text::{brief, count};
 
 // How many of each are shown. The report has them all.
 const MOST_UNREACHED: usize = 12;
-const MOST_STEPS: usize = 30;
 const MOST_ATTEMPTS: usize = 8;
+/// After this many lines, the first finding may have scrolled away.
+const SCREENFUL: usize = 20;
 
 /// Prints the last `screen` and the [`results`], whether or not the report was `saved` in `folder`.
 /// That it was not is an error, unless the app has failed, which outranks it.
@@ -50,21 +49,10 @@ pub(crate) fn conclude(
     Ok(report)
 }
 
-/// Shows a finding that fails the run, while the run goes on.
-pub(crate) fn bug(found: Finding, folder: Option<&Path>) {
-    let report = Report { findings: vec![found], ..Report::default() }.masked();
-    err(&finding(&report.findings[0], folder));
-}
-
-/// Mentions a finding that fails no run, while the run goes on.
-pub(crate) fn note(found: &Finding) {
-    let label = if found.lead { "lead".to_owned() } else { found.severity.to_string() };
-    err(&paint(DIM, format!("{label}, {}: {}", found.kind, brief(secrets::mask(&found.title)))));
-}
-
 /// The findings and the verdict. `folder` is where the report is, if there is one.
 pub(crate) fn results(report: &Report, folder: Option<&Path>) -> String {
-    let mut text = findings(&report.findings, folder);
+    let report = &report.clone().grouped();
+    let mut text = findings(report, folder);
     let is_one_of_many = |case: &&Case| case.source.is_some() || report.cases.len() > 1;
     text.extend(report.cases.iter().filter(is_one_of_many).map(scenario));
     let attempts: BTreeSet<_> = report.cases.iter().flat_map(|case| &case.sandbox).collect();
@@ -79,6 +67,10 @@ pub(crate) fn results(report: &Report, folder: Option<&Path>) -> String {
     text += &changed(&report.changed);
     text.extend(report.comparison.iter().map(|it| comparison(it, report)));
 
+    if report.coverage.is_some() && text.lines().count() > SCREENFUL {
+        text += &recall(report);
+    }
+
     let is_lead = |finding: &&Finding| finding.standing() == Standing::Lead;
     if let leads @ 1.. = report.findings.iter().filter(is_lead).count() {
         let reminder = format!("{} above; a lead fails no run", count(leads, "lead"));
@@ -89,11 +81,6 @@ pub(crate) fn results(report: &Report, folder: Option<&Path>) -> String {
         folder.map(|it| format!("\nReport: {}", paint(PLAIN, it.join(Folder::PAGE).display()))),
     );
     text
-}
-
-/// An indented line.
-fn line(style: Style, text: impl ToString) -> String {
-    format!("{INDENT}{}\n", paint(style, text))
 }
 
 fn comparison(comparison: &Comparison, report: &Report) -> String {
@@ -114,27 +101,6 @@ fn comparison(comparison: &Comparison, report: &Report) -> String {
     text += &format!("; {passed} of {cases} pass, where {passed_before} of {cases_before} did\n");
     text.extend(new_failures.iter().map(|name| line(BAD, format!("newly fails: {name}"))));
     text
-}
-
-fn findings(findings: &[Finding], folder: Option<&Path>) -> String {
-    let section = |heading: &str, standing| {
-        let own = findings.iter().filter(|found| found.standing() == standing);
-        match own.map(|found| finding(found, folder)).collect::<String>() {
-            text if text.is_empty() || heading.is_empty() => text,
-            text => format!("\n{}\n{text}", paint(UNSURE, heading)),
-        }
-    };
-    let silenced = findings.iter().filter_map(|Finding { id, silenced, .. }| {
-        Some(format!("\n{}\n", paint(DIM, format!("Silenced: {id} ({})", silenced.as_ref()?))))
-    });
-
-    let sections = [
-        section("", Standing::Confirmed),
-        section("Unconfirmed:", Standing::Unconfirmed),
-        section("Leads, which the app may well mean:", Standing::Lead),
-        section("Rejected on review:", Standing::Rejected),
-    ];
-    sections.into_iter().chain(silenced).collect()
 }
 
 /// A scenario that did not simply pass, with the bullets that did not hold.
@@ -174,56 +140,6 @@ fn verdict(report: &Report) -> String {
         text += &paint(NOTE, format!(" with {}", count(notes, "unconfirmed bug note")));
     }
     format!("{text}: {}", paint(PLAIN, report.reason()))
-}
-
-fn finding(finding: &Finding, folder: Option<&Path>) -> String {
-    let Finding { id, kind, severity, steps, .. } = finding;
-    let (style, mark) = match finding.standing() {
-        Standing::Lead => (NOTE, "LEAD"),
-        Standing::Rejected => (DIM, "REJECTED"),
-        _ if *kind == Kind::ModelNote => (NOTE, "!!!"),
-        _ => (BAD, "BUG"),
-    };
-    let state = match finding.standing() {
-        Standing::Confirmed => "confirmed by a replay",
-        Standing::Unconfirmed => "unconfirmed",
-        Standing::Lead => "a lead",
-        Standing::Rejected => "rejected",
-        Standing::Silenced => "silenced",
-    };
-    // The control that was last used is a hint, and must not read as the cause.
-    let at = if kind.has_own_source() { "at" } else { "last control used:" };
-    let place = finding.source.as_ref().map(|it| format!(", {at} {it}")).unwrap_or_default();
-
-    let mut text = format!("\n {} {}\n", paint(style.invert(), mark), paint(style, &finding.title));
-    text += &line(PLAIN, format!("{kind}, {severity}, {state}{place}"));
-    match &finding.cases[..] {
-        [] => {}
-        [only] => text += &line(PLAIN, format!("in {only}")),
-        [first, rest @ ..] => text += &line(PLAIN, format!("in {first} and {} more", rest.len())),
-    }
-    if let Some(Review { cause, reason, next_step }) = &finding.review {
-        text += &line(PLAIN, format!("reviewed as {cause}: {reason}\nnext: {next_step}"));
-    }
-    if let Some(length) = finding.shrunk_from {
-        text += &line(PLAIN, format!("shrunk from {} to {}:", count(length, "step"), steps.len()));
-    }
-    text.extend(steps.is_empty().then(|| line(DIM, "on the first screen")));
-
-    let mut runs = steps.chunk_by(PartialEq::eq);
-    for run in runs.by_ref().take(MOST_STEPS) {
-        let times = if run.len() > 1 { format!("  ({} times)", run.len()) } else { String::new() };
-        text += &line(DIM, format!("› {}{times}", brief(&run[0])));
-    }
-    text.extend(runs.next().map(|_| line(DIM, format!("… {} steps in all", steps.len()))));
-    text.extend(finding.warning().map(|warning| line(UNSURE, warning)));
-    for change in finding.evidence.baseline.iter().flat_map(|it| &it.difference) {
-        text += &line(PLAIN, brief(change));
-    }
-    match folder.zip(finding.trace.as_ref()) {
-        Some((folder, trace)) => text + &line(DIM, folder.join(trace).display()),
-        None => text + &line(DIM, id),
-    }
 }
 
 fn coverage(Coverage { screens, controls, unmatched_avoids, unsent }: &Coverage) -> String {

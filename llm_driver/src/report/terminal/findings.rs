@@ -1,0 +1,171 @@
+//! The findings of a run: in full those that decide it, and the rest in a line for each kind.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use super::{BAD, DIM, NOTE, PLAIN, UNSURE, err, line, paint};
+use crate::report::finding::Standing;
+use crate::report::{Finding, Kind, Report, Review, Severity};
+use crate::secrets;
+use crate::text::{brief, clip, count};
+
+// How many of each are shown. The report has them all.
+const MOST_STEPS: usize = 30;
+const MOST_OF_A_CAUSE: usize = 3;
+const MOST_RECALLED: usize = 5;
+/// How many notes are shown in full, in a run that has found nothing else.
+const MOST_UNFOLDED: usize = 3;
+/// How many characters of a title a line has room for.
+const LONGEST_TITLE: usize = 90;
+
+/// Shows a finding that fails the run, while the run goes on.
+pub(crate) fn bug(found: Finding, folder: Option<&Path>) {
+    let report = Report { findings: vec![found], ..Report::default() }.masked();
+    err(&finding(&report.findings[0], folder));
+}
+
+/// Mentions a finding that fails no run, while the run goes on.
+pub(crate) fn note(found: &Finding) {
+    let label = if found.lead { "lead".to_owned() } else { found.severity.to_string() };
+    err(&paint(DIM, format!("{label}, {}: {}", found.kind, headline(found))));
+}
+
+/// With no `folder` there is no report to look the notes up in, so none is folded.
+pub(super) fn findings(report: &Report, folder: Option<&Path>) -> String {
+    let open = report.findings.iter().filter(|found| found.silenced.is_none());
+    let (mut notes, mut in_full): (Vec<_>, Vec<_>) =
+        open.partition(|found| is_note(found, report.fail_on));
+    if folder.is_none() || in_full.is_empty() && notes.len() <= MOST_UNFOLDED {
+        in_full.append(&mut notes);
+    }
+
+    let section = |heading: &str, standing| {
+        let own = in_full.iter().filter(|found| found.standing() == standing);
+        match own.map(|found| finding(found, folder)).collect::<String>() {
+            text if text.is_empty() || heading.is_empty() => text,
+            text => format!("\n{}\n{text}", paint(UNSURE, heading)),
+        }
+    };
+    let silenced = report.findings.iter().filter_map(|Finding { id, silenced, also, .. }| {
+        let more = (!also.is_empty()).then(|| format!(" and {} more", also.len()));
+        let text = format!("Silenced: {id}{} ({})", more.unwrap_or_default(), silenced.as_ref()?);
+        Some(format!("\n{}\n", paint(DIM, text)))
+    });
+
+    let sections = [
+        section("", Standing::Confirmed),
+        section("Unconfirmed:", Standing::Unconfirmed),
+        section("Leads, which the app may well mean:", Standing::Lead),
+        section("Rejected on review:", Standing::Rejected),
+        folded(&notes),
+    ];
+    sections.into_iter().chain(silenced).collect()
+}
+
+/// The gravest bugs once more, for the end of a summary whose start has scrolled away.
+pub(super) fn recall(report: &Report) -> String {
+    let mut bugs: Vec<_> =
+        report.findings.iter().filter(|found| found.fails(report.fail_on)).collect();
+    if bugs.is_empty() {
+        return String::new();
+    }
+    bugs.sort_by_key(|bug| bug.kind);
+
+    let mut text = format!("\n{}\n", paint(BAD, format!("{} above:", count(bugs.len(), "bug"))));
+    for bug in bugs.iter().take(MOST_RECALLED) {
+        text += &line(PLAIN, format!("{}: {}", bug.kind, headline(bug)));
+    }
+    let rest = bugs.len().saturating_sub(MOST_RECALLED);
+    text.extend((rest > 0).then(|| line(DIM, format!("and {rest} more"))));
+    text
+}
+
+/// Whether a monitor has found it, and the verdict is the same without it.
+fn is_note(found: &Finding, fail_on: Severity) -> bool {
+    (found.lead || found.severity < fail_on) && found.kind != Kind::ModelNote
+}
+
+/// A line for each kind, with one example.
+fn folded(notes: &[&Finding]) -> String {
+    let mut kinds: BTreeMap<_, Vec<&Finding>> = BTreeMap::new();
+    for note in notes {
+        kinds.entry((note.lead, note.kind)).or_default().push(note);
+    }
+    let lines = kinds.iter().map(|((is_lead, kind), all)| {
+        let number =
+            count(all.len(), &format!("{kind} {}", if *is_lead { "lead" } else { "note" }));
+        let places: usize = all.iter().map(|first| 1 + first.also.len()).sum();
+        let places = (places > all.len()).then(|| format!(" on {places} widgets"));
+        let such_as = if all.len() > 1 { ", such as" } else { ":" };
+        line(PLAIN, format!("{number}{}{such_as} {}", places.unwrap_or_default(), headline(all[0])))
+    });
+    match lines.collect::<String>() {
+        lines if lines.is_empty() => lines,
+        lines => {
+            format!("\n{}\n{lines}", paint(NOTE, "These fail no run; the report has their steps:"))
+        }
+    }
+}
+
+/// What is wrong and where, in one line.
+fn headline(found: &Finding) -> String {
+    let place = found.source.as_ref().filter(|_| found.kind.has_own_source());
+    let title = secrets::mask(&found.title);
+    let title = clip(title.lines().next().unwrap_or_default(), LONGEST_TITLE);
+    title + &place.map(|place| format!(", at {place}")).unwrap_or_default()
+}
+
+fn finding(finding: &Finding, folder: Option<&Path>) -> String {
+    let Finding { id, kind, severity, steps, .. } = finding;
+    let (style, mark) = match finding.standing() {
+        Standing::Lead => (NOTE, "LEAD"),
+        Standing::Rejected => (DIM, "REJECTED"),
+        _ if *kind == Kind::ModelNote => (NOTE, "!!!"),
+        _ => (BAD, "BUG"),
+    };
+    let state = match finding.standing() {
+        Standing::Confirmed => "confirmed by a replay",
+        Standing::Unconfirmed => "unconfirmed",
+        Standing::Lead => "a lead",
+        Standing::Rejected => "rejected",
+        Standing::Silenced => "silenced",
+    };
+    // The control that was last used is a hint, and must not read as the cause.
+    let at = if kind.has_own_source() { "at" } else { "last control used:" };
+    let place = finding.source.as_ref().map(|it| format!(", {at} {it}")).unwrap_or_default();
+
+    let mut text = format!("\n {} {}\n", paint(style.invert(), mark), paint(style, &finding.title));
+    text += &line(PLAIN, format!("{kind}, {severity}, {state}{place}"));
+    if let (Some(cause), [_, ..]) = (&finding.cause, &finding.also[..]) {
+        text += &line(PLAIN, format!("{} more with the same cause, {cause}:", finding.also.len()));
+        let others = finding.also.iter().take(MOST_OF_A_CAUSE);
+        text.extend(others.map(|other| line(DIM, format!("{}: {}", other.kind, headline(other)))));
+    }
+    match &finding.cases[..] {
+        [] => {}
+        [only] => text += &line(PLAIN, format!("in {only}")),
+        [first, rest @ ..] => text += &line(PLAIN, format!("in {first} and {} more", rest.len())),
+    }
+    if let Some(Review { cause, reason, next_step }) = &finding.review {
+        text += &line(PLAIN, format!("reviewed as {cause}: {reason}\nnext: {next_step}"));
+    }
+    if let Some(length) = finding.shrunk_from {
+        text += &line(PLAIN, format!("shrunk from {} to {}:", count(length, "step"), steps.len()));
+    }
+    text.extend(steps.is_empty().then(|| line(DIM, "on the first screen")));
+
+    let mut runs = steps.chunk_by(PartialEq::eq);
+    for run in runs.by_ref().take(MOST_STEPS) {
+        let times = if run.len() > 1 { format!("  ({} times)", run.len()) } else { String::new() };
+        text += &line(DIM, format!("› {}{times}", brief(&run[0])));
+    }
+    text.extend(runs.next().map(|_| line(DIM, format!("… {} steps in all", steps.len()))));
+    text.extend(finding.warning().map(|warning| line(UNSURE, warning)));
+    for change in finding.evidence.baseline.iter().flat_map(|it| &it.difference) {
+        text += &line(PLAIN, brief(change));
+    }
+    match folder.zip(finding.trace.as_ref()) {
+        Some((folder, trace)) => text + &line(DIM, folder.join(trace).display()),
+        None => text + &line(DIM, id),
+    }
+}
