@@ -104,3 +104,29 @@ def test_a_restart_builds_first_and_returns_the_compilers_errors(binaries, tmp_p
     write_main("")
     assert shutil.which("cargo")
     serve(binaries, tmp_path, ["-p", "app"], script, CARGO_TARGET_DIR=str(tmp_path / "target"))
+
+
+def test_a_call_is_answered_while_the_app_is_being_built(binaries, tmp_path):
+    (tmp_path / "src").mkdir()
+    (tmp_path / "src/main.rs").write_text("fn main() {}")
+    (tmp_path / "Cargo.toml").write_text(
+        "[package]\nname = 'app'\nedition = '2024'\n[dependencies]\nllm_widgets = '0.1'\n"
+    )
+    cargo = tmp_path / "slow-cargo"
+    cargo.write_text(
+        f'#!/bin/sh\n[ "$1" = build ] || exec {shutil.which("cargo")} "$@"\n'
+        "printf 'Building [=>  ] 12/405: winit\\r' >&2\n"
+        "until [ -e done ]; do sleep 0.1; done\n"
+        "echo 'error: no linker' >&2; exit 1\n"
+    )
+    cargo.chmod(0o755)
+
+    async def script(call, _tools):
+        failed, told = await call("look")
+        assert failed and "still being built" in told and "same call again" in told
+
+        (tmp_path / "done").touch()
+        failed, told = await call("look")
+        assert failed and "no linker" in told
+
+    serve(binaries, tmp_path, [], script, CARGO=str(cargo))

@@ -14,9 +14,10 @@ fn counter() -> App {
 }
 
 #[test]
-fn with_no_app_the_three_ways_to_name_one_are_shown() {
-    let run = driver(["look"]).run();
-    run.assert_code(2).assert_stderr_has("`-- PROGRAM ARGS…`, `-p PACKAGE` or `--attach ADDRESS`");
+fn outside_a_project_the_ways_to_name_an_app_are_shown() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = driver(["look"]).within(folder.path()).run();
+    run.assert_code(2).assert_stderr_has("`-- PROGRAM ARGS…` or `--attach ADDRESS`");
 }
 
 #[test]

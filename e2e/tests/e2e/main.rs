@@ -30,6 +30,7 @@ mod service;
 mod shapes;
 #[cfg(target_os = "linux")]
 mod shell;
+mod stock;
 mod stored;
 mod task;
 mod timed;

@@ -25,8 +25,8 @@ use crate::text::last_output;
 /// How long a process may take to end once its connection has closed.
 pub(super) const EXIT_TIMEOUT: Duration = Duration::from_secs(5);
 
-pub(super) const ADOPT: &str =
-    "let the driver build it: run this in its folder with no program, or pass `-p PACKAGE`";
+pub(super) const ADOPT: &str = "name no program, so that the driver builds the app of this folder, or \
+    depend on llm_widgets and build with `--features iced/remote`";
 const NO_DISPLAY: &str = "found no display; leave out --window, or run under `xvfb-run`";
 
 /// A launched app. Dropping it ends the app and its children.

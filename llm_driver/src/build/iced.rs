@@ -76,7 +76,7 @@ impl Iced {
 
         let root = manifest::read(&workspace.manifest())?;
         let patch = root.get("patch").and_then(|patch| patch.get("crates-io")?.get("iced"));
-        let patch = patch.filter(|_| first.source.as_ref().is_some_and(|it| it.is_crates_io()));
+        let patch = patch.filter(|_| first.source.as_ref().is_some_and(|source| source.is_crates_io()));
         let source = match (patch, &first.path) {
             (Some(patch), _) => Source::of(patch, workspace.root())?,
             (_, Some(path)) => Source::checkout(path.as_std_path())?,
@@ -85,11 +85,12 @@ impl Iced {
 
         // The lock file is all that tells the version of a git source without fetching it.
         let mut locked = Lock::read(workspace.root()).package;
-        locked.retain(|package| package.name == "iced" && first.req.matches(&package.version));
-        if let [only] = &locked[..]
-            && !is_supported(&only.version)
+        locked.retain(|package| package.name == "iced");
+        if let Some(other) = locked.first()
+            && !locked.iter().any(|package| is_supported(&package.version))
+            && !matches!(source, Source::Registry)
         {
-            return refuse(&only.version);
+            return refuse(&other.version);
         }
 
         let requirements = uses.iter().flat_map(|(_, used)| &used.req.comparators).cloned();

@@ -57,8 +57,8 @@ fn a_wrong_choice_of_package_or_binary_lists_the_right_ones() {
 }
 
 #[test]
-fn a_package_without_llm_widgets_is_shown_the_line_to_add() {
-    look(&["-p", "stock"]).assert_code(2).assert_stderr_has(r#"package = "llm_widgets""#);
+fn a_package_without_iced_is_refused() {
+    look(&["-p", "stock"]).assert_code(2).assert_stderr_has("no binary of stock depends on iced");
 }
 
 #[test]
