@@ -55,7 +55,9 @@ fn write(folder: &Path, files: &[(&str, &str)]) {
     for (name, text) in files {
         let path = folder.join(name);
         if fs::read_to_string(&path).ok().as_deref() != Some(text) {
-            fs::create_dir_all(path.parent().unwrap()).and_then(|()| fs::write(path, text)).unwrap();
+            fs::create_dir_all(path.parent().unwrap())
+                .and_then(|()| fs::write(path, text))
+                .unwrap();
         }
     }
 }
@@ -70,22 +72,28 @@ fn git(folder: &Path, args: &[&str]) -> String {
 #[test]
 fn an_awkward_project_is_explored_as_it_is() {
     let repository = Path::new(env!("CARGO_TARGET_TMPDIR")).join("stock");
-    let root = format!("[workspace]\nresolver = '3'\nmembers = ['app']\n[workspace.dependencies]\n{ICED}");
-    let toolbar = format!("[package]\nname = 'toolbar'\nedition = '2024'\n[workspace]\n[dependencies]\n{ICED}");
+    let root =
+        format!("[workspace]\nresolver = '3'\nmembers = ['app']\n[workspace.dependencies]\n{ICED}");
+    let toolbar = format!(
+        "[package]\nname = 'toolbar'\nedition = '2024'\n[workspace]\n[dependencies]\n{ICED}"
+    );
     // With the versions that these tests were built from, no crate has to be fetched.
     let lock = fs::read_to_string(workspace().join("Cargo.lock")).unwrap();
-    write(&repository, &[
-        ("VERSION", "7.1"),
-        ("notes/Cargo.toml", &root),
-        ("notes/Cargo.lock", &lock),
-        ("notes/heading.txt", "My notes"),
-        ("notes/app/Cargo.toml", APP),
-        ("notes/app/build.rs", BUILD_SCRIPT),
-        ("notes/app/src/main.rs", "fn main() {}"),
-        ("notes/app/src/bin/window.rs", WINDOW),
-        ("toolbar/Cargo.toml", &toolbar),
-        ("toolbar/src/lib.rs", TOOLBAR),
-    ]);
+    write(
+        &repository,
+        &[
+            ("VERSION", "7.1"),
+            ("notes/Cargo.toml", &root),
+            ("notes/Cargo.lock", &lock),
+            ("notes/heading.txt", "My notes"),
+            ("notes/app/Cargo.toml", APP),
+            ("notes/app/build.rs", BUILD_SCRIPT),
+            ("notes/app/src/main.rs", "fn main() {}"),
+            ("notes/app/src/bin/window.rs", WINDOW),
+            ("toolbar/Cargo.toml", &toolbar),
+            ("toolbar/src/lib.rs", TOOLBAR),
+        ],
+    );
     git(&repository, &["init"]);
     git(&repository, &["add", "--all"]);
     let status = || git(&repository, &["status", "--porcelain"]);
@@ -104,7 +112,10 @@ fn an_awkward_project_is_explored_as_it_is() {
     explore.assert_lacks("Compiling").assert_lacks(".mirror");
     assert_eq!(status(), before);
 
-    write(&repository, &[("notes/app/src/bin/window.rs", &WINDOW.replace("toolbar::delete", "slip"))]);
+    write(
+        &repository,
+        &[("notes/app/src/bin/window.rs", &WINDOW.replace("toolbar::delete", "slip"))],
+    );
     let broken = run(&["look"]);
     broken.assert_code(2).assert_stderr_has("app/src/bin/window.rs:13").assert_lacks(".mirror");
 }
@@ -120,7 +131,8 @@ fn look_at(files: &[(&str, &str)]) -> Run {
 
 #[test]
 fn another_iced_is_refused_before_anything_is_built() {
-    let manifest = |iced| format!("[package]\nname = 'app'\nedition = '2024'\n[dependencies]\n{iced}");
+    let manifest =
+        |iced| format!("[package]\nname = 'app'\nedition = '2024'\n[dependencies]\n{iced}");
     let lock = "[[package]]\nname = 'iced'\nversion = '0.15.0-dev'";
     let checkout = "[package]\nname = 'iced'\nversion = '0.12.1'\n[lib]\npath = 'lib.rs'";
 

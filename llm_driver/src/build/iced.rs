@@ -76,7 +76,8 @@ impl Iced {
 
         let root = manifest::read(&workspace.manifest())?;
         let patch = root.get("patch").and_then(|patch| patch.get("crates-io")?.get("iced"));
-        let patch = patch.filter(|_| first.source.as_ref().is_some_and(|source| source.is_crates_io()));
+        let patch =
+            patch.filter(|_| first.source.as_ref().is_some_and(|source| source.is_crates_io()));
         let source = match (patch, &first.path) {
             (Some(patch), _) => Source::of(patch, workspace.root())?,
             (_, Some(path)) => Source::checkout(path.as_std_path())?,

@@ -25,7 +25,8 @@ pub struct Sighting {
     /// What tells the fault from others of its kind at its line, in any build. It has no data in it.
     pub subject: String,
     pub title: String,
-    /// What tells its widget from others of the same name.
+    /// What tells its widget from others of the same name, or where the app called a library that
+    /// panicked. It ends the title, and is no part of the id.
     pub which: Option<String>,
     pub source: Option<Source>,
     /// The widget that it is about.

@@ -42,7 +42,9 @@ impl Monitor for Crash {
                 let title = format!("the app crashed: {}", quote(&clip(line, LONGEST_MESSAGE)));
                 let reason = reason(line, step);
                 let own = source.as_ref().filter(|source| !source.file.starts_with("/rustc/"));
+                let caller = message.lines().last().filter(|last| last.starts_with("called from "));
                 found.add(Sighting {
+                    which: caller.map(String::from),
                     source: own.or(control).or(source.as_ref()).cloned(),
                     ..Sighting::new((source, &reason), title).about(&reason)
                 });

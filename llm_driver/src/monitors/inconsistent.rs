@@ -149,7 +149,7 @@ fn undo(
     } else if is_changed && probe.random.bool() && probe.is_due(("back", control), 3) {
         probe.take(restore(node))
     } else if node.role == Role::Button
-        && outcome.changes.len() > 2
+        && outcome.changes.len() > 1
         && let Some(tab) = last_tab()
         && probe.is_due(("return", control, &tab.id), 1)
     {

@@ -98,6 +98,10 @@ impl Folder {
         let action =
             format!("write to {}; give --out a folder that you can write to", path.display());
         fs::create_dir_all(&path).cannot(&action)?;
+        // A project ignores the `target` at its root, if any, and this may be in a member's folder.
+        if path.starts_with("target") {
+            let _ = disk::update(&path.join(".gitignore"), "*\n");
+        }
         let transcript = File::options().append(true).create(true).open(path.join(TRANSCRIPT));
         let transcript = transcript.inspect_err(|_| remove_reports(&path)).cannot(&action)?;
 

@@ -36,7 +36,8 @@ fn the_binary_that_requires_iced_wins_over_the_default_one() {
 
 #[test]
 fn a_binary_without_iced_by_default_gets_the_least_feature_that_has_it() {
-    let manifest = format!("[features]\nall = ['gui', 'web']\nweb = []\ngui = ['iced']\n{OPTIONAL}");
+    let manifest =
+        format!("[features]\nall = ['gui', 'web']\nweb = []\ngui = ['iced']\n{OPTIONAL}");
     assert_eq!(found(&[("Cargo.toml", &manifest), ("src/main.rs", PLAIN)]), r#"app ["gui"]"#);
 }
 

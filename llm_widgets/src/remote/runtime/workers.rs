@@ -25,7 +25,8 @@ pub(crate) fn skip_stall(stall: &Stall) -> bool {
         Worker::Reader(thread) => !stall.threads.contains(thread),
         _ => false,
     };
-    let rest = || Some(scan_with(true, &stall.threads)).filter(|scan| scan.workers.iter().all(is_resting));
+    let rest =
+        || Some(scan_with(true, &stall.threads)).filter(|scan| scan.workers.iter().all(is_resting));
     // One thread may have woken another between the readings of the two.
     let is_still = os::MOVES_CLOCKS
         && !stall.threads.is_empty()

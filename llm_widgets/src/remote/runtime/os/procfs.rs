@@ -1,5 +1,8 @@
 //! Reads from Linux's `/proc` which threads, child processes and connections are at work.
-#![expect(unsafe_code, reason = "std lacks these calls, and rustix would need features that apps lack")]
+#![expect(
+    unsafe_code,
+    reason = "std lacks these calls, and rustix would need features that apps lack"
+)]
 
 use std::fs::{self, File};
 use std::io::Read;
