@@ -16,6 +16,7 @@ mod cargo;
 mod features;
 mod iced;
 pub mod library;
+mod lock;
 pub mod manifest;
 mod memory;
 mod mend;

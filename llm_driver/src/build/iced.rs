@@ -1,14 +1,13 @@
 //! Which iced an app is on, and whether llm_widgets can take its place.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use cargo_metadata::semver::{Version, VersionReq};
 use cargo_metadata::{Dependency, Package};
-use serde::Deserialize;
 use toml_edit::{InlineTable, Item};
 
+use super::lock::Lock;
 use super::manifest::{self, GIT_KEYS, dependency_tables};
 use super::workspace::{self, Workspace, folder, is_toolkit, key};
 use crate::error::{Result, bail};
@@ -33,25 +32,6 @@ pub enum Source {
     Git(InlineTable),
     /// The folder of each crate of a checkout.
     Folders(BTreeMap<String, PathBuf>),
-}
-
-#[derive(Default, Deserialize)]
-pub(super) struct Lock {
-    pub package: Vec<Locked>,
-}
-
-#[derive(Deserialize)]
-pub(super) struct Locked {
-    pub name: String,
-    pub version: Version,
-}
-
-impl Lock {
-    /// The lock file in `root`, which is empty if there is none.
-    pub fn read(root: &Path) -> Self {
-        let text = fs::read_to_string(root.join("Cargo.lock")).unwrap_or_default();
-        toml::from_str(&text).unwrap_or_default()
-    }
 }
 
 impl Iced {

@@ -17,6 +17,9 @@ pub(super) struct Memory {
     pub is_reusing: bool,
     /// Worked out once, as a change would rebuild most crates.
     pub pins: Option<Vec<Pin>>,
+    /// The crates, as `name@version`, that only macros used in the author's build. Cargo gave them no
+    /// debug info then, and would now.
+    pub without_debug_info: BTreeSet<String>,
     /// Whether the app has failed to compile without wgpu.
     pub needs_gpu: bool,
     /// By the path of the author's file.

@@ -48,6 +48,14 @@ impl Tree {
         }
         pins
     }
+
+    /// The crates of this tree's target that `theirs` has for the host alone, as `name@version`.
+    pub fn moved_from_host(&self, theirs: &Self) -> BTreeSet<String> {
+        let is_moved =
+            |key: &&Crate| theirs.host.contains_key(key) && !theirs.target.contains_key(key);
+        let moved = self.target.keys().filter(is_moved);
+        moved.map(|(name, version)| format!("{name}@{version}")).collect()
+    }
 }
 
 fn pin(

@@ -8,33 +8,37 @@ use std::process::Command;
 use toml_edit::{DocumentMut, Item};
 
 use super::binary::Binary;
-use super::iced::Lock;
+use super::lock::{Lock, Locked};
 use super::manifest;
 use super::memory::Memory;
 use super::workspace::Workspace;
 use crate::error::Result;
 
-/// The crates that shape text, draw, and read the screen.
+/// The crates that read the screen, lay it out, shape its text and draw it. Each is a dependency of
+/// one before it.
 const HOT: [&str; 12] = [
-    "capnp",
-    "cosmic-text",
-    "harfrust",
-    "iced_core",
-    "iced_graphics",
-    "iced_tiny_skia",
-    "iced_widget",
-    "llm_schema",
     "llm_widgets",
-    "read-fonts",
+    "llm_schema",
+    "capnp",
+    "iced_widget",
+    "iced_core",
+    "iced_tiny_skia",
     "tiny-skia",
     "tiny-skia-path",
+    "iced_graphics",
+    "cosmic-text",
+    "harfrust",
+    "read-fonts",
 ];
-const HOT_SETTINGS: [&str; 4] =
-    ["opt-level=1", "debug=false", "debug-assertions=false", "incremental=false"];
+const HOT_SETTINGS: &[&str] =
+    &["opt-level=1", "debug=false", "debug-assertions=false", "incremental=false"];
 
 /// Generic widgets are compiled in the app's own crates, which keep their debug assertions. A
 /// crash needs their lines to name a frame.
-const OWN_SETTINGS: [&str; 2] = ["opt-level=1", "debug='line-tables-only'"];
+const OWN_SETTINGS: &[&str] = &["opt-level=1", "debug='line-tables-only'"];
+
+/// What cargo gives a crate that only macros use.
+const MACRO_SETTINGS: &[&str] = &["debug=false", "strip=false"];
 
 /// Sets the profile of `command`, whose lock file is in `root`.
 pub(super) fn apply(
@@ -45,31 +49,58 @@ pub(super) fn apply(
     memory: &Memory,
 ) -> Result<()> {
     let (manifest, lock) = (manifest::read(&workspace.manifest())?, Lock::read(root));
-    // Cargo warns of a setting for a package that it does not have.
-    let is_locked = |name: &&str| lock.package.iter().any(|package| package.name == *name);
-    let hot = HOT.into_iter().filter(is_locked).filter(|name| !is_optimised(&manifest, name));
-    let own = workspace.sources(binary.package).into_iter().map(|package| package.name.as_str());
+    let hot = hot(&lock).into_iter().filter(|locked| !is_optimised(&manifest, &locked.name));
+    let own = workspace.sources(binary.package).into_iter().map(|own| own.name.to_string());
+    let for_macros = lock
+        .package
+        .iter()
+        .map(Locked::spec)
+        .filter(|spec| memory.without_debug_info.contains(spec));
 
-    let mut settings = vec!["panic='unwind'".to_owned()];
-    settings.extend((!memory.is_reusing).then(|| "debug=false".to_owned()));
-    for (name, own) in
-        hot.map(|name| (name, &HOT_SETTINGS[..])).chain(own.map(|name| (name, &OWN_SETTINGS[..])))
-    {
-        settings.extend(own.iter().map(|setting| format!("package.{name}.{setting}")));
-    }
-    for setting in settings {
+    // Cargo refuses two overrides that match one package, unless they name it alike.
+    let spec = |locked: &Locked| match overrides(&manifest, &locked.name) {
+        Some(_) => locked.name.clone(),
+        None => locked.spec(),
+    };
+    let packages = (hot.map(|locked| (spec(locked), HOT_SETTINGS)))
+        .chain(for_macros.map(|spec| (spec, MACRO_SETTINGS)))
+        .chain(own.map(|name| (name, OWN_SETTINGS)));
+
+    let mut set = |setting: &str| {
         command.args(["--config", &format!("profile.dev.{setting}")]);
+    };
+    set("panic='unwind'");
+    if !memory.is_reusing {
+        set("debug=false");
+    }
+    for (spec, settings) in packages {
+        settings.iter().for_each(|setting| set(&format!("package.'{spec}'.{setting}")));
     }
     Ok(())
 }
 
+/// The versions of the hot crates that llm_widgets leads to. An app may have others too.
+fn hot(lock: &Lock) -> Vec<&Locked> {
+    let mut hot: Vec<&Locked> = Vec::new();
+    for name in HOT {
+        let named = lock.package.iter().filter(|locked| locked.name == name);
+        let mut used =
+            named.filter(|locked| hot.is_empty() || hot.iter().any(|user| user.depends_on(locked)));
+        let found = used.next_back();
+        hot.extend(found);
+    }
+    hot
+}
+
+/// The table of the `dev` profile in `manifest` for the packages that `spec` names.
+fn overrides<'a>(manifest: &'a DocumentMut, spec: &str) -> Option<&'a Item> {
+    manifest.get("profile")?.get("dev")?.get("package")?.get(spec)
+}
+
 /// Whether the `dev` profile in `manifest` optimises the dependency `name`.
 fn is_optimised(manifest: &DocumentMut, name: &str) -> bool {
-    let Some(dev) = manifest.get("profile").and_then(|profiles| profiles.get("dev")) else {
-        return false;
-    };
-    let overrides = [name, "*"].map(|name| dev.get("package").and_then(|all| all.get(name)));
-    let level =
-        overrides.into_iter().flatten().chain([dev]).find_map(|table| table.get("opt-level"));
-    level.is_some_and(|level| Item::as_integer(level) != Some(0))
+    let dev = manifest.get("profile").and_then(|profiles| profiles.get("dev"));
+    let tables = [overrides(manifest, name), overrides(manifest, "*"), dev];
+    let level = tables.into_iter().flatten().find_map(|table| table.get("opt-level"));
+    level.is_some_and(|level| level.as_integer() != Some(0))
 }

@@ -146,6 +146,7 @@ impl StockBuild<'_> {
             ours = self.tree()?;
         }
         memory.pins.get_or_insert_default();
+        memory.without_debug_info = ours.moved_from_host(&theirs);
         Ok(())
     }
 
