@@ -134,8 +134,24 @@ fn time_run(thread: u32) -> u64 {
     time.tv_sec as u64 * 1_000_000_000 + time.tv_nsec as u64
 }
 
+/// The open descriptors, up to a block of numbers that has none. The kernel gives out the lowest
+/// that is free. Listing `/proc/self/fd` would take most of a scan's time.
 pub(super) fn descriptors() -> impl Iterator<Item = RawFd> {
-    numbers_in("/proc/self/fd")
+    const BLOCK: usize = 64;
+
+    let open_from = |start: RawFd| {
+        let mut block: [_; BLOCK] = std::array::from_fn(|index| libc::pollfd {
+            fd: start + index as RawFd,
+            events: 0,
+            revents: 0,
+        });
+        // SAFETY: It is given the block and its length, and does not wait.
+        let is_read = unsafe { libc::poll(block.as_mut_ptr(), BLOCK as _, 0) } >= 0;
+        let open =
+            block.into_iter().filter(|polled| is_read && polled.revents & libc::POLLNVAL == 0);
+        open.map(|polled| polled.fd).collect::<Vec<_>>()
+    };
+    (0..).step_by(BLOCK).map(open_from).take_while(|open| !open.is_empty()).flatten()
 }
 
 /// The worker that a thread is, by the number of its system call or the word `running`.
@@ -214,11 +230,12 @@ pub(crate) fn counts() -> Option<Counts> {
     Some(counts)
 }
 
-/// The text of a file, or none if its thread has ended. It does not ask for the file's size.
+/// The text of a file, or none if its thread has ended. One call reads it, but for a list of
+/// hundreds of children, of which the first are enough.
 fn read(path: impl AsRef<Path>) -> String {
-    let mut text = String::with_capacity(256);
-    let _ = File::open(path).and_then(|file| file.take(u64::MAX).read_to_string(&mut text));
-    text
+    let mut bytes = [0; 4096];
+    let length = File::open(path).and_then(|mut file| file.read(&mut bytes)).unwrap_or(0);
+    String::from_utf8_lossy(&bytes[..length]).into_owned()
 }
 
 fn numbers_in<T: FromStr>(folder: &str) -> impl Iterator<Item = T> {
