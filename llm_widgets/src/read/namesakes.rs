@@ -1,7 +1,7 @@
 //! Improves the names that buttons have from their messages, and tells apart those that share one.
 
 use llm_schema::lexicon::PRESSES;
-use llm_schema::{Naming, Role, Screen};
+use llm_schema::{Naming, Role, Screen, message};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::icon;
@@ -10,6 +10,8 @@ use crate::tree::{Place, Rename};
 
 /// The most bytes of a message's data that go into a name.
 const LONGEST_DATA: usize = 32;
+/// A variant with fewer words may be mere data, as in `Sort(ByName)`.
+const WORDS_IN_A_PHRASE: usize = 3;
 
 /// Names siblings that send one kind of message by their icons, or else by the data that they send.
 pub(super) fn renames(screen: &Screen, places: &[Place]) -> Vec<Rename> {
@@ -22,7 +24,7 @@ pub(super) fn renames(screen: &Screen, places: &[Place]) -> Vec<Rename> {
 
     let mut renames = Vec::new();
     for ((_, plain), set) in sets {
-        let name = without_press(plain);
+        let name = &without_page(without_press(plain), &places[set[0]].message);
         let own =
             (set.len() > 1).then(|| by_icon(screen, &set).or_else(|| by_data(name, places, &set)));
         match own.flatten() {
@@ -64,6 +66,18 @@ fn without_press(mut name: &str) -> &str {
     name
 }
 
+/// `Choose backup folder` of `Settings choose backup folder`. An inner variant that is a whole phrase
+/// needs no word of the page that passes it on.
+fn without_page(name: &str, message: &str) -> String {
+    let kind = message::kind(message);
+    let mut variants = kind.split(['(', ')']).map(|variant| message::words(&[variant]));
+    let (page, inner) = (variants.next().unwrap_or_default(), variants.next().unwrap_or_default());
+
+    let rest = name.strip_prefix(&page).map(|rest| capitalised(rest.trim_start()));
+    let is_phrase = inner.split(' ').count() >= WORDS_IN_A_PHRASE;
+    rest.filter(|rest| is_phrase && rest.starts_with(&inner)).unwrap_or_else(|| name.to_owned())
+}
+
 fn by_icon(screen: &Screen, set: &[usize]) -> Option<Vec<String>> {
     let icons = set.iter().map(|&index| &screen[index].icon);
     distinct(icons.map(|icon| icon::is_telling(icon).then(|| capitalised(icon))))
@@ -89,4 +103,17 @@ fn pieces(message: &str) -> Vec<&str> {
 fn distinct(names: impl Iterator<Item = Option<String>>) -> Option<Vec<String>> {
     let names: Vec<String> = names.collect::<Option<_>>()?;
     (FxHashSet::from_iter(&names).len() == names.len()).then_some(names)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_phrase_does_without_its_outer_variant() {
+        let name = |message| without_page(&message::purpose(message), message);
+        assert_eq!(name("Settings(ChooseBackupFolder)"), "Choose backup folder");
+        assert_eq!(name("Board(PickPromotionPiece(Queen))"), "Pick promotion piece queen");
+        assert_eq!(name("Sort(ByName)"), "Sort by name");
+    }
 }

@@ -60,7 +60,7 @@ fn ticks_are_virtual_on_a_thread_pool_too() {
 #[cfg(target_os = "linux")]
 fn on_another_executor_a_timer_of_smol_and_a_blocking_sleep_are_virtual() {
     for button in ["Nap", "Doze"] {
-        let mut pooled = start(Host::Headless, "executor");
+        let mut pooled = Driven::start(&app(Host::Headless, "executor").patience(BRIEF));
         let early = pooled.run(&format!("click \"{button}\"\nwait 59m"));
         assert!(early.messages.is_empty() && early.notes.is_empty(), "{early}");
         assert_eq!(pooled.run("wait 1m").messages, ["Woke"]);

@@ -115,7 +115,11 @@ pub(crate) fn watch_for_panics(is_timed: bool) {
         };
         let caller = info.location().and_then(|at| Caller::capture(at.file()));
         print(info);
-        if info.payload_as_str().is_some_and(|text| text.contains("multi-threaded runtime")) {
+        // The words differ between versions of tokio.
+        let lacks_threads = |text: &str| {
+            text.contains("multi-threaded runtime") || text.contains("`block_in_place`")
+        };
+        if info.payload_as_str().is_some_and(lacks_threads) {
             log().note(NoteKind::NeedsThreads, "`block_in_place` needs LLM_WIDGETS_CLOCK=threaded");
         }
         if IS_GUARDED.get() {
