@@ -12,6 +12,7 @@ use crate::error::Result;
 const FILE: &str = ".memory.json";
 
 #[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
 pub(super) struct Memory {
     /// Whether the author had built the app before our first build, so that ours goes on from that.
     pub is_reusing: bool,

@@ -86,11 +86,16 @@ impl StockBuild<'_> {
             self.folder.join(".copied.lock"),
             self.mirror().path(&self.workspace.root().join("Cargo.lock")),
         );
-        if !ours.exists() || fs::read_to_string(&copied).ok().as_ref() != Some(&theirs) {
+        let is_stale = !ours.exists() || fs::read_to_string(&copied).ok().as_ref() != Some(&theirs);
+        let needs_pins = memory.is_reusing && memory.pins.is_none();
+
+        if is_stale {
             disk::update(&ours, &theirs)?;
+        }
+        if is_stale || needs_pins {
             tell("Resolving and fetching the dependencies");
             let tree = self.tree()?;
-            if memory.is_reusing && memory.pins.is_none() {
+            if needs_pins {
                 self.pin(tree, memory)?;
             }
             disk::update(&copied, &theirs)?;
@@ -133,6 +138,7 @@ impl StockBuild<'_> {
             tree.arg("--frozen");
             tree
         });
+        memory.pins = Some(Vec::new());
         // With a lock file that is out of date, there is no telling what they have built.
         let Ok(theirs) = theirs else { return Ok(()) };
 
@@ -145,7 +151,6 @@ impl StockBuild<'_> {
             self.write_library(memory)?;
             ours = self.tree()?;
         }
-        memory.pins.get_or_insert_default();
         memory.without_debug_info = ours.moved_from_host(&theirs);
         Ok(())
     }

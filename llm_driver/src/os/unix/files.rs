@@ -1,10 +1,10 @@
 //! Files and folders on Unix.
 
 use std::fs::{self, DirBuilder, File, OpenOptions, Permissions};
-use std::io;
 use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt, PermissionsExt};
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 use std::process::Command;
+use std::{env, io};
 
 use nix::sys::stat::Mode;
 
@@ -32,10 +32,19 @@ pub struct Scratch {
 }
 
 impl Scratch {
+    /// Its name ends in the ten digits in a random order. So its path is as wide in each launch, and
+    /// a screen that shows it has the same layout.
     pub fn new(prefix: &str) -> io::Result<Self> {
-        let mut builder = tempfile::Builder::new();
-        let path =
-            builder.prefix(prefix).permissions(Permissions::from_mode(0o700)).tempdir()?.keep();
+        let mut digits: Vec<char> = ('0'..='9').collect();
+        let path = loop {
+            fastrand::shuffle(&mut digits);
+            let name = format!("{prefix}{}", String::from_iter(&digits));
+            let path = path::absolute(env::temp_dir().join(name))?;
+            match DirBuilder::new().mode(0o700).create(&path) {
+                Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
+                made => break made.map(|()| path)?,
+            }
+        };
         let name = path.file_name().unwrap_or_default().display().to_string();
         Ok(Self { path, _watch: Watch::new(name) })
     }
