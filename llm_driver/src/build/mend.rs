@@ -1,8 +1,8 @@
 //! Answers the compile errors that our changes to an app can cause, in the mirror alone.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::{fs, iter};
 
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticSpan};
 
@@ -10,6 +10,9 @@ use super::iced::LIBRARY;
 use super::memory::{Memory, Mend};
 
 const DERIVE: &str = "#[derive(Debug)]";
+
+/// Text for an offset in a file. It has no line break, so that findings name the author's lines.
+type Insertion = (u32, &'static str);
 
 /// Changes `memory` so that the next build may not have these `errors`. Tells whether it did. The
 /// paths in the errors start at `root`.
@@ -24,17 +27,13 @@ pub(super) fn learn(errors: &[Diagnostic], root: &Path, memory: &mut Memory) -> 
         .mends
         .values()
         .any(|mend| mend.mended.matches(DERIVE).count() > mend.original.matches(DERIVE).count());
-    let mut insertions: BTreeMap<PathBuf, BTreeSet<(usize, String)>> = BTreeMap::new();
+    let mut insertions: BTreeMap<PathBuf, BTreeSet<Insertion>> = BTreeMap::new();
     for error in errors {
-        let is_ours = error.rendered.as_ref().is_some_and(|text| text.contains(LIBRARY));
-        let suggested = error.children.iter().map(|help| &help.spans[..]).find(|spans| {
-            is_ours && is_conversion(spans) || (is_ours || has_derived) && is_derive(spans)
-        });
-        for span in suggested.into_iter().flatten().filter(|span| is_own(span)) {
-            // On the same line, so that findings name the author's lines.
-            let text = replacement(span).trim().to_owned();
-            let file = insertions.entry(root.join(&span.file_name)).or_default();
-            file.insert((span.byte_start as usize, text));
+        let is_ours = mentions(error, LIBRARY);
+        let found = conversion(error).filter(|_| is_ours);
+        let found = found.or_else(|| derive(error).filter(|_| is_ours || has_derived));
+        if let Some((span, texts)) = found {
+            insertions.entry(root.join(&span.file_name)).or_default().extend(texts);
         }
     }
 
@@ -43,8 +42,8 @@ pub(super) fn learn(errors: &[Diagnostic], root: &Path, memory: &mut Memory) -> 
         let Ok(original) = fs::read_to_string(&path) else { continue };
         let mend = memory.mends.entry(path).or_insert(Mend { mended: original.clone(), original });
         for (offset, text) in insertions.iter().rev() {
-            if mend.mended.get(..*offset).is_some_and(|before| !before.ends_with(text.as_str())) {
-                mend.mended.insert_str(*offset, text);
+            if mend.mended.is_char_boundary(*offset as usize) {
+                mend.mended.insert_str(*offset as usize, text);
                 has_changed = true;
             }
         }
@@ -54,28 +53,35 @@ pub(super) fn learn(errors: &[Diagnostic], root: &Path, memory: &mut Memory) -> 
 
 /// Whether `error` is about something of iced's that is missing without wgpu.
 fn lacks_gpu(error: &Diagnostic) -> bool {
-    error.rendered.as_ref().is_some_and(|text| {
-        let text = text.to_lowercase();
-        text.contains("wgpu") || text.contains("shader")
-    })
+    let missing = ["E0412", "E0425", "E0432", "E0433"];
+    error.code.as_ref().is_some_and(|code| missing.contains(&&*code.code))
+        && ["wgpu", "shader", "Shader"].iter().any(|word| mentions(error, word))
 }
 
-/// Whether `spans` add `.into()`, as between a wrapper and the widget of iced's that it wraps.
-fn is_conversion(spans: &[DiagnosticSpan]) -> bool {
-    let texts: Vec<_> = spans.iter().map(replacement).collect();
-    matches!(texts[..], [".into()"] | ["(", ").into()"])
+/// Converts an expression that is a wrapper where iced's widget of that name is expected, or the
+/// other way round.
+fn conversion(error: &Diagnostic) -> Option<(&DiagnosticSpan, Vec<Insertion>)> {
+    let primary = error.spans.iter().find(|span| span.is_primary);
+    let mut callers = iter::successors(primary, |span| Some(&span.expansion.as_ref()?.span));
+    let span = callers.find(|span| is_own(span))?;
+
+    let insertions = vec![(span.byte_start, "Into::into("), (span.byte_end, ")")];
+    mentions(error, "have similar names, but are actually distinct").then_some((span, insertions))
 }
 
-/// Whether `spans` derive `Debug`, which the driver needs of a message.
-fn is_derive(spans: &[DiagnosticSpan]) -> bool {
-    matches!(spans, [span] if replacement(span).trim() == DERIVE)
+/// Derives `Debug` where the compiler suggests it.
+fn derive(error: &Diagnostic) -> Option<(&DiagnosticSpan, Vec<Insertion>)> {
+    let mut spans = error.children.iter().flat_map(|help| &help.spans).filter(|span| is_own(span));
+    let span =
+        spans.find(|span| span.suggested_replacement.as_deref().map(str::trim) == Some(DERIVE))?;
+    Some((span, vec![(span.byte_start, DERIVE)]))
 }
 
-fn replacement(span: &DiagnosticSpan) -> &str {
-    span.suggested_replacement.as_deref().unwrap_or_default()
+fn mentions(error: &Diagnostic, words: &str) -> bool {
+    error.rendered.as_ref().is_some_and(|text| text.contains(words))
 }
 
-/// Whether `span` is an insertion into a file of the app's workspace.
+/// Whether `span` is in a file of the app's workspace.
 fn is_own(span: &DiagnosticSpan) -> bool {
-    span.byte_start == span.byte_end && Path::new(&span.file_name).is_relative()
+    Path::new(&span.file_name).is_relative()
 }
