@@ -92,6 +92,10 @@ pub const MODIFIERS: Words = Words(&["ctrl", "alt", "shift", "cmd", "super"]);
 pub const KEYS: Words = Words(&["esc", "escape", "enter", "return", "del", "space", "tab"]);
 /// End the message of a button, and add nothing to its name.
 pub const PRESSES: Words = Words(&["pressed", "press", "clicked", "click", "button", "btn"]);
+/// End the name of an icon, and say only how it is drawn.
+pub const ICON_STYLES: Words = Words(&["fill", "filled", "outline", "solid", "lg", "sm"]);
+/// Name an arrow's icon. One more word, as in `up open`, says only how it is drawn.
+pub const ARROWS: Words = Words(&["up", "down", "left", "right"]);
 /// Mark the message of a button that turns something on and off.
 pub const TOGGLES: Words = Words(&["toggle", "toggled", "check", "uncheck", "tick"]);
 /// Name an icon that has a check mark.

@@ -1,6 +1,6 @@
 //! Improves the names that buttons have from their messages, and tells apart those that share one.
 
-use llm_schema::lexicon::PRESSES;
+use llm_schema::lexicon::{ARROWS, ICON_STYLES, PRESSES};
 use llm_schema::{Naming, Role, Screen, message};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -24,7 +24,10 @@ pub(super) fn renames(screen: &Screen, places: &[Place]) -> Vec<Rename> {
 
     let mut renames = Vec::new();
     for ((_, plain), set) in sets {
-        let name = &without_page(without_press(plain), &places[set[0]].message);
+        let name = &match plain.eq_ignore_ascii_case(&screen[set[0]].icon) {
+            true => without_style(plain).to_owned(),
+            false => without_page(without_press(plain), &places[set[0]].message),
+        };
         let own =
             (set.len() > 1).then(|| by_icon(screen, &set).or_else(|| by_data(name, places, &set)));
         match own.flatten() {
@@ -64,6 +67,14 @@ fn without_press(mut name: &str) -> &str {
         name = rest;
     }
     name
+}
+
+/// `Play` of the icon `Play fill`.
+fn without_style(icon: &str) -> &str {
+    match icon.rsplit_once(' ') {
+        Some((rest, last)) if ICON_STYLES.contains(last) || ARROWS.contains(rest) => rest,
+        _ => icon,
+    }
 }
 
 /// `Choose backup folder` of `Settings choose backup folder`. An inner variant that is a whole phrase
@@ -108,6 +119,12 @@ fn distinct(names: impl Iterator<Item = Option<String>>) -> Option<Vec<String>> 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn an_icon_is_named_without_the_way_it_is_drawn() {
+        let names = ["Play fill", "Up open", "Folder open"].map(without_style);
+        assert_eq!(names, ["Play", "Up", "Folder open"]);
+    }
 
     #[test]
     fn only_a_phrase_does_without_its_outer_variant() {
