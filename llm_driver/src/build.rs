@@ -81,6 +81,10 @@ pub fn build(package: &Package) -> Result<Built> {
                 .run(&mut memory)?
         }
         None => {
+            // The profile names crates by the lock file, which this writes if it is missing.
+            if !root.join("Cargo.lock").exists() {
+                let _ = binary.selection("tree", &workspace.manifest()).output();
+            }
             let mut command = binary.command(&workspace, "build", &workspace.manifest());
             reuse::direct(&mut command, &folder);
             profile::apply(&mut command, &workspace, &binary, workspace.root(), &memory)?;

@@ -14,7 +14,7 @@ use super::cargo::cargo;
 use super::features::{least_with_iced, use_iced};
 use super::iced::LIBRARY;
 use super::package::Package;
-use super::workspace::{Workspace, folder, is_toolkit, key};
+use super::workspace::{Workspace, folder, is_toolkit, key, spec};
 use crate::error::{Result, bail};
 use crate::text::one_of;
 
@@ -151,7 +151,7 @@ impl<'a> Binary<'a> {
         });
         if let Some((package, library)) = adopter {
             if package.id != self.package.id {
-                command.args(["--package", &package.name]);
+                command.args(["--package", &spec(package)]);
             }
             command.args(["--features", &format!("{}/remote", key(library))]);
         }
@@ -161,7 +161,7 @@ impl<'a> Binary<'a> {
     /// The cargo command with this `verb`, for its package and its features.
     pub fn selection(&self, verb: &str, manifest: &Path) -> Command {
         let mut command = cargo();
-        command.args([verb, "--package", &self.package.name, "--manifest-path"]).arg(manifest);
+        command.args([verb, "--package", &spec(self.package), "--manifest-path"]).arg(manifest);
         command.args(self.features.iter().flat_map(|feature| ["--features", feature]));
         command
     }

@@ -21,17 +21,18 @@ pub fn files() -> impl Iterator<Item = (PathBuf, String)> {
     edited(|_, _| {})
 }
 
-/// The same, for a build of an app that is on `iced`.
+/// The same, for a build of an app that is on `iced`. If it `is_trimmed`, the features that only a
+/// real window needs do nothing.
 pub(super) fn files_for(
     iced: &Iced,
     memory: &Memory,
-    has_gpu: bool,
+    is_trimmed: bool,
 ) -> impl Iterator<Item = (PathBuf, String)> {
     let pins = pinning(memory.pins.as_deref().unwrap_or_default());
     let pins = [("Cargo.toml", pins), ("lib.rs", String::new())];
     let pins = pins.map(|(name, text)| (Path::new(PINS).join(name), text));
 
-    pins.into_iter().chain(edited(move |path, manifest| {
+    let files = edited(move |path, manifest| {
         manifest.remove("lints");
         if path == WORKSPACE {
             // A lock file cannot hold two folders with one name and version, and another member of
@@ -41,11 +42,22 @@ pub(super) fn files_for(
         } else if path == WIDGETS {
             follow(manifest, iced);
             manifest["dependencies"][PINS]["path"] = value(format!("../{PINS}"));
-            if !has_gpu {
+            if is_trimmed {
+                // iced does not compile with no display server at all.
+                manifest["features"]["wayland"] = value(Array::from_iter(["x11"]));
+                manifest["features"]["linux-theme-detection"] = value(Array::new());
+            }
+            if is_trimmed && !memory.needs_gpu {
                 manifest["features"]["wgpu"] = value(Array::new());
             }
         }
-    }))
+    });
+    // Cargo caps no lints of a path dependency, and the author may deny warnings.
+    let files = files.map(|(path, text)| match path.ends_with("src/lib.rs") {
+        true => (path, format!("#![allow(warnings)] {text}")),
+        false => (path, text),
+    });
+    files.chain(pins)
 }
 
 fn edited(edit: impl Fn(&str, &mut DocumentMut)) -> impl Iterator<Item = (PathBuf, String)> {

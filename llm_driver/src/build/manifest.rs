@@ -52,7 +52,7 @@ pub fn push(table: &mut Item, key: &str, text: &str) {
 }
 
 /// Where `path` leads from `folder`. As for cargo, `..` does not look at links.
-pub(super) fn join(folder: &Path, path: &str) -> PathBuf {
+pub(super) fn join(folder: &Path, path: impl AsRef<Path>) -> PathBuf {
     let mut joined = PathBuf::new();
     for part in folder.join(path).components() {
         match part {

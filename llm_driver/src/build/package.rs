@@ -33,7 +33,7 @@ impl Package {
         self
     }
 
-    /// Builds with this cargo profile as it is, and with the app's GPU back end.
+    /// Builds with this cargo profile as it is, and with all of the app's features of iced.
     pub fn profile(mut self, name: impl Into<String>) -> Self {
         self.profile = Some(name.into());
         self

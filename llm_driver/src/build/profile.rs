@@ -51,6 +51,7 @@ pub(super) fn apply(
     let (manifest, lock) = (manifest::read(&workspace.manifest())?, Lock::read(root));
     let hot = hot(&lock).into_iter().filter(|locked| !is_optimised(&manifest, &locked.name));
     let own = workspace.sources(binary.package).into_iter().map(|own| own.name.to_string());
+    let own = own.filter(|name| !HOT.contains(&name.as_str()));
     let for_macros = lock
         .package
         .iter()
@@ -83,10 +84,9 @@ pub(super) fn apply(
 fn hot(lock: &Lock) -> Vec<&Locked> {
     let mut hot: Vec<&Locked> = Vec::new();
     for name in HOT {
-        let named = lock.package.iter().filter(|locked| locked.name == name);
-        let mut used =
-            named.filter(|locked| hot.is_empty() || hot.iter().any(|user| user.depends_on(locked)));
-        let found = used.next_back();
+        let mut named = lock.package.iter().filter(|locked| locked.name == name);
+        let found =
+            named.find(|locked| hot.is_empty() || hot.iter().any(|user| user.depends_on(locked)));
         hot.extend(found);
     }
     hot

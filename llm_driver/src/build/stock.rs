@@ -14,7 +14,7 @@ use super::manifest::{self, dependency_tables, push, subtables, table_at};
 use super::memory::Memory;
 use super::mirror::{Contents, Mirror};
 use super::pins::Tree;
-use super::workspace::{Workspace, folder, is_toolkit};
+use super::workspace::{Workspace, folder, is_toolkit, spec};
 use super::{library, mend, profile, reuse};
 use crate::disk;
 use crate::error::{Error, Result};
@@ -104,8 +104,7 @@ impl StockBuild<'_> {
     }
 
     fn write_library(&self, memory: &Memory) -> Result<()> {
-        let has_gpu = memory.needs_gpu || self.profile.is_some();
-        library::files_for(self.iced, memory, has_gpu)
+        library::files_for(self.iced, memory, self.profile.is_none())
             .try_for_each(|(path, text)| disk::update(&self.library().join(path), &text))
     }
 
@@ -133,7 +132,7 @@ impl StockBuild<'_> {
         let theirs = Tree::read(|| {
             let mut tree = self.binary.selection("tree", &self.workspace.manifest());
             for package in self.workspace.main.packages.iter().filter(is_built) {
-                tree.args(["--package", &package.name]);
+                tree.args(["--package", &spec(package)]);
             }
             tree.arg("--frozen");
             tree

@@ -1,10 +1,11 @@
 //! The packages that are the author's own. Reading them resolves nothing and writes nothing.
 
-use std::path::{self, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::{env, iter};
 
 use cargo_metadata::{Dependency, DependencyKind, Metadata, MetadataCommand, Package};
 
+use super::manifest::join;
 use crate::error::{Context, Result, bail};
 
 /// A workspace, with those that its packages reach by path.
@@ -18,11 +19,8 @@ pub struct Workspace {
 impl Workspace {
     /// The workspace of `manifest`, or else the one around the current folder.
     pub fn read(manifest: Option<&Path>) -> Result<Self> {
-        let start = match manifest {
-            Some(manifest) => path::absolute(manifest).map(|path| path.with_file_name("")),
-            None => env::current_dir(),
-        };
-        let start = start.cannot("find the current folder")?;
+        let here = env::current_dir().cannot("find the current folder")?;
+        let start = join(&here, manifest.and_then(Path::parent).unwrap_or(Path::new("")));
         if manifest.is_none() && !start.ancestors().any(|dir| dir.join("Cargo.toml").is_file()) {
             bail!(
                 "no app was named, and this is no cargo project; run this in the folder of an iced app, \
@@ -97,6 +95,11 @@ pub(super) fn metadata(manifest: Option<&Path>) -> Result<Metadata> {
 
 pub(super) fn folder(package: &Package) -> &Path {
     package.manifest_path.as_std_path().parent().unwrap_or(Path::new(""))
+}
+
+/// How cargo's flags name `package`. A dependency may have its name.
+pub(super) fn spec(package: &Package) -> String {
+    format!("{}@{}", package.name, package.version)
 }
 
 /// Whether `dependency` is iced, or llm_widgets in its place.
