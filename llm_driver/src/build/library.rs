@@ -42,7 +42,8 @@ pub(super) fn files_for(
         } else if path == WIDGETS {
             follow(manifest, iced);
             manifest["dependencies"][PINS]["path"] = value(format!("../{PINS}"));
-            if is_trimmed {
+            // Where these are built already, leaving them out would only cause more to be rebuilt.
+            if is_trimmed && !memory.is_reusing {
                 // iced does not compile with no display server at all.
                 manifest["features"]["wayland"] = value(Array::from_iter(["x11"]));
                 manifest["features"]["linux-theme-detection"] = value(Array::new());
