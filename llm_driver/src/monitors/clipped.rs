@@ -7,7 +7,7 @@ use llm_schema::{Node, Role};
 use super::squeezed::is_too_narrow;
 use crate::error::Result;
 use crate::monitor::{
-    About, Kin, Judgement, Monitor, Recurrence, Sighting, Sightings, Transition, layout,
+    About, Judgement, Kin, Monitor, Recurrence, Sighting, Sightings, Transition, layout,
 };
 
 /// No word of any language is longer, so no app need make room for one.
@@ -19,7 +19,7 @@ pub struct Clipped;
 impl Monitor for Clipped {
     fn about() -> About {
         let about = About::drawing("Every text can be read in full.");
-About { kin: Kin::Widget, ..about }
+        About { kin: Kin::Widget, ..about }
     }
 
     fn observe(&mut self, step: &Transition<'_>, found: &mut Sightings) {

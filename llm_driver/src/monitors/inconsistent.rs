@@ -137,7 +137,10 @@ fn undo(
         let selected = before.nodes().iter().filter(|tab| tab.checked == Some(true));
         let mut tabs = before.get(last_click).into_iter().chain(selected);
         tabs.find(|tab| {
-            tab.role == Role::Button && tab.id != node.id && !tab.id.is_empty() && ids.contains(&*tab.id)
+            tab.role == Role::Button
+                && tab.id != node.id
+                && !tab.id.is_empty()
+                && ids.contains(&*tab.id)
         })
     };
 

@@ -5,7 +5,7 @@ use llm_schema::Node;
 use crate::error::Result;
 use crate::monitor::widget::has_words;
 use crate::monitor::{
-    About, Kin, Judgement, Monitor, Recurrence, Severity, Sighting, Sightings, Transition, layout,
+    About, Judgement, Kin, Monitor, Recurrence, Severity, Sighting, Sightings, Transition, layout,
 };
 
 /// WCAG asks for 4.5, and for 3 of large text. Many themes dim their secondary text below that on

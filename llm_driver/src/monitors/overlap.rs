@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::fingerprint::site;
 use crate::monitor::widget::{describe, has_words, scroller};
 use crate::monitor::{
-    About, Kin, Judgement, Monitor, Recurrence, Sighting, Sightings, Transition, layout,
+    About, Judgement, Kin, Monitor, Recurrence, Sighting, Sightings, Transition, layout,
 };
 
 #[derive(Default)]
@@ -19,7 +19,7 @@ pub struct Overlap;
 impl Monitor for Overlap {
     fn about() -> About {
         let about = About::drawing("No text is drawn over another.");
-About { kin: Kin::Widget, ..about }
+        About { kin: Kin::Widget, ..about }
     }
 
     fn observe(&mut self, step: &Transition<'_>, found: &mut Sightings) {

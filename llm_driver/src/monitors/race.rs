@@ -81,7 +81,9 @@ impl Monitor for Race {
 
         let lab = recurrence.lab;
         let twin = recurrence.sighting.reference.as_ref();
-        let Some(due) = twin.and_then(|twin| twin.screen.get(&node.id)) else { return Ok(Judgement::Lead) };
+        let Some(due) = twin.and_then(|twin| twin.screen.get(&node.id)) else {
+            return Ok(Judgement::Lead);
+        };
         if due.disabled == node.disabled && field_state(due) == field_state(node) {
             return Ok(Judgement::proof_if(is_overtaken(before, &uses, lab)?));
         }

@@ -7,7 +7,7 @@ use llm_schema::{Node, Rect};
 use crate::error::Result;
 use crate::monitor::widget::{describe, has_no_size, is_stock_control, scroller};
 use crate::monitor::{
-    About, Kin, Judgement, Monitor, Recurrence, Sighting, Sightings, Transition, layout,
+    About, Judgement, Kin, Monitor, Recurrence, Sighting, Sightings, Transition, layout,
 };
 
 /// The least width and height of a target, in pixels.
@@ -18,8 +18,9 @@ pub struct SmallTarget;
 
 impl Monitor for SmallTarget {
     fn about() -> About {
-        let about = About::rule("A control is 24 pixels wide and high, or has that much room.").audit();
-About { kin: Kin::Line, ..about }
+        let about =
+            About::rule("A control is 24 pixels wide and high, or has that much room.").audit();
+        About { kin: Kin::Line, ..about }
     }
 
     fn observe(&mut self, step: &Transition<'_>, found: &mut Sightings) {

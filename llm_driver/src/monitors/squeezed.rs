@@ -8,7 +8,7 @@ use crate::monitor::widget::{
     describe, first_widget, has_no_size, has_words, is_below_window, is_stock_control,
 };
 use crate::monitor::{
-    About, Kin, Judgement, Monitor, Recurrence, Sighting, Sightings, Transition, layout,
+    About, Judgement, Kin, Monitor, Recurrence, Sighting, Sightings, Transition, layout,
 };
 
 /// The narrowest input, in pixels, in which a character still shows.
@@ -22,7 +22,7 @@ pub struct Squeezed;
 impl Monitor for Squeezed {
     fn about() -> About {
         let about = About::drawing("Every widget has room for its text.");
-About { kin: Kin::Widget, ..about }
+        About { kin: Kin::Widget, ..about }
     }
 
     fn observe(&mut self, step: &Transition<'_>, found: &mut Sightings) {

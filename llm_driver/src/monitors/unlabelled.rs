@@ -11,7 +11,11 @@ pub struct Unlabelled;
 
 impl Monitor for Unlabelled {
     fn about() -> About {
-        About { severity: Severity::Minor, kin: Kin::Line, ..About::rule("Every control says what it is for.") }
+        About {
+            severity: Severity::Minor,
+            kin: Kin::Line,
+            ..About::rule("Every control says what it is for.")
+        }
     }
 
     fn observe(&mut self, step: &Transition<'_>, found: &mut Sightings) {

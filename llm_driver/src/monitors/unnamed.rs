@@ -13,8 +13,9 @@ pub struct Unnamed;
 
 impl Monitor for Unnamed {
     fn about() -> About {
-        let about = About::rule("Every control has a label, a caption or a tooltip in words.").audit();
-About { kin: Kin::Line, ..about }
+        let about =
+            About::rule("Every control has a label, a caption or a tooltip in words.").audit();
+        About { kin: Kin::Line, ..about }
     }
 
     fn observe(&mut self, step: &Transition<'_>, found: &mut Sightings) {

@@ -12,7 +12,7 @@ use crate::monitor::widget::{
     describe, first_widget, has_no_size, is_below_window, is_stock_control,
 };
 use crate::monitor::{
-    About, Kin, Judgement, Monitor, Recurrence, Sighting, Sightings, Transition, layout,
+    About, Judgement, Kin, Monitor, Recurrence, Sighting, Sightings, Transition, layout,
 };
 
 #[derive(Default)]
@@ -20,7 +20,11 @@ pub struct Unreachable;
 
 impl Monitor for Unreachable {
     fn about() -> About {
-        About { is_revocable: true, kin: Kin::Widget, ..About::drawing("The pointer can get to every control.") }
+        About {
+            is_revocable: true,
+            kin: Kin::Widget,
+            ..About::drawing("The pointer can get to every control.")
+        }
     }
 
     fn observe(&mut self, step: &Transition<'_>, found: &mut Sightings) {

@@ -3,7 +3,7 @@
 use super::low_contrast::{LEAST_RATIO, ratios};
 use crate::error::Result;
 use crate::monitor::{
-    About, Kin, Judgement, Monitor, Recurrence, Sighting, Sightings, Transition, layout,
+    About, Judgement, Kin, Monitor, Recurrence, Sighting, Sightings, Transition, layout,
 };
 
 /// The least size of large text, in pixels, which may have less contrast.
@@ -14,8 +14,9 @@ pub struct WeakContrast;
 
 impl Monitor for WeakContrast {
     fn about() -> About {
-        let about = About::drawing("Text has a contrast of 4.5 to 1, or 3 to 1 if it is large.").audit();
-About { kin: Kin::Colors, ..about }
+        let about =
+            About::drawing("Text has a contrast of 4.5 to 1, or 3 to 1 if it is large.").audit();
+        About { kin: Kin::Colors, ..about }
     }
 
     fn observe(&mut self, step: &Transition<'_>, found: &mut Sightings) {
