@@ -145,6 +145,7 @@ impl Performer {
             Passage { pace, left: duration, stops: 0, silent_stops: 0, silence: Duration::ZERO };
 
         self.await_rest(pace, for_work, true)?;
+        let mut runs = None;
         while !passage.left.is_zero() && (pace != Pace::Final || has_timers(passage.left)) {
             let (count, has_time) = (log().count, os::real_now() < real_end);
             let jump = passage.jump(self.is_flooding());
@@ -155,7 +156,7 @@ impl Performer {
                 Duration::ZERO
             };
             let passed = jump + stride.saturating_sub(self.host.pass_time(stride, slice)?);
-            if has_time {
+            if has_time && (log().count != count || self.has_threads_run(&mut runs)) {
                 self.await_new(|worker| !worker.is_asleep())?;
                 self.await_rest(pace, for_work, false)?;
             }
@@ -166,6 +167,13 @@ impl Performer {
             self.ledger.forget_waits_under(patience);
         }
         Ok(())
+    }
+
+    /// Whether any thread of the app's is at work, or has run since the scan that gave `runs`. Most
+    /// stops of an app that polls wake only a future, and this one scan is then enough.
+    fn has_threads_run(&mut self, runs: &mut Option<u64>) -> bool {
+        let scan = self.scan(false);
+        runs.replace(scan.runs) != Some(scan.runs) || !scan.workers.iter().all(Worker::is_asleep)
     }
 
     /// Gives the work that is under way up to `limit` of real time, while the virtual one stands still.

@@ -372,13 +372,20 @@ impl Tracked {
 
 impl TrackingWaker {
     fn mark(&self, change: impl FnOnce(&mut FutureState)) {
-        state().futures.get_mut(&self.id).map(change);
-        ACTIVITY.changed.notify_all();
+        let is_idle = state().futures.get_mut(&self.id).is_none_or(|future| {
+            change(future);
+            future.is_ignored || !future.is_woken && !future.is_running
+        });
+        // A future that yields in a loop would otherwise wake the host for each round.
+        if is_idle {
+            ACTIVITY.changed.notify_all();
+        }
     }
 }
 
 impl Wake for TrackingWaker {
     fn wake(self: Arc<Self>) {
+        let mut was_running = false;
         let watcher = {
             let mut state = state();
             if state.is_deferring && !IS_INSIDE.get() {
@@ -390,13 +397,15 @@ impl Wake for TrackingWaker {
                 if !future.is_woken && !future.is_running {
                     future.waited = future.waited.max(WAKING.get());
                 }
-                future.is_woken = true;
+                (future.is_woken, was_running) = (true, future.is_running);
             });
             state.wakes += 1;
             state.watcher.take()
         };
 
-        ACTIVITY.changed.notify_all();
+        if !was_running {
+            ACTIVITY.changed.notify_all();
+        }
         if let Some(watcher) = watcher {
             watcher.wake();
         }
