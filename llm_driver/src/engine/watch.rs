@@ -10,6 +10,10 @@ use crate::record::{Author, Class, Record, Step};
 
 /// How many moments a monitor can look back. Each holds a screen.
 const MEMORY: usize = 32;
+/// With huge screens it is only as many as have this many nodes in all.
+const MOST_NODES: usize = 250_000;
+/// However large the screens are, a monitor can compare the last few.
+const LEAST_MEMORY: usize = 8;
 
 pub(super) struct Watch {
     monitors: Vec<(Kind, About, Box<dyn Monitor>)>,
@@ -81,7 +85,9 @@ impl Watch {
         if !(is_news && is_read && record.class == Class::Done) {
             return false;
         }
-        self.past.drain(..(self.past.len() + 1).saturating_sub(MEMORY));
+        let fitting = MOST_NODES / before.nodes().len().max(1);
+        let memory = fitting.clamp(LEAST_MEMORY, MEMORY);
+        self.past.drain(..(self.past.len() + 1).saturating_sub(memory));
         self.past.push(Moment::new(steps.len(), record, before));
         true
     }
