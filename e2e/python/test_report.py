@@ -366,7 +366,8 @@ def test_leads_and_rejected_findings_are_kept_apart_from_bugs(show, edited):
     expect(page.locator(".meta .badge:first-child")).to_have_text(["major", "lead", "rejected"])
     found = page.locator(".case", has_text="stuck-").locator(".found .badge:first-child")
     expect(found).to_have_text(["lead", "rejected"])
-    assert [printed.count(mark) for mark in (" BUG ", " LEAD ", " REJECTED ")] == [1, 1, 1]
+    marks = (" BUG ", "1 stuck lead:", " REJECTED ")
+    assert [printed.count(mark) for mark in marks] == [1, 1, 1]
 
     [suite] = JUnitXml.fromfile(str(folder / "junit.xml"))
     [counting] = [test for test in suite if test.name == "Counting"]

@@ -82,7 +82,9 @@ pub(super) fn recall(report: &Report) -> String {
 
 /// Whether a monitor has found it, and the verdict is the same without it.
 fn is_note(found: &Finding, fail_on: Severity) -> bool {
-    (found.lead || found.severity < fail_on) && found.kind != Kind::ModelNote
+    (found.lead || found.severity < fail_on)
+        && found.kind != Kind::ModelNote
+        && !found.is_rejected()
 }
 
 /// A line for each kind, with one example.
