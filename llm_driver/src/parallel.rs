@@ -1,6 +1,7 @@
 //! Work on several copies of an app at once.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use rayon::prelude::*;
 
@@ -50,4 +51,9 @@ pub fn until<I: Sync, T: Send>(
         _ => items.par_iter().with_max_len(1).enumerate().map(attempt).collect(),
     };
     results.into_iter().map_while(|result| result).collect()
+}
+
+/// Locks `mutex`, also after a thread has panicked with it.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -3,7 +3,7 @@
 use std::io::{self, BufRead, BufReader, IsTerminal, Read, Write};
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::{env, thread};
 
 use anstream::adapter::strip_str;
@@ -12,6 +12,7 @@ use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
 
 use crate::cleanup::Cleanup;
 use crate::error::{Context, Result, bail};
+use crate::parallel::lock;
 
 /// The width of cargo's progress bar, which cannot ask a terminal through a pipe.
 const BAR_WIDTH: &str = "79";
@@ -132,8 +133,4 @@ fn read_line(reader: &mut impl BufRead) -> Option<String> {
         }
     }
     (!line.is_empty()).then(|| String::from_utf8_lossy(&line).into_owned())
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,13 +1,14 @@
 //! The line that tells how far a run has got.
 
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use indicatif::{HumanCount, ProgressBar, ProgressStyle};
 use rustc_hash::FxHashSet;
 
 use super::clock::Clock;
+use crate::parallel::lock;
 use crate::report::terminal;
 use crate::text::count;
 
@@ -101,8 +102,4 @@ impl Progress {
         found.extend((*open > 0).then(|| format!("{open} to confirm")));
         format!("{time}{steps}{} steps, {screens}; {}", most.unwrap_or_default(), found.join(", "))
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -5,7 +5,7 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, SyncSender};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -15,6 +15,7 @@ use llm_schema::stable_hash;
 use super::{Case, Comparison, Finding, Kind, Report, html, junit};
 use crate::cleanup::Cleanup;
 use crate::error::{Context, Error, Result, bail};
+use crate::parallel::lock;
 use crate::text::escape_controls;
 use crate::{disk, secrets};
 
@@ -276,8 +277,4 @@ fn remove_reports(folder: &Path) {
 
 fn picture_name(png: &[u8]) -> String {
     format!("{PICTURES}/{:08x}{:x}.png", stable_hash(png), png.len())
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
