@@ -7,6 +7,7 @@
 //!   my_app        the program
 //!   .mirror/      links to the project's files, with rewritten manifests
 //!   .library/     the llm_widgets that this driver has embedded
+//!   .wrapper/     a program that gives the compiler its flags for the app's own crates
 //!   .target/      cargo's target folder, which starts as a copy of the author's
 //!   .memory.json  what earlier builds have found out
 //! ```
@@ -15,6 +16,7 @@ mod binary;
 mod cargo;
 mod features;
 mod iced;
+mod instrument;
 pub mod library;
 mod lock;
 pub mod manifest;
@@ -87,7 +89,8 @@ pub fn build(package: &Package) -> Result<Built> {
             }
             let mut command = binary.command(&workspace, "build", &workspace.manifest());
             reuse::direct(&mut command, &folder);
-            profile::apply(&mut command, &workspace, &binary, workspace.root(), &memory)?;
+            profile::apply(&mut command, &workspace, &binary, &root, &memory)?;
+            instrument::apply(&mut command, &workspace, &binary, &root, &folder)?;
             cargo::build(&mut command, None)?.or_fail(name, REMEDY)?
         }
     };
@@ -96,7 +99,7 @@ pub fn build(package: &Package) -> Result<Built> {
 
 /// Makes `folder`, hides it from git, and waits until no other build uses it.
 fn claim(folder: &Path) -> Result<File> {
-    disk::update(&folder.join(".gitignore"), "*\n")?;
+    disk::hide_from_git(folder)?;
     let action = format!("lock {}", folder.display());
     let lock = File::create(folder.join(".lock")).cannot(&action)?;
     if lock.try_lock().is_err() {

@@ -48,6 +48,11 @@ pub fn update(path: &Path, text: &str) -> Result<()> {
     written.cannot(format_args!("write {}", path.display()))
 }
 
+/// Makes `folder` if it is missing, and has git ignore all that is in it.
+pub fn hide_from_git(folder: &Path) -> Result<()> {
+    update(&folder.join(".gitignore"), "*\n")
+}
+
 /// Replaces the file at `path` in one move, so that no reader ever sees half of it. A link stays a
 /// link, and the file keeps its permissions.
 pub fn replace(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {

@@ -94,10 +94,13 @@ fn an_awkward_project_is_explored_as_it_is() {
             ("toolbar/src/lib.rs", TOOLBAR),
         ],
     );
+    // What an earlier run has left must not pass for the author's.
+    let _ = fs::remove_dir_all(repository.join(".git"));
     git(&repository, &["init"]);
-    git(&repository, &["add", "--all"]);
+    git(&repository, &["add", "--all", "--", ":!notes/target"]);
     let status = || git(&repository, &["status", "--porcelain"]);
     let before = status();
+    assert!(!before.contains("target"), "{before}");
 
     let run = |args: &[&str]| {
         let driver = driver(args).within(repository.join("notes")).env("CARGO_NET_OFFLINE", "true");

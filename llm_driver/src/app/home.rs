@@ -55,6 +55,8 @@ impl Home {
             command.envs(HOME_VARIABLES.iter().map(|name| (name, home)));
             command.envs(HOME_PLACES.iter().map(|(name, place)| (name, home.join(place))));
         }
+        // With `%c`, an instrumented program keeps its counters in the file, and so a crash loses none.
+        command.env("LLVM_PROFILE_FILE", self.root.join("counters").join("%p%c.profraw"));
         if !launch.no_sandbox {
             command.env("TMPDIR", self.root.join("tmp"));
         }

@@ -42,7 +42,10 @@ impl Finished {
 
 /// The cargo that runs this program, or else the one on the `PATH`.
 pub fn cargo() -> Command {
-    Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
+    let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+    // Even `cargo tree` would write this cache to the target folder, which git may not ignore yet.
+    cargo.env("CARGO_CACHE_RUSTC_INFO", "0");
+    cargo
 }
 
 /// How far the latest build has got, as in `Building 120/405: naga, winit`.

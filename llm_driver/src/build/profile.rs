@@ -30,8 +30,16 @@ const HOT: [&str; 12] = [
     "harfrust",
     "read-fonts",
 ];
-const HOT_SETTINGS: &[&str] =
-    &["opt-level=1", "debug=false", "debug-assertions=false", "incremental=false"];
+/// The hot crates that no author has built, so that their settings for all crates need not hold.
+const OURS: [&str; 3] = [HOT[0], HOT[1], HOT[2]];
+/// A crate in one unit takes less CPU to build than in sixteen, and runs faster.
+const HOT_SETTINGS: &[&str] = &[
+    "opt-level=1",
+    "debug=false",
+    "debug-assertions=false",
+    "incremental=false",
+    "codegen-units=1",
+];
 
 /// Generic widgets are compiled in the app's own crates, which keep their debug assertions. A
 /// crash needs their lines to name a frame.
@@ -49,9 +57,10 @@ pub(super) fn apply(
     memory: &Memory,
 ) -> Result<()> {
     let (manifest, lock) = (manifest::read(&workspace.manifest())?, Lock::read(root));
-    let hot = hot(&lock).into_iter().filter(|locked| !is_optimised(&manifest, &locked.name));
-    let own = workspace.sources(binary.package).into_iter().map(|own| own.name.to_string());
-    let own = own.filter(|name| !HOT.contains(&name.as_str()));
+    let hot = hot(&lock).into_iter().filter(|locked| {
+        OURS.contains(&locked.name.as_str()) || !is_optimised(&manifest, &locked.name)
+    });
+    let own = own(workspace, binary).into_iter();
     let for_macros = lock
         .package
         .iter()
@@ -78,6 +87,12 @@ pub(super) fn apply(
         settings.iter().for_each(|setting| set(&format!("package.'{spec}'.{setting}")));
     }
     Ok(())
+}
+
+/// The names of the packages of `binary` that the author has by path, other than ours.
+pub(super) fn own(workspace: &Workspace, binary: &Binary<'_>) -> Vec<String> {
+    let names = workspace.sources(binary.package).into_iter().map(|own| own.name.to_string());
+    names.filter(|name| !HOT.contains(&name.as_str())).collect()
 }
 
 /// The versions of the hot crates that llm_widgets leads to. An app may have others too.

@@ -15,7 +15,7 @@ use super::memory::Memory;
 use super::mirror::{Contents, Mirror};
 use super::pins::Tree;
 use super::workspace::{Workspace, folder, is_toolkit, spec};
-use super::{library, mend, profile, reuse};
+use super::{instrument, library, mend, profile, reuse};
 use crate::disk;
 use crate::error::{Error, Result};
 
@@ -49,10 +49,12 @@ impl StockBuild<'_> {
             let mut command =
                 self.binary.command(self.workspace, "build", &root.join("Cargo.toml"));
             reuse::direct(&mut command, self.folder);
-            match self.profile {
-                Some(name) => drop(command.args(["--profile", name])),
-                None => profile::apply(&mut command, self.workspace, self.binary, &root, memory)?,
+            if let Some(name) = self.profile {
+                command.args(["--profile", name]);
+            } else {
+                profile::apply(&mut command, self.workspace, self.binary, &root, memory)?;
             }
+            instrument::apply(&mut command, self.workspace, self.binary, &root, self.folder)?;
             // A build script that runs `git status` would otherwise update the author's index.
             command.env("GIT_OPTIONAL_LOCKS", "0");
 

@@ -101,7 +101,7 @@ impl Folder {
         fs::create_dir_all(&path).cannot(&action)?;
         // A project ignores the `target` at its root, if any, and this may be in a member's folder.
         if path.starts_with("target") {
-            let _ = disk::update(&path.join(".gitignore"), "*\n");
+            let _ = disk::hide_from_git(&path);
         }
         let transcript = File::options().append(true).create(true).open(path.join(TRANSCRIPT));
         let transcript = transcript.inspect_err(|_| remove_reports(&path)).cannot(&action)?;

@@ -37,6 +37,13 @@ pub(crate) struct Stall {
     pub left: Duration,
 }
 
+/// The futures that have run for so long that settling no longer waits for them, by their threads.
+pub(crate) struct Overrun {
+    pub running: Vec<u32>,
+    /// Those that are between two polls. Their threads look idle, although their work goes on.
+    pub queued: Vec<u32>,
+}
+
 #[derive(Default)]
 struct Activity {
     state: Mutex<State>,
@@ -279,9 +286,14 @@ pub(crate) fn kinds() -> BTreeSet<String> {
     state.working().map(|task| &task.kind).chain(&state.thread_starters).cloned().collect()
 }
 
-/// The threads of the futures that have run for so long that settling no longer waits for them.
-pub(crate) fn blocked_threads() -> Vec<u32> {
-    state().blocked().map(|future| future.thread).collect()
+pub(crate) fn overrun() -> Overrun {
+    let state = state();
+    let is_queued =
+        |future: &&FutureState| future.has_overrun && future.is_woken && !future.is_running;
+    Overrun {
+        running: state.blocked().map(|future| future.thread).collect(),
+        queued: state.futures.values().filter(is_queued).map(|future| future.thread).collect(),
+    }
 }
 
 pub(crate) fn has_new_threads() -> bool {

@@ -1,6 +1,6 @@
 //! Finds the real work that the app is doing, from what the system and the app's futures tell.
 
-use super::activity::{self, Stall};
+use super::activity::{self, Overrun, Stall};
 use super::os::{self, Scan, Worker};
 
 /// Connections, and the processes that `update` or a task has started, count only if a task may be
@@ -13,7 +13,10 @@ pub(crate) fn scan(is_thorough: bool) -> Scan {
         };
     }
     let is_thorough = is_thorough || activity::has_tasks() || activity::has_new_threads();
-    scan_with(is_thorough, &activity::blocked_threads())
+    let Overrun { running, queued } = activity::overrun();
+    let mut scan = scan_with(is_thorough, &running);
+    scan.workers.extend(queued.into_iter().map(Worker::Thread));
+    scan
 }
 
 /// If the futures of a `stall` block their threads only to sleep or to wait, and nothing else is at
