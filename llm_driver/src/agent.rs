@@ -32,6 +32,7 @@ use self::loops::Loops;
 use self::memory::Memory;
 use self::proof::Proof;
 use self::reply::ModelNotes;
+use crate::changes::Changes;
 use crate::engine::{Author, Class, Input, Player, Suspicion, Tester};
 use crate::error::Result;
 use crate::model::Request;
@@ -61,6 +62,8 @@ pub struct Agent<'a> {
     pub retractions: Vec<String>,
     /// Whether it has no goal to reach, so that its steps are there to be used up.
     pub is_roaming: bool,
+    /// The changed lines, which it is to go for.
+    pub changes: Changes,
     /// The user's prose and the model's own actions. Passwords in those need no hiding from it.
     known: String,
     goal: Goal,
@@ -129,6 +132,7 @@ impl<'a> Agent<'a> {
             frames,
             retractions,
             is_roaming: false,
+            changes: Changes::default(),
             known,
             goal,
         })
@@ -169,13 +173,17 @@ impl<'a> Agent<'a> {
         let bugs: Vec<_> = notes.map(|it| it.suspicion.title()).collect();
         let is_task = self.goal.scenario.is_none();
 
+        let reached = player.log.reached.clone().unwrap_or_default();
+        let mut changed = self.changes.report(player.session.app.map(), &reached);
+        changed.retain(|change| change.reached == Some(false));
+
         let context = context! {
             goal => self.goal.text,
             scenario => self.goal.scenario,
             bugs => bugs[bugs.len().saturating_sub(RECALLED_NOTES)..],
             history => self.memory.steps,
             untried => if is_task { memory::untried(&player.history) } else { Vec::new() },
-            changed => player.log.changes.report().into_iter().filter(|it| is_task && it.reached == Some(false)).collect::<Vec<_>>(),
+            changed,
             looping => self.goal.loops.deserves_warning(),
             steps_left => self.budget.steps_left(&player.log),
             screen => prompts::screen(player.screen(), self.format),

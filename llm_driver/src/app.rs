@@ -25,12 +25,14 @@ pub(crate) use setting::Setting;
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::{self, PathBuf};
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 use std::{env, thread};
 
 use llm_schema::wire;
 
 use crate::build::{self, Built, Package};
+use crate::coverage::{Counters, Map};
 use crate::cutoff::Cutoff;
 use crate::error::{Result, bail};
 use crate::os::sandbox;
@@ -47,12 +49,14 @@ pub struct App {
     /// The package that the program was built from, if it was.
     package: Option<Package>,
     /// The root of that package's workspace.
-    root: Option<PathBuf>,
+    pub(crate) root: Option<PathBuf>,
     pub(crate) launch: LaunchOptions,
     pub(crate) secrets: Vec<String>,
     pub(crate) options: wire::Options,
     /// From when each launch and each call fails, even one that is under way.
     pub(crate) cutoff: Cutoff,
+    /// Read once for all clones, when the first of them asks which regions have run.
+    map: Arc<OnceLock<Option<Map>>>,
 }
 
 #[derive(Debug, Clone)]
@@ -102,6 +106,7 @@ impl App {
             secrets: Vec::new(),
             options: wire::Options::default(),
             cutoff: Cutoff::default(),
+            map: Arc::default(),
         }
     }
 
@@ -212,12 +217,7 @@ impl App {
 
     /// Whether nothing that the app does can have an effect outside its launch.
     pub(crate) fn is_confined(&self) -> bool {
-        let launch = &self.launch;
-        let is_open = launch.no_sandbox
-            || launch.allow_net
-            || launch.desktop
-            || !launch.allow_write.is_empty();
-        !is_open && self.can_replay()
+        self.launch.is_confined() && self.can_replay()
     }
 
     /// A replay proves something only from a fresh start, and must not redo steps in the user's home.
@@ -241,10 +241,36 @@ impl App {
         Self { cutoff, ..self }
     }
 
+    /// The same app, whose screens tell the message of each button.
+    pub(crate) fn with_messages(mut self) -> Self {
+        self.options.with_messages = true;
+        self
+    }
+
     /// The same app under `setting` too.
     pub(crate) fn under(mut self, setting: &Setting) -> Self {
         self.launch.setting = self.launch.setting.and(setting);
         self
+    }
+
+    /// What its counters mean, if it is instrumented and has been measured.
+    pub(crate) fn map(&self) -> Option<&Map> {
+        self.map.get()?.as_ref()
+    }
+
+    fn load_map(&self, counters: &Counters) -> Option<&Map> {
+        let Address::Program(program) = &self.address else { return None };
+        self.map.get_or_init(|| Map::read(program, &counters.path)).as_ref()
+    }
+
+    /// The name of its program with the arguments, which is the same on another machine.
+    pub(crate) fn name(&self) -> String {
+        let program = match &self.address {
+            Address::Program(program) => program.file_stem(),
+            _ => None,
+        };
+        let words = program.into_iter().chain(self.launch.args.iter().map(|arg| &**arg));
+        Vec::from_iter(words.map(|word| word.to_string_lossy())).join(" ")
     }
 
     /// Finds a source file by the path that the compiler saw, which starts at its workspace.

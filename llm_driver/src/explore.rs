@@ -1,58 +1,52 @@
 //! Hunts for bugs with steps that code picks.
 
 mod agenda;
-mod aim;
 mod campaign;
-mod choices;
 mod clock;
 mod coverage;
 mod crew;
-mod dialogs;
+mod dispatcher;
 mod docket;
 mod draft;
-mod draw;
-mod form;
 mod job;
-mod map;
+mod launch;
+mod launches;
 mod options;
-mod policy;
 mod progress;
 mod properties;
-mod provokers;
 mod scripts;
-mod search;
-mod shortcuts;
 mod survey;
 #[cfg(test)]
 mod tests;
-mod values;
-mod walk;
-mod walks;
+mod walked;
 
 pub use options::Options;
 
 use std::num::NonZeroUsize;
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
-use self::agenda::Stage;
+use self::agenda::Phase;
 use self::campaign::Campaign;
 use self::clock::Clock;
+use self::dispatcher::Dispatcher;
 use self::docket::{Docket, is_drafted};
 use self::draft::Drafter;
+use self::launches::Launches;
 use self::progress::Progress;
 use self::scripts::Scripts;
-use self::search::Search;
-use self::walk::Walked;
-use self::walks::Walks;
+use self::walked::Walked;
 use crate::agent::{ModelClient, Prompts};
 use crate::app::App;
 use crate::engine::{self, Rules, Run, Suspect, Verified};
 use crate::error::{Result, bail};
 use crate::files::config::Config;
+use crate::files::corpus::StoredCorpus;
 use crate::files::trace::Trace;
-use crate::report::{Case, Finding, Folder, Report, Verdict};
+use crate::report::{Case, Finding, Folder, Report, Verdict, terminal};
+use crate::search::{Search, Settings};
 
 const TIME: Duration = Duration::from_mins(2);
 /// A model drafts once one part in so many of the steps, or of the time, is used.
@@ -93,6 +87,7 @@ impl Explorer {
             options: options.clone(),
             rules: if options.audit || config.audit { rules.auditing() } else { rules },
             changes: options.rules.changes(&config)?,
+            search: Settings::new(options.uniform, options.steps.is_none()),
             opening: options.from.as_deref().map(Trace::read).transpose()?.unwrap_or_default(),
             surveys: client.is_some(),
             folder,
@@ -115,7 +110,7 @@ impl Explorer {
         let (started, fail_on) = (Instant::now(), options.fail_on);
         let mut app = opening.launch(&opening.reading(app), &self.config)?.until(clock.cutoff());
         app.options.avoid.extend_from_slice(&options.avoid);
-        app.options.with_messages |= self.campaign.changes.is_pending();
+        app.launch.seed = options.seed;
 
         let name = format!("explore --seed {}", options.seed);
         let mut report =
@@ -125,13 +120,17 @@ impl Explorer {
         let mut scripts = self.scripts.clone();
         let mut drafter =
             self.client.as_ref().map(|client| Drafter::new(&self.campaign, client, &app));
-        let searched = self.search(&app, &mut scripts, drafter.as_mut());
+        let mut search = self.resume(&app);
+        let searched = self.search(&app, &mut search, &mut scripts, drafter.as_mut());
         progress.finish();
-        let Search { docket, walked, .. } = searched?;
-        let Walked { mut run, reached, tallies, changes, gone, search_time, .. } = walked;
+        let Dispatcher { docket, walked, .. } = searched?;
+        let Walked { mut run, reached, tallies, gone, search_time, .. } = walked;
+        let stored =
+            self.corpus_folder(&app).map_or(Ok(()), |out| search.into_stored(app.map()).save(out));
         let findings = findings(&run, &docket, drafter.as_mut());
 
-        report.changed = changes.report();
+        report.measure(app.map(), &reached.regions);
+        report.changed = self.campaign.changes.report(app.map(), &reached.regions);
         report.retried = gone;
         report.stats.steps = reached.steps;
         report.stats.exploring_seconds = Some(search_time.as_secs_f64());
@@ -139,7 +138,7 @@ impl Explorer {
         if report.partial {
             run.doubt("the run was interrupted");
         }
-        let coverage = report.coverage.insert(reached.coverage(&options.avoid, &app));
+        let coverage = report.coverage.insert(reached.coverage(&options.avoid));
         if coverage.controls.iter().all(|control| control.uses == 0) {
             run.doubt(match clock.has_used(0.5) {
                 true => "the time ran out before any control was used; raise --time",
@@ -164,34 +163,66 @@ impl Explorer {
 
         let saved =
             engine::publish(&mut report, folder.as_deref(), app.jobs(options.jobs), |_| &app);
-        Ok((report, saved.and(drafted)))
+        Ok((report, saved.and(drafted).and(stored)))
     }
 
-    /// Walks `app` and confirms what shows. A `drafter` adds to the `scripts` on the way.
+    /// Where the corpus is kept. Its steps hold only for a fresh launch, and a baseline learns nothing.
+    fn corpus_folder(&self, app: &App) -> Option<&Path> {
+        let Campaign { folder, options, .. } = &self.campaign;
+        folder.as_ref().map(|folder| &*folder.path).filter(|_| app.can_replay() && !options.uniform)
+    }
+
+    /// A search that goes on from the stored corpus, unless it has a count of steps.
+    fn resume(&self, app: &App) -> Search {
+        let Campaign { options, changes, .. } = &self.campaign;
+        let opened = self.corpus_folder(app).map(|folder| StoredCorpus::open(folder, &app.name()));
+        let (stored, note) = opened.unwrap_or_default();
+        note.inspect(|note| terminal::progress(note));
+
+        let mut search = Search::new(options.seed, stored, options.steps.is_none());
+        app.root.iter().for_each(|root| search.aim_at(changes, root));
+        search
+    }
+
+    /// Searches `app` and confirms what shows. A `drafter` adds to the `scripts` on the way.
     fn search<'a>(
         &'a self,
         app: &'a App,
+        search: &mut Search,
         scripts: &mut Scripts,
         drafter: Option<&mut Drafter<'_>>,
-    ) -> Result<Search<'a>> {
-        let campaign @ Campaign { options, folder, .. } = &self.campaign;
-        let mut seeds = fastrand::Rng::with_seed(options.seed);
-        let mut steps = options.steps.map(NonZeroUsize::get);
-        let mut search = Search::new(campaign, app);
+    ) -> Result<Dispatcher<'a>> {
+        let campaign @ Campaign { options, .. } = &self.campaign;
+        let (mut dispatcher, retries) = (Dispatcher::new(campaign, app), self.retries(search));
+        let mut run =
+            |dispatcher: &mut Dispatcher<'_>, scripts: &mut Scripts, steps, until, retries| {
+                scripts.paths.drain(..).for_each(|path| search.add_path(path));
+                let launches = Launches::new(campaign, app, search, steps);
+                dispatcher.run(Phase { launches, until, retries }, scripts)
+            };
 
+        let mut steps = options.steps.map(NonZeroUsize::get);
         if let Some(drafter) = drafter {
             let first = steps.map(|steps| steps.div_ceil(PARTS));
             steps = steps.zip(first).map(|(all, first)| all - first);
-            let (walks, until) = (Walks::new(campaign, first, &mut seeds), 1.0 / PARTS as f64);
-            search.run(Stage { walks, until: Some(until), retries: Vec::new() }, scripts)?;
-            drafter.draft(&mut search.walked, scripts, app.jobs(options.jobs))?;
+            run(&mut dispatcher, scripts, first, Some(1.0 / PARTS as f64), Vec::new())?;
+            drafter.draft(&mut dispatcher.walked, scripts, app.jobs(options.jobs))?;
         }
+        run(&mut dispatcher, scripts, steps, None, retries)?;
+        Ok(dispatcher)
+    }
 
-        let earlier = folder.iter().flat_map(|folder| folder.compared_findings());
-        let retries = earlier.filter(|finding| finding.confirmed).cloned().collect();
-        let walks = Walks::new(campaign, steps, &mut seeds);
-        search.run(Stage { walks, until: None, retries }, scripts)?;
-        Ok(search)
+    /// The findings whose steps are taken again: those to compare with, or else the bugs of the run
+    /// that `search` goes on from, so that it cannot pass by missing them.
+    fn retries(&self, search: &Search) -> Vec<Finding> {
+        let Campaign { options, folder: Some(folder), .. } = &self.campaign else {
+            return Vec::new();
+        };
+        let is_due = |finding: &&Finding| match options.compare {
+            Some(_) => finding.confirmed,
+            None => search.is_resumed() && finding.fails(options.fail_on),
+        };
+        folder.known.iter().filter(is_due).cloned().collect()
     }
 }
 

@@ -1,7 +1,7 @@
-//! The files that users keep: the config, scenarios and traces. Nothing here starts a process.
+//! The files that users keep: the config, scenarios, traces and the corpus. Nothing here starts a process.
 
 pub mod config;
-pub mod rust;
+pub mod corpus;
 pub mod scenario;
 pub mod trace;
 

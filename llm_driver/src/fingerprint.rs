@@ -5,7 +5,7 @@
 
 use std::hash::{Hash, Hasher};
 
-use llm_schema::{Node, Role, Screen, stable_hash};
+use llm_schema::{Node, Role, Screen, message, stable_hash};
 use rustc_hash::FxHashMap;
 use serde_json::json;
 
@@ -25,10 +25,9 @@ struct Part {
 impl Fingerprint {
     pub fn of(screen: &Screen) -> Self {
         let part = |node: &Node| {
-            // One helper function may build every button of an app, so their labels count. Other
-            // texts do not, as they may be data.
-            let label = (node.role == Role::Button).then(|| text_hash(&node.name));
-            Part { widget: hash((node.role, &node.source, label)), is_disabled: node.disabled }
+            // One helper function may build every button of an app. Other texts may be data.
+            let purpose = (node.role == Role::Button).then(|| purpose(node));
+            Part { widget: hash((node.role, &node.source, purpose)), is_disabled: node.disabled }
         };
         let reachable = screen.nodes().iter().filter(|node| node.is_reachable());
         let mut parts: Vec<Part> = reachable.map(part).collect();
@@ -92,10 +91,26 @@ pub fn site(node: &Node) -> u64 {
     }
 }
 
-/// The code that built a node and what holds it, which tells the uses of one helper function apart.
-pub fn place_in_code(screen: &Screen, index: usize) -> u64 {
+/// What a control has in common with itself on another screen, in another row or in another language.
+///
+/// That is the code that built it and what holds it, and what it is for.
+pub fn control_key(screen: &Screen, index: usize) -> u64 {
     let (node, parent) = (&screen[index], screen.parent(index).map(|up| &screen[up].source));
-    hash((node.role, &node.source, parent))
+    hash((node.role, &node.source, parent, purpose(node)))
+}
+
+/// The kind of message that a control sends, or where that is unknown, its name.
+///
+/// A checkbox or a text with no message is named by its row's data, so there it is nothing.
+fn purpose(node: &Node) -> u64 {
+    let sent = [&node.action, &node.on_input].into_iter().find(|sent| !sent.is_empty());
+    match sent.map(|sent| message::kind(sent)).filter(|kind| !kind.is_empty()) {
+        Some(kind) => hash(kind),
+        None if node.role == Role::Button || node.role.takes_text() || node.role.has_options() => {
+            text_hash(&node.name)
+        }
+        None => 0,
+    }
 }
 
 /// A hash of the start of a text, without the numbers that change from one visit to the next.
@@ -123,6 +138,15 @@ mod tests {
     #[test]
     fn other_rows_of_data_are_the_same_screen() {
         assert_eq!(key(Role::Text, &["Milk"], |_| {}), key(Role::Text, &["Tea", "Jam"], |_| {}));
+    }
+
+    #[test]
+    fn a_button_in_another_language_is_the_same_if_it_sends_the_same() {
+        let sends_save = |node: &mut Node| node.action = "Save(3)".into();
+        assert_eq!(
+            key(Role::Button, &["Save"], sends_save),
+            key(Role::Button, &["Sichern"], sends_save)
+        );
     }
 
     #[test]

@@ -25,6 +25,7 @@ pub mod scenario;
 pub mod task;
 
 mod agent;
+mod search;
 
 mod engine;
 
@@ -44,6 +45,7 @@ mod monitor;
 
 mod record;
 
+mod coverage;
 mod fingerprint;
 
 mod cleanup;
@@ -51,6 +53,7 @@ mod cutoff;
 mod disk;
 mod error;
 mod expression;
+mod git;
 mod os;
 mod parallel;
 mod secrets;

@@ -29,8 +29,8 @@ use crate::error::Result;
 
 /// Looks for one kind of bug.
 ///
-/// Each launch is observed by a fresh monitor, so what `observe` keeps lasts for one launch. Each
-/// walk of the explorer is provoked by another, so what `provoke` keeps lasts for that walk.
+/// Each launch is observed by a fresh monitor, so what `observe` keeps lasts for one launch. The
+/// launches of a search are provoked by a few others in turn, so what `provoke` keeps lasts longer.
 pub trait Monitor: Send {
     /// What it needs, when it runs, and how much its findings matter.
     fn about() -> About

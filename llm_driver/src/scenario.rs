@@ -6,6 +6,7 @@ mod checklist;
 mod mutation;
 mod options;
 mod plan;
+mod reach;
 mod run;
 #[cfg(test)]
 mod tests;

@@ -23,6 +23,7 @@ use llm_schema::{Format, quote};
 use self::literal::{Literal, NAME_A_MODEL};
 use crate::agent::{Agent, Budget, Ending, ModelClient, Setup, Subject, judge};
 use crate::app::App;
+use crate::coverage::Regions;
 use crate::engine::{self, Log, Player};
 use crate::error::{Result, bail};
 use crate::model::Model;
@@ -94,7 +95,7 @@ impl Task {
         let log = Log {
             folder: folder.clone(),
             is_verbose,
-            changes: self.setup.changes.clone(),
+            reached: (!self.setup.changes.is_empty()).then(Regions::new),
             ..Log::with_history()
         };
         let (mut player, started) = (Player::start(&app, rules, log)?, Instant::now());
@@ -107,6 +108,7 @@ impl Task {
             let persona = options.persona.as_deref();
             let agent =
                 agent.insert(Agent::new(client, &budget, &player, self.format, persona, false)?);
+            agent.changes = self.setup.changes.clone();
             (name, self.pursue(agent, client, &mut player, &goal).map(|it| is_judged = it))
         } else {
             let mut literal = self.literal(&goal, &budget)?;
@@ -140,7 +142,7 @@ impl Task {
             fail_on: options.fail_on,
             cases: vec![case],
             off: rules.off(),
-            changed: log.changes.report(),
+            changed: self.setup.changes.report(app.map(), &log.reached.unwrap_or_default()),
             stats: log.stats,
             ..Report::default()
         };

@@ -1,9 +1,12 @@
 //! What a session talks to.
 
+use std::path::PathBuf;
+
 use llm_schema::wire::Options;
 use llm_schema::{Capabilities, Outcome};
 
 use super::App;
+use crate::coverage::RegionId;
 use crate::error::Result;
 
 /// A process, or a script in the engine's tests.
@@ -16,6 +19,16 @@ pub(super) trait Backend {
     fn output(&self) -> String;
     fn capabilities(&self) -> Capabilities;
     fn is_running(&self) -> bool;
+
+    /// The regions of the app's code that have run since the last call, in order.
+    fn regions_run(&mut self) -> Vec<RegionId> {
+        Vec::new()
+    }
+
+    /// The files of a fresh home, each by its path from there and by its whole path.
+    fn files(&self) -> Vec<(String, PathBuf)> {
+        Vec::new()
+    }
 
     /// Whether the app has turned out to need its own executor.
     fn needs_threads(&self) -> bool {

@@ -10,8 +10,11 @@ use walkdir::WalkDir;
 use super::LaunchOptions;
 use super::desktop::Desktop;
 use crate::cleanup::Cleanup;
+use crate::coverage::Counters;
 use crate::error::{Context, Result};
 use crate::os::files::{HOME_PLACES, HOME_VARIABLES, Scratch};
+
+const COUNTERS: &str = "counters";
 
 /// The files of one app, which outlast a `reopen`. No file that one run saves can change the next.
 pub(super) struct Home {
@@ -55,8 +58,7 @@ impl Home {
             command.envs(HOME_VARIABLES.iter().map(|name| (name, home)));
             command.envs(HOME_PLACES.iter().map(|(name, place)| (name, home.join(place))));
         }
-        // With `%c`, an instrumented program keeps its counters in the file, and so a crash loses none.
-        command.env("LLVM_PROFILE_FILE", self.root.join("counters").join("%p%c.profraw"));
+        command.env("LLVM_PROFILE_FILE", Counters::pattern(&self.root.join(COUNTERS)));
         if !launch.no_sandbox {
             command.env("TMPDIR", self.root.join("tmp"));
         }
@@ -70,6 +72,21 @@ impl Home {
             // The real one holds the sockets of Wayland and the session bus.
             command.env("XDG_RUNTIME_DIR", self.root.join("tmp"));
         }
+    }
+
+    /// Those of the process with this `id`, if it is instrumented.
+    pub fn counters(&self, id: u32) -> Counters {
+        Counters::of(id, &self.root.join(COUNTERS))
+    }
+
+    /// The path of each plain file from the home, in order, unless that is the user's own.
+    pub fn files(&self) -> impl Iterator<Item = String> {
+        let fresh = self.path.starts_with(&self.root).then_some(&self.path);
+        let entries = fresh.into_iter().flat_map(|home| WalkDir::new(home).sort_by_file_name());
+        let files = entries.flatten().filter(|entry| entry.file_type().is_file());
+        files.filter_map(|file| {
+            Some(file.path().strip_prefix(&self.path).ok()?.to_str()?.to_owned())
+        })
     }
 
     /// Where `path` leads from the home, unless that is outside it.

@@ -72,6 +72,11 @@ impl Link {
         })
     }
 
+    /// The id of a launched app's process.
+    pub fn process_id(&self) -> Option<u32> {
+        self.process.as_ref().map(|process| process.id)
+    }
+
     /// Ends a launched app at once, with its children.
     pub fn kill(&mut self) {
         self.process.iter_mut().for_each(Process::end);

@@ -25,6 +25,10 @@ pub(crate) struct LaunchOptions {
     pub no_sandbox: bool,
     /// Whether the app has shown that it cannot run on the virtual clock's one thread.
     pub needs_threads: bool,
+    /// What the app's random numbers follow from.
+    pub seed: u64,
+    /// How often the app has been reopened, so that no process repeats the numbers of the one before.
+    pub(super) reopenings: u64,
     /// Whether results are held, which a `reopen` carries over.
     pub(super) is_holding: bool,
 }
@@ -32,6 +36,13 @@ pub(crate) struct LaunchOptions {
 impl LaunchOptions {
     pub(super) fn has_display(&self) -> bool {
         self.window || self.desktop
+    }
+
+    /// Whether nothing that the app does can have an effect outside its launch.
+    pub(super) fn is_confined(&self) -> bool {
+        let is_open =
+            self.no_sandbox || self.allow_net || self.desktop || !self.allow_write.is_empty();
+        !is_open && self.has_fresh_home()
     }
 
     pub(super) fn has_fresh_home(&self) -> bool {

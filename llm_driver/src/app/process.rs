@@ -19,6 +19,7 @@ use super::home::Home;
 use super::output::Output;
 use crate::cleanup::Cleanup;
 use crate::error::{Context, Error, Result, bail};
+use crate::fingerprint::hash;
 use crate::os::{self, Access, Attempts, Group, sandbox};
 use crate::text::last_output;
 
@@ -36,7 +37,7 @@ pub(super) struct Process {
     /// The app quits when this closes, which the system sees to even if the driver is killed.
     pub parent_socket: Option<TcpStream>,
     program: String,
-    id: u32,
+    pub id: u32,
     has_window: bool,
     has_display: bool,
     /// What it runs once it has booted, which a wrapper may have replaced `program` with.
@@ -177,6 +178,8 @@ fn access(launch: &LaunchOptions, home: &Home, driver_port: u16) -> Access {
         display: launch.has_display(),
         desktop: launch.desktop,
         keyring: real_home.is_some(),
+        // An app that can reach anything outside may make keys that matter.
+        seed: launch.is_confined().then(|| hash((launch.seed, launch.reopenings))),
     }
 }
 

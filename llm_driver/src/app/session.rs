@@ -1,6 +1,7 @@
 //! One running app, and the calls that read and operate it.
 
 use std::ffi::OsStr;
+use std::path::PathBuf;
 use std::{env, fmt};
 
 use llm_schema::wire::{Options, Secret};
@@ -10,6 +11,7 @@ use super::backend::Backend;
 use super::link::Link;
 use super::world::World;
 use super::{Address, App};
+use crate::coverage::RegionId;
 use crate::error::{Result, bail};
 use crate::expression::Variables;
 use crate::{model, secrets};
@@ -139,6 +141,16 @@ impl Session {
     /// What the app's host has said that it can do.
     pub(crate) fn capabilities(&self) -> Capabilities {
         self.backend.capabilities()
+    }
+
+    /// The regions of the app's code that have run since the last call, in order.
+    pub(crate) fn regions_run(&mut self) -> Vec<RegionId> {
+        self.backend.regions_run()
+    }
+
+    /// The files of a fresh home, each by its path from there and by its whole path.
+    pub(crate) fn files(&self) -> Vec<(String, PathBuf)> {
+        self.backend.files()
     }
 
     pub(crate) fn is_running(&self) -> bool {

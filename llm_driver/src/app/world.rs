@@ -2,7 +2,7 @@
 //!
 //! The actions and checks here need what only the driver has. All others go on to the app.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use llm_schema::wire::Options;
@@ -15,12 +15,15 @@ use super::App;
 use super::backend::Backend;
 use super::home::Home;
 use super::link::Link;
+use crate::coverage::{Counters, RegionId};
 use crate::error::Result;
 use crate::secrets;
 use crate::text::clip;
 
 /// The most bytes of a file that a check reads.
 const LARGEST_FILE: u64 = 64 << 20;
+/// The most files of a home that are listed.
+const MOST_FILES: usize = 200;
 const EXITED: Status = Status::Ended(Ending::Exited { code: 0 });
 
 pub(super) struct World {
@@ -28,6 +31,8 @@ pub(super) struct World {
     app: App,
     link: Link,
     home: Home,
+    /// Those of the present process, after those of any earlier one that are still to be read.
+    counters: Vec<Counters>,
     /// How many of the opened links have been noted.
     noted_links: usize,
     /// The actions so far, for as long as the app may turn out to need threads.
@@ -37,9 +42,11 @@ pub(super) struct World {
 impl World {
     pub fn new(app: &App) -> Result<Self> {
         let home = Home::new(&app.launch)?;
+        let link = Link::open(app, Some(&home))?;
         Ok(Self {
             app: app.clone(),
-            link: Link::open(app, Some(&home))?,
+            counters: Vec::from_iter(link.process_id().map(|id| home.counters(id))),
+            link,
             home,
             noted_links: 0,
             actions: Vec::new(),
@@ -109,7 +116,9 @@ impl World {
             return Ok(closed);
         }
         self.link.kill();
+        self.app.launch.reopenings += 1;
         self.link = Link::open(&self.app, Some(&self.home))?;
+        self.counters.extend(self.link.process_id().map(|id| self.home.counters(id)));
 
         let mut opened = self.link.step(None, options)?;
         opened.changes = opened.screen.changes_since(&closed.screen);
@@ -162,7 +171,7 @@ impl World {
         let (holds, instead) = match statement {
             File(path) | FileText(_, path) if !self.home.resolve(path)?.exists() => (
                 matches!(statement, File(_)) && !is_true,
-                format!("there is no file {}{}", quote(path), self.files()),
+                format!("there is no file {}{}", quote(path), self.some_files()),
             ),
             File(path) => (is_true, format!("there is a file {}", quote(path))),
             FileText(words, path) => {
@@ -193,15 +202,8 @@ impl World {
     }
 
     /// The first few files of a fresh home, to end a message with.
-    fn files(&self) -> String {
-        let entries =
-            walkdir::WalkDir::new(&self.home.path).sort_by_file_name().into_iter().flatten();
-        let files = entries
-            .take_while(|_| self.app.launch.has_fresh_home())
-            .filter(|it| it.file_type().is_file());
-        let names = files.take(8).filter_map(|it| {
-            Some(quote(it.path().strip_prefix(&self.home.path).ok()?.to_str()?).to_string())
-        });
+    fn some_files(&self) -> String {
+        let names = self.home.files().take(8).map(|file| quote(&file).to_string());
         names
             .reduce(|all, it| all + ", " + &it)
             .map(|all| format!("; the home has {all}"))
@@ -218,7 +220,7 @@ impl World {
     /// Takes the steps so far again, with the app's tasks on their own runtime.
     fn retry_with_threads(&mut self, options: &Options) -> Result<Outcome> {
         let (actions, mut app) = (std::mem::take(&mut self.actions), self.app.clone());
-        (app.launch.needs_threads, app.launch.is_holding) = (true, false);
+        (app.launch.needs_threads, app.launch.is_holding, app.launch.reopenings) = (true, false, 0);
 
         let first = self.restart(&app)?;
         actions.iter().try_fold(first, |_, action| self.step(Some(action), options))
@@ -281,6 +283,28 @@ impl Backend for World {
 
     fn is_running(&self) -> bool {
         self.link.is_running()
+    }
+
+    fn regions_run(&mut self) -> Vec<RegionId> {
+        let mut ran = Vec::new();
+        if let Some(map) = self.counters.first().and_then(|counters| self.app.load_map(counters)) {
+            for counters in &mut self.counters {
+                // The app is free to remove the file, and then counts as having run nothing.
+                let _ = counters.read(map, &mut ran);
+            }
+        }
+        self.counters.drain(..self.counters.len().saturating_sub(1));
+        ran.sort_unstable();
+        ran.dedup();
+        ran
+    }
+
+    fn files(&self) -> Vec<(String, PathBuf)> {
+        self.home
+            .files()
+            .take(MOST_FILES)
+            .map(|file| (file.clone(), self.home.path.join(file)))
+            .collect()
     }
 
     fn needs_threads(&self) -> bool {

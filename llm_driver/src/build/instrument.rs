@@ -39,7 +39,7 @@ pub(super) fn apply(
 
     // Cargo rebuilds what it has wrapped only if the wrapper's path changes.
     let folder = folder.join(".wrapper");
-    let hash = stable_hash(&format!("{WRAPPER}{packages}{flags}"));
+    let hash = stable_hash(format!("{WRAPPER}{packages}{flags}"));
     let wrapper = folder.join(format!("wrapper-{hash:x}{EXE_SUFFIX}"));
 
     if !wrapper.exists() {

@@ -10,6 +10,7 @@ use crate::engine::{self, Log};
 use crate::error::Result;
 use crate::explore::{self, Explorer};
 use crate::files::config::Config;
+use crate::files::corpus::StoredCorpus;
 use crate::files::trace::Trace;
 use crate::report::{self, Folder, Report, Verdict, terminal};
 use crate::scenario::{self, Plan, Suite};
@@ -138,10 +139,10 @@ pub(super) struct Merge {
 
 impl Merge {
     pub fn run(&self) -> Result<Verdict> {
-        conclude(
-            (report::merge(&self.runs, &self.out, self.compare.as_deref())?, Ok(())),
-            Some(&self.out),
-        )
+        let report = report::merge(&self.runs, &self.out, self.compare.as_deref())?;
+        let notes = StoredCorpus::merge(&self.runs, &self.out);
+        let saved = notes.map(|notes| notes.iter().for_each(|note| terminal::progress(note)));
+        conclude((report, saved), Some(&self.out))
     }
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use llm_schema::Outcome;
 
-use crate::changes::Changes;
+use crate::coverage::Regions;
 use crate::model::{Request, Usage};
 use crate::report::{Folder, Stats, terminal};
 use crate::secrets;
@@ -22,7 +22,8 @@ pub struct Log {
     pub stats: Stats,
     /// How many of the steps no budget is charged for.
     pub free_steps: usize,
-    pub changes: Changes,
+    /// The regions of the app's code that have run, if the player is to measure that.
+    pub reached: Option<Regions>,
     /// The instructions that the transcript has last given.
     pub system: String,
 }

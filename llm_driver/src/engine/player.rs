@@ -13,6 +13,7 @@ use super::blame::Blocks;
 use super::watch::Watch;
 use super::{Input, Log, Rules, Run, Suspicion};
 use crate::app::{Address, App, Session};
+use crate::coverage::RegionId;
 use crate::error::Result;
 use crate::monitor::Host;
 use crate::record::{Author, Class, Record, Step, actions, target_index};
@@ -38,6 +39,8 @@ pub struct Player {
     pub run: Run,
     /// The last step or look.
     pub last: Record,
+    /// The regions of the app's code that the last one has run, if the log measures that.
+    pub ran: Vec<RegionId>,
     /// What the last one has made suspect.
     pub raised: Vec<Suspicion>,
     /// Each step and look of this launch, where a model may need them.
@@ -99,6 +102,7 @@ impl Player {
             log,
             run: Run::default(),
             last: Record::default(),
+            ran: Vec::new(),
             raised: Vec::new(),
             history: Vec::new(),
             steps: Vec::new(),
@@ -307,7 +311,10 @@ impl Player {
         }
         self.launch.blocks.record(action.as_ref(), outcome);
         self.run.note_attempts(outcome);
-        self.log.changes.see(outcome);
+        if let Some(reached) = &mut self.log.reached {
+            self.ran = self.session.regions_run();
+            reached.extend(self.ran.iter().copied());
+        }
         add_new(&mut self.slow_tasks, &outcome.slow_tasks);
         if class == Class::Done && outcome.source.is_some() {
             self.launch.source.clone_from(&outcome.source);

@@ -1,5 +1,6 @@
 //! Shortens the way to a bug until no step can be dropped, and its texts are short.
 
+use std::borrow::Borrow;
 use std::time::Duration;
 
 use llm_schema::{Action, Screen, Text};
@@ -45,11 +46,12 @@ pub fn shortest_way(
 
 /// The last of `steps`, after only those that first led to its screen. Many bugs need no more, and
 /// on a slow app this saves most of the replays.
-pub(super) fn without_detours(steps: &[Step]) -> Vec<Step> {
+pub fn without_detours<Taken: Borrow<Step> + Clone>(steps: &[Taken]) -> Vec<Taken> {
     let (mut direct, mut before) = (Vec::new(), steps);
     while let [earlier @ .., last] = before {
         direct.push(last.clone());
-        let is_there = |step: &Step| step.place.is_some() && step.place == last.place;
+        let place = last.borrow().place;
+        let is_there = |step: &Taken| place.is_some() && step.borrow().place == place;
         before = &earlier[..earlier.iter().position(is_there).unwrap_or(earlier.len())];
     }
     direct.reverse();

@@ -10,8 +10,9 @@ use std::time::{Duration, Instant};
 use super::campaign::Campaign;
 use super::docket::{Docket, Errand, Task, Urgency, is_drafted};
 use super::job::{Event, Job, Work};
-use super::walk::{Bounds, Walked};
-use super::walks::{Turn, Walks};
+use super::launch::Bounds;
+use super::launches::{Arrival, Launches, Turn};
+use super::walked::Walked;
 use crate::cutoff::Cutoff;
 use crate::report::Finding;
 
@@ -33,12 +34,12 @@ const NOTE_SHRINKING: f64 = 1.0 / 60.0;
 const SIDE_SHARE: f64 = 0.2;
 /// How long a bug is shrunk before it is first shown.
 const FIRST_SHRINKING: Duration = Duration::from_secs(6);
-/// How long the walks get to end their steps, and the app its last work, once the search is over.
+/// How long the launches get to end their steps, and the app its last work, once the search is over.
 const LAST_STEPS: Duration = Duration::from_secs(1);
 
-/// One search, between which and the next a model may draft.
-pub(super) struct Stage {
-    pub walks: Walks,
+/// A part of the search, between which and the next a model may draft.
+pub(super) struct Phase<'a> {
+    pub launches: Launches<'a>,
     /// The fraction of the time limit at which it ends, unless it is the last.
     pub until: Option<f64>,
     /// The findings of an earlier run whose steps are to be taken again.
@@ -49,12 +50,12 @@ pub(super) struct Agenda<'a, 'run> {
     campaign: &'a Campaign,
     pub docket: &'a mut Docket<'run>,
     walked: &'a mut Walked,
-    walks: Walks,
+    launches: Launches<'a>,
     until: Option<f64>,
     retries: VecDeque<(Turn, Finding)>,
     /// How many of those have not ended, be they running or waiting.
     retries_left: usize,
-    /// When the walks were told to end.
+    /// When the launches were told to end.
     search_end: Arc<OnceLock<Instant>>,
     is_abandoned: Arc<AtomicBool>,
     /// Whether the time for the counterexamples to drafts must be kept.
@@ -69,7 +70,7 @@ pub(super) struct Agenda<'a, 'run> {
 #[derive(Default)]
 pub(super) struct Load {
     pub all: usize,
-    /// Those that are no walks.
+    /// Those that do not search.
     errands: usize,
     /// Those of the errands on which the verdict does not depend.
     side_errands: usize,
@@ -87,10 +88,10 @@ impl<'a, 'run> Agenda<'a, 'run> {
         campaign: &'a Campaign,
         docket: &'a mut Docket<'run>,
         walked: &'a mut Walked,
-        Stage { mut walks, until, retries }: Stage,
+        Phase { mut launches, until, retries }: Phase<'a>,
     ) -> Self {
         let retries: VecDeque<_> = (0..).map(Turn::Retry).zip(retries).collect();
-        retries.iter().for_each(|(turn, _)| walks.expect(*turn));
+        retries.iter().for_each(|(turn, _)| launches.expect(*turn));
         docket.admit(&walked.run.suspects);
 
         let (all, on_side_errands) = Default::default();
@@ -99,7 +100,7 @@ impl<'a, 'run> Agenda<'a, 'run> {
             campaign,
             docket,
             walked,
-            walks,
+            launches,
             until,
             retries_left: retries.len(),
             retries,
@@ -131,7 +132,7 @@ impl<'a, 'run> Agenda<'a, 'run> {
 
         let job = match first.filter(is_due) {
             Some(errand) => self.errand(errand, &errands, copies),
-            None => match self.retry(copies).or_else(|| self.walk()) {
+            None => match self.retry(copies).or_else(|| self.launch()) {
                 Some(job) => job,
                 None => self.errand(first?, &errands, copies),
             },
@@ -145,15 +146,12 @@ impl<'a, 'run> Agenda<'a, 'run> {
         self.keep_time();
         self.running.all -= 1;
         match event {
-            Event::Walked { turn, walk, run } => {
-                self.walks.put_back(*walk);
-                self.walks.arrive(turn, *run);
-            }
+            Event::Landed { turn, landing } => self.launches.arrive(turn, Arrival::Landed(landing)),
             Event::Retried { turn, gone, run } => {
                 self.running.errands -= 1;
                 self.retries_left -= 1;
                 self.walked.gone.extend(gone);
-                self.walks.arrive(turn, *run);
+                self.launches.arrive(turn, Arrival::Retried(run));
             }
             Event::Confirmed { errand, outcome } => {
                 self.running.end(errand);
@@ -176,9 +174,9 @@ impl<'a, 'run> Agenda<'a, 'run> {
         self.is_abandoned.store(true, Ordering::Relaxed);
     }
 
-    /// Adds what the walks have reached to what they have seen. No job may be running.
+    /// No job may be running.
     pub fn finish(self) {
-        self.walks.finish().for_each(|walked| self.walked.merge(walked));
+        self.launches.finish(self.walked);
     }
 
     /// Counts the time that has passed, ends the search if that is due, and takes in the launches
@@ -189,7 +187,7 @@ impl<'a, 'run> Agenda<'a, 'run> {
         self.spent.all += passed * self.running.all as u32;
         self.spent.on_side_errands += passed * self.running.side_errands as u32;
 
-        let is_over = self.walks.are_over() && self.retries_left == 0
+        let is_over = self.launches.are_over() && self.retries_left == 0
             || clock.is_interrupted()
             || self.until.is_some_and(|until| clock.has_used(until))
             || self.time_left() <= self.reserve();
@@ -197,13 +195,13 @@ impl<'a, 'run> Agenda<'a, 'run> {
             self.walked.search_time = clock.elapsed();
         }
         if self.search_end.get().is_some() {
-            self.walks.stop();
+            self.launches.stop();
             for (turn, _) in self.retries.drain(..) {
-                self.walks.arrive(turn, Default::default());
+                self.launches.arrive(turn, Arrival::Retried(Box::default()));
             }
         }
 
-        while let Some(run) = self.walks.take_run() {
+        while let Some(run) = self.launches.take_in(self.walked) {
             self.has_drafts |= run.suspects.list().into_iter().any(is_drafted);
             self.walked.run.merge(run);
             self.docket.admit(&self.walked.run.suspects);
@@ -281,7 +279,7 @@ impl<'a, 'run> Agenda<'a, 'run> {
     fn retry(&mut self, copies: usize) -> Option<Job> {
         let clock = &self.campaign.clock;
         let has_room = self.running.errands < copies.div_ceil(2) && !clock.has_used(RIPE);
-        let may_start = has_room || clock.limit.is_none() || self.walks.are_over();
+        let may_start = has_room || clock.limit.is_none() || self.launches.are_over();
         let (turn, finding) = self.retries.pop_front_if(|_| may_start)?;
 
         self.running.errands += 1;
@@ -289,15 +287,15 @@ impl<'a, 'run> Agenda<'a, 'run> {
         Some(Job { work, cutoff: self.search_cutoff() })
     }
 
-    fn walk(&mut self) -> Option<Job> {
-        let (turn, walk) = self.walks.next(self.campaign)?;
+    fn launch(&mut self) -> Option<Job> {
+        let (turn, launch) = self.launches.next()?;
         let search_end = self.search_end.clone();
         let bounds = Bounds {
             last_step: Cutoff::default().or(move || search_end.get().is_some()),
             known: self.campaign.options.steps.is_none().then(|| self.docket.causes()),
         };
         Some(Job {
-            work: Work::Walk { turn, walk: walk.into(), bounds },
+            work: Work::Search { turn, launch: launch.into(), bounds },
             cutoff: self.search_cutoff(),
         })
     }

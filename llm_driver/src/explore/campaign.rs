@@ -1,4 +1,4 @@
-//! What all the walks of one exploration share.
+//! What all the launches of one exploration share.
 
 use std::sync::Arc;
 
@@ -10,6 +10,7 @@ use crate::engine::{Author, Player, Rules};
 use crate::error::Result;
 use crate::files::trace::Trace;
 use crate::report::Folder;
+use crate::search::Settings;
 
 pub(super) struct Campaign {
     pub options: Options,
@@ -17,7 +18,8 @@ pub(super) struct Campaign {
     /// The steps that each launch starts with.
     pub opening: Trace,
     pub changes: Changes,
-    /// Whether the walks keep a way to each screen, for a model to be shown.
+    pub search: Settings,
+    /// Whether the launches keep a way to each screen, for a model to be shown.
     pub surveys: bool,
     pub folder: Option<Arc<Folder>>,
     pub progress: Progress,

@@ -10,14 +10,13 @@ use llm_schema::Action;
 use self::vet::Vetted;
 use super::campaign::Campaign;
 use super::scripts::{self, Scripts};
-use super::walk::Walked;
+use super::walked::Walked;
 use crate::agent::ModelClient;
 use crate::agent::draft::{self, Draft, Progress, Sample};
 use crate::app::App;
 use crate::engine::{Confirmer, Log, Run, Suspect, Verified};
 use crate::error::Result;
 use crate::files::scenario::Scenario;
-use crate::files::trace::TraceLine;
 use crate::monitor::Origin;
 use crate::monitors::broken_property::Tally;
 use crate::report::{Case, Stats, Verdict};
@@ -56,7 +55,7 @@ impl<'a> Drafter<'a> {
         Self { campaign, client, app, log, path, progress, texts, dropped, loss }
     }
 
-    /// Adds to `scripts` what the model writes for the screens that were `walked`, and the ways there.
+    /// Adds to `scripts` what the model writes for the screens that were `walked`.
     pub fn draft(&mut self, walked: &mut Walked, scripts: &mut Scripts, jobs: usize) -> Result<()> {
         walked.tallies.resize_with(scripts.properties.len(), Tally::default);
         match self.draft_in_time(walked, scripts, jobs) {
@@ -102,13 +101,6 @@ impl<'a> Drafter<'a> {
                     self.dropped += 1;
                 }
             }
-        }
-        for Sample { way, .. } in samples {
-            scripts.add_path(
-                way.into_iter()
-                    .map(|action| TraceLine { line: 0, action, locator: None })
-                    .collect(),
-            );
         }
         Ok(())
     }

@@ -2,9 +2,9 @@
 
 use super::campaign::Campaign;
 use super::docket::Errand;
+use super::launch::{Bounds, Landing, Launch};
+use super::launches::Turn;
 use super::scripts::Scripts;
-use super::walk::{Bounds, Walk};
-use super::walks::Turn;
 use crate::app::App;
 use crate::cutoff::Cutoff;
 use crate::engine::{self, Confirmer, Run, Suspect, Verified};
@@ -18,10 +18,9 @@ pub(super) struct Job {
 }
 
 pub(super) enum Work {
-    /// One launch of a walk.
-    Walk {
+    Search {
         turn: Turn,
-        walk: Box<Walk>,
+        launch: Box<Launch>,
         bounds: Bounds,
     },
     /// Take the steps of an earlier run's finding.
@@ -44,7 +43,7 @@ pub(super) enum Work {
 }
 
 pub(super) enum Event {
-    Walked { turn: Turn, walk: Box<Walk>, run: Box<Run> },
+    Landed { turn: Turn, landing: Box<Landing> },
     Retried { turn: Turn, gone: Option<String>, run: Box<Run> },
     Confirmed { errand: Errand, outcome: Option<Box<Verified>> },
     Captured { errand: Errand, finding: Box<Finding> },
@@ -55,9 +54,8 @@ impl Job {
         let (app, rules) = (&app.clone().until(self.cutoff), &campaign.rules);
 
         Ok(match self.work {
-            Work::Walk { turn, mut walk, bounds } => {
-                let run = walk.launch(campaign, scripts, app, &bounds)?.into();
-                Event::Walked { turn, walk, run }
+            Work::Search { turn, launch, bounds } => {
+                Event::Landed { turn, landing: launch.run(campaign, scripts, app, &bounds)?.into() }
             }
             Work::Retry { turn, finding } => {
                 let (is_gone, suspects) = match engine::retry(&finding, app, rules) {

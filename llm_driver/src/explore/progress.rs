@@ -8,6 +8,7 @@ use indicatif::{HumanCount, ProgressBar, ProgressStyle};
 use rustc_hash::FxHashSet;
 
 use super::clock::Clock;
+use crate::coverage::LineTable;
 use crate::parallel::lock;
 use crate::report::terminal;
 use crate::text::count;
@@ -16,12 +17,14 @@ use crate::text::count;
 const LOG_INTERVAL: Duration = Duration::from_secs(10);
 const BAR_LENGTH: u64 = 1000;
 
-/// What the walks count as they go, and the line that shows it.
+/// What the launches count as they go, and the line that shows it.
 pub(super) struct Progress {
     /// `--steps`, if the run has that.
     most_steps: Option<usize>,
     steps: AtomicUsize,
     screens: Mutex<FxHashSet<u64>>,
+    /// The percent of the app's lines that have run, if it is instrumented.
+    percent: Mutex<Option<usize>>,
     bar: ProgressBar,
     next_log: Mutex<Duration>,
 }
@@ -44,6 +47,7 @@ impl Progress {
             most_steps,
             steps: AtomicUsize::new(0),
             screens: Mutex::default(),
+            percent: Mutex::default(),
             bar: ProgressBar::new(BAR_LENGTH).with_style(style.expect("the template is valid")),
             next_log: Mutex::new(LOG_INTERVAL),
         }
@@ -59,6 +63,10 @@ impl Progress {
 
     pub fn see_screen(&self, place: u64) {
         lock(&self.screens).insert(place);
+    }
+
+    pub fn see_lines(&self, table: &LineTable) {
+        *lock(&self.percent) = Some(table.percent());
     }
 
     /// Redraws the line on a terminal, or else prints it if one is due.
@@ -86,7 +94,7 @@ impl Progress {
         self.bar.finish_and_clear();
     }
 
-    /// `1:23 left, 4,210 steps, 17 screens; 1 bug, 6 notes, 2 to confirm`
+    /// `1:23 left, 4,210 steps, 17 screens, 61% of lines; 1 bug, 6 notes, 2 to confirm`
     fn line(&self, clock: &Clock, Found { bugs, notes, open }: &Found) -> String {
         let time = match clock.limit.map(|limit| limit.saturating_sub(clock.elapsed()).as_secs()) {
             _ if clock.is_interrupted() => "stopping, ".to_owned(),
@@ -96,10 +104,16 @@ impl Progress {
         let steps = HumanCount(self.steps() as u64);
         let most = self.most_steps.map(|most| format!(" of {}", HumanCount(most as u64)));
         let screens = count(lock(&self.screens).len(), "screen");
+        let lines =
+            lock(&self.percent).map(|percent| format!(", {percent}% of lines")).unwrap_or_default();
 
         let mut found = vec![count(*bugs, "bug")];
         found.extend((*notes > 0).then(|| count(*notes, "note")));
         found.extend((*open > 0).then(|| format!("{open} to confirm")));
-        format!("{time}{steps}{} steps, {screens}; {}", most.unwrap_or_default(), found.join(", "))
+        format!(
+            "{time}{steps}{} steps, {screens}{lines}; {}",
+            most.unwrap_or_default(),
+            found.join(", ")
+        )
     }
 }

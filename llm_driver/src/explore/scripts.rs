@@ -14,8 +14,8 @@ use crate::monitor::{Origin, Property};
 pub(super) struct Scripts {
     /// Each with the text that it was read from.
     pub properties: Vec<(Property, Scenario)>,
-    /// The actions of each scenario that starts from the plain app.
-    pub paths: Vec<Vec<TraceLine>>,
+    /// The actions of each scenario that starts from the plain app, until the search takes them.
+    pub paths: Vec<Vec<Action>>,
 }
 
 impl Scripts {
@@ -49,7 +49,7 @@ impl Scripts {
             steps.iter().position(|step| step.action == Action::Hold).unwrap_or(usize::MAX),
         );
         if !steps.is_empty() {
-            self.paths.push(steps);
+            self.paths.push(steps.into_iter().map(|step| step.action).collect());
         }
     }
 

@@ -58,6 +58,7 @@ impl Survey {
             next = self.0.values().max_by_key(worth).filter(|seen| worth(seen).0 > 0);
         }
 
+        let app = &app.clone().with_messages();
         let ways = parallel::map(&chosen, jobs, |_, (news, way)| {
             shortest_way(app, way, shrinking, |screen| {
                 parts(&Fingerprint::of(screen)).is_superset(news)

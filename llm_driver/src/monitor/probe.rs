@@ -82,7 +82,7 @@ pub enum Halt {
 }
 
 /// How often each experiment has been made.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Tries(FxHashMap<u64, u32>);
 
 /// Lets monitors take steps on one cue. Once one of them has, nothing is due for the others.
@@ -142,6 +142,16 @@ impl<'a> Probe<'a> {
     /// Takes this many steps of the explorer's choosing.
     pub fn roam(&mut self, steps: usize) -> Result<()> {
         (0..steps).try_for_each(|_| self.subject.roam())
+    }
+}
+
+impl Tries {
+    /// Takes in the counts of a copy. Tries that two copies made side by side count once.
+    pub fn merge(&mut self, copy: &Self) {
+        for (experiment, theirs) in &copy.0 {
+            let ours = self.0.entry(*experiment).or_default();
+            *ours = *theirs.max(ours);
+        }
     }
 }
 

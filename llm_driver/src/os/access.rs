@@ -24,6 +24,8 @@ pub struct Access {
     pub desktop: bool,
     /// The passwords that the system keeps for the user.
     pub keyring: bool,
+    /// What its random numbers follow from, unless they are to be real.
+    pub seed: Option<u64>,
 }
 
 /// What the app has tried since the last step.

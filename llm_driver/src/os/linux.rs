@@ -8,6 +8,7 @@ mod filter;
 mod network;
 mod overlays;
 mod policy;
+mod random;
 mod rename;
 pub mod sandbox;
 mod sockets;

@@ -12,7 +12,8 @@ pub struct Coverage {
     pub controls: Vec<Control>,
     /// The names given to `--avoid` that matched nothing, and so may be misspelt.
     pub unmatched_avoids: Vec<String>,
-    /// The variants of the app's messages that `update` never received, each with its line.
+    /// The variants of the app's messages that `update` never received, each with its line. Only a
+    /// report of version 0.1 has any.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub unsent: Vec<String>,
 }
@@ -30,18 +31,6 @@ pub struct Control {
     pub message: Option<String>,
     /// How often one of them was operated.
     pub uses: usize,
-}
-
-/// Lines of the app that have changed since the revision given to `--changed`.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Changed {
-    /// Where they are: `src/cart.rs:41-43`.
-    pub lines: String,
-    /// The messages that run them, each as its variants.
-    pub messages: Vec<String>,
-    /// Whether a case reached them, unless nothing that an app shows or receives can tell.
-    pub reached: Option<bool>,
 }
 
 impl Coverage {

@@ -12,6 +12,7 @@ use std::time::{Duration, Instant};
 use backon::{BlockingRetryable, ConstantBuilder};
 use llm_schema::stable_hash;
 
+use super::lines::LCOV;
 use super::{Case, Comparison, Finding, Kind, Report, html, junit};
 use crate::cleanup::Cleanup;
 use crate::error::{Context, Error, Result, bail};
@@ -123,6 +124,7 @@ impl Folder {
 
         let report = Report { cases: vec![Case::unfinished("The run")], ..Report::default() };
         write(&path, report.clone()).inspect_err(|_| remove_reports(&path))?;
+        let _ = fs::remove_file(path.join(LCOV));
         File::create(path.join(TRANSCRIPT)).cannot(&action)?;
 
         let draft = Arc::new(Draft {
@@ -157,11 +159,6 @@ impl Folder {
         })))
     }
 
-    /// The findings of the run that `--compare` names, if it names one.
-    pub fn compared_findings(&self) -> &[Finding] {
-        self.earlier.as_ref().map_or(&[], |earlier| &earlier.findings)
-    }
-
     /// Those of the [`known`](Self::known) findings that are of this `kind`.
     pub fn known_of_kind(&self, kind: Kind) -> Vec<Finding> {
         self.known.iter().filter(|finding| finding.kind == kind).cloned().collect()
@@ -180,6 +177,9 @@ impl Folder {
         }
         *lock(&self.draft.is_final) = true;
         write(&self.path, report.clone())?;
+        if let Some(lines) = &report.lines {
+            disk::replace(&self.path.join(LCOV), lines.table.to_lcov())?;
+        }
         if !report.partial {
             let _ = fs::remove_file(self.path.join(BASELINE));
         }

@@ -36,6 +36,7 @@ pub(super) fn render(report: &Report, folder: &Path) -> Result<String, Error> {
         passed => report.count(Verdict::Passed),
         comparison => report.comparison,
         coverage => report.coverage,
+        lines => report.lines,
         changed => report.changed,
         cases => report.cases,
         unchecked => Unchecked::lines(&report.cases),

@@ -4,7 +4,10 @@ use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::folder::is_same_folder;
-use super::{Case, Evidence, Finding, Folder, Report, Severity, Shard, Verdict, kept};
+use super::lines::LCOV;
+use super::{
+    Case, Evidence, Finding, Folder, LineCoverage, Report, Severity, Shard, Verdict, kept, terminal,
+};
 use crate::error::{Result, bail};
 
 /// Merges the runs in `folders` into `out`, and compares the whole with the run in `compare`.
@@ -19,7 +22,7 @@ pub(crate) fn merge(folders: &[PathBuf], out: &Path, compare: Option<&Path>) -> 
 
     let mut whole = Report { partial: false, fail_on: Severity::Blocker, ..Report::default() };
     let (mut shards, mut names) = (BTreeSet::new(), HashSet::new());
-    let (mut sources, mut gaps) = (Vec::new(), Vec::new());
+    let (mut sources, mut gaps, mut measured) = (Vec::new(), Vec::new(), Vec::new());
 
     for folder in folders {
         let part = match Report::read(folder) {
@@ -43,12 +46,21 @@ pub(crate) fn merge(folders: &[PathBuf], out: &Path, compare: Option<&Path>) -> 
             shards.insert((part.plan.clone(), shard));
         }
         sources.push((folder, part.findings.clone()));
+        measured.extend(part.lines.clone().map(|lines| (folder.as_path(), lines)));
         whole.absorb(part);
     }
     if let ([], [(_, error), ..]) = (&sources[..], &gaps[..]) {
         bail!("{error}");
     }
 
+    whole.lines = LineCoverage::merge(&measured).unwrap_or_else(|folder| {
+        let file = folder.join(LCOV);
+        terminal::progress(&format!(
+            "The lines are not merged, as {} is missing or damaged",
+            file.display()
+        ));
+        None
+    });
     let files: Vec<_> = whole.findings.iter_mut().flat_map(|it| gather(it, &sources)).collect();
     for (name, reason) in gaps.into_iter().chain(missing(&shards)) {
         whole.cases.push(Case::new(name, Verdict::Undecided, reason));

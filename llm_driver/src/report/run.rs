@@ -6,8 +6,9 @@ use serde::{Deserialize, Serialize};
 use super::finding::Standing;
 use super::{
     Baseline, Bullet, Case, Changed, Comparison, Coverage, Evidence, Finding, Frame, Kind,
-    Severity, Shard, Stats, Verdict,
+    LineCoverage, Severity, Shard, Stats, Verdict,
 };
+use crate::coverage::{Map, Regions};
 use crate::secrets;
 
 /// The cases that a run tried, the bugs that it found, and what that cost.
@@ -36,6 +37,9 @@ pub struct Report {
     /// What was reached, if the app was explored.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub coverage: Option<Coverage>,
+    /// How much of the app's code has run, if it is instrumented.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lines: Option<LineCoverage>,
     /// The lines that `--changed` has found.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub changed: Vec<Changed>,
@@ -132,6 +136,11 @@ impl Report {
         self.findings.push(finding);
     }
 
+    /// Notes which lines have run, if the app has a `map` of its code.
+    pub(crate) fn measure(&mut self, map: Option<&Map>, reached: &Regions) {
+        self.lines = map.map(|map| LineCoverage::new(map.table(reached), &map.root));
+    }
+
     /// The same report with no secret in it.
     pub(crate) fn masked(mut self) -> Self {
         if secrets::is_empty() {
@@ -167,6 +176,8 @@ impl Report {
             texts.extend(new_failures);
             texts.extend(fixed.iter_mut().chain(unproven).map(|gone| &mut gone.title));
         }
+        let unreached = self.lines.iter_mut().flat_map(|lines| &mut lines.unreached);
+        texts.extend(unreached.map(|part| &mut part.source));
         for text in texts {
             *text = secrets::mask(text);
         }
@@ -191,6 +202,7 @@ impl Default for Report {
             cases: Vec::new(),
             findings: Vec::new(),
             coverage: None,
+            lines: None,
             changed: Vec::new(),
             comparison: None,
             retried: Vec::new(),

@@ -11,7 +11,7 @@ use super::mutation;
 use super::plan::Entry;
 use crate::agent::{Budget, Subject};
 use crate::app::{App, Setting};
-use crate::changes::Changes;
+use crate::coverage::Regions;
 use crate::disk;
 use crate::engine::{Log, Player, Verified};
 use crate::error::Result;
@@ -24,7 +24,7 @@ pub(super) struct Finished {
     pub case: Case,
     pub findings: Vec<Finding>,
     pub app: App,
-    pub changes: Changes,
+    pub reached: Regions,
 }
 
 /// One fresh app taken through a scenario.
@@ -51,13 +51,8 @@ impl Suite {
 
         let has_own_launch = scenario.preset.is_some() || *setting != Setting::default();
         let (folder, label) = (self.setup.folder.clone(), format!("{name}: "));
-        let mut log = Log {
-            folder,
-            label,
-            is_verbose,
-            changes: self.setup.changes.clone(),
-            ..Log::default()
-        };
+        let mut log =
+            Log { folder, label, is_verbose, reached: Some(Regions::new()), ..Log::default() };
         let played = self
             .source_for(entry)
             .map(|source| self.attempts(entry, index, &app, &source, &mut log));
@@ -83,7 +78,7 @@ impl Suite {
             sweep: sweep.clone(),
             ..case
         };
-        Ok(Finished { case, findings, app, changes: log.changes })
+        Ok(Finished { case, findings, app, reached: log.reached.unwrap_or_default() })
     }
 
     /// Where the case gets its steps from. The error says why it can get none.

@@ -4,15 +4,15 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use llm_schema::{Target, quote, stable_hash};
+use llm_schema::{quote, stable_hash};
 
 use super::Options;
+use super::reach::Reach;
 use crate::app::Setting;
-use crate::changes::{Changes, Distances};
+use crate::changes::Changes;
 use crate::error::{Result, bail};
 use crate::files::config::Config;
 use crate::files::scenario::{self, Scenario};
-use crate::files::trace::{Trace, TraceLine};
 use crate::text::count;
 
 /// The cases to run.
@@ -90,9 +90,12 @@ impl Plan {
         let mut entries: Vec<_> =
             entries.into_iter().enumerate().filter(is_ours).map(|it| it.1).collect();
         if !changes.is_empty() {
-            let distances = Distances::to(changes);
-            entries.sort_by_cached_key(|it| {
-                (!it.sweep.is_empty(), distance(&it.scenario, changes, &distances))
+            let reach = options.run.out.as_deref().map(Reach::read).unwrap_or_default();
+            let changed = changes.within(&reach.root);
+            let distance = |entry: &Entry| reach.lines.get(&entry.name)?.distance(&changed);
+            entries.sort_by_cached_key(|entry| {
+                let is_edited = changes.touches(&entry.scenario.path);
+                (!entry.sweep.is_empty(), !is_edited, distance(entry).unwrap_or(u32::MAX))
             });
         }
         Ok(Self { entries, hash, files, left_out })
@@ -164,18 +167,4 @@ fn scenarios(options: &Options, config: &Config) -> Result<Vec<Arc<Scenario>>> {
         }
     }
     Ok(scenario::find(&paths)?.into_iter().map(Arc::new).collect())
-}
-
-/// How near `scenario` comes to what has changed. It is nearest if it has changed itself.
-fn distance(scenario: &Scenario, changes: &Changes, distances: &Distances) -> u32 {
-    let of_step = |TraceLine { action, locator, .. }: &TraceLine| match (locator, action.target()) {
-        (Some(locator), _) if !locator.sends.is_empty() => distances.of_message(&locator.sends),
-        (_, Some(target)) => match target.parts().first()? {
-            Target::Name(name) | Target::Id(name) => distances.of_label(name),
-            _ => None,
-        },
-        _ => None,
-    };
-    let nearest = Trace::steps_of(scenario).iter().filter_map(of_step).min();
-    if changes.touches(&scenario.path) { 0 } else { nearest.unwrap_or(u32::MAX) }
 }

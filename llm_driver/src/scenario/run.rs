@@ -1,12 +1,15 @@
 //! Runs the cases of a suite, and gathers their report.
 
+use std::path::Path;
 use std::time::Instant;
 
 use super::case::Finished;
 use super::plan::Entry;
+use super::reach::Reach;
 use super::{Suite, checklist};
 use crate::agent::ModelClient;
 use crate::app::App;
+use crate::coverage::{Map, Regions};
 use crate::error::{Result, bail};
 use crate::report::{Case, Finding, Report, terminal};
 use crate::{engine, parallel};
@@ -59,12 +62,13 @@ impl Suite {
         finished
             .extend(parallel::map(swept, jobs, |index, entry| run(plain.len() + index, entry))?);
 
-        let mut changes = self.setup.changes.clone();
+        let mut reached = Regions::new();
         for (index, finished) in finished.iter().enumerate() {
             finished.add_to(&mut report, index);
-            changes.merge(&finished.changes);
+            reached.union_with(&finished.reached);
         }
-        report.changed = changes.report();
+        report.measure(app.map(), &reached);
+        report.changed = self.setup.changes.report(app.map(), &reached);
         report.partial = false;
         report.stats.seconds = started.elapsed().as_secs_f64();
 
@@ -73,8 +77,20 @@ impl Suite {
             first.map_or(app, |finished| &finished.app)
         };
         let saved = engine::publish(&mut report, folder, jobs, app_of);
-        Ok((report, saved))
+        let noted =
+            folder.zip(app.map()).map(|(folder, map)| note_reach(&finished, map, &folder.path));
+        Ok((report, saved.and(noted.unwrap_or(Ok(())))))
     }
+}
+
+fn note_reach(finished: &[Finished], map: &Map, folder: &Path) -> Result<()> {
+    let mut reach = Reach { root: map.root.clone(), ..Reach::read(folder) };
+    for Finished { case, reached, .. } in
+        finished.iter().filter(|ended| ended.case.sweep.is_empty())
+    {
+        reach.lines.insert(case.name.clone(), map.lines(reached.ones()));
+    }
+    reach.save(folder)
 }
 
 impl Finished {

@@ -20,4 +20,7 @@ pub struct Conditions {
     pub(super) env: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(super) avoid: Vec<String>,
+    /// That of the app's random numbers, unless it is 0.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) seed: Option<u64>,
 }

@@ -56,6 +56,7 @@ impl Trace {
                 .chain(std::mem::take(&mut setting.env).into_keys())
                 .collect(),
             avoid: app.options.avoid.clone(),
+            seed: Some(app.launch.seed).filter(|seed| *seed != 0),
         };
         Self {
             preset: app.launch.preset.clone(),
@@ -72,7 +73,7 @@ impl Trace {
             setting.env.extend(known.env);
         }
         let mut app = app.clone().under(&setting);
-        let Conditions { args, fixture, real_clock, env, avoid } =
+        let Conditions { args, fixture, real_clock, env, avoid, seed } =
             self.launch.clone().unwrap_or_default();
 
         let own = &mut app.launch;
@@ -93,6 +94,7 @@ impl Trace {
         }
         own.preset = own.preset.take().or(self.preset.clone());
         own.fixture = own.fixture.take().or(fixture);
+        own.seed = seed.unwrap_or(own.seed);
         own.real_clock |= real_clock;
         app.options.avoid.extend(avoid);
         Ok(app)

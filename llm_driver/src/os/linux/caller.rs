@@ -20,11 +20,13 @@ pub(super) enum Reply {
     Proceed,
     /// The supervisor has carried it out instead, with this result.
     Done(io::Result<()>),
+    /// The supervisor has filled this many bytes of its buffer.
+    Filled(usize),
 }
 
 /// A thread that waits in a system call.
 pub(super) struct Caller {
-    thread: u32,
+    pub thread: u32,
     pub arguments: [u64; 6],
     memory: File,
 }
@@ -46,6 +48,11 @@ impl Caller {
         let length = self.memory.read_at(&mut bytes, address).unwrap_or(0);
         bytes.truncate(length);
         bytes
+    }
+
+    /// Copies `bytes` to `address`, and tells how many it has.
+    pub fn write(&self, address: u64, bytes: &[u8]) -> io::Result<usize> {
+        File::options().write(true).open(self.proc("mem"))?.write_at(bytes, address)
     }
 
     /// The file that `name` leads to, as by [`resolve`](Self::resolve).

@@ -14,6 +14,8 @@ pub(super) enum Call {
     Keyring,
     /// It finds or makes a queue, a semaphore or shared memory, which outlasts its process.
     Ipc,
+    /// `getrandom`.
+    Random,
 }
 
 #[derive(Clone, Copy)]
@@ -131,6 +133,7 @@ pub(super) fn all() -> impl Iterator<Item = (c_long, Call)> {
         .chain(PROCESSES.iter().map(|&(number, call)| (number, Call::Process(call))))
         .chain(KEYRING.iter().map(|&number| (number, Call::Keyring)))
         .chain(IPC.iter().map(|&number| (number, Call::Ipc)))
+        .chain([(libc::SYS_getrandom, Call::Random)])
 }
 
 const FILES: &[(c_long, FileCall)] = &[

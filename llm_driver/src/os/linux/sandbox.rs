@@ -55,6 +55,7 @@ pub fn spawn(
     access: Access,
     attempts: &Attempts,
 ) -> io::Result<(Child, Group)> {
+    let seed = access.seed;
     let (policy, family) = (Policy::new(access)?, Family::new());
 
     let (overlays, writable) =
@@ -68,7 +69,7 @@ pub fn spawn(
         restrict(&writable).map_err(io::Error::other)
     });
 
-    let supervisor = Supervisor::new(policy, family, attempts.clone());
+    let supervisor = Supervisor::new(policy, family, seed, attempts.clone());
     let (sender, listener) = mpsc::channel();
     thread::spawn(move || listener.recv().map(|listener| supervisor.run(&listener)));
 

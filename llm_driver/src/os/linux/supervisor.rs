@@ -15,6 +15,7 @@ use super::calls::{self, Call, FileCall, ProcessCall};
 use super::family::Family;
 use super::network::Network;
 use super::policy::{Denial, Policy};
+use super::random::Random;
 use super::writes::Writes;
 use super::{filter, sys};
 use crate::os::access::Attempts;
@@ -24,12 +25,13 @@ pub(super) struct Supervisor {
     policy: Policy,
     family: Family,
     network: Network,
+    random: Random,
     attempts: Attempts,
 }
 
 impl Supervisor {
-    pub fn new(policy: Policy, family: Family, attempts: Attempts) -> Self {
-        Self { policy, family, network: Network::new(family), attempts }
+    pub fn new(policy: Policy, family: Family, seed: Option<u64>, attempts: Attempts) -> Self {
+        Self { policy, family, network: Network::new(family), random: Random::new(seed), attempts }
     }
 
     /// Answers calls until the last process with the filter has ended.
@@ -41,6 +43,7 @@ impl Supervisor {
             match self.answer(&call) {
                 Ok(Reply::Proceed) => reply.flags = libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32,
                 Ok(Reply::Done(Ok(()))) => {}
+                Ok(Reply::Filled(length)) => reply.val = length as i64,
                 Ok(Reply::Done(Err(error))) => {
                     reply.error = -error.raw_os_error().unwrap_or(libc::EIO)
                 }
@@ -72,6 +75,7 @@ impl Supervisor {
             Call::Socket(call) => self.network.answer(call, &writes),
             Call::Process(call) => self.answer_about_process(call, &caller),
             Call::Keyring => self.policy.keyring().map(|()| Reply::Proceed),
+            Call::Random => Ok(self.random.answer(&caller)),
             Call::Ipc => self.policy.ipc().map(|()| Reply::Proceed),
         }
     }
@@ -119,7 +123,8 @@ fn answer_unread(call: Call) -> Result<Reply, Denial> {
             | FileCall::Remove(_)
             | FileCall::Link { .. }
             | FileCall::Rename { .. },
-        ) => Ok(Reply::Proceed),
+        )
+        | Call::Random => Ok(Reply::Proceed),
         _ => Err(Denial::new(
             libc::EPERM,
             "act from a process whose memory it cannot read",

@@ -10,13 +10,14 @@ use crate::error::Result;
 use crate::model::Usage;
 use crate::report::finding::Standing;
 use crate::report::{
-    Case, Changed, Comparison, Control, Coverage, Finding, Folder, Kind, Played, Report, Stats,
-    Unchecked, Verdict,
+    Case, Changed, Comparison, Control, Coverage, Finding, Folder, Kind, LineCoverage, Played,
+    Report, Stats, Unchecked, Verdict,
 };
 use crate::text::{brief, count};
 
 // How many of each are shown. The report has them all.
 const MOST_UNREACHED: usize = 12;
+const MOST_PARTS: usize = 5;
 const MOST_ATTEMPTS: usize = 8;
 /// After this many lines, the first finding may have scrolled away.
 const SCREENFUL: usize = 20;
@@ -64,6 +65,7 @@ pub(crate) fn results(report: &Report, folder: Option<&Path>) -> String {
         text += &format!("\n{notes}");
     }
     text.extend(report.coverage.iter().map(coverage));
+    text.extend(report.lines.iter().map(|lines| line_coverage(lines, report.coverage.is_some())));
     text += &changed(&report.changed);
     text.extend(report.comparison.iter().map(|it| comparison(it, report)));
 
@@ -142,7 +144,7 @@ fn verdict(report: &Report) -> String {
     format!("{text}: {}", paint(PLAIN, report.reason()))
 }
 
-fn coverage(Coverage { screens, controls, unmatched_avoids, unsent }: &Coverage) -> String {
+fn coverage(Coverage { screens, controls, unmatched_avoids, .. }: &Coverage) -> String {
     let unused: Vec<_> = controls.iter().filter(|control| control.uses == 0).collect();
     let (used, all) = (controls.len() - unused.len(), count(controls.len(), "control"));
     let mut text =
@@ -152,15 +154,24 @@ fn coverage(Coverage { screens, controls, unmatched_avoids, unsent }: &Coverage)
         let source = source.as_deref().unwrap_or("a third-party widget");
         text += &line(DIM, format!("never used: {example}, at {source}"));
     }
-    for variant in unsent.iter().take(MOST_UNREACHED) {
-        text += &line(DIM, format!("never sent: {variant}"));
-    }
-    if unused.len().max(unsent.len()) > MOST_UNREACHED {
+    if unused.len() > MOST_UNREACHED {
         text += &line(DIM, "the report lists the rest");
     }
     for name in unmatched_avoids {
         text +=
             &line(UNSURE, format!("--avoid {name} matched nothing; is it spelt as on the screen?"));
+    }
+    text
+}
+
+/// The largest parts that were not reached are named if the app `was_explored`.
+fn line_coverage(lines: &LineCoverage, was_explored: bool) -> String {
+    let LineCoverage { covered, total, unreached, .. } = lines;
+    let mut text =
+        format!("\nRan {covered} of {} ({}%)\n", count(*total, "line"), lines.table.percent());
+    for part in unreached.iter().take(if was_explored { MOST_PARTS } else { 0 }) {
+        let first = brief(part.source.lines().next().unwrap_or_default().trim());
+        text += &line(DIM, format!("never ran: {}  {first}", part.lines));
     }
     text
 }

@@ -9,12 +9,12 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
-use super::agenda::{Agenda, Stage};
+use super::agenda::{Agenda, Phase};
 use super::campaign::Campaign;
 use super::crew::Crew;
 use super::docket::Docket;
 use super::scripts::Scripts;
-use super::walk::Walked;
+use super::walked::Walked;
 use crate::app::App;
 use crate::engine;
 use crate::error::Result;
@@ -24,8 +24,8 @@ use crate::report::{Kind, terminal};
 /// How often the clock is read and the progress shown while no job ends.
 const TICK: Duration = Duration::from_millis(100);
 
-/// What lasts from one stage of a search to the next.
-pub(super) struct Search<'a> {
+/// What lasts from one phase of a search to the next.
+pub(super) struct Dispatcher<'a> {
     campaign: &'a Campaign,
     app: &'a App,
     crew: Crew,
@@ -35,7 +35,7 @@ pub(super) struct Search<'a> {
     noted: BTreeSet<Kind>,
 }
 
-impl<'a> Search<'a> {
+impl<'a> Dispatcher<'a> {
     pub fn new(campaign: &'a Campaign, app: &'a App) -> Self {
         let options = &campaign.options;
         let (jobs, has_steps) = (app.jobs(options.jobs), options.steps.is_some());
@@ -50,11 +50,11 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// Returns once `stage` has no job left, or no time.
-    pub fn run(&mut self, stage: Stage, scripts: &Scripts) -> Result<()> {
+    /// Returns once `phase` has no job left, or no time.
+    pub fn run(&mut self, phase: Phase<'_>, scripts: &Scripts) -> Result<()> {
         let Self { campaign, app, crew, docket, walked, noted } = self;
         let (campaign, app) = (*campaign, *app);
-        let mut agenda = Agenda::new(campaign, docket, walked, stage);
+        let mut agenda = Agenda::new(campaign, docket, walked, phase);
         let (sender, events) = mpsc::channel();
 
         parallel::pool(crew.most)?.in_place_scope(|scope| {

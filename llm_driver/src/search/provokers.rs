@@ -1,41 +1,44 @@
-//! The monitors that take steps of their own during one walk.
+//! The monitors that take steps of their own during a search.
 
 use fastrand::Rng;
 
-use super::campaign::Campaign;
-use super::scripts::Scripts;
+use crate::engine::Rules;
 use crate::error::Result;
-use crate::monitor::{Cue, Halt, Host, Monitor, Probe, Scope, Subject, Tries};
+use crate::monitor::{Cue, Halt, Host, Monitor, Probe, Property, Scope, Subject, Tries};
 use crate::monitors::Kind;
 use crate::monitors::broken_property::{BrokenProperty, Tally};
 
-pub(super) struct Provokers {
+/// They serve one launch at a time, and keep their state for the next.
+pub struct Provokers {
     properties: BrokenProperty,
     others: Vec<Box<dyn Monitor>>,
     random: Rng,
-    tries: Tries,
 }
 
 impl Provokers {
-    pub fn new(campaign: &Campaign, scripts: &Scripts, host: Host, random: Rng) -> Self {
+    /// With no `rules`, only the `properties` take steps.
+    pub fn new(properties: Vec<Property>, rules: Option<&Rules>, host: Host, random: Rng) -> Self {
         // The steps of a monitor that is silenced may still bring out a crash.
         let provokes = |kind: &&Kind| {
-            (kind.about().scope == Scope::Exploring || campaign.rules.has(**kind))
+            rules.is_some_and(|rules| kind.about().scope == Scope::Exploring || rules.has(**kind))
                 && host.can_run(kind.about())
-                && !campaign.options.uniform
         };
-        let properties = scripts.properties.iter().map(|(property, _)| property.clone());
         Self {
-            properties: BrokenProperty::new(properties.collect()),
+            properties: BrokenProperty::new(properties),
             others: Kind::ALL.iter().filter(provokes).map(|kind| kind.monitor()).collect(),
             random,
-            tries: Tries::default(),
         }
     }
 
     /// Tells each monitor of `cue`. The explorer `is_free` unless it is in the middle of something.
-    pub fn cue(&mut self, cue: Cue<'_>, is_free: bool, subject: &mut dyn Subject) -> Result<()> {
-        let mut probe = Probe::new(subject, &mut self.random, &mut self.tries, is_free);
+    pub(super) fn cue(
+        &mut self,
+        cue: Cue<'_>,
+        is_free: bool,
+        tries: &mut Tries,
+        subject: &mut dyn Subject,
+    ) -> Result<()> {
+        let mut probe = Probe::new(subject, &mut self.random, tries, is_free);
         Halt::error(self.properties.provoke(cue, &mut probe))?;
         self.others.iter_mut().try_for_each(|monitor| Halt::error(monitor.provoke(cue, &mut probe)))
     }

@@ -1,0 +1,17 @@
+//! Asks git about the app's repository.
+
+use std::path::Path;
+use std::process::Command;
+
+use crate::error::{Context, Result, bail};
+
+/// What git prints for `args` in `folder`. An error has the first line of its complaint.
+pub fn run(folder: &Path, args: &[&str]) -> Result<String> {
+    let mut git = Command::new("git");
+    git.current_dir(Path::new(".").join(folder)).args(["-c", "core.quotePath=false"]).args(args);
+    let output = git.output().cannot("run git")?;
+    if !output.status.success() {
+        bail!("{}", String::from_utf8_lossy(&output.stderr).lines().next().unwrap_or_default());
+    }
+    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+}

@@ -1,0 +1,139 @@
+//! The files that an app is offered: the project's samples and its own, whole and with one part changed.
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use fastrand::Rng;
+use llm_schema::{Action, Node};
+
+use super::{mutate, stock};
+use crate::{disk, git, secrets};
+
+/// Its text goes into a step.
+const LARGEST: u64 = 32 << 10;
+/// The extensions of the files that are a part of the program, and no data for it.
+const CODE: [&str; 2] = ["rs", "lock"];
+/// The folder in the home for the files that are made here.
+const FOLDER: &str = "folder";
+
+/// What a file with each extension may hold, where the project has none.
+const STOCK: [(&str, &str); 6] = [
+    ("csv", "name,amount\nMilk,2\nBread,3\n"),
+    ("json", "{}"),
+    ("toml", "name = \"Milk\"\n"),
+    ("yaml", "name: Milk\n"),
+    ("xml", "<items><item>Milk</item></items>"),
+    ("md", "# Notes\n\n- Milk\n"),
+];
+
+/// The small files of a project. Only those in git count, as one that is ignored may be private.
+#[derive(Default)]
+pub struct Samples(Vec<PathBuf>);
+
+/// A path from the app's home, and the step that makes a file there, if it takes one.
+pub struct Offer {
+    pub making: Option<Action>,
+    pub path: String,
+}
+
+impl Samples {
+    pub fn of(project: &Path) -> Self {
+        let listed = git::run(project, &["ls-files", "-z"]).unwrap_or_default();
+        let is_shown = |path: &&str| path.split('/').all(|name| !name.starts_with('.'));
+        let paths = listed.split_terminator('\0').filter(is_shown).map(|path| project.join(path));
+        Self(paths.filter(|path| is_small(path) && !CODE.contains(&extension(path))).collect())
+    }
+
+    /// A file for `dialog`, or for a drop. The app has `saved` some, by their two paths.
+    pub fn offer(
+        &self,
+        dialog: Option<&Node>,
+        saved: &[(String, PathBuf)],
+        random: &mut Rng,
+    ) -> Offer {
+        let patterns = dialog.into_iter().flat_map(|dialog| &dialog.options);
+        let wanted = patterns.filter_map(|pattern| pattern.strip_prefix("*."));
+        let wanted: Vec<&str> =
+            wanted.filter(|name| name.chars().all(char::is_alphanumeric)).collect();
+        let fits = |path: &Path| wanted.is_empty() || wanted.contains(&extension(path));
+
+        let own = random
+            .choice(Vec::from_iter(saved.iter().filter(|(_, path)| fits(path) && is_small(path))));
+        let sample = random.choice(Vec::from_iter(self.0.iter().filter(|path| fits(path))));
+        let model = own.map(|(_, path)| path).filter(|_| random.bool()).or(sample);
+        let model = model.and_then(|path| Some((extension(path), read(path)?)));
+        let (extension, text) = model.filter(|_| random.u8(..6) > 0).unwrap_or_else(|| {
+            let extension = random.choice(&wanted).copied().unwrap_or("txt");
+            let stock = STOCK.iter().find(|(own, _)| *own == extension);
+            (extension, stock.map_or("Milk\n", |(_, text)| text).to_owned())
+        });
+
+        let at = |name: &str| Offer { making: None, path: format!("{name}.{extension}") };
+        let with = |name: &str, text: &str| Offer {
+            making: Some(Action::Write(at(name).path, text.into())),
+            ..at(name)
+        };
+        match (random.u8(..12), own) {
+            (0, _) => with("empty", ""),
+            (1, _) => with("malformed", "{\"é\": [1,,\n\"<"),
+            (2, _) => Offer { path: FOLDER.into(), ..with(&format!("{FOLDER}/good"), &text) },
+            (3, _) => at("no-folder/missing"),
+            (4 | 5, _) => with("good", &text),
+            (6..9, _) => with("changed", &mutate::file(&text, &stock::odd(random), random)),
+            (9, Some((path, _))) => Offer { making: None, path: path.clone() },
+            // It is missing until the app saves to it, and is then in the app's own format.
+            _ => at("saved"),
+        }
+    }
+}
+
+fn extension(path: &Path) -> &str {
+    path.extension().and_then(|extension| extension.to_str()).unwrap_or("txt")
+}
+
+/// A link is left out, as it may lead to any file of the user's.
+fn is_small(path: &Path) -> bool {
+    path.symlink_metadata().is_ok_and(|file| file.is_file() && file.len() <= LARGEST)
+}
+
+/// The text of a file, unless it has none, or has a secret.
+fn read(path: &Path) -> Option<String> {
+    let (text, _) = disk::read_text(&File::open(path).ok()?).ok()?;
+    (secrets::mask(&text) == text).then_some(text)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+    use std::fs;
+
+    use llm_schema::Role;
+
+    use super::*;
+
+    #[test]
+    fn a_dialog_gets_the_tracked_samples_that_fit_it_and_no_other_file() {
+        let project = tempfile::tempdir().unwrap();
+        for (name, text) in
+            [("a.csv", "Tea,1\n"), ("b.json", "[7]"), (".c.csv", "hidden"), ("d.csv", "private")]
+        {
+            fs::write(project.path().join(name), text).unwrap();
+        }
+        git::run(project.path(), &["init"]).unwrap();
+        git::run(project.path(), &["add", "a.csv", "b.json", ".c.csv"]).unwrap();
+        let mut dialog = Node::new(Role::Dialog, "Open");
+        dialog.options.push("*.csv".into());
+
+        let (samples, mut random) = (Samples::of(project.path()), Rng::with_seed(1));
+        let steps = (0..400).filter_map(|_| samples.offer(Some(&dialog), &[], &mut random).making);
+        let steps: BTreeSet<String> = steps.map(|step| step.to_string()).collect();
+
+        assert!(steps.contains(r#"write "good.csv" "Tea,1\n""#));
+        assert!(steps.contains(r#"write "changed.csv" "Tea,\n""#));
+        assert!(
+            !steps
+                .iter()
+                .any(|step| ["[7]", "hidden", "private"].iter().any(|text| step.contains(text)))
+        );
+    }
+}

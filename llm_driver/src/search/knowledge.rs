@@ -1,0 +1,58 @@
+//! What the launches so far have taught.
+
+use std::sync::Arc;
+
+use llm_schema::Chord;
+
+use super::corpus::{Corpus, Entry, Feature};
+use super::inputs::{Fields, Typed};
+use super::moves::{Move, Moves, Trial};
+use crate::coverage::RegionId;
+use crate::monitor::Tries;
+
+#[derive(Clone, Default)]
+pub struct Knowledge {
+    pub corpus: Corpus,
+    pub moves: Moves,
+    pub fields: Fields,
+    /// The common shortcuts that have done something in this app.
+    pub chords: Vec<Chord>,
+    /// How often the monitors have made each of their experiments.
+    pub tries: Tries,
+}
+
+/// One thing that a launch has shown. It learns that at once, and the search when it has ended.
+pub enum Lesson {
+    Reached(Arc<Entry>),
+    /// A step has reached these, and ended the app.
+    Ended(Vec<Feature>),
+    Tried(Trial),
+    Rated {
+        place: u64,
+        moves: Arc<[Move]>,
+        appeal: f32,
+    },
+    /// This text has reached new code, or got through its form.
+    Accepted(Typed),
+    /// These regions have run in answer to the text in a field.
+    Read {
+        field: u64,
+        regions: Vec<RegionId>,
+    },
+    Worked(Chord),
+}
+
+impl Knowledge {
+    pub fn learn(&mut self, lesson: &Lesson) {
+        match lesson {
+            Lesson::Reached(entry) => self.corpus.add(entry),
+            Lesson::Ended(features) => self.corpus.note(features),
+            Lesson::Tried(trial) => self.moves.learn(trial),
+            Lesson::Rated { place, moves, appeal } => self.moves.rate(*place, moves, *appeal),
+            Lesson::Accepted(typed) => self.fields.accept(typed),
+            Lesson::Read { field, regions } => self.fields.add_readers(*field, regions),
+            Lesson::Worked(chord) if self.chords.contains(chord) => {}
+            Lesson::Worked(chord) => self.chords.push(chord.clone()),
+        }
+    }
+}

@@ -1,0 +1,500 @@
+//! Takes the steps of one launch, and learns from each.
+
+use std::mem;
+use std::sync::Arc;
+use std::time::Duration;
+
+use fastrand::Rng;
+use llm_schema::{Action, Check, Ending, Node, Screen, Status, Text};
+
+use super::choices::{Choice, Choices, Verb};
+use super::corpus::{Entry, Feature, Way};
+use super::draw::draw;
+use super::inputs::files::Samples;
+use super::inputs::{Field, Source, Style, Typed};
+use super::knowledge::{Knowledge, Lesson};
+use super::moves::{Gain, Move, Trial};
+use super::provokers::Provokers;
+use crate::coverage::RegionId;
+use crate::engine::Player;
+use crate::error::Result;
+use crate::monitor::widget::empty_inputs;
+use crate::monitor::{Cue, Host, Sighting, Subject, Tries, Use};
+use crate::record::{Author, Class, Record, Step, target_index};
+
+/// How many inputs are filled in for a monitor, which must remember each of those steps.
+const MOST_FILLED: usize = 4;
+/// The most of a launch's time that the monitors may start experiments in, where time counts.
+const MONITORS_SHARE: f32 = 0.3;
+
+/// Whoever has asked for a launch.
+pub trait Observer {
+    /// Sees what `player` shows, after a step on the screen `before`, or after a look.
+    fn see(&mut self, player: &Player, choices: &Choices, before: Option<&Screen>);
+
+    /// Whether another step may be taken at all.
+    fn allows_step(&self) -> bool;
+
+    /// Whether the launch should end once no monitor is in the middle of its steps.
+    fn wants_end(&self) -> bool;
+}
+
+/// What a launch has shown.
+#[derive(Default)]
+pub struct Lessons {
+    pub(super) all: Vec<Lesson>,
+    pub(super) tries: Tries,
+}
+
+/// What the app's project offers as inputs.
+#[derive(Default)]
+pub struct Project {
+    pub source: Source,
+    pub samples: Samples,
+}
+
+pub struct Walker<'a> {
+    pub player: &'a mut Player,
+    pub project: &'a Project,
+    pub random: Rng,
+    pub known: Knowledge,
+    /// What can be done on the player's screen.
+    pub choices: Choices,
+    /// Whether a monitor's steps would interrupt nothing.
+    pub is_free: bool,
+    pub tally: Tally,
+    observer: &'a mut dyn Observer,
+    /// They are out while they take steps.
+    provokers: Option<&'a mut Provokers>,
+    is_timed: bool,
+    lessons: Vec<Lesson>,
+    /// The steps so far that may have shaped the app's state.
+    way: Way,
+    /// The regions that ran in the step before the last.
+    ran_before: Vec<RegionId>,
+    /// What the last steps have typed.
+    typed: Vec<Typed>,
+    /// The most that any step of the move under way has led to.
+    gain: Gain,
+}
+
+/// What a launch has taken so far.
+#[derive(Clone, Copy, Default)]
+pub struct Tally {
+    pub steps: usize,
+    /// The steps since the last that reached anything new.
+    pub barren: usize,
+    /// The steps in a row that have led to a screen with no control.
+    pub idle: usize,
+    pub time: Duration,
+    monitors_time: Duration,
+    /// Whether a monitor has asked for a fresh launch.
+    is_ended: bool,
+}
+
+impl<'a> Walker<'a> {
+    /// The time that steps take counts only if the search `is_timed`.
+    pub fn new(
+        player: &'a mut Player,
+        project: &'a Project,
+        (known, random): (Knowledge, Rng),
+        (observer, provokers): (&'a mut dyn Observer, &'a mut Provokers),
+        is_timed: bool,
+    ) -> Self {
+        let (choices, tally, lessons, way, ran_before, typed, gain) = Default::default();
+        let mut walker = Self {
+            player,
+            project,
+            random,
+            known,
+            choices,
+            is_free: false,
+            tally,
+            observer,
+            provokers: Some(provokers),
+            is_timed,
+            lessons,
+            way,
+            ran_before,
+            typed,
+            gain,
+        };
+        // All that has run so far, which with an opening trace is more than the last step.
+        walker.player.ran = walker.player.log.reached.iter().flat_map(|all| all.ones()).collect();
+        walker.look_around(None);
+        walker
+    }
+
+    pub fn finish(self) -> Lessons {
+        Lessons { all: self.lessons, tries: self.known.tries }
+    }
+
+    pub fn screen(&self) -> &Screen {
+        self.player.screen()
+    }
+
+    pub fn can_step(&self) -> bool {
+        self.observer.allows_step()
+            && self.player.is_running()
+            && self.player.last.class != Class::Crashed
+    }
+
+    /// Whether a stage may take another step.
+    pub fn goes_on(&self) -> bool {
+        self.can_step() && !self.tally.is_ended && !self.observer.wants_end()
+    }
+
+    /// Whether the last step went through, and changed what the screen says.
+    pub fn has_changed(&self) -> bool {
+        self.player.last.class == Class::Done && !self.player.last.outcome.changes.is_empty()
+    }
+
+    pub fn learn(&mut self, lesson: Lesson) {
+        self.known.learn(&lesson);
+        self.lessons.push(lesson);
+    }
+
+    /// The index of one of `moves`, by their appeal on this screen, and the greatest appeal.
+    pub fn pick(&mut self, moves: impl Iterator<Item = Move>) -> Option<(usize, f32)> {
+        let (place, mut best) = (self.choices.place, 0.0_f32);
+        let appeals = moves.map(|step| self.known.moves.appeal(place, step));
+        let weights =
+            appeals.inspect(|appeal| best = best.max(*appeal)).map(|appeal| appeal.powi(3));
+        draw(weights.enumerate(), &mut self.random).map(|index| (index, best))
+    }
+
+    /// Runs `steps`, and credits the move `taken` with what comes of them.
+    pub fn attempt(
+        &mut self,
+        taken: Move,
+        steps: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        let (from, before, outer_gain) =
+            (self.choices.place, self.tally, mem::take(&mut self.gain));
+        steps(self)?;
+
+        let harm = match (&self.player.last.outcome.status, self.player.last.class) {
+            // Each hang costs the whole timeout.
+            (Status::Ended(Ending::Hung { .. }), _) => 20,
+            (_, Class::Quit) => 10,
+            (_, Class::Crashed) => 1,
+            _ => 0,
+        };
+        let seconds = (self.tally.time - before.time).as_secs_f32()
+            / (self.tally.steps - before.steps).max(1) as f32;
+        let (to, gain) = (self.choices.place, self.gain);
+        self.learn(Lesson::Tried(Trial {
+            taken,
+            from,
+            to,
+            gain,
+            harm,
+            seconds: self.is_timed.then_some(seconds),
+        }));
+        self.gain = gain.max(outer_gain);
+        Ok(())
+    }
+
+    /// Takes `action` as a try of the move `taken`, and then lets the monitors follow it up.
+    pub fn play(&mut self, taken: Move, action: Action) -> Result<()> {
+        let before = self.screen().clone();
+        self.attempt(taken, |walker| walker.step(action, Author::Explorer))?;
+        self.follow_up(before)
+    }
+
+    /// As [`play`](Self::play), for a step that is no move by itself.
+    pub fn follow(&mut self, action: Action, author: Author) -> Result<()> {
+        let before = self.screen().clone();
+        self.step(action, author)?;
+        self.follow_up(before)
+    }
+
+    /// Does what `choice` says to the node at `index`. A text that it types is of this `style`.
+    pub fn operate(&mut self, choice: &Choice, index: usize, style: Style) -> Result<()> {
+        let mut action =
+            self.choices.action(choice.verb, self.player.screen(), index, &mut self.random);
+        if let Action::Type(_, text) | Action::Append(_, text) = &mut action {
+            let own = self.text(choice, index, style);
+            self.typed.retain(|typed| typed.field != choice.control);
+            self.typed.push(Typed {
+                field: choice.control,
+                text: own.clone(),
+                is_sane: style == Style::Sane,
+                trigger: None,
+            });
+            *text = Text::from(if choice.verb == Verb::Append { format!("\n{own}") } else { own });
+        }
+        self.play(choice.step, action)
+    }
+
+    /// A text for the field at `index`.
+    pub fn text(&mut self, choice: &Choice, index: usize, style: Style) -> String {
+        let field = Field {
+            screen: self.player.screen(),
+            index,
+            key: choice.control,
+            fields: &self.known.fields,
+            corpus: &self.known.corpus,
+            source: &self.project.source,
+            map: self.player.session.app.map(),
+        };
+        field.text(style, &mut self.random)
+    }
+
+    /// [Operates](Self::operate) any row of `choice`, with any kind of text.
+    pub fn operate_any(&mut self, choice: &Choice) -> Result<()> {
+        let (index, style) = (choice.row(&mut self.random), self.any_style());
+        self.operate(choice, index, style)
+    }
+
+    pub fn any_style(&mut self) -> Style {
+        if self.random.bool() { Style::Odd } else { Style::Sane }
+    }
+
+    /// The last step that may have shaped the app's state.
+    pub fn last_of_way(&self) -> Option<Arc<Step>> {
+        self.way.last().cloned()
+    }
+
+    /// What the last steps have typed.
+    pub fn typed(&self) -> &[Typed] {
+        &self.typed
+    }
+
+    pub fn file_dialog(&self) -> Option<&Node> {
+        self.screen().nodes().last().filter(|node| node.id == "file-dialog")
+    }
+
+    /// Answers a file dialog, if one is open.
+    pub fn answer_dialog(&mut self) -> Result<()> {
+        let Some(dialog) = self.file_dialog().cloned() else { return Ok(()) };
+        let offer = self.project.samples.offer(
+            Some(&dialog),
+            &self.player.session.files(),
+            &mut self.random,
+        );
+        let answer = match self.random.u8(..8) {
+            0 => vec![Action::Choose(None)],
+            _ => offer.making.into_iter().chain([Action::Choose(Some(offer.path))]).collect(),
+        };
+        answer.into_iter().try_for_each(|action| self.follow(action, Author::Explorer))
+    }
+
+    /// Tells the monitors of `cue`, and tells whether they have taken a step.
+    pub fn cue(&mut self, cue: Cue<'_>) -> Result<bool> {
+        let Some(provokers) = self.provokers.take() else { return Ok(false) };
+        let (before, mut tries) = (self.tally, mem::take(&mut self.known.tries));
+        let has_time =
+            !self.is_timed || before.monitors_time <= before.time.mul_f32(MONITORS_SHARE);
+
+        let cued = provokers.cue(cue, self.is_free && has_time, &mut tries, self);
+        (self.provokers, self.known.tries) = (Some(provokers), tries);
+        self.tally.monitors_time += self.tally.time - before.time;
+        cued.map(|()| self.tally.steps > before.steps)
+    }
+
+    /// Tells the monitors of the last step, which was taken on the screen `before`.
+    fn follow_up(&mut self, before: Screen) -> Result<()> {
+        if let Record { action: Some(action), outcome, class: Class::Done, .. } = &self.player.last
+            && self.provokers.is_some()
+            && let Some(index) = target_index(action, &before)
+        {
+            let (action, node, outcome) = (action.clone(), before[index].clone(), outcome.clone());
+            self.cue(Cue::Used(&Use { action, node, outcome, before }))?;
+        }
+        // Between two stages, the launch gives this cue.
+        if !self.is_free && self.can_step() && self.file_dialog().is_none() {
+            self.cue(Cue::Screen(self.choices.place))?;
+        }
+        Ok(())
+    }
+
+    fn step(&mut self, action: Action, author: Author) -> Result<()> {
+        if self.can_step() {
+            let before = self.screen().clone();
+            // A screen with no control may be loading, which takes real time.
+            self.player.session.app.options.is_quick = self.choices.has_controls();
+            self.player.play_all([action], author)?;
+            self.count(&before);
+        }
+        Ok(())
+    }
+
+    /// Learns from the step that was just taken on the screen `before`.
+    fn count(&mut self, before: &Screen) {
+        let Record { action, outcome, class, duration } = &self.player.last;
+        let has_effect = !outcome.changes.is_empty() || outcome.has_unseen_effect;
+        let is_silent = !has_effect && outcome.messages.is_empty();
+        let shapes_state = action.as_ref().is_some_and(|action| shapes_state(action, is_silent));
+        (self.tally.steps, self.tally.time) = (self.tally.steps + 1, self.tally.time + *duration);
+
+        let mut taken = None;
+        if let Some(step) = self.player.steps.last_mut().filter(|_| class.is_ok()) {
+            step.place.get_or_insert(self.choices.place);
+            taken = shapes_state.then(|| Arc::new(step.clone()));
+        }
+        self.way.extend(taken.clone());
+
+        let from = self.choices.place;
+        let gain = self.look_around(Some(before)).max(if has_effect {
+            Gain::Effect
+        } else {
+            Gain::Nothing
+        });
+        self.credit_texts(gain, taken, from);
+        self.ran_before.clone_from(&self.player.ran);
+
+        self.gain = self.gain.max(gain);
+        self.tally.barren = if gain > Gain::Effect { 0 } else { self.tally.barren + 1 };
+        self.tally.idle = if self.choices.has_controls() { 0 } else { self.tally.idle + 1 };
+    }
+
+    /// Reads the player's screen, and keeps the way here if it is the shortest to anything.
+    fn look_around(&mut self, before: Option<&Screen>) -> Gain {
+        self.choices = Choices::on(self.screen(), &self.player.session.app.options.avoid);
+        self.observer.see(self.player, &self.choices, before);
+
+        let (corpus, place) = (&self.known.corpus, self.choices.place);
+        let regions = self.player.ran.iter().copied().map(Feature::Region);
+        let features = regions.chain([Feature::Screen(place)]);
+        let features: Vec<_> =
+            features.filter(|feature| corpus.wants(*feature, self.way.len())).collect();
+        let gain = match features.iter().find(|feature| corpus.is_new(**feature)) {
+            Some(Feature::Region(_)) => Gain::NewCode,
+            Some(Feature::Screen(_)) => Gain::NewScreen,
+            None => Gain::Nothing,
+        };
+
+        if !self.player.is_running() {
+            self.learn(Lesson::Ended(features));
+        } else if !features.is_empty() {
+            self.learn(Lesson::Reached(Arc::new(Entry { way: self.way.clone(), place, features })));
+        }
+        gain
+    }
+
+    /// Credits the texts that were last typed with the step `taken` on the screen `from`, if that
+    /// typed one or may have sent them.
+    fn credit_texts(&mut self, gain: Gain, taken: Option<Arc<Step>>, from: u64) {
+        let typed = match self.player.last.action {
+            Some(Action::Type(..) | Action::Append(..)) => {
+                Vec::from_iter(self.typed.last().cloned())
+            }
+            Some(Action::Check(_) | Action::Select(..)) if !self.is_free => return,
+            Some(Action::Click(_)) if self.is_free && self.choices.place != from => {
+                return self.typed.clear();
+            }
+            Some(Action::Click(_) | Action::Submit(_)) => self
+                .typed
+                .drain(..)
+                .map(|typed| Typed { trigger: taken.clone(), ..typed })
+                .collect(),
+            _ => return self.typed.clear(),
+        };
+        for typed in typed {
+            // What ran in the step before too is mostly the view.
+            let is_new = |region: &RegionId| {
+                self.ran_before.binary_search(region).is_err()
+                    && self.known.fields.lacks_reader(typed.field, *region)
+            };
+            let regions: Vec<_> = self.player.ran.iter().copied().filter(is_new).collect();
+            if !regions.is_empty() {
+                self.learn(Lesson::Read { field: typed.field, regions });
+            }
+            // Any text runs new code the first time, so only a form can show that one is sane.
+            if gain == Gain::NewCode {
+                self.learn(Lesson::Accepted(Typed { is_sane: false, ..typed }));
+            }
+        }
+    }
+}
+
+impl Subject for Walker<'_> {
+    fn host(&self) -> Host {
+        self.player.host()
+    }
+
+    fn last(&self) -> &Record {
+        &self.player.last
+    }
+
+    fn steps(&self) -> &[Step] {
+        &self.player.steps
+    }
+
+    fn take(&mut self, action: &Action, author: Author) -> Result<Option<Class>> {
+        // A property answers its own dialogs, and runs to its end.
+        if author == Author::Explorer {
+            self.answer_dialog()?;
+            if !self.can_step() {
+                return Ok(None);
+            }
+        }
+        let before = self.screen().clone();
+        self.typed.clear();
+        self.player.session.app.options.is_quick = true;
+        let class = self.player.take(action, author)?;
+        if class.is_some() {
+            self.count(&before);
+        }
+        Ok(class)
+    }
+
+    fn holds(&mut self, check: &Check) -> Result<bool> {
+        self.player.holds(check)
+    }
+
+    fn await_work(&mut self) -> Result<()> {
+        Subject::await_work(self.player)?;
+        self.look_around(None);
+        Ok(())
+    }
+
+    fn report(&mut self, sighting: Sighting) {
+        self.player.report(sighting);
+    }
+
+    fn roam(&mut self) -> Result<()> {
+        self.answer_dialog()?;
+        let moves = Vec::from_iter(self.choices.all.iter().map(|choice| choice.step));
+        match self.pick(moves.into_iter()) {
+            Some((index, _)) => self.operate_any(&self.choices.all[index].clone()),
+            None => Ok(()),
+        }
+    }
+
+    fn fill(&mut self) -> Result<()> {
+        let ids = Vec::from_iter(
+            empty_inputs(self.screen()).take(MOST_FILLED).map(|input| input.id.clone()),
+        );
+        for id in ids {
+            if let Some((index, choice)) = self.choices.by_id(self.player.screen(), &id, Verb::Type)
+            {
+                self.operate(&choice, index, Style::Sane)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn end_launch(&mut self) {
+        self.tally.is_ended = true;
+    }
+}
+
+/// Whether `action` belongs in a way. One that `is_silent` brought no message and changed nothing.
+fn shapes_state(action: &Action, is_silent: bool) -> bool {
+    match action {
+        // These are a monitor's experiments, and no state to go on from.
+        Action::Hold
+        | Action::Release(_)
+        | Action::Resize(..)
+        | Action::Expect(_)
+        | Action::Let(..) => false,
+        Action::Write(..)
+        | Action::Delete(_)
+        | Action::Copy(_)
+        | Action::Reopen
+        | Action::Wait(_) => true,
+        _ => !is_silent,
+    }
+}
