@@ -1,8 +1,9 @@
 //! Tests that run the real binaries against each other.
 
 mod accidents;
-mod changed;
 mod counter_driver;
+mod coverage;
+mod deep;
 mod docs;
 mod explore;
 mod faults;
@@ -17,6 +18,7 @@ mod layers;
 mod literal;
 mod look_and_do;
 mod patching;
+mod project;
 mod properties;
 mod providers;
 mod quirks;

@@ -1,12 +1,8 @@
 //! Apps on stock iced, which the driver builds with no edit.
 
-use std::fs;
-use std::path::Path;
-use std::process::Command;
+use e2e::{Run, driver};
 
-use e2e::{Run, driver, workspace};
-
-const ICED: &str = "iced = { version = '0.14', default-features = false, features = ['wgpu', 'thread-pool', 'x11'] }";
+use crate::project::{self, ICED, driver_in, git, write};
 
 const APP: &str = "[package]
 name = 'notes'
@@ -51,34 +47,15 @@ pub fn delete() {
     panic!("nothing is selected")
 }"#;
 
-fn write(folder: &Path, files: &[(&str, &str)]) {
-    for (name, text) in files {
-        let path = folder.join(name);
-        if fs::read_to_string(&path).ok().as_deref() != Some(text) {
-            fs::create_dir_all(path.parent().unwrap())
-                .and_then(|()| fs::write(path, text))
-                .unwrap();
-        }
-    }
-}
-
-fn git(folder: &Path, args: &[&str]) -> String {
-    let output = Command::new("git").args(args).current_dir(folder).output().unwrap();
-    assert!(output.status.success(), "{output:?}");
-    String::from_utf8(output.stdout).unwrap()
-}
-
-/// One test, in a folder that lasts, because its first build takes minutes.
 #[test]
 fn an_awkward_project_is_explored_as_it_is() {
-    let repository = Path::new(env!("CARGO_TARGET_TMPDIR")).join("stock");
+    let repository = project::folder("stock");
     let root =
         format!("[workspace]\nresolver = '3'\nmembers = ['app']\n[workspace.dependencies]\n{ICED}");
     let toolbar = format!(
         "[package]\nname = 'toolbar'\nedition = '2024'\n[workspace]\n[dependencies]\n{ICED}"
     );
-    // With the versions that these tests were built from, no crate has to be fetched.
-    let lock = fs::read_to_string(workspace().join("Cargo.lock")).unwrap();
+    let lock = project::lock_file();
     write(
         &repository,
         &[
@@ -94,18 +71,9 @@ fn an_awkward_project_is_explored_as_it_is() {
             ("toolbar/src/lib.rs", TOOLBAR),
         ],
     );
-    // What an earlier run has left must not pass for the author's.
-    let _ = fs::remove_dir_all(repository.join(".git"));
-    git(&repository, &["init"]);
-    git(&repository, &["add", "--all", "--", ":!notes/target"]);
-    let status = || git(&repository, &["status", "--porcelain"]);
-    let before = status();
-    assert!(!before.contains("target"), "{before}");
+    project::commit(&repository);
 
-    let run = |args: &[&str]| {
-        let driver = driver(args).within(repository.join("notes")).env("CARGO_NET_OFFLINE", "true");
-        driver.env("CARGO_TARGET_DIR", repository.join("notes/target")).run()
-    };
+    let run = |args: &[&str]| driver_in(&repository.join("notes"), args).run();
     let look = run(&["look"]);
     look.assert_code(0).assert_stdout_has("My notes").assert_stdout_has("7.1").assert_lacks("wgpu");
 
@@ -113,7 +81,7 @@ fn an_awkward_project_is_explored_as_it_is() {
     let explore = run(&["explore", "--steps", "20"]);
     explore.assert_code(1).assert_stdout_has("nothing is selected").assert_stdout_has(&place);
     explore.assert_lacks("Compiling").assert_lacks(".mirror");
-    assert_eq!(status(), before);
+    assert_eq!(git(&repository, "status --porcelain"), "");
 
     write(
         &repository,

@@ -2,8 +2,8 @@
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 use std::{fs, thread};
 
@@ -13,6 +13,8 @@ use tempfile::TempDir;
 use super::{Explorer, Options};
 use crate::app::App;
 use crate::app::fake::node;
+use crate::coverage::Lines;
+use crate::files::corpus::{StoredCorpus, StoredEntry};
 use crate::report::{Kind, Report, Verdict};
 
 fn explore(app: &App, options: Options) -> Report {
@@ -170,4 +172,35 @@ fn an_interrupted_run_is_partial_and_cannot_pass() {
     let report = explorer.run(&app).unwrap().0;
 
     assert_eq!((report.partial, report.verdict()), (true, Verdict::Undecided));
+}
+
+/// The first step of an exploration with these `options`, which is interrupted then.
+fn first_step(options: &Options) -> String {
+    let (interrupt, first) = (Arc::<AtomicBool>::default(), Arc::new(OnceLock::new()));
+    let mut explorer = Explorer::new(options).unwrap();
+    explorer.stop_flag().clone_from(&interrupt);
+
+    let seen = Arc::clone(&first);
+    let app = App::scripted(move |_, actions| {
+        if let Some(action) = actions.first() {
+            seen.get_or_init(|| action.to_string());
+            interrupt.store(true, Ordering::Relaxed);
+        }
+        Ok(vec![node(Role::Textbox, "Code")])
+    });
+    explorer.run(&app).unwrap().1.unwrap();
+    first.get().cloned().unwrap()
+}
+
+#[test]
+fn a_search_by_time_starts_with_the_stored_corpus_and_one_by_steps_only_keeps_it() {
+    let (out, stored) = (TempDir::new().unwrap(), r#"type #code "sesame""#);
+    let (mut corpus, _) = StoredCorpus::open(out.path(), "");
+    corpus.entries.push(StoredEntry::new([&stored.parse().unwrap()], Lines::default()));
+    corpus.save(out.path()).unwrap();
+
+    let by_time =
+        Options { out: Some(out.path().into()), jobs: NonZeroUsize::new(1), ..Options::default() };
+    assert_ne!(first_step(&Options { steps: NonZeroUsize::new(9), ..by_time.clone() }), stored);
+    assert_eq!(first_step(&by_time), stored);
 }
