@@ -113,7 +113,7 @@ fn a_run_names_the_lines_that_it_has_not_reached_and_shards_add_up() {
         till.run_into(out.path(), &["test", "a.md", "--shard", shard]).assert_code(0);
     }
     let [first, second] = shards.each_ref().map(|(_, out)| out.path().to_str().unwrap());
-    till.run(&["merge", first, second]).assert_code(0);
+    till.run(&["report", first, second]).assert_code(0);
     assert_eq!(till.unreached(), [11, 16, 17, 18]);
 }
 

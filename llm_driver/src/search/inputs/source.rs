@@ -12,6 +12,8 @@ use crate::coverage::Map;
 /// A longer literal is a message for the user, and nothing that one would type.
 const MOST_WORDS: usize = 6;
 const LONGEST_LITERAL: usize = 80;
+/// A longer run of letters and digits may be a key or a token, which must not get into a trace.
+const LONGEST_WORD: usize = 19;
 const MOST_CHORDS: usize = 80;
 /// How many lines from a key its modifiers may be named.
 const NEAR: u32 = 3;
@@ -175,6 +177,7 @@ fn values(spelling: &str) -> Vec<String> {
     let is_typable = |piece: &&str| {
         (1..=LONGEST_LITERAL).contains(&piece.len())
             && piece.split(' ').count() <= MOST_WORDS
+            && piece.split(|c: char| !c.is_ascii_alphanumeric()).all(|word| word.len() <= LONGEST_WORD)
             && !piece.contains(|c: char| c.is_control() || ('\u{e000}'..='\u{f8ff}').contains(&c))
     };
     let pieces = text.split(['{', '}']).step_by(2).filter(is_typable);
@@ -197,6 +200,11 @@ mod tests {
         let on = |lines| Vec::from_iter(source.literals(0, lines).iter().map(|word| &*word.text));
         assert_eq!(on(1..=4), ["- \"", "@"]);
         assert_eq!(on(5..=9), [" of ", "16", "10.5"]);
+    }
+
+    #[test]
+    fn what_may_be_a_key_is_no_literal_to_type() {
+        assert_eq!(source(r#"const KEY: &str = "sk-4f41897a9e19ea0800839b58";"#).literals(0, 1..=1), []);
     }
 
     #[test]
