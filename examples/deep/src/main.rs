@@ -5,7 +5,7 @@
 use iced::application::{BootFn, UpdateFn, ViewFn};
 use iced::widget::*;
 use iced::widget::{column, row};
-use iced::{Center, Color, Element, Fill, Size, Subscription, Task};
+use iced::{Center, Color, Element, Fill, Size, Subscription};
 use std::time::Duration;
 
 macro_rules! cases {

@@ -2,6 +2,11 @@
 use crate::{column, *};
 use iced::keyboard::{self, Key};
 
+#[derive(Default)]
+struct Deck {
+    cards: Vec<usize>,
+}
+
 #[derive(Debug, Clone)]
 enum Message {
     Add,
@@ -9,21 +14,16 @@ enum Message {
 }
 
 pub fn run() -> iced::Result {
-    show(
-        Vec::new,
-        update,
-        |cards: &Vec<usize>| view(cards),
-        |_| {
-            keyboard::listen().filter_map(|event| {
-                let keyboard::Event::KeyPressed { key, modifiers, .. } = event else { return None };
-                let is_held = modifiers.command() && modifiers.alt();
-                (is_held && key.as_ref() == Key::Character("j")).then_some(Message::Duplicate)
-            })
-        },
-    )
+    show(Deck::default, update, view, |_| {
+        keyboard::listen().filter_map(|event| {
+            let keyboard::Event::KeyPressed { key, modifiers, .. } = event else { return None };
+            let is_held = modifiers.command() && modifiers.alt();
+            (is_held && key.as_ref() == Key::Character("j")).then_some(Message::Duplicate)
+        })
+    })
 }
 
-fn update(cards: &mut Vec<usize>, message: Message) {
+fn update(Deck { cards }: &mut Deck, message: Message) {
     match message {
         Message::Add => cards.push(cards.len() + 1),
         Message::Duplicate if bug() => cards.push(*cards.last().expect("there is a card")),
@@ -31,7 +31,7 @@ fn update(cards: &mut Vec<usize>, message: Message) {
     }
 }
 
-fn view<'a>(cards: &[usize]) -> Element<'a, Message> {
+fn view(Deck { cards }: &Deck) -> Element<'_, Message> {
     let names = cards.iter().map(|card| text!("Card {card}").into());
     page(column![button("Add").on_press(Message::Add), column(names)])
 }
