@@ -26,7 +26,8 @@ impl Fingerprint {
     pub fn of(screen: &Screen) -> Self {
         let part = |node: &Node| {
             // One helper function may build every button of an app. Other texts may be data.
-            let purpose = (node.role == Role::Button).then(|| purpose(node));
+            let purpose = (node.role == Role::Button)
+                .then(|| sent_kind(node).unwrap_or_else(|| text_hash(&node.name)));
             Part { widget: hash((node.role, &node.source, purpose)), is_disabled: node.disabled }
         };
         let reachable = screen.nodes().iter().filter(|node| node.is_reachable());
@@ -92,25 +93,29 @@ pub fn site(node: &Node) -> u64 {
 }
 
 /// What a control has in common with itself on another screen, in another row or in another language.
-///
-/// That is the code that built it and what holds it, and what it is for.
-pub fn control_key(screen: &Screen, index: usize) -> u64 {
-    let (node, parent) = (&screen[index], screen.parent(index).map(|up| &screen[up].source));
-    hash((node.role, &node.source, parent, purpose(node)))
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ControlKey {
+    /// The code that built it and what holds it, and the kind of message that it sends.
+    pub family: u64,
+    /// That message with its data, or else its name. It may tell two uses of a helper function apart,
+    /// or only two rows.
+    pub name: u64,
 }
 
-/// The kind of message that a control sends, or where that is unknown, its name.
-///
-/// A checkbox or a text with no message is named by its row's data, so there it is nothing.
-fn purpose(node: &Node) -> u64 {
-    let sent = [&node.action, &node.on_input].into_iter().find(|sent| !sent.is_empty());
-    match sent.map(|sent| message::kind(sent)).filter(|kind| !kind.is_empty()) {
-        Some(kind) => hash(kind),
-        None if node.role == Role::Button || node.role.takes_text() || node.role.has_options() => {
-            text_hash(&node.name)
+impl ControlKey {
+    pub fn of(screen: &Screen, index: usize) -> Self {
+        let (node, parent) = (&screen[index], screen.parent(index).map(|up| &screen[up].source));
+        let sent = sent_kind(node);
+        Self {
+            family: hash((node.role, &node.source, parent, sent)),
+            name: text_hash(if sent.is_some() { &node.action } else { &node.name }),
         }
-        None => 0,
     }
+}
+
+/// A hash of the kind of message that a button sends, if that is known.
+fn sent_kind(node: &Node) -> Option<u64> {
+    Some(message::kind(&node.action)).filter(|kind| !kind.is_empty()).map(hash)
 }
 
 /// A hash of the start of a text, without the numbers that change from one visit to the next.

@@ -17,6 +17,7 @@ mod moves;
 mod provokers;
 mod scheduler;
 mod stages;
+mod typing;
 mod walker;
 
 pub use choices::Choices;
@@ -97,8 +98,14 @@ impl Search {
     pub fn learn(&mut self, lessons: Lessons) {
         let features = self.known.corpus.features();
         lessons.all.iter().for_each(|lesson| self.known.learn(lesson));
-        self.known.tries.merge(&lessons.tries);
-        self.scheduler.note_launch(self.known.corpus.features() > features);
+        self.known.tries.add(&lessons.tries);
+
+        let has_found = self.known.corpus.features() > features;
+        self.scheduler.note_launch(has_found);
+        // With nothing else to find, the experiments are worth making again in other states.
+        if !has_found {
+            self.known.tries.allow_one_more();
+        }
     }
 
     /// The corpus for the next search, with the stored entries that this one has not got to.

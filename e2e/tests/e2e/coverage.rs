@@ -124,12 +124,12 @@ fn changed_lines_are_named_exactly_and_order_the_next_run() {
     list().assert_stdout("Look\nPay");
 
     till.run(&["test", "a.md", "--changed", "HEAD"])
-        .assert_stdout_has("Reached 1 of 3 changes\n  never reached: src/main.rs:11\n  never reached: src/main.rs:17")
+        .assert_stdout_has("Reached 1 of 3 changes\n     never reached: src/main.rs:11\n     never reached: src/main.rs:17\n")
         .assert_stdout_has("2 of 2 cases");
     list().assert_stdout("Pay\nLook");
 
     till.run(&["explore", "--changed", "HEAD", "--steps", "40"])
-        .assert_stdout_has("Reached 1 of 2 changes\n  never reached: src/main.rs:17");
+        .assert_stdout_has("Reached 1 of 2 changes\n     never reached: src/main.rs:17\n");
 }
 
 #[test]

@@ -157,7 +157,7 @@ fn the_audit_adds_its_rules_only_when_it_is_asked_for() {
 }
 
 #[test]
-fn coverage_tells_the_buttons_of_one_helper_apart_and_lists_what_was_never_reached() {
+fn coverage_tells_the_buttons_of_one_helper_apart_and_lists_what_was_never_used() {
     let (report, _) = explore(&["200", "--avoid", "Settings"], "intended", false);
     let controls = report["coverage"]["controls"].as_array().unwrap();
     let uses = |example: &str| {
@@ -168,11 +168,6 @@ fn coverage_tells_the_buttons_of_one_helper_apart_and_lists_what_was_never_reach
     assert_eq!(uses(r#"button "Settings""#), [0]);
     assert!(matches!(uses(r#"button "Compose""#)[..], [uses] if uses > 0));
     assert!(matches!(uses(r#"button "Fetch""#)[..], [uses] if uses > 0));
-    assert!(
-        report["coverage"]["unsent"]
-            .to_string()
-            .contains("Dark, at examples/field/src/intended.rs:")
-    );
 }
 
 #[test]

@@ -44,15 +44,29 @@ pub fn shortest_way(
     }))
 }
 
-/// The last of `steps`, after only those that first led to its screen. Many bugs need no more, and
-/// on a slow app this saves most of the replays.
+/// The last of `steps`, after only those that first led to its screen, each with the values that were
+/// entered just before it. Many bugs need no more, and on a slow app this saves most of the replays.
 pub fn without_detours<Taken: Borrow<Step> + Clone>(steps: &[Taken]) -> Vec<Taken> {
+    let enters_value = |step: &Taken| {
+        let action = &step.borrow().action;
+        matches!(
+            action,
+            Action::Type(..) | Action::Check(_) | Action::Select(..) | Action::Write(..)
+        )
+    };
     let (mut direct, mut before) = (Vec::new(), steps);
     while let [earlier @ .., last] = before {
         direct.push(last.clone());
         let place = last.borrow().place;
         let is_there = |step: &Taken| place.is_some() && step.borrow().place == place;
-        before = &earlier[..earlier.iter().position(is_there).unwrap_or(earlier.len())];
+        let is_entered = |step: &Taken| {
+            let is_again =
+                |later: &Taken| later.borrow().action.target() == step.borrow().action.target();
+            enters_value(step) && !direct.iter().any(|later| enters_value(later) && is_again(later))
+        };
+        let first_visit =
+            earlier.iter().position(is_there).filter(|_| !earlier.last().is_some_and(is_entered));
+        before = &earlier[..first_visit.unwrap_or(earlier.len())];
     }
     direct.reverse();
     direct
@@ -161,5 +175,17 @@ mod tests {
             step
         };
         assert_eq!(without_detours(&way.map(step)), [way[2], way[4]].map(step));
+    }
+
+    #[test]
+    fn a_way_keeps_the_last_value_of_each_field_that_was_filled_in_for_a_step() {
+        let way = ["click #help", "type #a \"1\"", "type #a \"2\"", "check #b", "click #send"].map(
+            |text| {
+                let mut step = Step::of(text.parse().unwrap());
+                step.place = Some(1);
+                step
+            },
+        );
+        assert_eq!(without_detours(&way), way[2..]);
     }
 }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use crate::coverage::Regions;
 use crate::engine::{Class, Record};
-use crate::fingerprint::control_key;
+use crate::fingerprint::ControlKey;
 use crate::monitor::widget::describe;
 use crate::record::target_index;
 use crate::report::{Control, Coverage};
@@ -22,7 +22,7 @@ pub(super) struct Reached {
     pub regions: Regions,
     screens: FxHashSet<u64>,
     /// The controls that were seen, by their keys.
-    controls: BTreeMap<u64, Seen>,
+    controls: BTreeMap<ControlKey, Seen>,
     /// One of each node that `--avoid` has kept the explorer off.
     avoided: BTreeMap<(String, String), Node>,
 }
@@ -128,7 +128,10 @@ impl Reached {
     }
 
     fn control(&mut self, screen: &Screen, index: usize) -> Option<&mut Seen> {
-        let (node, key) = (&screen[index], control_key(screen, index));
+        let (node, key) = (&screen[index], ControlKey::of(screen, index));
+        // The other controls that one line builds are mostly the rows of a list.
+        let goes_by_label = node.role == Role::Button && node.action.is_empty();
+        let key = ControlKey { name: if goes_by_label { key.name } else { 0 }, ..key };
         (self.controls.len() < MOST_CONTROLS || self.controls.contains_key(&key)).then(|| {
             self.controls.entry(key).or_insert_with(|| Seen {
                 example: describe(node),

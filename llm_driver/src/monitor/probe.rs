@@ -83,27 +83,31 @@ pub enum Halt {
 
 /// How often each experiment has been made.
 #[derive(Clone, Default)]
-pub struct Tries(FxHashMap<u64, u32>);
+pub struct Tries {
+    earlier: FxHashMap<u64, u32>,
+    /// The tries of this copy.
+    new: FxHashMap<u64, u32>,
+}
 
 /// Lets monitors take steps on one cue. Once one of them has, nothing is due for the others.
 pub struct Probe<'a> {
     pub subject: &'a mut dyn Subject,
     pub random: &'a mut Rng,
     tries: &'a mut Tries,
-    is_free: bool,
+    /// It is off while the explorer is in the middle of something, such as a form.
+    pub may_interrupt: bool,
     /// How many steps had gone through at the cue.
     steps: usize,
 }
 
 impl<'a> Probe<'a> {
-    /// The explorer `is_free` unless it is in the middle of something, such as a form.
     pub fn new(
         subject: &'a mut dyn Subject,
         random: &'a mut Rng,
         tries: &'a mut Tries,
-        is_free: bool,
+        may_interrupt: bool,
     ) -> Self {
-        Self { steps: subject.steps().len(), subject, random, tries, is_free }
+        Self { steps: subject.steps().len(), subject, random, tries, may_interrupt }
     }
 
     pub fn screen(&self) -> Screen {
@@ -112,7 +116,7 @@ impl<'a> Probe<'a> {
 
     /// Whether steps would interrupt nothing.
     pub fn is_free(&self) -> bool {
-        self.is_free && !self.has_acted()
+        self.may_interrupt && !self.has_acted()
     }
 
     fn has_acted(&self) -> bool {
@@ -124,9 +128,12 @@ impl<'a> Probe<'a> {
         if self.has_acted() {
             return false;
         }
-        let tries = self.tries.0.entry(hash(experiment)).or_default();
-        *tries += 1;
-        *tries <= most
+        let (key, Tries { earlier, new }) = (hash(experiment), &mut *self.tries);
+        let is_due = [earlier.get(&key), new.get(&key)].into_iter().flatten().sum::<u32>() < most;
+        if is_due {
+            *new.entry(key).or_default() += 1;
+        }
+        is_due
     }
 
     /// Takes steps, up to one that is not carried out.
@@ -146,12 +153,19 @@ impl<'a> Probe<'a> {
 }
 
 impl Tries {
-    /// Takes in the counts of a copy. Tries that two copies made side by side count once.
-    pub fn merge(&mut self, copy: &Self) {
-        for (experiment, theirs) in &copy.0 {
-            let ours = self.0.entry(*experiment).or_default();
-            *ours = *theirs.max(ours);
+    /// Takes in the tries that a `copy` has made.
+    pub fn add(&mut self, copy: &Self) {
+        for (experiment, count) in &copy.new {
+            *self.earlier.entry(*experiment).or_default() += count;
         }
+    }
+
+    /// Makes each experiment due once more.
+    pub fn allow_one_more(&mut self) {
+        self.earlier.retain(|_, count| {
+            *count -= 1;
+            *count > 0
+        });
     }
 }
 

@@ -8,10 +8,12 @@ use rustc_hash::FxHashMap;
 
 use super::inputs::stock;
 use super::moves::Move;
-use crate::fingerprint::{Fingerprint, control_key};
+use crate::fingerprint::{ControlKey, Fingerprint};
 
 /// How many like widgets each get a move of their own. The rest share the last.
-const MOST_MEMBERS: usize = 12;
+const MOST_MEMBERS: usize = 16;
+/// The least promise of the verbs that a widget is there for.
+const LIKELY: f32 = 0.5;
 
 /// A way to act on a widget.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -39,10 +41,18 @@ pub enum Verb {
 pub struct Choice {
     pub verb: Verb,
     pub step: Move,
-    /// What the widget has in common with its like on any screen.
-    pub control: u64,
+    pub control: ControlKey,
     /// The indices of the nodes.
     pub rows: Vec<usize>,
+}
+
+/// The choices of one verb for widgets that are alike.
+#[derive(Default)]
+struct Family {
+    /// That of each choice's widget.
+    names: Vec<u64>,
+    /// The index of the last among all choices.
+    last: usize,
 }
 
 #[derive(Default)]
@@ -72,26 +82,29 @@ impl Choices {
             avoided.iter().any(|&off| screen.nodes()[screen.subtree(off)].iter().any(is_unknown));
 
         let mut all: Vec<Choice> = Vec::new();
-        // For each family, how many moves it has, and where the last is.
-        let mut families: FxHashMap<(u64, Verb), (usize, usize)> = FxHashMap::default();
+        let mut families: FxHashMap<(u64, Verb), Family> = FxHashMap::default();
         for (index, node) in screen.nodes().iter().enumerate() {
             let verbs = verbs(node);
             if verbs.is_empty() || is_off[index] || !node.is_reachable() {
                 continue;
             }
-            let control = control_key(screen, index);
+            let control = ControlKey::of(screen, index);
             for &(verb, promise) in
                 verbs.iter().filter(|(verb, _)| !spares_keys || *verb != Verb::Submit)
             {
-                let (members, last) = families.entry((control, verb)).or_default();
-                if *members
-                    < if promise < 0.5 && node.role != Role::Text { 1 } else { MOST_MEMBERS }
-                {
-                    let step = Move::new((control, verb), promise).member(*members);
-                    (*members, *last) = (*members + 1, all.len());
+                let family = families.entry((control.family, verb)).or_default();
+                // An unlikely verb is tried on all of a family as one, but any text may be a label.
+                let is_one = promise < LIKELY && node.role != Role::Text;
+                if family.names.len() < if is_one { 1 } else { MOST_MEMBERS } {
+                    let namesakes =
+                        family.names.iter().filter(|name| **name == control.name).count();
+                    let step = Move::new((control.family, verb), promise);
+                    let step = if is_one { step } else { step.member((control.name, namesakes)) };
+                    family.names.push(control.name);
+                    family.last = all.len();
                     all.push(Choice { verb, step, control, rows: Vec::new() });
                 }
-                all[*last].rows.push(index);
+                all[family.last].rows.push(index);
             }
         }
         let fingerprint = Fingerprint::of(screen);

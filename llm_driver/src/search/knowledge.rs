@@ -8,6 +8,7 @@ use super::corpus::{Corpus, Entry, Feature};
 use super::inputs::{Fields, Typed};
 use super::moves::{Move, Moves, Trial};
 use crate::coverage::RegionId;
+use crate::fingerprint::ControlKey;
 use crate::monitor::Tries;
 
 #[derive(Clone, Default)]
@@ -36,7 +37,7 @@ pub enum Lesson {
     Accepted(Typed),
     /// These regions have run in answer to the text in a field.
     Read {
-        field: u64,
+        field: ControlKey,
         regions: Vec<RegionId>,
     },
     Worked(Chord),

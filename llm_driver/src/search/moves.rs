@@ -11,10 +11,15 @@ use crate::fingerprint::hash;
 const REACH: f32 = 0.8;
 /// After this many tries with no find, a move has lost half of its weight.
 const BARREN_TRIES: f32 = 12.0;
+/// The promise of a move that should always do something.
+const SURE: f32 = 0.8;
+/// How many usual steps a costly move counts as at least.
+const COSTLY: f32 = 10.0;
 /// The harm from which on a stage leaves a move out.
 const GRAVE_HARM: u32 = 20;
-/// Limits that keep memory level. Past them, screens count as unseen again.
+/// Limits that keep memory level. Past them, moves and screens count as untried again.
 const MOST_EDGES: usize = 100_000;
+const MOST_USAGES: usize = 20_000;
 const MOST_PLACES: usize = 4096;
 
 /// A kind of step, on whichever screen it is taken.
@@ -25,6 +30,8 @@ pub struct Move {
     family: u64,
     /// How likely it is to do anything, beside a click on a button.
     pub promise: f32,
+    /// Whether it is slow even where time does not count, and makes each way that it is in slow.
+    is_costly: bool,
 }
 
 /// One try of a move.
@@ -36,8 +43,8 @@ pub struct Trial {
     pub gain: Gain,
     /// How bad it is that it ended the app, if it did.
     pub harm: u32,
-    /// What each of its steps took, where time may count.
-    pub seconds: Option<f32>,
+    /// What each of its steps took: its seconds where time counts, and else 1.
+    pub cost: f32,
 }
 
 /// The most that a try has led to.
@@ -45,6 +52,8 @@ pub struct Trial {
 pub enum Gain {
     #[default]
     Nothing,
+    /// `update` has received a message.
+    Heard,
     Effect,
     NewScreen,
     NewCode,
@@ -56,20 +65,21 @@ pub struct Moves {
     families: FxHashMap<u64, Family>,
     edges: FxHashMap<(u64, u64), Edge>,
     places: FxHashMap<u64, Place>,
-    /// A running estimate of the median time of a step.
-    usual_seconds: f32,
+    /// A running estimate of the median cost of a step.
+    usual_cost: f32,
 }
 
 #[derive(Clone, Copy, Default)]
 struct Usage {
     tries: u32,
-    effects: u32,
+    /// How many of them had an effect. One that the app only heard of counts half.
+    effects: f32,
     /// The tries since its last find.
     barren: u32,
     /// From 0 to 1, how much of its last tries has reached new code.
     luck: f32,
     harm: u32,
-    seconds: f32,
+    cost: f32,
     leads_to: Option<u64>,
 }
 
@@ -96,7 +106,11 @@ struct Place {
 impl Move {
     pub fn new(kind: impl Hash, promise: f32) -> Self {
         let id = hash(kind);
-        Self { id, family: id, promise }
+        Self { id, family: id, promise, is_costly: false }
+    }
+
+    pub fn costly(self) -> Self {
+        Self { is_costly: true, ..self }
     }
 
     /// One of the like moves that this one stands for.
@@ -113,14 +127,17 @@ impl Moves {
         let here = (1.0 + tries_here as f32) * (1.0 + usage.barren as f32 / BARREN_TRIES);
 
         // A move that seemed unlikely to do anything is believed once it has.
-        let promise = if usage.effects > 0 { step.promise.max(0.4) } else { step.promise };
-        let doubt = 6.0 * promise;
-        let liveliness = ((usage.effects as f32 + doubt) / (usage.tries as f32 + doubt)).sqrt();
+        let promise = if usage.effects >= 1.0 { step.promise.max(0.4) } else { step.promise };
+        // A control that does nothing needs several tries to be reported.
+        let doubt = if step.promise >= SURE { 6.0 } else { 1.0 };
+        let liveliness = (usage.effects + doubt) / (usage.tries as f32 + doubt);
+        let liveliness = if edge.is_some() { liveliness } else { liveliness.sqrt() };
         let own = promise * (liveliness * (here.sqrt().recip() + self.novelty(step)) + usage.luck);
 
         let next = edge.map_or(usage.leads_to, |edge| edge.leads_to).filter(|&next| next != place);
         let beyond = next.and_then(|next| self.places.get(&next)).map_or(0.0, |next| next.appeal);
-        let slowness = (usage.seconds / (2.0 * self.usual_seconds).max(f32::EPSILON)).max(1.0);
+        let slowness = (usage.cost / (2.0 * self.usual_cost).max(f32::EPSILON)).max(1.0);
+        let slowness = if step.is_costly { slowness.max(COSTLY) } else { slowness };
         own.max(REACH * beyond) / (1 + usage.harm) as f32 / slowness.cbrt()
     }
 
@@ -156,7 +173,7 @@ impl Moves {
         self.places.insert(place, Place { moves: moves.clone(), appeal });
     }
 
-    pub fn learn(&mut self, &Trial { taken, from, to, gain, harm, seconds }: &Trial) {
+    pub fn learn(&mut self, &Trial { taken, from, to, gain, harm, cost }: &Trial) {
         let (usage, is_find) = (self.usages.entry(taken.id).or_default(), gain > Gain::Effect);
         if usage.tries == 0 {
             let family = self.families.entry(taken.family).or_default();
@@ -164,23 +181,28 @@ impl Moves {
             family.fruitful += u32::from(is_find);
         }
         usage.tries += 1;
-        usage.effects += u32::from(gain > Gain::Nothing);
+        usage.effects += match gain {
+            Gain::Nothing => 0.0,
+            Gain::Heard => 0.5,
+            _ => 1.0,
+        };
         usage.barren = if is_find { 0 } else { usage.barren + 1 };
         usage.luck = 0.6 * usage.luck + if gain == Gain::NewCode { 0.4 } else { 0.0 };
         usage.harm += harm;
         usage.leads_to = Some(to).filter(|_| to != from);
 
-        if let Some(seconds) = seconds {
-            usage.seconds += (seconds - usage.seconds) / usage.tries.min(4) as f32;
-            self.usual_seconds = match self.usual_seconds {
-                0.0 => seconds,
-                usual if seconds > usual => usual * 1.05,
-                usual => usual / 1.05,
-            };
-        }
+        usage.cost += (cost - usage.cost) / usage.tries.min(4) as f32;
+        self.usual_cost = match self.usual_cost {
+            0.0 => cost,
+            usual if cost > usual => usual * 1.05,
+            usual => usual / 1.05,
+        };
 
         if self.edges.len() >= MOST_EDGES {
             self.edges.clear();
+        }
+        if self.usages.len() >= MOST_USAGES {
+            self.usages.retain(|_, usage| usage.harm > 0);
         }
         let edge = self.edges.entry((from, taken.id)).or_default();
         *edge = Edge { tries: edge.tries + 1, leads_to: Some(to) };
@@ -207,16 +229,16 @@ mod tests {
     fn after(trials: impl IntoIterator<Item = (Move, Gain)>) -> Moves {
         let mut moves = Moves::default();
         for (taken, gain) in trials {
-            moves.learn(&Trial { taken, from: 0, to: 0, gain, harm: 0, seconds: None });
+            moves.learn(&Trial { taken, from: 0, to: 0, gain, harm: 0, cost: 1.0 });
         }
         moves
     }
 
     #[test]
     fn a_move_appeals_by_what_it_has_gained() {
-        let gains = [Gain::Nothing, Gain::Effect, Gain::NewScreen, Gain::NewCode];
+        let gains = [Gain::Nothing, Gain::Heard, Gain::Effect, Gain::NewScreen, Gain::NewCode];
         let all = gains.map(|gain| (Move::new(gain as u8, 1.0), gain));
-        let moves = after(all.into_iter().cycle().take(20));
+        let moves = after(all.into_iter().cycle().take(25));
 
         let appeals = all.map(|(step, _)| moves.appeal(0, step));
         assert!(appeals.is_sorted_by(|less, more| less < more), "{appeals:?}");

@@ -15,6 +15,13 @@ pub struct Provokers {
     random: Rng,
 }
 
+/// Who may start an experiment now.
+#[derive(Clone, Copy)]
+pub(super) struct Leave {
+    pub properties: bool,
+    pub monitors: bool,
+}
+
 impl Provokers {
     /// With no `rules`, only the `properties` take steps.
     pub fn new(properties: Vec<Property>, rules: Option<&Rules>, host: Host, random: Rng) -> Self {
@@ -30,17 +37,23 @@ impl Provokers {
         }
     }
 
-    /// Tells each monitor of `cue`. The explorer `is_free` unless it is in the middle of something.
+    /// Tells each monitor of `cue`. The result is whether any but a property has taken steps.
     pub(super) fn cue(
         &mut self,
         cue: Cue<'_>,
-        is_free: bool,
+        leave: Leave,
         tries: &mut Tries,
         subject: &mut dyn Subject,
-    ) -> Result<()> {
-        let mut probe = Probe::new(subject, &mut self.random, tries, is_free);
+    ) -> Result<bool> {
+        let mut probe = Probe::new(subject, &mut self.random, tries, leave.properties);
         Halt::error(self.properties.provoke(cue, &mut probe))?;
-        self.others.iter_mut().try_for_each(|monitor| Halt::error(monitor.provoke(cue, &mut probe)))
+
+        let steps = probe.subject.steps().len();
+        probe.may_interrupt = leave.monitors;
+        self.others
+            .iter_mut()
+            .try_for_each(|monitor| Halt::error(monitor.provoke(cue, &mut probe)))?;
+        Ok(probe.subject.steps().len() > steps)
     }
 
     /// What came of the tries of each property.

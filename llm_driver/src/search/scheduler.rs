@@ -152,7 +152,7 @@ impl Scheduler {
 fn trimmed(way: &[Arc<Step>], picks: u32, random: &mut Rng) -> Way {
     let (earlier, last) = way.split_at(way.len().saturating_sub(LAST_STEPS));
     match picks {
-        0 if !earlier.is_empty() => without_detours(way),
+        0 => without_detours(way),
         1 if !earlier.is_empty() => [&without_detours(&way[..=earlier.len()]), &last[1..]].concat(),
         3.. if way.len() > 2 && random.u8(..3) == 0 => {
             let start = random.usize(..way.len() - 1);

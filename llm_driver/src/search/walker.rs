@@ -2,20 +2,20 @@
 
 use std::mem;
 use std::sync::Arc;
-use std::time::Duration;
 
 use fastrand::Rng;
-use llm_schema::{Action, Check, Ending, Node, Screen, Status, Text};
+use llm_schema::{Action, Check, Ending, Node, Screen, Status, Text, message};
 
 use super::choices::{Choice, Choices, Verb};
 use super::corpus::{Entry, Feature, Way};
 use super::draw::draw;
 use super::inputs::files::Samples;
-use super::inputs::{Field, Source, Style, Typed};
+use super::inputs::{Field, Source, Style};
 use super::knowledge::{Knowledge, Lesson};
 use super::moves::{Gain, Move, Trial};
-use super::provokers::Provokers;
-use crate::coverage::RegionId;
+use super::provokers::{Leave, Provokers};
+use super::typing::{Taken, Typing};
+use crate::coverage::Regions;
 use crate::engine::Player;
 use crate::error::Result;
 use crate::monitor::widget::empty_inputs;
@@ -24,8 +24,11 @@ use crate::record::{Author, Class, Record, Step, target_index};
 
 /// How many inputs are filled in for a monitor, which must remember each of those steps.
 const MOST_FILLED: usize = 4;
-/// The most of a launch's time that the monitors may start experiments in, where time counts.
-const MONITORS_SHARE: f32 = 0.3;
+/// The share of a launch up to which the monitors may start experiments while it keeps finding
+/// things, and once it has not for some steps.
+const MONITORS_SHARE: f32 = 0.2;
+const MONITORS_LATE_SHARE: f32 = 0.5;
+const SOME_STEPS: usize = 8;
 
 /// Whoever has asked for a launch.
 pub trait Observer {
@@ -70,10 +73,9 @@ pub struct Walker<'a> {
     lessons: Vec<Lesson>,
     /// The steps so far that may have shaped the app's state.
     way: Way,
-    /// The regions that ran in the step before the last.
-    ran_before: Vec<RegionId>,
-    /// What the last steps have typed.
-    typed: Vec<Typed>,
+    /// The regions that have run in this launch.
+    seen: Regions,
+    typing: Typing,
     /// The most that any step of the move under way has led to.
     gain: Gain,
 }
@@ -86,8 +88,9 @@ pub struct Tally {
     pub barren: usize,
     /// The steps in a row that have led to a screen with no control.
     pub idle: usize,
-    pub time: Duration,
-    monitors_time: Duration,
+    /// Their seconds where time counts, and else their number.
+    cost: f32,
+    monitors_cost: f32,
     /// Whether a monitor has asked for a fresh launch.
     is_ended: bool,
 }
@@ -101,7 +104,7 @@ impl<'a> Walker<'a> {
         (observer, provokers): (&'a mut dyn Observer, &'a mut Provokers),
         is_timed: bool,
     ) -> Self {
-        let (choices, tally, lessons, way, ran_before, typed, gain) = Default::default();
+        let (choices, tally, lessons, way, seen, typing, gain) = Default::default();
         let mut walker = Self {
             player,
             project,
@@ -115,8 +118,8 @@ impl<'a> Walker<'a> {
             is_timed,
             lessons,
             way,
-            ran_before,
-            typed,
+            seen,
+            typing,
             gain,
         };
         // All that has run so far, which with an opening trace is more than the last step.
@@ -180,17 +183,10 @@ impl<'a> Walker<'a> {
             (_, Class::Crashed) => 1,
             _ => 0,
         };
-        let seconds = (self.tally.time - before.time).as_secs_f32()
-            / (self.tally.steps - before.steps).max(1) as f32;
+        let cost =
+            (self.tally.cost - before.cost) / (self.tally.steps - before.steps).max(1) as f32;
         let (to, gain) = (self.choices.place, self.gain);
-        self.learn(Lesson::Tried(Trial {
-            taken,
-            from,
-            to,
-            gain,
-            harm,
-            seconds: self.is_timed.then_some(seconds),
-        }));
+        self.learn(Lesson::Tried(Trial { taken, from, to, gain, harm, cost }));
         self.gain = gain.max(outer_gain);
         Ok(())
     }
@@ -215,13 +211,6 @@ impl<'a> Walker<'a> {
             self.choices.action(choice.verb, self.player.screen(), index, &mut self.random);
         if let Action::Type(_, text) | Action::Append(_, text) = &mut action {
             let own = self.text(choice, index, style);
-            self.typed.retain(|typed| typed.field != choice.control);
-            self.typed.push(Typed {
-                field: choice.control,
-                text: own.clone(),
-                is_sane: style == Style::Sane,
-                trigger: None,
-            });
             *text = Text::from(if choice.verb == Verb::Append { format!("\n{own}") } else { own });
         }
         self.play(choice.step, action)
@@ -256,11 +245,6 @@ impl<'a> Walker<'a> {
         self.way.last().cloned()
     }
 
-    /// What the last steps have typed.
-    pub fn typed(&self) -> &[Typed] {
-        &self.typed
-    }
-
     pub fn file_dialog(&self) -> Option<&Node> {
         self.screen().nodes().last().filter(|node| node.id == "file-dialog")
     }
@@ -284,13 +268,18 @@ impl<'a> Walker<'a> {
     pub fn cue(&mut self, cue: Cue<'_>) -> Result<bool> {
         let Some(provokers) = self.provokers.take() else { return Ok(false) };
         let (before, mut tries) = (self.tally, mem::take(&mut self.known.tries));
-        let has_time =
-            !self.is_timed || before.monitors_time <= before.time.mul_f32(MONITORS_SHARE);
+        let share = if before.barren < SOME_STEPS { MONITORS_SHARE } else { MONITORS_LATE_SHARE };
+        let leave = Leave {
+            properties: self.is_free,
+            monitors: self.is_free && before.monitors_cost <= before.cost * share,
+        };
 
-        let cued = provokers.cue(cue, self.is_free && has_time, &mut tries, self);
+        let cued = provokers.cue(cue, leave, &mut tries, self);
         (self.provokers, self.known.tries) = (Some(provokers), tries);
-        self.tally.monitors_time += self.tally.time - before.time;
-        cued.map(|()| self.tally.steps > before.steps)
+        if matches!(cued, Ok(true)) {
+            self.tally.monitors_cost += self.tally.cost - before.cost;
+        }
+        cued.map(|_| self.tally.steps > before.steps)
     }
 
     /// Tells the monitors of the last step, which was taken on the screen `before`.
@@ -324,10 +313,35 @@ impl<'a> Walker<'a> {
     fn count(&mut self, before: &Screen) {
         let Record { action, outcome, class, duration } = &self.player.last;
         let has_effect = !outcome.changes.is_empty() || outcome.has_unseen_effect;
+        let is_heard = outcome.messages.iter().any(|text| !message::is_echo(text));
+        let effect = if has_effect {
+            Gain::Effect
+        } else if is_heard {
+            Gain::Heard
+        } else {
+            Gain::Nothing
+        };
         let is_silent = !has_effect && outcome.messages.is_empty();
         let shapes_state = action.as_ref().is_some_and(|action| shapes_state(action, is_silent));
-        (self.tally.steps, self.tally.time) = (self.tally.steps + 1, self.tally.time + *duration);
+        self.tally.steps += 1;
+        self.tally.cost += if self.is_timed { duration.as_secs_f32() } else { 1.0 };
 
+        if std::env::var_os("DBG").is_some() {
+            eprintln!(
+                "DBG {} {} {:?} {}ms {}",
+                self.tally.steps,
+                if self.provokers.is_none() {
+                    "M"
+                } else if self.is_free {
+                    "F"
+                } else {
+                    "S"
+                },
+                class,
+                duration.as_millis(),
+                outcome.action.chars().take(90).collect::<String>()
+            );
+        } // DEBUG
         let mut taken = None;
         if let Some(step) = self.player.steps.last_mut().filter(|_| class.is_ok()) {
             step.place.get_or_insert(self.choices.place);
@@ -336,13 +350,16 @@ impl<'a> Walker<'a> {
         self.way.extend(taken.clone());
 
         let from = self.choices.place;
-        let gain = self.look_around(Some(before)).max(if has_effect {
-            Gain::Effect
-        } else {
-            Gain::Nothing
-        });
-        self.credit_texts(gain, taken, from);
-        self.ran_before.clone_from(&self.player.ran);
+        let fresh =
+            Vec::from_iter(self.player.ran.iter().copied().filter(|id| !self.seen.contains(*id)));
+        let gain = self.look_around(Some(before)).max(effect);
+        if let Some(step) = &taken {
+            let has_left = self.is_free
+                && self.choices.place != from
+                && matches!(step.action, Action::Click(_));
+            let lessons = self.typing.see(Taken { step, before, fresh: &fresh, gain, has_left });
+            lessons.into_iter().for_each(|lesson| self.learn(lesson));
+        }
 
         self.gain = self.gain.max(gain);
         self.tally.barren = if gain > Gain::Effect { 0 } else { self.tally.barren + 1 };
@@ -353,6 +370,7 @@ impl<'a> Walker<'a> {
     fn look_around(&mut self, before: Option<&Screen>) -> Gain {
         self.choices = Choices::on(self.screen(), &self.player.session.app.options.avoid);
         self.observer.see(self.player, &self.choices, before);
+        self.seen.extend(self.player.ran.iter().copied());
 
         let (corpus, place) = (&self.known.corpus, self.choices.place);
         let regions = self.player.ran.iter().copied().map(Feature::Region);
@@ -371,41 +389,6 @@ impl<'a> Walker<'a> {
             self.learn(Lesson::Reached(Arc::new(Entry { way: self.way.clone(), place, features })));
         }
         gain
-    }
-
-    /// Credits the texts that were last typed with the step `taken` on the screen `from`, if that
-    /// typed one or may have sent them.
-    fn credit_texts(&mut self, gain: Gain, taken: Option<Arc<Step>>, from: u64) {
-        let typed = match self.player.last.action {
-            Some(Action::Type(..) | Action::Append(..)) => {
-                Vec::from_iter(self.typed.last().cloned())
-            }
-            Some(Action::Check(_) | Action::Select(..)) if !self.is_free => return,
-            Some(Action::Click(_)) if self.is_free && self.choices.place != from => {
-                return self.typed.clear();
-            }
-            Some(Action::Click(_) | Action::Submit(_)) => self
-                .typed
-                .drain(..)
-                .map(|typed| Typed { trigger: taken.clone(), ..typed })
-                .collect(),
-            _ => return self.typed.clear(),
-        };
-        for typed in typed {
-            // What ran in the step before too is mostly the view.
-            let is_new = |region: &RegionId| {
-                self.ran_before.binary_search(region).is_err()
-                    && self.known.fields.lacks_reader(typed.field, *region)
-            };
-            let regions: Vec<_> = self.player.ran.iter().copied().filter(is_new).collect();
-            if !regions.is_empty() {
-                self.learn(Lesson::Read { field: typed.field, regions });
-            }
-            // Any text runs new code the first time, so only a form can show that one is sane.
-            if gain == Gain::NewCode {
-                self.learn(Lesson::Accepted(Typed { is_sane: false, ..typed }));
-            }
-        }
     }
 }
 
@@ -431,7 +414,6 @@ impl Subject for Walker<'_> {
             }
         }
         let before = self.screen().clone();
-        self.typed.clear();
         self.player.session.app.options.is_quick = true;
         let class = self.player.take(action, author)?;
         if class.is_some() {

@@ -170,7 +170,13 @@ fn line_coverage(lines: &LineCoverage, was_explored: bool) -> String {
     let mut text =
         format!("\nRan {covered} of {} ({}%)\n", count(*total, "line"), lines.table.percent());
     for part in unreached.iter().take(if was_explored { MOST_PARTS } else { 0 }) {
-        let first = brief(part.source.lines().next().unwrap_or_default().trim());
+        let first = brief(
+            part.source
+                .lines()
+                .find(|line| line.contains(char::is_alphanumeric))
+                .unwrap_or_default()
+                .trim(),
+        );
         text += &line(DIM, format!("never ran: {}  {first}", part.lines));
     }
     text

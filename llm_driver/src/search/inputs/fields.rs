@@ -6,16 +6,19 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use crate::coverage::RegionId;
+use crate::fingerprint::ControlKey;
 use crate::record::Step;
 
 /// How many texts are kept for a field. The oldest go first.
 const MOST_ACCEPTED: usize = 16;
 const MOST_READERS: usize = 512;
+/// Fields that are named by their data would otherwise never stop coming.
+const MOST_FIELDS: usize = 2048;
 
 /// A text that was typed into a field.
 #[derive(Clone)]
 pub struct Typed {
-    pub field: u64,
+    pub field: ControlKey,
     pub text: String,
     /// Whether a person might have typed it, so that it can fill in a form.
     pub is_sane: bool,
@@ -24,7 +27,7 @@ pub struct Typed {
 }
 
 #[derive(Clone, Default)]
-pub struct Fields(FxHashMap<u64, Arc<Known>>);
+pub struct Fields(FxHashMap<ControlKey, Arc<Known>>);
 
 #[derive(Clone, Default)]
 struct Known {
@@ -34,18 +37,12 @@ struct Known {
 }
 
 impl Fields {
-    pub fn accepted(&self, field: u64) -> &[Typed] {
+    pub fn accepted(&self, field: ControlKey) -> &[Typed] {
         self.0.get(&field).map_or(&[], |known| &known.accepted)
     }
 
-    pub fn readers(&self, field: u64) -> impl Iterator<Item = RegionId> {
+    pub fn readers(&self, field: ControlKey) -> impl Iterator<Item = RegionId> {
         self.0.get(&field).into_iter().flat_map(|known| &known.readers).copied()
-    }
-
-    /// Whether [`add_readers`](Self::add_readers) would keep `region`.
-    pub fn lacks_reader(&self, field: u64, region: RegionId) -> bool {
-        let has_room = |known: &Arc<Known>| known.readers.len() < MOST_READERS;
-        self.0.get(&field).is_none_or(|known| has_room(known) && !known.readers.contains(&region))
     }
 
     pub fn accept(&mut self, typed: &Typed) {
@@ -55,12 +52,19 @@ impl Fields {
         accepted.drain(..accepted.len().saturating_sub(MOST_ACCEPTED));
     }
 
-    pub fn add_readers(&mut self, field: u64, regions: &[RegionId]) {
-        let readers = &mut self.known(field).readers;
-        readers.extend(regions.iter().take(MOST_READERS.saturating_sub(readers.len())));
+    pub fn add_readers(&mut self, field: ControlKey, regions: &[RegionId]) {
+        let known = &mut self.known(field).readers;
+        for &region in regions {
+            if known.len() < MOST_READERS {
+                known.insert(region);
+            }
+        }
     }
 
-    fn known(&mut self, field: u64) -> &mut Known {
+    fn known(&mut self, field: ControlKey) -> &mut Known {
+        if self.0.len() >= MOST_FIELDS {
+            self.0.clear();
+        }
         Arc::make_mut(self.0.entry(field).or_default())
     }
 }

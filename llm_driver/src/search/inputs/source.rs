@@ -177,7 +177,9 @@ fn values(spelling: &str) -> Vec<String> {
     let is_typable = |piece: &&str| {
         (1..=LONGEST_LITERAL).contains(&piece.len())
             && piece.split(' ').count() <= MOST_WORDS
-            && piece.split(|c: char| !c.is_ascii_alphanumeric()).all(|word| word.len() <= LONGEST_WORD)
+            && piece
+                .split(|c: char| !c.is_ascii_alphanumeric())
+                .all(|word| word.len() <= LONGEST_WORD)
             && !piece.contains(|c: char| c.is_control() || ('\u{e000}'..='\u{f8ff}').contains(&c))
     };
     let pieces = text.split(['{', '}']).step_by(2).filter(is_typable);
@@ -204,7 +206,10 @@ mod tests {
 
     #[test]
     fn what_may_be_a_key_is_no_literal_to_type() {
-        assert_eq!(source(r#"const KEY: &str = "sk-4f41897a9e19ea0800839b58";"#).literals(0, 1..=1), []);
+        assert_eq!(
+            source(r#"const KEY: &str = "sk-4f41897a9e19ea0800839b58";"#).literals(0, 1..=1),
+            []
+        );
     }
 
     #[test]

@@ -7,6 +7,7 @@ use super::fields::Fields;
 use super::source::{Source, Word};
 use super::{mutate, shown, stock};
 use crate::coverage::{Map, RegionId};
+use crate::fingerprint::ControlKey;
 use crate::search::corpus::{Corpus, Feature};
 use crate::search::draw::draw;
 
@@ -29,7 +30,7 @@ pub enum Style {
 pub struct Field<'a> {
     pub screen: &'a Screen,
     pub index: usize,
-    pub key: u64,
+    pub key: ControlKey,
     pub fields: &'a Fields,
     pub corpus: &'a Corpus,
     pub source: &'a Source,

@@ -5,7 +5,7 @@ use llm_schema::{Role, lexicon};
 use super::offer::Offer;
 use super::operate::BURSTS;
 use crate::error::Result;
-use crate::fingerprint::tally;
+use crate::fingerprint::{ControlKey, tally};
 use crate::search::choices::{Choice, Verb};
 use crate::search::draw::draw;
 use crate::search::inputs::{Style, Typed};
@@ -14,6 +14,8 @@ use crate::search::moves::Move;
 use crate::search::walker::Walker;
 
 const MOST_FIELDS: usize = 14;
+/// How often a page is filled in while nothing can send it.
+const MOST_ROUNDS: usize = 4;
 /// A wizard has fewer, so these go round in a circle.
 const MOST_PAGES: usize = 12;
 
@@ -24,7 +26,7 @@ struct Blank {
 }
 
 pub fn offer(walker: &Walker<'_>, offers: &mut Vec<Offer>) {
-    let step = first_input(walker).map(|input| Move::new(("form", input), 1.5));
+    let step = inputs(walker).map(|inputs| Move::new(("form", inputs), 1.5));
     offers.extend(step.map(|step| Offer::sequence(step, fill_in)));
 }
 
@@ -36,11 +38,11 @@ fn fill_in(walker: &mut Walker<'_>) -> Result<()> {
     let mut pages = 0;
 
     while walker.goes_on() && pages < MOST_PAGES {
-        let (place, input) = (walker.choices.place, first_input(walker));
+        let (place, form) = (walker.choices.place, inputs(walker));
         if !send_page(walker)? {
             break;
         }
-        if repeats > 0 && first_input(walker) == input {
+        if repeats > 0 && inputs(walker) == form {
             repeats -= 1;
             continue;
         }
@@ -56,41 +58,67 @@ fn fill_in(walker: &mut Walker<'_>) -> Result<()> {
     Ok(())
 }
 
-/// Fills in the screen plausibly, but at times with one odd value. Tells whether sending it had an effect.
+/// Fills in the screen and sends it, with other values for as long as nothing can send it. Tells
+/// whether that had an effect.
 fn send_page(walker: &mut Walker<'_>) -> Result<bool> {
-    let blanks = blanks(walker);
-    let odd = walker.random.usize(..blanks.len().max(1) * 5 / 2);
+    for _ in 0..MOST_ROUNDS {
+        let blanks = blanks(walker);
+        let sane = fill(walker, &blanks)?;
+        let first = blanks.iter().find(|blank| blank.verb == Verb::Type).or(blanks.first());
+        let Some((index, choice)) = sender(walker, first) else { continue };
+        walker.operate(&choice, index, Style::Sane)?;
+
+        // A form that was taken has gone, or has been emptied.
+        let is_gone = |blank: &Blank| {
+            walker.screen().get(&blank.id).is_none_or(|node| node.value.as_deref() == Some(""))
+        };
+        if blanks.iter().filter(|blank| blank.verb == Verb::Type).any(is_gone) {
+            let trigger = walker.last_of_way();
+            for (field, text) in sane {
+                walker.learn(Lesson::Accepted(Typed {
+                    field,
+                    text,
+                    is_sane: true,
+                    trigger: trigger.clone(),
+                }));
+            }
+        }
+        return Ok(walker.has_changed());
+    }
+    Ok(false)
+}
+
+/// Fills in plausible values, but at times one odd one. Gives the plausible texts.
+fn fill(walker: &mut Walker<'_>, blanks: &[Blank]) -> Result<Vec<(ControlKey, String)>> {
+    let (odd, mut sane) = (walker.random.usize(..blanks.len().max(1) * 5 / 2), Vec::new());
+    let held = |walker: &Walker<'_>, id| {
+        walker.screen().get(id)?.value.clone().filter(|text| !text.is_empty())
+    };
 
     for (place, Blank { id, verb }) in blanks.iter().enumerate() {
-        // Most odd values are turned away at once. A long one gets to the screens behind the form.
-        let odd_style = if walker.random.u8(..3) == 0 { Style::Long } else { Style::Odd };
-        if let Some((index, choice)) = walker.choices.by_id(walker.screen(), id, *verb)
-            && !walker.known.moves.is_harmful(choice.step)
-        {
-            walker.operate(&choice, index, if place == odd { odd_style } else { Style::Sane })?;
+        let field = walker.choices.by_id(walker.screen(), id, *verb);
+        let Some((index, choice)) =
+            field.filter(|(_, choice)| !walker.known.moves.is_harmful(choice.step))
+        else {
+            continue;
+        };
+        let is_secure = walker.screen()[index].secure;
+        if place == odd {
+            // Most odd values are turned away at once. A long one gets to the screens behind the form.
+            let style = if walker.random.u8(..3) == 0 { Style::Long } else { Style::Odd };
+            walker.operate(&choice, index, style)?;
+        } else if held(walker, id).is_none() || walker.random.bool() {
+            walker.operate(&choice, index, Style::Sane)?;
+            let text = held(walker, id).filter(|_| *verb == Verb::Type && !is_secure);
+            sane.extend(text.map(|text| (choice.control, text)));
         }
     }
-    let (typed, first) =
-        (walker.typed().to_vec(), blanks.iter().find(|blank| blank.verb == Verb::Type));
-    let Some((index, choice)) = sender(walker, first.or(blanks.first())) else { return Ok(false) };
-    walker.operate(&choice, index, Style::Sane)?;
-
-    // A form that was taken has gone, or has been emptied.
-    let is_gone = |blank: &Blank| {
-        walker.screen().get(&blank.id).is_none_or(|node| node.value.as_deref() == Some(""))
-    };
-    if blanks.iter().filter(|blank| blank.verb == Verb::Type).any(is_gone) {
-        let trigger = walker.last_of_way();
-        for typed in typed.into_iter().filter(|typed| typed.is_sane) {
-            walker.learn(Lesson::Accepted(Typed { trigger: trigger.clone(), ..typed }));
-        }
-    }
-    Ok(walker.has_changed())
+    Ok(sane)
 }
 
 fn blanks(walker: &mut Walker<'_>) -> Vec<Blank> {
     let (screen, all) = (walker.player.screen(), walker.choices.by_node());
-    let alike = tally(all.iter().map(|(_, choice)| choice.control));
+    let alike = tally(all.iter().map(|(_, choice)| choice.control.family));
 
     let is_blank = |(index, choice): &&(usize, &Choice)| {
         let node = &screen[*index];
@@ -101,7 +129,7 @@ fn blanks(walker: &mut Walker<'_>) -> Vec<Blank> {
             // A lone checkbox may be terms to accept. Many from one line are rows of a list.
             Verb::Toggle => {
                 node.checked == Some(false)
-                    && (node.role == Role::Radio || alike[&choice.control] == 1)
+                    && (node.role == Role::Radio || alike[&choice.control.family] == 1)
                     && walker.random.u8(..4) > 0
             }
             _ => false,
@@ -129,7 +157,7 @@ fn sender(walker: &mut Walker<'_>, first: Option<&Blank>) -> Option<(usize, Choi
         let weight = match (choice.verb, node.role) {
             (Verb::Submit, _) => 3.0,
             (Verb::Click, Role::Button) if lexicon::ONWARDS.starts(&node.name) => 20.0,
-            (Verb::Click, Role::Button) if lexicon::BACKWARDS.starts(&node.name) => 0.1,
+            (Verb::Click, Role::Button) if lexicon::BACKWARDS.starts(&node.name) => return None,
             (Verb::Click, Role::Button) => 1.0,
             _ => return None,
         };
@@ -150,6 +178,9 @@ fn go_back(walker: &mut Walker<'_>) -> Result<()> {
     }
 }
 
-fn first_input(walker: &Walker<'_>) -> Option<u64> {
-    walker.choices.all.iter().find(|choice| choice.verb == Verb::Type).map(|choice| choice.control)
+/// The families of the first and the last input, which tell one form from another.
+fn inputs(walker: &Walker<'_>) -> Option<(u64, u64)> {
+    let inputs = walker.choices.all.iter().filter(|choice| choice.verb == Verb::Type);
+    let mut families = inputs.map(|choice| choice.control.family);
+    families.clone().next().zip(families.next_back())
 }

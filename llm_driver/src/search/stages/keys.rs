@@ -79,7 +79,7 @@ pub fn offer(walker: &Walker<'_>, offers: &mut Vec<Offer>) {
 }
 
 fn press(chord: Chord, promise: f32) -> Offer {
-    let step = Move::new(("key", chord.key(), chord.modifiers().names()), promise);
+    let step = Move::new("key", promise).member((chord.key(), chord.modifiers().names()));
     Offer::plain(step, |walker, step| walker.play(step, Action::Press(chord)))
 }
 

@@ -19,7 +19,7 @@ pub fn offer(walker: &Walker<'_>, offers: &mut Vec<Offer>) {
         }));
     }
     if walker.choices.all.iter().any(|choice| choice.verb == Verb::Click) {
-        offers.push(Offer::sequence(Move::new(("burst", walker.choices.place), 0.4), burst));
+        offers.push(Offer::sequence(Move::new("burst", 0.45).member(walker.choices.place), burst));
     }
     if walker.choices.has_controls() && walker.choices.avoided.is_empty() {
         offers.push(Offer::plain(Move::new("context menu", 0.15), right_click));
@@ -33,11 +33,11 @@ fn burst(walker: &mut Walker<'_>) -> Result<()> {
     let Some((picked, _)) = walker.pick(clicks.iter().map(|choice| choice.step)) else {
         return Ok(());
     };
-    let (control, stays) = (clicks[picked].control, walker.random.bool());
+    let (family, stays) = (clicks[picked].control.family, walker.random.bool());
 
     for left in (0..=BURSTS[walker.random.usize(..BURSTS.len())]).rev() {
         let mut rows = walker.choices.by_node();
-        rows.retain(|(_, choice)| choice.verb == Verb::Click && choice.control == control);
+        rows.retain(|(_, choice)| choice.verb == Verb::Click && choice.control.family == family);
         let same = rows.iter().find(|(_, choice)| stays && choice.step == clicks[picked].step);
         let Some(&(index, choice)) = same.or(rows.get(left % rows.len().max(1))) else { break };
 

@@ -26,7 +26,7 @@ pub fn offer(walker: &Walker<'_>, offers: &mut Vec<Offer>) {
         },
     ));
     if walker.player.session.capabilities().virtual_clock && walker.choices.has_controls() {
-        offers.push(Offer::sequence(Move::new("long wait", 0.15), wait_long));
+        offers.push(Offer::sequence(Move::new("long wait", 0.25).costly(), wait_long));
     }
 }
 

@@ -20,7 +20,8 @@ pub fn offer(walker: &Walker<'_>, offers: &mut Vec<Offer>) {
         let accepted = walker.known.fields.accepted(choice.control);
         let promise = 0.3 + 0.1 * accepted.len().min(5) as f32;
         let id = walker.screen()[choice.rows[0]].id.clone();
-        let step = Move::new(("values", choice.control), promise);
+        let step =
+            Move::new(("values", choice.control.family), promise).member(choice.control.name);
         offers.push(Offer::sequence(step, move |walker| fuzz(walker, &id)));
     }
 }

@@ -15,11 +15,11 @@ pub fn offer(walker: &Walker<'_>, offers: &mut Vec<Offer>) {
     if !walker.choices.has_controls() || !walker.player.session.app.can_replay() {
         return;
     }
-    offers.push(Offer::plain(Move::new("reopen", 0.2), |walker, step| {
+    offers.push(Offer::plain(Move::new("reopen", 0.3).costly(), |walker, step| {
         walker.play(step, Action::Reopen)
     }));
     if source.takes_dropped_files {
-        offers.push(Offer::sequence(Move::new("drop", 0.8), drop_file));
+        offers.push(Offer::sequence(Move::new("drop", 0.7), drop_file));
     }
     if source.reads_clipboard {
         offers.push(Offer::plain(Move::new("copy", 0.3), |walker, step| {
