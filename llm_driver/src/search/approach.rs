@@ -1,21 +1,32 @@
-//! Takes the steps of a way again, at times with another value in one of them.
+//! Takes the steps of a way again, at times with one value changed or one more set on the way.
 
 use llm_schema::Action;
 
-use super::choices::Verb;
+use super::choices::{Choice, Verb};
 use super::corpus::Way;
 use super::walker::Walker;
 use crate::error::Result;
 use crate::record::{Author, is_avoided, target_index};
 
-/// One way in so many has a value changed.
-const MUTATION_ODDS: u8 = 3;
+#[derive(Clone, Copy, PartialEq)]
+enum Mutation {
+    None,
+    /// The step with this index enters another value.
+    Change(usize),
+    /// A setting is changed before some step, wherever there is one.
+    Insert,
+}
 
 /// Steps that no longer fit the app are left out.
 pub fn follow(walker: &mut Walker<'_>, way: &Way, author: Author, may_mutate: bool) -> Result<()> {
     let with_values = (0..way.len()).filter(|&index| verb(&way[index].action).is_some());
-    let mutated = walker.random.choice(Vec::from_iter(with_values));
-    let mutated = mutated.filter(|_| may_mutate && walker.random.u8(..MUTATION_ODDS) == 0);
+    let mut mutation =
+        match (walker.random.u8(..3), walker.random.choice(Vec::from_iter(with_values))) {
+            _ if !may_mutate => Mutation::None,
+            (0, _) => Mutation::None,
+            (1, Some(index)) => Mutation::Change(index),
+            _ => Mutation::Insert,
+        };
 
     for (index, step) in way.iter().enumerate() {
         if !matches!(step.action, Action::Write(..) | Action::Choose(_)) {
@@ -24,12 +35,15 @@ pub fn follow(walker: &mut Walker<'_>, way: &Way, author: Author, may_mutate: bo
         if !walker.goes_on() {
             break;
         }
+        if mutation == Mutation::Insert && walker.random.u8(..3) == 0 && change_a_setting(walker)? {
+            mutation = Mutation::None;
+        }
         let (screen, avoid) = (walker.screen(), &walker.player.session.app.options.avoid);
         let adapted =
             step.adapted(screen, avoid).filter(|action| !is_avoided(action, screen, avoid));
         let Some(action) = adapted else { continue };
 
-        let node = target_index(&action, screen).filter(|_| mutated == Some(index));
+        let node = target_index(&action, screen).filter(|_| mutation == Mutation::Change(index));
         let choice = node.zip(verb(&action)).and_then(|(node, verb)| walker.choices.of(node, verb));
         match node.zip(choice.cloned()) {
             Some((node, choice)) => {
@@ -40,6 +54,17 @@ pub fn follow(walker: &mut Walker<'_>, way: &Way, author: Author, may_mutate: bo
         }
     }
     Ok(())
+}
+
+/// Tells whether the screen has one.
+fn change_a_setting(walker: &mut Walker<'_>) -> Result<bool> {
+    let is_setting =
+        |choice: &&Choice| matches!(choice.verb, Verb::Select | Verb::Toggle | Verb::Set);
+    let settings = Vec::from_iter(walker.choices.all.iter().filter(is_setting).cloned());
+    let Some((index, _)) = walker.pick(settings.iter().map(|choice| choice.step)) else {
+        return Ok(false);
+    };
+    walker.operate_any(&settings[index]).map(|()| true)
 }
 
 /// The verb of an action that has a value.

@@ -137,12 +137,14 @@ impl Choices {
         all
     }
 
-    /// An action of this `verb` on the node at `index`. One that types has no text yet.
+    /// An action of this `verb` on the node at `index`, which has had a `turn` so often. One that types
+    /// has no text yet.
     pub(super) fn action(
         &self,
         verb: Verb,
         screen: &Screen,
         index: usize,
+        turn: usize,
         random: &mut Rng,
     ) -> Action {
         let node = &screen[index];
@@ -165,10 +167,19 @@ impl Choices {
             Verb::Submit => Action::Submit(target),
             Verb::Toggle if node.checked == Some(true) => Action::Uncheck(target),
             Verb::Toggle => Action::Check(target),
-            Verb::Select => Action::Select(
-                target,
-                node.options[random.usize(..node.options.len())].as_str().into(),
-            ),
+            Verb::Select => {
+                // The first turns go through the options, so that none is missed.
+                let others =
+                    node.options.iter().filter(|option| node.value.as_ref() != Some(option));
+                let next = node
+                    .options
+                    .iter()
+                    .rev()
+                    .nth(turn)
+                    .filter(|option| node.value.as_ref() != Some(option));
+                let option = next.or_else(|| random.choice(Vec::from_iter(others)));
+                Action::Select(target, option.unwrap_or(&node.options[0]).as_str().into())
+            }
             Verb::Set => {
                 Action::Set(target, node.range.map_or(0.0, |range| stock::within(range, random)))
             }

@@ -20,7 +20,7 @@ use crate::record::Author;
 /// After this many steps with no control on the screen, the app is stuck.
 const MOST_IDLE_STEPS: usize = 12;
 /// How many times its patience a launch may last, if it keeps finding things.
-const MOST_PATIENCES: usize = 4;
+const MOST_PATIENCES: usize = 6;
 /// How many times as long as it took to get to its start a launch lasts at least, where time counts.
 const LEAST_STAY: u32 = 3;
 

@@ -43,7 +43,7 @@ pub struct Trial {
     pub gain: Gain,
     /// How bad it is that it ended the app, if it did.
     pub harm: u32,
-    /// What each of its steps took: its seconds where time counts, and else 1.
+    /// What it took: seconds where time counts, and else steps.
     pub cost: f32,
 }
 

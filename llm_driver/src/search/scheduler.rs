@@ -16,15 +16,17 @@ use crate::record::Step;
 
 /// How many steps with no find end a launch. Short launches keep the ways short, and long ones
 /// build up state.
-const PATIENCES: [usize; 6] = [30, 30, 80, 30, 30, 240];
+const PATIENCES: [usize; 7] = [20, 20, 60, 20, 20, 20, LONGEST_PATIENCE];
+const LONGEST_PATIENCE: usize = 120;
 const SEED_PATIENCE: usize = 8;
-/// After this many launches with no find, only more state can help, and each lasts that much longer.
+/// After this many launches with no find, only more state can help, and the long ones last longer.
 const LAUNCHES_A_STRETCH: usize = 4;
 const MOST_STRETCH: usize = 4;
 /// The chance of going on from new code, where there is any, rather than from a new screen.
 const CODE_SHARE: f32 = 0.7;
 /// The length of a way that halves its entry's weight.
 const LONG_WAY: f32 = 15.0;
+const SPLICE_ODDS: u8 = 6;
 /// How many of a way's last steps its second try keeps.
 const LAST_STEPS: usize = 10;
 
@@ -84,7 +86,10 @@ impl Scheduler {
     ) -> Start {
         let (turn, stretch) =
             (self.launches, MOST_STRETCH.min(1 + self.barren / LAUNCHES_A_STRETCH));
-        let patience = PATIENCES[turn % PATIENCES.len()] * stretch;
+        let patience = match PATIENCES[turn % PATIENCES.len()] {
+            LONGEST_PATIENCE => LONGEST_PATIENCE * stretch,
+            patience => patience,
+        };
         self.launches += 1;
 
         // A start with no way gives the monitors their turn on a fresh app.
@@ -103,15 +108,12 @@ impl Scheduler {
                 ..Start::default()
             },
             None => {
-                let picked = self.draw(known, map, random).and_then(|id| known.corpus.pick(id));
-                let (way, picks) =
-                    picked.map_or((&[][..], 0), |(entry, picks)| (&entry.way, picks));
-                Start {
-                    way: trimmed(way, picks, random),
-                    is_written: false,
-                    may_mutate: picks > 0,
-                    patience,
+                let (mut way, picks) = self.pick(known, map, random);
+                // One entry's steps are taken in the state that another has left.
+                if picks > 0 && random.u8(..SPLICE_ODDS) == 0 {
+                    way.extend(self.pick(known, map, random).0);
                 }
+                Start { way, is_written: false, may_mutate: picks > 0, patience }
             }
         }
     }
@@ -121,6 +123,12 @@ impl Scheduler {
             Seed::Stored(entry) => Some(entry),
             Seed::Path(_) => None,
         })
+    }
+
+    /// The way of an entry, and how often that has been picked before.
+    fn pick(&self, known: &mut Knowledge, map: Option<&Map>, random: &mut Rng) -> (Way, u32) {
+        let picked = self.draw(known, map, random).and_then(|id| known.corpus.pick(id));
+        picked.map(|(entry, picks)| (trimmed(&entry.way, picks, random), picks)).unwrap_or_default()
     }
 
     /// The id of an entry. It favours those that are short, seldom picked, and near what is unreached.

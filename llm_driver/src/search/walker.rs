@@ -183,8 +183,9 @@ impl<'a> Walker<'a> {
             (_, Class::Crashed) => 1,
             _ => 0,
         };
-        let cost =
-            (self.tally.cost - before.cost) / (self.tally.steps - before.steps).max(1) as f32;
+        // Several steps cost more than one, but also have more chances.
+        let steps = (self.tally.steps - before.steps).max(1) as f32;
+        let cost = (self.tally.cost - before.cost) / steps.cbrt();
         let (to, gain) = (self.choices.place, self.gain);
         self.learn(Lesson::Tried(Trial { taken, from, to, gain, harm, cost }));
         self.gain = gain.max(outer_gain);
@@ -207,8 +208,9 @@ impl<'a> Walker<'a> {
 
     /// Does what `choice` says to the node at `index`. A text that it types is of this `style`.
     pub fn operate(&mut self, choice: &Choice, index: usize, style: Style) -> Result<()> {
+        let turn = self.known.moves.tries(choice.step) as usize;
         let mut action =
-            self.choices.action(choice.verb, self.player.screen(), index, &mut self.random);
+            self.choices.action(choice.verb, self.player.screen(), index, turn, &mut self.random);
         if let Action::Type(_, text) | Action::Append(_, text) = &mut action {
             let own = self.text(choice, index, style);
             *text = Text::from(if choice.verb == Verb::Append { format!("\n{own}") } else { own });

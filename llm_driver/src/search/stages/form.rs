@@ -123,8 +123,11 @@ fn blanks(walker: &mut Walker<'_>) -> Vec<Blank> {
     let is_blank = |(index, choice): &&(usize, &Choice)| {
         let node = &screen[*index];
         match choice.verb {
-            // Filling in a filter would hide the very row that the form adds.
-            Verb::Type => node.role == Role::Textbox && !lexicon::FILTERS.starts(&node.name),
+            // Filling in a filter may hide the very row that the form adds.
+            Verb::Type => {
+                node.role == Role::Textbox
+                    && (!lexicon::FILTERS.starts(&node.name) || walker.random.u8(..4) == 0)
+            }
             Verb::Select => node.value.as_deref().is_none_or(str::is_empty),
             // A lone checkbox may be terms to accept. Many from one line are rows of a list.
             Verb::Toggle => {
