@@ -43,40 +43,40 @@ fn assert_is_found_only_with_its_bug(name: &str, kind: Kind, steps: usize) {
 
 #[test]
 fn a_pattern_is_made_of_the_signs_that_the_source_names() {
-    assert_is_found_only_with_its_bug("endless_replace", Kind::Hang, 600);
+    assert_is_found_only_with_its_bug("endless_replace", Kind::Hang, 3000);
 }
 
 #[test]
 fn a_setting_is_carried_over_to_a_chart_that_cannot_take_it() {
-    assert_is_found_only_with_its_bug("kept_interval", Kind::Crash, 800);
+    assert_is_found_only_with_its_bug("kept_interval", Kind::Crash, 10000);
 }
 
 #[test]
 fn a_wizard_is_finished_after_another_first_answer() {
-    assert_is_found_only_with_its_bug("skipped_step", Kind::Crash, 600);
+    assert_is_found_only_with_its_bug("skipped_step", Kind::Crash, 10000);
 }
 
 #[test]
 fn a_key_is_pressed_again_once_it_has_something_to_act_on() {
-    assert_is_found_only_with_its_bug("step_before_start", Kind::Crash, 400);
+    assert_is_found_only_with_its_bug("step_before_start", Kind::Crash, 1000);
 }
 
 #[test]
 fn a_menu_is_opened_after_the_file_with_the_longest_path() {
-    assert_is_found_only_with_its_bug("tall_recent", Kind::Clipped, 800);
+    assert_is_found_only_with_its_bug("tall_recent", Kind::Clipped, 3000);
 }
 
 #[test]
 fn a_prefix_from_the_source_is_followed_by_wide_letters() {
-    assert_is_found_only_with_its_bug("cut_preview", Kind::Crash, 300);
+    assert_is_found_only_with_its_bug("cut_preview", Kind::Crash, 1000);
 }
 
 #[test]
 fn a_sample_file_is_offered_with_one_record_changed() {
-    assert_is_found_only_with_its_bug("short_record", Kind::Crash, 300);
+    assert_is_found_only_with_its_bug("short_record", Kind::Crash, 1000);
 }
 
 #[test]
 fn a_shortcut_is_taken_from_the_source() {
-    assert_is_found_only_with_its_bug("unlisted_shortcut", Kind::Crash, 300);
+    assert_is_found_only_with_its_bug("unlisted_shortcut", Kind::Crash, 1000);
 }

@@ -48,6 +48,22 @@ fn verdict(app: &App, steps: &str) -> Verdict {
 }
 
 #[test]
+fn steps_that_a_crash_has_cut_short_do_not_pass_although_it_is_only_a_lead() {
+    let app = App::scripted(
+        |_, actions| if clicks(actions, "b") > 0 { panic_at(1) } else { screen("Ready") },
+    );
+    let mut player = Player::start(&app, &Rules::default(), Log::default()).unwrap();
+    player
+        .play_all([r#"expect text "Ready""#, "click #b", r#"expect text "Done""#], Author::User)
+        .unwrap();
+    let run = player.finish();
+
+    let mut findings = run.unconfirmed(&app, &Rules::default());
+    findings[0].finding.lead = true;
+    assert_eq!(run.case("", &findings, Severity::Major).status, Verdict::Undecided);
+}
+
+#[test]
 fn only_a_check_that_holds_passes() {
     for (steps, expected) in [
         (r#"click #a; expect text "1""#, Verdict::Passed),

@@ -114,6 +114,10 @@ impl Run {
         let silenced =
             findings.iter().find(|it| it.origin != Origin::Rule && it.finding.silenced.is_some());
 
+        let is_ending = |verified: &&Verified| {
+            verified.finding.lead && matches!(verified.finding.kind, Kind::Crash | Kind::Hang)
+        };
+
         let (verdict, reason) = match (with(Verdict::Failed), with(Verdict::Undecided), &self.doubt)
         {
             (Some(failure), ..) => (Verdict::Failed, failure.finding.title.clone()),
@@ -129,6 +133,14 @@ impl Run {
                     known.finding.title
                 ),
             ),
+            _ if let Some(ending) =
+                findings.iter().find(is_ending).filter(|_| self.is_cut_short) =>
+            {
+                (
+                    Verdict::Undecided,
+                    format!("the steps could not go on after this lead: {}", ending.finding.title),
+                )
+            }
             _ => (
                 Verdict::Passed,
                 match (silenced, &self.held[..]) {

@@ -174,6 +174,7 @@ impl<'a> Walker<'a> {
     ) -> Result<()> {
         let (from, before, outer_gain) =
             (self.choices.place, self.tally, mem::take(&mut self.gain));
+        let was_free = self.is_free;
         steps(self)?;
 
         let harm = match (&self.player.last.outcome.status, self.player.last.class) {
@@ -187,7 +188,11 @@ impl<'a> Walker<'a> {
         let steps = (self.tally.steps - before.steps).max(1) as f32;
         let cost = (self.tally.cost - before.cost) / steps.cbrt();
         let (to, gain) = (self.choices.place, self.gain);
-        self.learn(Lesson::Tried(Trial { taken, from, to, gain, harm, cost }));
+        // A stage that types into a field all the time must not wear out typing into it alone.
+        let is_news = harm > 0 || gain > Gain::Effect || self.known.moves.tries(taken) == 0;
+        if was_free || is_news {
+            self.learn(Lesson::Tried(Trial { taken, from, to, gain, harm, cost }));
+        }
         self.gain = gain.max(outer_gain);
         Ok(())
     }
@@ -328,22 +333,6 @@ impl<'a> Walker<'a> {
         self.tally.steps += 1;
         self.tally.cost += if self.is_timed { duration.as_secs_f32() } else { 1.0 };
 
-        if std::env::var_os("DBG").is_some() {
-            eprintln!(
-                "DBG {} {} {:?} {}ms {}",
-                self.tally.steps,
-                if self.provokers.is_none() {
-                    "M"
-                } else if self.is_free {
-                    "F"
-                } else {
-                    "S"
-                },
-                class,
-                duration.as_millis(),
-                outcome.action.chars().take(90).collect::<String>()
-            );
-        } // DEBUG
         let mut taken = None;
         if let Some(step) = self.player.steps.last_mut().filter(|_| class.is_ok()) {
             step.place.get_or_insert(self.choices.place);
@@ -474,11 +463,7 @@ fn shapes_state(action: &Action, is_silent: bool) -> bool {
         | Action::Resize(..)
         | Action::Expect(_)
         | Action::Let(..) => false,
-        Action::Write(..)
-        | Action::Delete(_)
-        | Action::Copy(_)
-        | Action::Reopen
-        | Action::Wait(_) => true,
+        Action::Write(..) | Action::Delete(_) | Action::Copy(_) | Action::Reopen => true,
         _ => !is_silent,
     }
 }

@@ -25,8 +25,10 @@ impl Offer {
     /// Steps that belong together, so that no monitor starts an experiment between them.
     pub fn sequence(step: Move, run: impl FnOnce(&mut Walker<'_>) -> Result<()> + 'static) -> Self {
         let run: Run = Box::new(move |walker| {
-            walker.is_free = false;
-            walker.attempt(step, run)
+            walker.attempt(step, |walker| {
+                walker.is_free = false;
+                run(walker)
+            })
         });
         Self { step, is_plain: false, run }
     }
