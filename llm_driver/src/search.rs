@@ -23,35 +23,39 @@ mod walker;
 pub use choices::Choices;
 pub use launch::{Plan, Settings};
 pub use provokers::Provokers;
-pub use walker::{Lessons, Observer};
+pub use walker::{Lessons, Observer, Watched};
 
 use std::path::Path;
 
 use fastrand::Rng;
 use llm_schema::Action;
+use rustc_hash::FxHashSet;
 
 use self::knowledge::Knowledge;
 use self::scheduler::{Scheduler, Seed};
 use crate::changes::Changes;
 use crate::coverage::Map;
 use crate::files::corpus::{StoredCorpus, StoredEntry};
-use crate::record::Author;
 
 /// All that a search has learnt, and what it will start from next.
 pub struct Search {
     known: Knowledge,
     scheduler: Scheduler,
     stored: StoredCorpus,
+    /// The indices of the stored entries whose steps a launch has got through.
+    replayed: FxHashSet<usize>,
     is_resumed: bool,
     random: Rng,
 }
 
 impl Search {
     /// It takes the steps of the `stored` corpus again if it `goes_on`, and else only keeps them.
-    pub fn new(seed: u64, mut stored: StoredCorpus, goes_on: bool) -> Self {
+    pub fn new(seed: u64, stored: StoredCorpus, goes_on: bool) -> Self {
         let mut scheduler = Scheduler::default();
         if goes_on {
-            stored.entries.drain(..).for_each(|entry| scheduler.add_seed(Seed::Stored(entry)));
+            for (index, entry) in stored.entries.iter().enumerate() {
+                scheduler.add_seed(Seed::Stored(index, entry.clone()));
+            }
         }
         let earlier_runs = if goes_on { stored.runs } else { 0 };
         let random = Rng::with_seed(seed ^ earlier_runs.rotate_right(16));
@@ -59,6 +63,7 @@ impl Search {
             known: Knowledge::default(),
             scheduler,
             stored,
+            replayed: FxHashSet::default(),
             is_resumed: earlier_runs > 0,
             random,
         }
@@ -83,15 +88,7 @@ impl Search {
     pub fn plan(&mut self, map: Option<&Map>, settings: &Settings) -> Plan {
         let mut random = self.random.fork();
         let start = self.scheduler.next(&mut self.known, map, settings.is_uniform, &mut random);
-        let author = if start.is_written { Author::Borrowed } else { Author::Explorer };
-        Plan {
-            way: start.way,
-            author,
-            may_mutate: start.may_mutate,
-            patience: start.patience,
-            known: self.known.clone(),
-            random,
-        }
+        Plan { start, known: self.known.clone(), random }
     }
 
     /// Takes in what the launch of a plan has shown.
@@ -99,6 +96,7 @@ impl Search {
         let features = self.known.corpus.features();
         lessons.all.iter().for_each(|lesson| self.known.learn(lesson));
         self.known.tries.add(&lessons.tries);
+        self.replayed.extend(lessons.replayed);
 
         let has_found = self.known.corpus.features() > features;
         self.scheduler.note_launch(has_found);
@@ -110,13 +108,16 @@ impl Search {
 
     /// The corpus for the next search, with the stored entries that this one has not got to.
     pub fn into_stored(self, map: Option<&Map>) -> StoredCorpus {
-        let Self { known, scheduler, mut stored, .. } = self;
+        let Self { known, mut stored, replayed, .. } = self;
+        let earlier = stored.entries.into_iter().enumerate();
+        let waiting = earlier.filter(|(index, _)| !replayed.contains(index));
+        stored.entries = waiting.map(|(_, entry)| entry).collect();
+
         let entries = known.corpus.entries().filter(|entry| !entry.way.is_empty());
         stored.entries.extend(entries.map(|entry| {
             let lines = map.map(|map| map.lines(entry.regions())).unwrap_or_default();
             StoredEntry::new(entry.way.iter().map(|step| &step.action), lines)
         }));
-        stored.entries.extend(scheduler.into_unused());
         stored.runs += 1;
         stored
     }

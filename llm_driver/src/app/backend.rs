@@ -25,8 +25,8 @@ pub(super) trait Backend {
         Vec::new()
     }
 
-    /// The files of a fresh home, each by its path from there and by its whole path.
-    fn files(&self) -> Vec<(String, PathBuf)> {
+    /// The files of a fresh home.
+    fn files(&self) -> Vec<PathBuf> {
         Vec::new()
     }
 

@@ -148,8 +148,8 @@ impl Session {
         self.backend.regions_run()
     }
 
-    /// The files of a fresh home, each by its path from there and by its whole path.
-    pub(crate) fn files(&self) -> Vec<(String, PathBuf)> {
+    /// The files of a fresh home.
+    pub(crate) fn files(&self) -> Vec<PathBuf> {
         self.backend.files()
     }
 

@@ -299,12 +299,8 @@ impl Backend for World {
         ran
     }
 
-    fn files(&self) -> Vec<(String, PathBuf)> {
-        self.home
-            .files()
-            .take(MOST_FILES)
-            .map(|file| (file.clone(), self.home.path.join(file)))
-            .collect()
+    fn files(&self) -> Vec<PathBuf> {
+        self.home.files().take(MOST_FILES).map(|file| self.home.path.join(file)).collect()
     }
 
     fn needs_threads(&self) -> bool {

@@ -16,7 +16,7 @@ use crate::cutoff::Cutoff;
 use crate::engine::{Log, Player, Run};
 use crate::error::Result;
 use crate::monitor::Subject;
-use crate::search::{Choices, Lessons, Observer, Plan, Provokers};
+use crate::search::{Choices, Lessons, Observer, Plan, Provokers, Watched};
 
 /// How long a launch goes on with a new suspect that may fail the run, and with any other.
 const GRAVE_NEWS_DELAY: Duration = Duration::from_secs(2);
@@ -119,7 +119,8 @@ fn explore(
             return Ok(());
         }
         let walked;
-        (lessons, walked) = plan.run(&mut player, launched, &campaign.search, (lookout, provokers));
+        let watched = Watched { player: &mut player, observer: lookout, provokers };
+        (lessons, walked) = plan.run(watched, launched, &campaign.search);
         walked
     });
     explored.or_else(|error| if app.cutoff.has_passed() { Ok(()) } else { Err(error) })?;

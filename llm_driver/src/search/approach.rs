@@ -3,9 +3,10 @@
 use llm_schema::Action;
 
 use super::choices::{Choice, Verb};
-use super::corpus::Way;
+use super::scheduler::Start;
 use super::walker::Walker;
 use crate::error::Result;
+use crate::monitor::Cue;
 use crate::record::{Author, is_avoided, target_index};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -18,7 +19,13 @@ enum Mutation {
 }
 
 /// Steps that no longer fit the app are left out.
-pub fn follow(walker: &mut Walker<'_>, way: &Way, author: Author, may_mutate: bool) -> Result<()> {
+pub fn follow(walker: &mut Walker<'_>, start: &Start) -> Result<()> {
+    let Start { way, is_written, may_mutate, .. } = start;
+    let author = if *is_written { Author::Borrowed } else { Author::Explorer };
+    walker.is_free = way.is_empty();
+    walker.cue(Cue::Start)?;
+    walker.is_free = false;
+
     let with_values = (0..way.len()).filter(|&index| verb(&way[index].action).is_some());
     let mut mutation =
         match (walker.random.u8(..3), walker.random.choice(Vec::from_iter(with_values))) {

@@ -5,17 +5,14 @@ use std::time::{Duration, Instant};
 
 use fastrand::Rng;
 
-use super::corpus::Way;
 use super::inputs::Source;
 use super::inputs::files::Samples;
 use super::knowledge::{Knowledge, Lesson};
-use super::provokers::Provokers;
-use super::walker::{Lessons, Observer, Project, Walker};
+use super::scheduler::Start;
+use super::walker::{Lessons, Project, Tally, Walker, Watched};
 use super::{approach, stages};
-use crate::engine::Player;
 use crate::error::Result;
 use crate::monitor::Cue;
-use crate::record::Author;
 
 /// After this many steps with no control on the screen, the app is stuck.
 const MOST_IDLE_STEPS: usize = 12;
@@ -36,12 +33,7 @@ pub struct Settings {
 
 /// All that decides the steps of a launch.
 pub struct Plan {
-    pub(super) way: Way,
-    pub(super) author: Author,
-    /// Whether the way has been taken as it is before, so that a variation would tell more.
-    pub(super) may_mutate: bool,
-    /// How many steps with no find end it.
-    pub(super) patience: usize,
+    pub(super) start: Start,
     pub(super) known: Knowledge,
     pub(super) random: Rng,
 }
@@ -55,58 +47,57 @@ impl Settings {
 impl Plan {
     /// About the most steps that it takes.
     pub fn most_steps(&self) -> usize {
-        self.way.len() + MOST_PATIENCES * self.patience
+        most_steps(&self.start)
     }
 
-    /// Takes its steps on `player`, which was `launched` then. The lessons hold even after an error.
+    /// Takes its steps on `app`, which was `launched` then. The lessons hold even after an error.
     pub fn run(
         self,
-        player: &mut Player,
+        app: Watched<'_>,
         launched: Instant,
         settings: &Settings,
-        helpers: (&mut dyn Observer, &mut Provokers),
     ) -> (Lessons, Result<()>) {
-        let project = settings.project.get_or_init(|| match player.session.app.map() {
+        let project = settings.project.get_or_init(|| match app.player.session.app.map() {
             Some(map) if !settings.is_uniform => {
                 Project { source: Source::read(map), samples: Samples::of(&map.root) }
             }
             _ => Project::default(),
         });
-        let most_steps = self.most_steps();
-        let Self { way, author, may_mutate, patience, known, random } = self;
-        let mut walker = Walker::new(
-            player,
-            project,
-            (known, random),
-            (helpers.0, helpers.1),
-            settings.is_timed,
-        );
+        let (Self { start, known, random }, Watched { player, observer, provokers }) = (self, app);
+        let app = Watched { player, observer, provokers };
+        let mut walker = Walker::new(app, project, known, random, settings.is_timed);
 
-        let mut walk = || {
-            walker.is_free = way.is_empty();
-            walker.cue(Cue::Start)?;
-            walker.is_free = false;
-            approach::follow(&mut walker, &way, author, may_mutate)?;
-
-            let stay = if settings.is_timed {
-                launched.elapsed() * (1 + LEAST_STAY)
-            } else {
-                Duration::ZERO
-            };
-            walker.tally.barren = 0;
-            while walker.goes_on() && walker.tally.idle <= MOST_IDLE_STEPS {
-                let is_spent =
-                    walker.tally.barren >= patience + way.len() || walker.tally.steps >= most_steps;
-                if is_spent && launched.elapsed() >= stay {
-                    break;
-                }
-                advance(&mut walker, settings)?;
-            }
-            Ok(())
-        };
-        let walked = walk();
-        (walker.finish(), walked)
+        let approached = approach::follow(&mut walker, &start);
+        let replayed = start.stored.filter(|_| approached.is_ok() && walker.goes_on());
+        let walked = approached.and_then(|()| walk(&mut walker, &start, launched, settings));
+        (Lessons { replayed, ..walker.finish() }, walked)
     }
+}
+
+fn most_steps(start: &Start) -> usize {
+    start.way.len() + MOST_PATIENCES * start.patience
+}
+
+/// Makes moves until they have found nothing for long enough.
+fn walk(
+    walker: &mut Walker<'_>,
+    start: &Start,
+    launched: Instant,
+    settings: &Settings,
+) -> Result<()> {
+    let stay =
+        if settings.is_timed { launched.elapsed() * (1 + LEAST_STAY) } else { Duration::ZERO };
+    walker.tally.barren = 0;
+
+    while walker.goes_on() && walker.tally.idle <= MOST_IDLE_STEPS {
+        let Tally { barren, steps, .. } = walker.tally;
+        let is_spent = barren >= start.patience + start.way.len() || steps >= most_steps(start);
+        if is_spent && launched.elapsed() >= stay {
+            break;
+        }
+        advance(walker, settings)?;
+    }
+    Ok(())
 }
 
 /// Makes the next move, unless a monitor takes steps instead.

@@ -33,7 +33,8 @@ const LAST_STEPS: usize = 10;
 /// Steps from outside this search, which are taken once.
 pub enum Seed {
     Path(Vec<Action>),
-    Stored(StoredEntry),
+    /// An entry of the stored corpus, with its index there.
+    Stored(usize, StoredEntry),
 }
 
 #[derive(Default)]
@@ -43,6 +44,9 @@ pub struct Start {
     pub is_written: bool,
     /// Whether a value in them may be changed.
     pub may_mutate: bool,
+    /// The index of the stored entry that they are.
+    pub stored: Option<usize>,
+    /// How many steps with no find end the launch.
     pub patience: usize,
 }
 
@@ -68,7 +72,7 @@ impl Scheduler {
     pub fn aim_at(&mut self, lines: Lines) {
         self.seeds.make_contiguous().sort_by_cached_key(|seed| match seed {
             Seed::Path(_) => None,
-            Seed::Stored(entry) => Some(entry.lines.distance(&lines).unwrap_or(u32::MAX)),
+            Seed::Stored(_, entry) => Some(entry.lines.distance(&lines).unwrap_or(u32::MAX)),
         });
         self.aim = lines;
     }
@@ -100,10 +104,11 @@ impl Scheduler {
             |actions: Vec<Action>| actions.into_iter().map(Step::of).map(Arc::new).collect();
         match self.seeds.pop_front() {
             Some(Seed::Path(actions)) => {
-                Start { way: steps(actions), is_written: true, may_mutate: false, patience }
+                Start { way: steps(actions), is_written: true, patience, ..Start::default() }
             }
-            Some(Seed::Stored(entry)) => Start {
+            Some(Seed::Stored(index, entry)) => Start {
                 way: steps(entry.actions().collect()),
+                stored: Some(index),
                 patience: SEED_PATIENCE,
                 ..Start::default()
             },
@@ -113,16 +118,9 @@ impl Scheduler {
                 if picks > 0 && random.u8(..SPLICE_ODDS) == 0 {
                     way.extend(self.pick(known, map, random).0);
                 }
-                Start { way, is_written: false, may_mutate: picks > 0, patience }
+                Start { way, may_mutate: picks > 0, patience, ..Start::default() }
             }
         }
-    }
-
-    pub fn into_unused(self) -> impl Iterator<Item = StoredEntry> {
-        self.seeds.into_iter().filter_map(|seed| match seed {
-            Seed::Stored(entry) => Some(entry),
-            Seed::Path(_) => None,
-        })
     }
 
     /// The way of an entry, and how often that has been picked before.
@@ -180,7 +178,7 @@ mod tests {
         for (id, file, line) in [("help", "a.rs", 50), ("cart", "b.rs", 5), ("pay", "b.rs", 45)] {
             let action = format!("click #{id}").parse().unwrap();
             let lines = Lines::from_iter([(file, line..=line)]);
-            scheduler.add_seed(Seed::Stored(StoredEntry::new([&action], lines)));
+            scheduler.add_seed(Seed::Stored(0, StoredEntry::new([&action], lines)));
         }
         scheduler.aim_at(Lines::from_iter([("b.rs", 50..=52)]));
 

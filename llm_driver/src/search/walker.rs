@@ -1,29 +1,29 @@
 //! Takes the steps of one launch, and learns from each.
 
+mod feedback;
+mod subject;
+
 use std::mem;
 use std::sync::Arc;
 
 use fastrand::Rng;
-use llm_schema::{Action, Check, Ending, Node, Screen, Status, Text, message};
+use llm_schema::{Action, Ending, Node, Screen, Status, Text};
 
 use super::choices::{Choice, Choices, Verb};
-use super::corpus::{Entry, Feature, Way};
+use super::corpus::Way;
 use super::draw::draw;
 use super::inputs::files::Samples;
 use super::inputs::{Field, Source, Style};
 use super::knowledge::{Knowledge, Lesson};
 use super::moves::{Gain, Move, Trial};
 use super::provokers::{Leave, Provokers};
-use super::typing::{Taken, Typing};
+use super::typing::Typing;
 use crate::coverage::Regions;
 use crate::engine::Player;
 use crate::error::Result;
-use crate::monitor::widget::empty_inputs;
-use crate::monitor::{Cue, Host, Sighting, Subject, Tries, Use};
+use crate::monitor::{Cue, Tries, Use};
 use crate::record::{Author, Class, Record, Step, target_index};
 
-/// How many inputs are filled in for a monitor, which must remember each of those steps.
-const MOST_FILLED: usize = 4;
 /// The share of a launch up to which the monitors may start experiments while it keeps finding
 /// things, and once it has not for some steps.
 const MONITORS_SHARE: f32 = 0.2;
@@ -42,11 +42,20 @@ pub trait Observer {
     fn wants_end(&self) -> bool;
 }
 
+/// A launched app, with those who watch it.
+pub struct Watched<'a> {
+    pub player: &'a mut Player,
+    pub observer: &'a mut dyn Observer,
+    pub provokers: &'a mut Provokers,
+}
+
 /// What a launch has shown.
 #[derive(Default)]
 pub struct Lessons {
     pub(super) all: Vec<Lesson>,
     pub(super) tries: Tries,
+    /// The index of the stored entry whose steps it has got through.
+    pub(super) replayed: Option<usize>,
 }
 
 /// What the app's project offers as inputs.
@@ -98,10 +107,10 @@ pub struct Tally {
 impl<'a> Walker<'a> {
     /// The time that steps take counts only if the search `is_timed`.
     pub fn new(
-        player: &'a mut Player,
+        Watched { player, observer, provokers }: Watched<'a>,
         project: &'a Project,
-        (known, random): (Knowledge, Rng),
-        (observer, provokers): (&'a mut dyn Observer, &'a mut Provokers),
+        known: Knowledge,
+        random: Rng,
         is_timed: bool,
     ) -> Self {
         let (choices, tally, lessons, way, seen, typing, gain) = Default::default();
@@ -129,7 +138,7 @@ impl<'a> Walker<'a> {
     }
 
     pub fn finish(self) -> Lessons {
-        Lessons { all: self.lessons, tries: self.known.tries }
+        Lessons { all: self.lessons, tries: self.known.tries, replayed: None }
     }
 
     pub fn screen(&self) -> &Screen {
@@ -224,7 +233,7 @@ impl<'a> Walker<'a> {
     }
 
     /// A text for the field at `index`.
-    pub fn text(&mut self, choice: &Choice, index: usize, style: Style) -> String {
+    fn text(&mut self, choice: &Choice, index: usize, style: Style) -> String {
         let field = Field {
             screen: self.player.screen(),
             index,
@@ -314,156 +323,5 @@ impl<'a> Walker<'a> {
             self.count(&before);
         }
         Ok(())
-    }
-
-    /// Learns from the step that was just taken on the screen `before`.
-    fn count(&mut self, before: &Screen) {
-        let Record { action, outcome, class, duration } = &self.player.last;
-        let has_effect = !outcome.changes.is_empty() || outcome.has_unseen_effect;
-        let is_heard = outcome.messages.iter().any(|text| !message::is_echo(text));
-        let effect = if has_effect {
-            Gain::Effect
-        } else if is_heard {
-            Gain::Heard
-        } else {
-            Gain::Nothing
-        };
-        let is_silent = !has_effect && outcome.messages.is_empty();
-        let shapes_state = action.as_ref().is_some_and(|action| shapes_state(action, is_silent));
-        self.tally.steps += 1;
-        self.tally.cost += if self.is_timed { duration.as_secs_f32() } else { 1.0 };
-
-        let mut taken = None;
-        if let Some(step) = self.player.steps.last_mut().filter(|_| class.is_ok()) {
-            step.place.get_or_insert(self.choices.place);
-            taken = shapes_state.then(|| Arc::new(step.clone()));
-        }
-        self.way.extend(taken.clone());
-
-        let from = self.choices.place;
-        let fresh =
-            Vec::from_iter(self.player.ran.iter().copied().filter(|id| !self.seen.contains(*id)));
-        let gain = self.look_around(Some(before)).max(effect);
-        if let Some(step) = &taken {
-            let has_left = self.is_free
-                && self.choices.place != from
-                && matches!(step.action, Action::Click(_));
-            let lessons = self.typing.see(Taken { step, before, fresh: &fresh, gain, has_left });
-            lessons.into_iter().for_each(|lesson| self.learn(lesson));
-        }
-
-        self.gain = self.gain.max(gain);
-        self.tally.barren = if gain > Gain::Effect { 0 } else { self.tally.barren + 1 };
-        self.tally.idle = if self.choices.has_controls() { 0 } else { self.tally.idle + 1 };
-    }
-
-    /// Reads the player's screen, and keeps the way here if it is the shortest to anything.
-    fn look_around(&mut self, before: Option<&Screen>) -> Gain {
-        self.choices = Choices::on(self.screen(), &self.player.session.app.options.avoid);
-        self.observer.see(self.player, &self.choices, before);
-        self.seen.extend(self.player.ran.iter().copied());
-
-        let (corpus, place) = (&self.known.corpus, self.choices.place);
-        let regions = self.player.ran.iter().copied().map(Feature::Region);
-        let features = regions.chain([Feature::Screen(place)]);
-        let features: Vec<_> =
-            features.filter(|feature| corpus.wants(*feature, self.way.len())).collect();
-        let gain = match features.iter().find(|feature| corpus.is_new(**feature)) {
-            Some(Feature::Region(_)) => Gain::NewCode,
-            Some(Feature::Screen(_)) => Gain::NewScreen,
-            None => Gain::Nothing,
-        };
-
-        if !self.player.is_running() {
-            self.learn(Lesson::Ended(features));
-        } else if !features.is_empty() {
-            self.learn(Lesson::Reached(Arc::new(Entry { way: self.way.clone(), place, features })));
-        }
-        gain
-    }
-}
-
-impl Subject for Walker<'_> {
-    fn host(&self) -> Host {
-        self.player.host()
-    }
-
-    fn last(&self) -> &Record {
-        &self.player.last
-    }
-
-    fn steps(&self) -> &[Step] {
-        &self.player.steps
-    }
-
-    fn take(&mut self, action: &Action, author: Author) -> Result<Option<Class>> {
-        // A property answers its own dialogs, and runs to its end.
-        if author == Author::Explorer {
-            self.answer_dialog()?;
-            if !self.can_step() {
-                return Ok(None);
-            }
-        }
-        let before = self.screen().clone();
-        self.player.session.app.options.is_quick = true;
-        let class = self.player.take(action, author)?;
-        if class.is_some() {
-            self.count(&before);
-        }
-        Ok(class)
-    }
-
-    fn holds(&mut self, check: &Check) -> Result<bool> {
-        self.player.holds(check)
-    }
-
-    fn await_work(&mut self) -> Result<()> {
-        Subject::await_work(self.player)?;
-        self.look_around(None);
-        Ok(())
-    }
-
-    fn report(&mut self, sighting: Sighting) {
-        self.player.report(sighting);
-    }
-
-    fn roam(&mut self) -> Result<()> {
-        self.answer_dialog()?;
-        let moves = Vec::from_iter(self.choices.all.iter().map(|choice| choice.step));
-        match self.pick(moves.into_iter()) {
-            Some((index, _)) => self.operate_any(&self.choices.all[index].clone()),
-            None => Ok(()),
-        }
-    }
-
-    fn fill(&mut self) -> Result<()> {
-        let ids = Vec::from_iter(
-            empty_inputs(self.screen()).take(MOST_FILLED).map(|input| input.id.clone()),
-        );
-        for id in ids {
-            if let Some((index, choice)) = self.choices.by_id(self.player.screen(), &id, Verb::Type)
-            {
-                self.operate(&choice, index, Style::Sane)?;
-            }
-        }
-        Ok(())
-    }
-
-    fn end_launch(&mut self) {
-        self.tally.is_ended = true;
-    }
-}
-
-/// Whether `action` belongs in a way. One that `is_silent` brought no message and changed nothing.
-fn shapes_state(action: &Action, is_silent: bool) -> bool {
-    match action {
-        // These are a monitor's experiments, and no state to go on from.
-        Action::Hold
-        | Action::Release(_)
-        | Action::Resize(..)
-        | Action::Expect(_)
-        | Action::Let(..) => false,
-        Action::Write(..) | Action::Delete(_) | Action::Copy(_) | Action::Reopen => true,
-        _ => !is_silent,
     }
 }

@@ -44,23 +44,19 @@ impl Samples {
         Self(paths.filter(|path| is_small(path) && !CODE.contains(&extension(path))).collect())
     }
 
-    /// A file for `dialog`, or for a drop. The app has `saved` some, by their two paths.
-    pub fn offer(
-        &self,
-        dialog: Option<&Node>,
-        saved: &[(String, PathBuf)],
-        random: &mut Rng,
-    ) -> Offer {
+    /// A file for `dialog`, or for a drop. Those that the app has `saved` are offered as copies, as
+    /// saving over one would look like a loss of its data.
+    pub fn offer(&self, dialog: Option<&Node>, saved: &[PathBuf], random: &mut Rng) -> Offer {
         let patterns = dialog.into_iter().flat_map(|dialog| &dialog.options);
         let wanted = patterns.filter_map(|pattern| pattern.strip_prefix("*."));
         let wanted: Vec<&str> =
             wanted.filter(|name| name.chars().all(char::is_alphanumeric)).collect();
         let fits = |path: &Path| wanted.is_empty() || wanted.contains(&extension(path));
 
-        let own = random
-            .choice(Vec::from_iter(saved.iter().filter(|(_, path)| fits(path) && is_small(path))));
+        let own =
+            random.choice(Vec::from_iter(saved.iter().filter(|path| fits(path) && is_small(path))));
         let sample = random.choice(Vec::from_iter(self.0.iter().filter(|path| fits(path))));
-        let model = own.map(|(_, path)| path).filter(|_| random.bool()).or(sample);
+        let model = own.filter(|_| random.bool()).or(sample);
         let model = model.and_then(|path| Some((extension(path), read(path)?)));
         let (extension, text) = model.filter(|_| random.u8(..6) > 0).unwrap_or_else(|| {
             let extension = random.choice(&wanted).copied().unwrap_or("txt");
@@ -73,14 +69,13 @@ impl Samples {
             making: Some(Action::Write(at(name).path, text.into())),
             ..at(name)
         };
-        match (random.u8(..12), own) {
-            (0, _) => with("empty", ""),
-            (1, _) => with("malformed", "{\"é\": [1,,\n\"<"),
-            (2, _) => Offer { path: FOLDER.into(), ..with(&format!("{FOLDER}/good"), &text) },
-            (3, _) => at("no-folder/missing"),
-            (4 | 5, _) => with("good", &text),
-            (6..9, _) => with("changed", &mutate::file(&text, &stock::odd(random), random)),
-            (9, Some((path, _))) => Offer { making: None, path: path.clone() },
+        match random.u8(..12) {
+            0 => with("empty", ""),
+            1 => with("malformed", "{\"é\": [1,,\n\"<"),
+            2 => Offer { path: FOLDER.into(), ..with(&format!("{FOLDER}/good"), &text) },
+            3 => at("no-folder/missing"),
+            4 | 5 => with("good", &text),
+            6..9 => with("changed", &mutate::file(&text, &stock::odd(random), random)),
             // It is missing until the app saves to it, and is then in the app's own format.
             _ => at("saved"),
         }
