@@ -4,6 +4,8 @@
 mod budget;
 mod client;
 pub mod draft;
+pub mod foresee;
+pub mod frontier;
 pub mod judge;
 pub mod locate;
 mod loops;
@@ -14,6 +16,7 @@ mod proof;
 pub mod reply;
 mod review;
 mod setup;
+pub mod story;
 
 pub use budget::Budget;
 pub use client::ModelClient;

@@ -12,4 +12,4 @@ mod table;
 pub use counters::Counters;
 pub use lines::Lines;
 pub use map::{Map, RegionId, Regions};
-pub use table::LineTable;
+pub use table::{Gap, LineTable};

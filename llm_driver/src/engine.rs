@@ -35,7 +35,7 @@ pub use mutate::{Noticed, without_messages};
 pub use player::{Player, Tester};
 pub use replay::{replay, retry};
 pub use rules::Rules;
-pub use shrink::{shortest_way, without_detours};
+pub use shrink::without_detours;
 pub use suspects::{Suspect, Suspects};
 pub use suspicion::Suspicion;
 pub use verdict::{Replay, Run, Verified};

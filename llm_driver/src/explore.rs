@@ -3,11 +3,11 @@
 mod agenda;
 mod campaign;
 mod clock;
+mod consultant;
 mod coverage;
 mod crew;
 mod dispatcher;
 mod docket;
-mod draft;
 mod job;
 mod launch;
 mod launches;
@@ -15,7 +15,6 @@ mod options;
 mod progress;
 mod properties;
 mod scripts;
-mod survey;
 #[cfg(test)]
 mod tests;
 mod walked;
@@ -28,12 +27,11 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
-use self::agenda::Phase;
+use self::agenda::Agenda;
 use self::campaign::Campaign;
 use self::clock::Clock;
-use self::dispatcher::Dispatcher;
-use self::docket::{Docket, is_drafted};
-use self::draft::Drafter;
+use self::consultant::{Consultant, Suite};
+use self::docket::Docket;
 use self::launches::Launches;
 use self::progress::Progress;
 use self::scripts::Scripts;
@@ -49,16 +47,14 @@ use crate::report::{Case, Finding, Folder, Report, Verdict, terminal};
 use crate::search::{Search, Settings};
 
 const TIME: Duration = Duration::from_mins(2);
-/// A model drafts once one part in so many of the steps, or of the time, is used.
-const PARTS: usize = 3;
 
 /// An exploration, ready to run.
 pub struct Explorer {
     pub config: Config,
     campaign: Campaign,
     scripts: Scripts,
-    /// The model, if it is to draft.
-    client: Option<ModelClient>,
+    /// The model if there is one, and the tests that it adds to.
+    model: Option<(ModelClient, Suite)>,
     interrupt: Arc<AtomicBool>,
 }
 
@@ -70,31 +66,37 @@ impl Explorer {
         let config = Config::load(options.rules.config.as_deref())?;
         let time = options.time.or(config.time).or(options.steps.is_none().then_some(TIME));
 
-        let mut client = None;
-        if options.draft || config.draft {
-            let Some(model) = config.model.unless_named(&options.model).connect()? else {
-                bail!(
-                    "--draft needs a model; name one with --model PROVIDER:NAME, or play it with --model manual"
-                );
-            };
-            client =
-                Some(ModelClient::new(model, Prompts::load(options.prompts.as_deref())?, None));
-        }
-
         let scripts = Scripts::read(&options.scenarios, &config)?;
+        let named = config.model.unless_named(&options.model).connect()?;
+        let model = match named.filter(|_| !options.uniform) {
+            Some(model) => {
+                let prompts = Prompts::load(options.prompts.as_deref())?;
+                let prompts = prompts.with_notes(config.notes(&options.model))?;
+                let client = ModelClient::new(model, prompts, None);
+                let out = options.out.as_deref().unwrap_or(Path::new(""));
+                Some((client, Suite::open(out, &scripts.written)?))
+            }
+            None if options.draft || config.draft => bail!(
+                "--draft needs a model; name one with --model PROVIDER:NAME, or play it with --model manual"
+            ),
+            None => None,
+        };
+
         let rules = Rules::testing(&options.rules.always, &config.silences()).exploring();
         let campaign = Campaign {
-            options: options.clone(),
+            options: Options {
+                max_tokens: options.max_tokens.or(config.model.max_tokens),
+                ..options.clone()
+            },
             rules: if options.audit || config.audit { rules.auditing() } else { rules },
             changes: options.rules.changes(&config)?,
-            search: Settings::new(options.uniform, options.steps.is_none()),
+            search: Settings::new(options.uniform, options.steps.is_none(), model.is_some()),
             opening: options.from.as_deref().map(Trace::read).transpose()?.unwrap_or_default(),
-            surveys: client.is_some(),
             folder,
             progress: Progress::new(options.steps.map(NonZeroUsize::get)),
             clock: Clock::start(time, Arc::default()),
         };
-        Ok(Self { config, campaign, scripts, client, interrupt: Arc::default() })
+        Ok(Self { config, campaign, scripts, model, interrupt: Arc::default() })
     }
 
     /// A flag that ends the run within a few seconds. What was seen until then is still reported.
@@ -117,17 +119,22 @@ impl Explorer {
             Report { fail_on, cases: vec![Case::unfinished(&name)], ..Report::default() };
         folder.iter().for_each(|folder| folder.update(|draft| draft.clone_from(&report)));
 
-        let mut scripts = self.scripts.clone();
-        let mut drafter =
-            self.client.as_ref().map(|client| Drafter::new(&self.campaign, client, &app));
-        let mut search = self.resume(&app);
-        let searched = self.search(&app, &mut search, &mut scripts, drafter.as_mut());
+        let (mut scripts, mut search) = (self.scripts.clone(), self.resume(&app));
+        let mut consultant = self.consultant(&app);
+        let mut docket = Docket::new(&app, &self.campaign.rules, fail_on, options.steps.is_some());
+        let (mut walked, retries) = (Walked::default(), self.retries(&search));
+
+        let launches =
+            Launches::new(&self.campaign, &app, &mut search, &mut scripts, consultant.is_some());
+        let agenda = Agenda::new(&self.campaign, &mut docket, &mut walked, launches, retries);
+        let searched = dispatcher::run(&self.campaign, &app, agenda, consultant.as_mut());
         progress.finish();
-        let Dispatcher { docket, walked, .. } = searched?;
+        searched?;
+
         let Walked { mut run, reached, tallies, gone, search_time, .. } = walked;
         let stored =
             self.corpus_folder(&app).map_or(Ok(()), |out| search.into_stored(app.map()).save(out));
-        let findings = findings(&run, &docket, drafter.as_mut());
+        let findings = findings(&run, &docket);
 
         report.measure(app.map(), &reached.regions);
         report.changed = self.campaign.changes.report(app.map(), &reached.regions);
@@ -146,8 +153,8 @@ impl Explorer {
             });
         }
         let mut cases = properties::cases(&scripts, &tallies, &findings, fail_on);
-        let drafted = drafter.map_or(Ok(()), |it| {
-            it.finish(&tallies, &findings, &mut cases, &mut run, &mut report.stats)
+        let drafted = consultant.map_or(Ok(()), |consultant| {
+            consultant.finish(&tallies, &findings, &mut cases, &mut run, &mut report.stats)
         });
 
         let others: Vec<_> =
@@ -155,6 +162,8 @@ impl Explorer {
         report.cases = vec![Case { steps: Vec::new(), ..run.case(&name, &others, fail_on) }];
         report.cases.extend(cases);
         for (property, Verified { finding, .. }) in findings {
+            let property =
+                property.filter(|title| report.cases.iter().any(|case| case.name == *title));
             let case = property.or((report.cases.len() > 1).then(|| name.clone()));
             report.add(Finding { cases: Vec::from_iter(case), ..finding });
         }
@@ -184,32 +193,15 @@ impl Explorer {
         search
     }
 
-    /// Searches `app` and confirms what shows. A `drafter` adds to the `scripts` on the way.
-    fn search<'a>(
-        &'a self,
-        app: &'a App,
-        search: &mut Search,
-        scripts: &mut Scripts,
-        drafter: Option<&mut Drafter<'_>>,
-    ) -> Result<Dispatcher<'a>> {
-        let campaign @ Campaign { options, .. } = &self.campaign;
-        let (mut dispatcher, retries) = (Dispatcher::new(campaign, app), self.retries(search));
-        let mut run =
-            |dispatcher: &mut Dispatcher<'_>, scripts: &mut Scripts, steps, until, retries| {
-                scripts.paths.drain(..).for_each(|path| search.add_path(path));
-                let launches = Launches::new(campaign, app, search, steps);
-                dispatcher.run(Phase { launches, until, retries }, scripts)
-            };
-
-        let mut steps = options.steps.map(NonZeroUsize::get);
-        if let Some(drafter) = drafter {
-            let first = steps.map(|steps| steps.div_ceil(PARTS));
-            steps = steps.zip(first).map(|(all, first)| all - first);
-            run(&mut dispatcher, scripts, first, Some(1.0 / PARTS as f64), Vec::new())?;
-            drafter.draft(&mut dispatcher.walked, scripts, app.jobs(options.jobs))?;
+    /// All that a model says is tried in fresh launches, so it needs an app that has those.
+    fn consultant(&self, app: &App) -> Option<Consultant<'_>> {
+        let (client, suite) = self.model.as_ref()?;
+        if !app.can_replay() {
+            terminal::progress("No model is asked, as this app cannot be started afresh.");
+            return None;
         }
-        run(&mut dispatcher, scripts, steps, None, retries)?;
-        Ok(dispatcher)
+        let must_draft = self.campaign.options.draft || self.config.draft;
+        Some(Consultant::new(&self.campaign, client, app, suite.clone(), must_draft))
     }
 
     /// The findings whose steps are taken again: those to compare with, or else the bugs of the run
@@ -227,25 +219,12 @@ impl Explorer {
 }
 
 /// What has become of each suspect of `run`, with the title of the property that it breaks.
-fn findings(
-    run: &Run,
-    docket: &Docket<'_>,
-    drafter: Option<&mut Drafter<'_>>,
-) -> Vec<(Option<String>, Verified)> {
-    let (drafted, others): (Vec<_>, Vec<_>) =
-        run.suspects.list().into_iter().partition(|suspect| is_drafted(suspect));
-    let mut outcomes: Vec<_> = others.iter().map(|suspect| docket.verified(suspect)).collect();
-    if let Some(drafter) = drafter {
-        let to_come = (0..drafted.len() as u32).rev();
-        outcomes
-            .extend(drafted.iter().zip(to_come).map(|(next, rest)| drafter.confirm(next, rest)));
-    }
-
-    let title = |suspect: &Suspect| {
-        suspect.suspicion.sighting.property.as_ref().map(|property| property.title.clone())
+fn findings(run: &Run, docket: &Docket<'_>) -> Vec<(Option<String>, Verified)> {
+    let outcome = |suspect: &Suspect| {
+        let property = suspect.suspicion.sighting.property.as_ref();
+        Some((property.map(|property| property.title.clone()), docket.verified(suspect)?))
     };
-    let all = others.into_iter().chain(drafted).zip(outcomes);
-    all.filter_map(|(suspect, outcome)| Some((title(suspect), outcome?))).collect()
+    run.suspects.list().into_iter().filter_map(outcome).collect()
 }
 
 /// Gives the explorer's own case, which is the first of `report`, a reason that sums it up.

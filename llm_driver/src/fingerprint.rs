@@ -3,9 +3,11 @@
 //! A widget is known by the code that built it, which all the rows of a list share. A screen is
 //! known by its widgets, whatever their texts and however many rows there are.
 
+use std::collections::BTreeSet;
 use std::hash::{Hash, Hasher};
+use std::mem::discriminant;
 
-use llm_schema::{Node, Role, Screen, message, stable_hash};
+use llm_schema::{Node, Outcome, Role, Screen, message, stable_hash};
 use rustc_hash::FxHashMap;
 use serde_json::json;
 
@@ -68,6 +70,13 @@ pub fn digest(screen: &Screen) -> String {
     }
     let styles = (!styles.is_empty()).then(|| format!("-{:08x}", stable_hash(styles)));
     format!("{:08x}{}", stable_hash(words), styles.unwrap_or_default())
+}
+
+/// What two steps have in common if they did the like of each other, whatever their data.
+pub fn outcome_kind(Outcome { source, messages, changes, .. }: &Outcome) -> u64 {
+    let messages = BTreeSet::from_iter(messages.iter().map(|text| message::kind(text)));
+    let effects = changes.iter().filter(|change| change.is_effect());
+    hash((source, messages, BTreeSet::from_iter(effects.map(|change| hash(discriminant(change))))))
 }
 
 /// A hash that is the same in every run of one build.

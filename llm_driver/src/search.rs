@@ -16,13 +16,16 @@ mod launch;
 mod moves;
 mod provokers;
 mod scheduler;
+mod settings;
 mod stages;
 mod typing;
 mod walker;
 
 pub use choices::Choices;
-pub use launch::{Plan, Settings};
+pub use corpus::{Entry, Feature};
+pub use launch::Plan;
 pub use provokers::Provokers;
+pub use settings::Settings;
 pub use walker::{Lessons, Observer, Watched};
 
 use std::path::Path;
@@ -82,6 +85,11 @@ impl Search {
     /// Has the search stay near the `changes` to the workspace at `root`.
     pub fn aim_at(&mut self, changes: &Changes, root: &Path) {
         self.scheduler.aim_at(changes.within(root));
+    }
+
+    /// The shortest way to each region, and to each kind of widget and outcome.
+    pub fn sights(&self) -> impl Iterator<Item = &Entry> {
+        self.known.sights.entries()
     }
 
     /// The next launch. Until the first has ended, the app has no `map`.

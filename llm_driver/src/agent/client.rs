@@ -70,6 +70,7 @@ impl ModelClient {
         known: &str,
         log: &mut Log,
     ) -> Result<Result<String, model::Error>> {
+        request.system += &self.prompts.notes;
         for text in [&mut request.system, &mut request.prompt] {
             *text = secrets::mask_unless(text, |value| known.contains(value));
         }
@@ -106,8 +107,18 @@ impl ModelClient {
         picture: Option<Vec<u8>>,
         log: &mut Log,
     ) -> Result<Option<T>> {
-        let Question { name, context, fields, deadline } = question;
         let system = self.prompts.render("question.md", context! { vision => self.vision })?;
+        self.answer_under(system, question, picture, log)
+    }
+
+    /// As [`answer_with`](Self::answer_with), under these instructions.
+    pub fn answer_under<T: DeserializeOwned>(
+        &self,
+        system: String,
+        Question { name, context, fields, deadline }: Question,
+        picture: Option<Vec<u8>>,
+        log: &mut Log,
+    ) -> Result<Option<T>> {
         let prompt = self.prompts.render(&format!("{name}.md"), context)?;
         let schema = Some(Schema { name, json: reply::object_schema(&fields) });
         let mut request = Request { schema, deadline, ..Request::new(system, &prompt) };

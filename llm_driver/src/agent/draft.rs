@@ -1,66 +1,111 @@
-//! Has a model say what must hold on some screens.
+//! Has a model read what a search has reached, report the bugs that it sees, and write tests.
 
-use llm_schema::{Action, Format, Screen};
-use minijinja::context;
+use minijinja::{Value, context};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::client::{ModelClient, Question};
-use super::{prompts, reply};
+use super::reply;
+use super::story::{Mark, Passage};
 use crate::engine::Log;
 use crate::error::Result;
 
-/// A screen, and the steps that lead to it from a fresh app.
-pub struct Sample {
-    pub way: Vec<Action>,
-    pub screen: Screen,
-}
-
-/// A property as a model wrote it, or with no `when`, a scenario.
+/// A test as a model wrote it: a property, or with no `when`, a scenario.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Draft {
     pub title: String,
+    pub page: String,
+    pub from: Mark,
     pub when: Vec<String>,
     pub steps: Vec<String>,
 }
 
+/// Steps of which a model wants to see the result.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default)]
+pub struct Try {
+    pub from: Mark,
+    pub steps: Vec<String>,
+    pub picture: bool,
+}
+
 #[derive(Deserialize)]
-struct Answer {
-    tests: Vec<Draft>,
+pub struct Answer {
+    /// Tests that the model expects to fail.
+    #[serde(default)]
+    pub bugs: Vec<Draft>,
+    pub tests: Vec<Draft>,
+    #[serde(default)]
+    pub tries: Vec<Try>,
+    #[serde(default)]
+    pub memo: String,
 }
 
-/// What the model is told beside the screens.
+/// What a model is told of the app once, beside its screens.
 #[derive(Default, Serialize)]
-pub struct Progress {
-    /// The titles of the drafts that have been kept.
-    pub kept: Vec<String>,
-    /// The drafts of the last reply that were dropped, each with the reason.
-    pub dropped: Vec<(Draft, String)>,
+pub struct Briefing {
+    /// The path and the first lines of some sample files.
+    pub samples: Vec<(String, String)>,
+    /// The names of the secrets.
+    pub secrets: Vec<String>,
 }
 
-/// The model's drafts for these `samples`, and its corrections of those that were dropped.
+/// What one call tells.
+#[derive(Serialize)]
+pub struct Round<'a> {
+    pub screens: &'a [Passage],
+    /// What the model has written to itself in its last reply.
+    pub memo: &'a str,
+    /// The titles of the tests that exist.
+    pub kept: Vec<&'a str>,
+    /// The drafts of the last reply that were dropped, each with the reason.
+    pub dropped: &'a [(Draft, String)],
+    /// What else has come of that reply, or of a property since.
+    pub results: &'a [String],
+    /// The titles of the bugs that are known.
+    pub bugs: Vec<String>,
+    /// The files that the app has written.
+    pub saved: Vec<&'a str>,
+    /// The mark whose picture comes with the prompt.
+    pub pictured: Option<Mark>,
+    pub takes_pictures: bool,
+}
+
+impl Try {
+    pub(super) fn schema() -> serde_json::Value {
+        let steps = json!({ "type": "array", "items": { "type": "string" } });
+        let (from, picture) = (json!({ "type": "integer" }), json!({ "type": "boolean" }));
+        reply::list_schema(&json!({ "from": from, "steps": steps, "picture": picture }))
+    }
+}
+
+/// The model's answer to `round`, unless its reply cannot be used.
 pub fn ask(
     client: &ModelClient,
-    samples: &[Sample],
-    progress: &Progress,
+    briefing: &Briefing,
+    round: &Round<'_>,
+    picture: Option<Vec<u8>>,
     log: &mut Log,
-) -> Result<Vec<Draft>> {
-    let shown = |Sample { way, screen }: &Sample| {
-        let way: Vec<_> = way.iter().map(Action::to_string).collect();
-        context! { way, screen => prompts::screen(screen, Format::Outline) }
-    };
-    let context = context! {
-        screens => samples.iter().map(shown).collect::<Vec<_>>(),
-        kept => progress.kept,
-        dropped => progress.dropped,
-    };
-    let texts = json!({ "type": "array", "items": { "type": "string" } });
-    let draft = reply::object_schema(
-        &json!({ "title": { "type": "string" }, "when": texts, "steps": texts }),
-    );
-    let fields = json!({ "tests": { "type": "array", "items": draft } });
-
-    let question = Question { name: "draft", context, fields, deadline: None };
-    Ok(client.answer_with(question, None, log)?.map_or(Vec::new(), |Answer { tests }| tests))
+) -> Result<Option<Answer>> {
+    let text = json!({ "type": "string" });
+    let (texts, from) = (json!({ "type": "array", "items": text }), json!({ "type": "integer" }));
+    let fields = json!({
+        "bugs": reply::list_schema(
+            &json!({ "title": text, "page": text, "from": from, "steps": texts })
+        ),
+        "tests": reply::list_schema(
+            &json!({ "title": text, "page": text, "from": from, "when": texts, "steps": texts })
+        ),
+        "tries": Try::schema(),
+        "memo": text,
+    });
+    let system = client.prompts.render("tester.md", context! { briefing })?;
+    let context = Value::from_serialize(round);
+    client.answer_under(
+        system,
+        Question { name: "draft", context, fields, deadline: None },
+        picture,
+        log,
+    )
 }

@@ -44,6 +44,11 @@ pub(super) fn object_schema(fields: &Value) -> Value {
     json!({ "type": "object", "properties": fields, "required": required, "additionalProperties": false })
 }
 
+/// The schema of a list of such objects.
+pub(super) fn list_schema(fields: &Value) -> Value {
+    json!({ "type": "array", "items": object_schema(fields) })
+}
+
 /// The JSON object that a reply holds, whatever reasoning or code fences stand around it.
 pub(super) fn first_object<T: DeserializeOwned>(reply: &str) -> Result<T, String> {
     let reply = without_reasoning(reply);

@@ -68,7 +68,7 @@ impl ModelClient {
                     *finding = Finding { count: finding.count, ..original.clone() };
                 }
                 _ => {
-                    if finding.kind == Kind::ModelNote {
+                    if is_note || finding.lead && is_bug {
                         finding.severity = answer.severity;
                     }
                     finding.review = Some(Review {
@@ -86,8 +86,11 @@ impl ModelClient {
                 }
             }
         }
-        if matches!(origin, Origin::ModelCheck | Origin::ModelClaim | Origin::ModelNote) {
+        if finding.lead
+            || matches!(origin, Origin::ModelCheck | Origin::ModelClaim | Origin::ModelNote)
+        {
             finding.confirmed = finding.review.as_ref().is_some_and(|it| it.cause == Cause::AppBug);
+            finding.lead &= !finding.confirmed;
         }
         Ok(())
     }
@@ -157,6 +160,7 @@ fn question(
         goal,
         notes,
         is_note => finding.kind == Kind::ModelNote,
+        is_lead => finding.lead,
         claim => finding.title,
         source => finding.source,
         earlier => earlier.iter().map(|it| brief(&it.action)).collect::<Vec<_>>(),

@@ -47,13 +47,17 @@ impl Setup {
         let folder = Folder::open(options.out.as_deref(), options.compare.as_deref())?;
         let config = Config::load(options.rules.config.as_deref())?;
         Ok(Self {
-            options: options.clone(),
+            options: Options {
+                max_tokens: options.max_tokens.or(config.model.max_tokens),
+                ..options.clone()
+            },
             rules: Rules::testing(&options.rules.always, &config.silences()),
             changes: options.rules.changes(&config)?,
-            config,
             folder,
             client: None,
-            prompts: Prompts::load(options.prompts.as_deref())?,
+            prompts: Prompts::load(options.prompts.as_deref())?
+                .with_notes(config.notes(&options.model))?,
+            config,
             confirmed: Mutex::default(),
         })
     }

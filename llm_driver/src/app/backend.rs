@@ -1,11 +1,10 @@
 //! What a session talks to.
 
-use std::path::PathBuf;
-
 use llm_schema::wire::Options;
 use llm_schema::{Capabilities, Outcome};
 
 use super::App;
+use super::home::Home;
 use crate::coverage::RegionId;
 use crate::error::Result;
 
@@ -25,9 +24,8 @@ pub(super) trait Backend {
         Vec::new()
     }
 
-    /// The files of a fresh home.
-    fn files(&self) -> Vec<PathBuf> {
-        Vec::new()
+    fn home(&self) -> Option<&Home> {
+        None
     }
 
     /// Whether the app has turned out to need its own executor.

@@ -16,6 +16,9 @@ use crate::error::{Result, bail};
 use crate::expression::Variables;
 use crate::{model, secrets};
 
+/// The most files of a home that are listed.
+const MOST_FILES: usize = 200;
+
 /// A running app. Every call blocks until the app has settled.
 ///
 /// A refusal, a crash and a hang are outcomes. A call gives an error only if the app's reply cannot
@@ -150,7 +153,13 @@ impl Session {
 
     /// The files of a fresh home.
     pub(crate) fn files(&self) -> Vec<PathBuf> {
-        self.backend.files()
+        let Some(home) = self.backend.home() else { return Vec::new() };
+        self.file_names().iter().map(|name| home.path.join(name)).collect()
+    }
+
+    /// The same, by their paths from there.
+    pub(crate) fn file_names(&self) -> Vec<String> {
+        self.backend.home().into_iter().flat_map(|home| home.files()).take(MOST_FILES).collect()
     }
 
     pub(crate) fn is_running(&self) -> bool {

@@ -2,7 +2,7 @@
 //!
 //! The actions and checks here need what only the driver has. All others go on to the app.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::{fs, io};
 
 use llm_schema::wire::Options;
@@ -22,8 +22,6 @@ use crate::text::clip;
 
 /// The most bytes of a file that a check reads.
 const LARGEST_FILE: u64 = 64 << 20;
-/// The most files of a home that are listed.
-const MOST_FILES: usize = 200;
 const EXITED: Status = Status::Ended(Ending::Exited { code: 0 });
 
 pub(super) struct World {
@@ -299,8 +297,8 @@ impl Backend for World {
         ran
     }
 
-    fn files(&self) -> Vec<PathBuf> {
-        self.home.files().take(MOST_FILES).map(|file| self.home.path.join(file)).collect()
+    fn home(&self) -> Option<&Home> {
+        Some(&self.home)
     }
 
     fn needs_threads(&self) -> bool {

@@ -126,6 +126,14 @@ impl Map {
         table
     }
 
+    /// The lines of each function of which any region is among those `reached`.
+    pub fn entered(&self, reached: &Regions) -> Lines {
+        let has_run =
+            |function: &&Function| function.regions.iter().any(|(id, _)| reached.contains(*id));
+        let regions = self.functions.iter().filter(has_run).flat_map(|function| &function.regions);
+        self.lines(regions.map(|(id, _)| *id))
+    }
+
     /// The lines of these `regions`.
     pub fn lines(&self, regions: impl IntoIterator<Item = RegionId>) -> Lines {
         let regions = regions.into_iter().map(|id| &self.regions[id]);

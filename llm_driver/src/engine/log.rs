@@ -20,6 +20,8 @@ pub struct Log {
     /// Whether the player keeps each screen, for a model to be held to.
     pub keeps_history: bool,
     pub stats: Stats,
+    /// The size of all that a model has read and written.
+    pub bytes: u64,
     /// How many of the steps no budget is charged for.
     pub free_steps: usize,
     /// The regions of the app's code that have run, if the player is to measure that.
@@ -36,6 +38,7 @@ impl Log {
     pub fn request(&mut self, model: &str, request: &Request) {
         self.stats.model = Some(model.to_owned());
         self.stats.model_calls += 1;
+        self.bytes += (request.system.len() + request.prompt.len()) as u64;
         if self.system != request.system {
             self.system.clone_from(&request.system);
             self.transcribe("Instructions", &request.system);
@@ -46,6 +49,7 @@ impl Log {
 
     pub fn reply(&mut self, reply: &str, usage: Usage) {
         self.stats.tokens += usage;
+        self.bytes += reply.len() as u64;
         self.transcribe(&format!("Reply {}", self.stats.model_calls), reply);
     }
 

@@ -3,46 +3,11 @@
 use std::borrow::Borrow;
 use std::time::Duration;
 
-use llm_schema::{Action, Screen, Text};
+use llm_schema::{Action, Text};
 
-use super::trials::{Replayed, Trials};
-use super::{Author, Log, Player, Rules, Step};
-use crate::app::App;
-use crate::cutoff::Cutoff;
+use super::Step;
+use super::trials::Trials;
 use crate::error::Result;
-
-/// How many replays the way to a screen is worth.
-const MOST_TRIALS: u64 = 120;
-
-/// The fewest of `steps` that lead to a screen which `is_goal`, and that screen. At the end of
-/// `shrinking`, they are the fewest so far.
-pub fn shortest_way(
-    app: &App,
-    steps: &[Step],
-    shrinking: Option<&Cutoff>,
-    is_goal: impl Fn(&Screen) -> bool + Sync,
-) -> Result<Option<(Vec<Action>, Screen)>> {
-    let walk = |steps: &[Step]| -> Result<Option<Player>> {
-        let mut player = Player::start(app, &Rules::default(), Log::default())?;
-        let mut steps = steps.iter();
-        while !is_goal(player.screen()) && player.is_running() {
-            let Some(action) = steps.find_map(|it| it.adapted(player.screen(), &app.options.avoid))
-            else {
-                break;
-            };
-            player.play_all([action], Author::Explorer)?;
-        }
-        Ok((is_goal(player.screen()) && player.is_running()).then_some(player))
-    };
-    let replay =
-        |steps: &[Step]| Ok(Replayed { steps: walk(steps)?.map(|it| it.steps), effort: 1 });
-
-    let Some(steps) = replay(steps)?.steps else { return Ok(None) };
-    let steps = drop_steps(steps, &mut Trials::new(MOST_TRIALS, &replay).until(shrinking))?;
-    Ok(walk(&steps)?.map(|player| {
-        (player.steps.iter().map(|it| it.action.clone()).collect(), player.screen().clone())
-    }))
-}
 
 /// The last of `steps`, after only those that first led to its screen, each with the values that were
 /// entered just before it. Many bugs need no more, and on a slow app this saves most of the replays.

@@ -8,7 +8,8 @@ use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use super::campaign::Campaign;
-use super::docket::{Docket, Errand, Task, Urgency, is_drafted};
+use super::consultant::State;
+use super::docket::{Docket, Errand, Task, Urgency};
 use super::job::{Event, Job, Work};
 use super::launch::Bounds;
 use super::launches::{Arrival, Launches, Turn};
@@ -20,8 +21,6 @@ use crate::report::Finding;
 /// What is kept back from the search, to confirm what its last launches have seen.
 const RESERVE: f64 = 1.0 / 24.0;
 const LARGEST_RESERVE: f64 = 1.0 / 12.0;
-/// What is kept back for the counterexamples to a model's drafts, if there are any.
-const DRAFTS_RESERVE: f64 = 1.0 / 6.0;
 /// From when the suspects that later steps may clear are replayed.
 const RIPE: f64 = 0.5;
 /// The most that one errand may take if the verdict does not depend on it.
@@ -37,29 +36,20 @@ const FIRST_SHRINKING: Duration = Duration::from_secs(6);
 /// How long the launches get to end their steps, and the app its last work, once the search is over.
 const LAST_STEPS: Duration = Duration::from_secs(1);
 
-/// A part of the search, between which and the next a model may draft.
-pub(super) struct Phase<'a> {
-    pub launches: Launches<'a>,
-    /// The fraction of the time limit at which it ends, unless it is the last.
-    pub until: Option<f64>,
-    /// The findings of an earlier run whose steps are to be taken again.
-    pub retries: Vec<Finding>,
-}
+/// How many times `--hang-after` the suspects of a model's last steps get. A hang is replayed twice.
+const OVERTIME: u32 = 4;
 
 pub(super) struct Agenda<'a, 'run> {
     campaign: &'a Campaign,
     pub docket: &'a mut Docket<'run>,
     walked: &'a mut Walked,
     launches: Launches<'a>,
-    until: Option<f64>,
     retries: VecDeque<(Turn, Finding)>,
     /// How many of those have not ended, be they running or waiting.
     retries_left: usize,
     /// When the launches were told to end.
     search_end: Arc<OnceLock<Instant>>,
     is_abandoned: Arc<AtomicBool>,
-    /// Whether the time for the counterexamples to drafts must be kept.
-    has_drafts: bool,
     pub running: Load,
     spent: Spent,
     /// The longest that it has taken to confirm a suspect, without the shrinking.
@@ -84,24 +74,23 @@ struct Spent {
 }
 
 impl<'a, 'run> Agenda<'a, 'run> {
+    /// The `retries` are the findings of an earlier run whose steps are to be taken again.
     pub fn new(
         campaign: &'a Campaign,
         docket: &'a mut Docket<'run>,
         walked: &'a mut Walked,
-        Phase { mut launches, until, retries }: Phase<'a>,
+        mut launches: Launches<'a>,
+        retries: Vec<Finding>,
     ) -> Self {
         let retries: VecDeque<_> = (0..).map(Turn::Retry).zip(retries).collect();
         retries.iter().for_each(|(turn, _)| launches.expect(*turn));
-        docket.admit(&walked.run.suspects);
 
         let (all, on_side_errands) = Default::default();
         Self {
-            has_drafts: walked.run.suspects.list().into_iter().any(is_drafted),
             campaign,
             docket,
             walked,
             launches,
-            until,
             retries_left: retries.len(),
             retries,
             search_end: Arc::default(),
@@ -116,14 +105,11 @@ impl<'a, 'run> Agenda<'a, 'run> {
     pub fn next(&mut self, copies: usize) -> Option<Job> {
         self.keep_time();
         let is_searching = self.search_end.get().is_none();
-        if self.running.all >= copies
-            || self.time_left().is_zero()
-            || self.until.is_some() && !is_searching
-        {
+        if self.running.all >= copies || self.time_left().is_zero() {
             return None;
         }
 
-        let is_ripe = self.until.is_none() && (!is_searching || self.campaign.clock.has_used(RIPE));
+        let is_ripe = !is_searching || self.campaign.clock.has_used(RIPE);
         let mut errands = self.docket.errands(is_ripe);
         // Fewer steps would need their pictures again, for which there may be no time.
         errands.retain(|errand| errand.task != Task::Shorten || self.time_left() > self.reserve());
@@ -169,6 +155,30 @@ impl<'a, 'run> Agenda<'a, 'run> {
         self.keep_time();
     }
 
+    /// The share of the search that is done, if it waits for a model's turn.
+    pub fn pause(&self) -> Option<f64> {
+        self.launches.pause
+    }
+
+    pub fn state(&mut self) -> State<'_, 'run> {
+        let Launches { search, scripts, .. } = &mut self.launches;
+        State { search, scripts, walked: self.walked, docket: self.docket }
+    }
+
+    /// Goes on after a [pause](Self::pause).
+    pub fn resume(&mut self) {
+        self.spent.counted_at = Instant::now();
+        self.launches.resume();
+        self.keep_time();
+    }
+
+    /// Makes time for the errands that a model's last turn has brought, if the verdict needs any.
+    pub fn allow_overtime(&mut self, hang_after: Duration) {
+        if self.docket.errands(true).iter().any(|errand| !is_side(*errand)) {
+            self.campaign.clock.leave(hang_after * OVERTIME);
+        }
+    }
+
     /// Has each job end at once.
     pub fn abandon(&self) {
         self.is_abandoned.store(true, Ordering::Relaxed);
@@ -189,7 +199,6 @@ impl<'a, 'run> Agenda<'a, 'run> {
 
         let is_over = self.launches.are_over() && self.retries_left == 0
             || clock.is_interrupted()
-            || self.until.is_some_and(|until| clock.has_used(until))
             || self.time_left() <= self.reserve();
         if is_over && self.search_end.set(now).is_ok() {
             self.walked.search_time = clock.elapsed();
@@ -202,17 +211,13 @@ impl<'a, 'run> Agenda<'a, 'run> {
         }
 
         while let Some(run) = self.launches.take_in(self.walked) {
-            self.has_drafts |= run.suspects.list().into_iter().any(is_drafted);
             self.walked.run.merge(run);
             self.docket.admit(&self.walked.run.suspects);
         }
     }
 
     fn time_left(&self) -> Duration {
-        let clock = &self.campaign.clock;
-        let kept =
-            clock.share(DRAFTS_RESERVE).filter(|_| self.has_drafts && !clock.is_interrupted());
-        clock.left().saturating_sub(kept.unwrap_or_default())
+        self.campaign.clock.left()
     }
 
     fn reserve(&self) -> Duration {

@@ -19,8 +19,6 @@ pub(super) struct Campaign {
     pub opening: Trace,
     pub changes: Changes,
     pub search: Settings,
-    /// Whether the launches keep a way to each screen, for a model to be shown.
-    pub surveys: bool,
     pub folder: Option<Arc<Folder>>,
     pub progress: Progress,
     pub clock: Arc<Clock>,

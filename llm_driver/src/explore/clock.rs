@@ -47,6 +47,13 @@ impl Clock {
         result
     }
 
+    /// Turns the hands back, so that at least this `time` is left, or else the whole limit.
+    pub fn leave(&self, time: Duration) {
+        let Some(limit) = self.limit else { return };
+        let elapsed = self.elapsed().min(limit.saturating_sub(time));
+        *self.hands() = Hands::Running { since: Instant::now() - elapsed };
+    }
+
     pub fn is_interrupted(&self) -> bool {
         self.interrupt.load(Ordering::Relaxed)
     }

@@ -61,6 +61,12 @@ impl Crew {
         self.resize(Load { busy: busy_cores / self.least as f32, free_memory }, running);
     }
 
+    /// Starts a new sample, as the load during a pause says nothing about the search.
+    pub fn forget_load(&mut self) {
+        self.sampled_at = Instant::now();
+        self.system.refresh_cpu_usage();
+    }
+
     /// The load tells about a size only once that many jobs run.
     fn resize(&mut self, Load { busy, free_memory }: Load, running: usize) {
         let has_memory = free_memory >= LEAST_FREE_MEMORY;

@@ -9,12 +9,12 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
-use super::agenda::{Agenda, Phase};
+use super::Options;
+use super::agenda::Agenda;
 use super::campaign::Campaign;
+use super::consultant::Consultant;
 use super::crew::Crew;
 use super::docket::Docket;
-use super::scripts::Scripts;
-use super::walked::Walked;
 use crate::app::App;
 use crate::engine;
 use crate::error::Result;
@@ -24,70 +24,61 @@ use crate::report::{Kind, terminal};
 /// How often the clock is read and the progress shown while no job ends.
 const TICK: Duration = Duration::from_millis(100);
 
-/// What lasts from one phase of a search to the next.
-pub(super) struct Dispatcher<'a> {
-    campaign: &'a Campaign,
-    app: &'a App,
-    crew: Crew,
-    pub docket: Docket<'a>,
-    pub walked: Walked,
-    /// The kinds of which a note has been printed.
-    noted: BTreeSet<Kind>,
-}
+/// Returns once `agenda` has no job left, or no time. The `consultant` has its turn at each pause of
+/// the search, and when all else is done.
+pub(super) fn run(
+    campaign: &Campaign,
+    app: &App,
+    mut agenda: Agenda<'_, '_>,
+    mut consultant: Option<&mut Consultant<'_>>,
+) -> Result<()> {
+    let Options { jobs, steps, .. } = campaign.options;
+    let may_grow = jobs.is_none() && steps.is_none() && app.can_run_in_parallel();
+    let mut crew = if may_grow { Crew::filling } else { Crew::of }(app.jobs(jobs));
+    let (sender, events) = mpsc::channel();
+    // The kinds of which a note has been printed.
+    let mut noted = BTreeSet::new();
 
-impl<'a> Dispatcher<'a> {
-    pub fn new(campaign: &'a Campaign, app: &'a App) -> Self {
-        let options = &campaign.options;
-        let (jobs, has_steps) = (app.jobs(options.jobs), options.steps.is_some());
-        let may_grow = options.jobs.is_none() && !has_steps && app.can_run_in_parallel();
-        Self {
-            campaign,
-            app,
-            crew: if may_grow { Crew::filling(jobs) } else { Crew::of(jobs) },
-            docket: Docket::new(app, &campaign.rules, options.fail_on, has_steps),
-            walked: Walked::default(),
-            noted: BTreeSet::new(),
-        }
-    }
-
-    /// Returns once `phase` has no job left, or no time.
-    pub fn run(&mut self, phase: Phase<'_>, scripts: &Scripts) -> Result<()> {
-        let Self { campaign, app, crew, docket, walked, noted } = self;
-        let (campaign, app) = (*campaign, *app);
-        let mut agenda = Agenda::new(campaign, docket, walked, phase);
-        let (sender, events) = mpsc::channel();
-
-        parallel::pool(crew.most)?.in_place_scope(|scope| {
-            loop {
-                crew.adapt(agenda.running.all);
-                while let Some(job) = agenda.next(crew.size) {
-                    let (sender, started) = (sender.clone(), Instant::now());
-                    scope.spawn(move |_| {
-                        let run = AssertUnwindSafe(|| job.run(campaign, scripts, app));
-                        let _ = sender.send((panic::catch_unwind(run), started.elapsed()));
-                    });
-                }
-                if agenda.running.all == 0 {
-                    return Ok(());
-                }
-
-                match events.recv_timeout(TICK) {
-                    Ok((Ok(Ok(event)), took)) => {
-                        agenda.hear(event, took);
-                        announce(campaign, app, agenda.docket, noted);
-                    }
-                    Ok((failure, _)) => {
-                        agenda.abandon();
-                        failure.unwrap_or_else(|payload| panic::resume_unwind(payload))?;
-                    }
-                    Err(_) => {}
-                }
-                campaign.progress.show(&campaign.clock, &agenda.docket.found());
+    parallel::pool(crew.most)?.in_place_scope(|scope| {
+        loop {
+            if let Some((share, consultant)) = agenda.pause().zip(consultant.as_mut()) {
+                consultant.consult(share, &mut agenda.state());
+                announce(campaign, app, agenda.docket, &mut noted);
+                agenda.resume();
+                crew.forget_load();
+                continue;
             }
-        })?;
-        agenda.finish();
-        Ok(())
-    }
+            crew.adapt(agenda.running.all);
+            while let Some(job) = agenda.next(crew.size) {
+                let (sender, started) = (sender.clone(), Instant::now());
+                scope.spawn(move |_| {
+                    let run = AssertUnwindSafe(|| job.run(campaign, app));
+                    let _ = sender.send((panic::catch_unwind(run), started.elapsed()));
+                });
+            }
+            if agenda.running.all == 0 && agenda.pause().is_none() {
+                let Some(consultant) = consultant.take() else { return Ok(()) };
+                consultant.consult(1.0, &mut agenda.state());
+                agenda.allow_overtime(app.options.hang_after);
+                continue;
+            }
+
+            match events.recv_timeout(TICK) {
+                Ok((Ok(Ok(event)), took)) => {
+                    agenda.hear(event, took);
+                    announce(campaign, app, agenda.docket, &mut noted);
+                }
+                Ok((failure, _)) => {
+                    agenda.abandon();
+                    failure.unwrap_or_else(|payload| panic::resume_unwind(payload))?;
+                }
+                Err(_) => {}
+            }
+            campaign.progress.show(&campaign.clock, &agenda.docket.found());
+        }
+    })?;
+    agenda.finish();
+    Ok(())
 }
 
 /// Saves the findings so far, and then prints each new bug, and the first note of each kind.
@@ -107,7 +98,9 @@ fn announce(campaign: &Campaign, app: &App, docket: &mut Docket<'_>, noted: &mut
             report.stats.seconds = clock.elapsed().as_secs_f64();
         });
     }
-    for finding in news.into_iter().filter(|finding| finding.silenced.is_none()) {
+    for finding in
+        news.into_iter().filter(|finding| finding.silenced.is_none() && !finding.is_rejected())
+    {
         if finding.fails(options.fail_on) {
             progress.suspend(|| terminal::bug(finding, options.out.as_deref()));
         } else if noted.insert(finding.kind) {

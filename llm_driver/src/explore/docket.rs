@@ -8,6 +8,9 @@ use crate::engine::{Replay, Rules, Suspect, Suspects, Verified};
 use crate::monitor::Origin;
 use crate::report::{Finding, Severity, Verdict};
 
+/// A suspect is confirmed, and then at most once reconsidered or shortened.
+const MOST_ATTEMPTS: usize = 2;
+
 pub(super) struct Docket<'a> {
     app: &'a App,
     rules: &'a Rules,
@@ -28,6 +31,8 @@ struct Entry {
     can_fail: bool,
     /// Whether a later step may show that it is no fault.
     is_revocable: bool,
+    /// Whether it is against a model's draft, so that only a review can confirm it.
+    is_drafted: bool,
     /// The length of its shortest way now, and when it was last tried.
     shortest: usize,
     tried: usize,
@@ -76,10 +81,10 @@ impl<'a> Docket<'a> {
         Self { app, rules, fail_on, is_reproducible, entries, listed }
     }
 
-    /// Catches up with `suspects`. Those against a model's draft are left to the drafter.
+    /// Catches up with `suspects`.
     pub fn admit(&mut self, suspects: &Suspects) {
         self.listed.clear();
-        for suspect in suspects.list().into_iter().filter(|suspect| !is_drafted(suspect)) {
+        for suspect in suspects.list() {
             let cause = suspect.suspicion.cause();
             let entry = self.entries.entry(cause).or_insert_with(|| {
                 let seen = suspect.out_of_time(self.app, self.rules);
@@ -88,6 +93,7 @@ impl<'a> Docket<'a> {
                     outcome: Some(seen),
                     first_ways: self.is_reproducible.then(|| suspect.clone()),
                     is_revocable: suspect.suspicion.kind.about().is_revocable,
+                    is_drafted: is_drafted(suspect),
                     shortest: 0,
                     tried: 0,
                     attempts: 0,
@@ -148,6 +154,37 @@ impl<'a> Docket<'a> {
         let is_proven = outcome.as_ref().is_some_and(|verified| verified.finding.confirmed);
         entry.is_announced &= !(is_proven && errand.task == Task::Reconsider);
         entry.outcome = outcome;
+    }
+
+    /// Takes in what a model's review has made of a suspect. That is its last attempt.
+    pub fn overrule(&mut self, cause: u64, outcome: Option<Verified>) {
+        let entry = self.entry(cause);
+        let is_confirmed = outcome.as_ref().is_some_and(|verified| verified.finding.confirmed);
+        entry.is_announced &= !is_confirmed;
+        (entry.attempts, entry.needs_pictures, entry.outcome) =
+            (MOST_ATTEMPTS, is_confirmed, outcome);
+    }
+
+    /// The findings that fail the run so far.
+    pub fn bugs(&self) -> impl Iterator<Item = &Finding> {
+        self.interim()
+            .map(|verified| &verified.finding)
+            .filter(|finding| finding.confirmed && finding.severity >= self.fail_on)
+    }
+
+    /// The leads that have recurred, and that would fail the run if they were proofs, with their causes.
+    pub fn leads(&self) -> Vec<(u64, Verified)> {
+        let outcomes = self
+            .listed
+            .iter()
+            .filter_map(|cause| Some((*cause, self.entries[cause].outcome.clone()?)));
+        let counts = |(_, Verified { finding, replay, .. }): &(u64, Verified)| {
+            finding.lead
+                && finding.severity >= self.fail_on
+                && finding.silenced.is_none()
+                && *replay == Replay::Reproduced
+        };
+        outcomes.filter(counts).collect()
     }
 
     /// Takes in a finding with its pictures.
@@ -228,6 +265,7 @@ impl Entry {
 
         Some(match self.attempts {
             _ if self.is_busy || self.is_revocable && !is_ripe => return None,
+            0 if self.is_drafted => return None,
             0 if is_blocker => (Task::Confirm, urgency(Urgency::Blocker)),
             0 => (Task::Confirm, urgency(Urgency::Verdict)),
             1 if has_new_way && !finding.confirmed => (Task::Reconsider, Urgency::Polish),

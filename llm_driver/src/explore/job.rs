@@ -4,7 +4,6 @@ use super::campaign::Campaign;
 use super::docket::Errand;
 use super::launch::{Bounds, Landing, Launch};
 use super::launches::Turn;
-use super::scripts::Scripts;
 use crate::app::App;
 use crate::cutoff::Cutoff;
 use crate::engine::{self, Confirmer, Run, Suspect, Verified};
@@ -50,12 +49,12 @@ pub(super) enum Event {
 }
 
 impl Job {
-    pub fn run(self, campaign: &Campaign, scripts: &Scripts, app: &App) -> Result<Event> {
+    pub fn run(self, campaign: &Campaign, app: &App) -> Result<Event> {
         let (app, rules) = (&app.clone().until(self.cutoff), &campaign.rules);
 
         Ok(match self.work {
             Work::Search { turn, launch, bounds } => {
-                Event::Landed { turn, landing: launch.run(campaign, scripts, app, &bounds)?.into() }
+                Event::Landed { turn, landing: launch.run(campaign, app, &bounds)?.into() }
             }
             Work::Retry { turn, finding } => {
                 let (is_gone, suspects) = match engine::retry(&finding, app, rules) {

@@ -8,14 +8,12 @@ use rustc_hash::FxHashSet;
 
 use super::campaign::Campaign;
 use super::coverage::Reached;
-use super::scripts::Scripts;
-use super::survey::Survey;
 use crate::app::App;
 use crate::coverage::Regions;
 use crate::cutoff::Cutoff;
 use crate::engine::{Log, Player, Run};
 use crate::error::Result;
-use crate::monitor::Subject;
+use crate::monitor::{Property, Subject};
 use crate::search::{Choices, Lessons, Observer, Plan, Provokers, Watched};
 
 /// How long a launch goes on with a new suspect that may fail the run, and with any other.
@@ -34,6 +32,8 @@ pub(super) struct Lane {
     /// With what earlier launches have learnt of it.
     app: Option<App>,
     pub provokers: Option<Provokers>,
+    /// Those that have been written since its last launch.
+    properties: Vec<Property>,
     random: Rng,
 }
 
@@ -50,7 +50,6 @@ pub(super) struct Bounds {
 pub(super) struct Landing {
     pub run: Run,
     pub reached: Reached,
-    pub survey: Survey,
     pub lessons: Lessons,
     pub quota: usize,
     pub lane: Lane,
@@ -62,35 +61,34 @@ struct Lookout<'a> {
     bounds: &'a Bounds,
     quota: usize,
     reached: Reached,
-    survey: Survey,
     /// When the launch ends to hand in a new suspect.
     hand_in: Option<Instant>,
 }
 
 impl Lane {
     pub fn new(random: Rng) -> Self {
-        Self { app: None, provokers: None, random }
+        Self { app: None, provokers: None, properties: Vec::new(), random }
+    }
+
+    /// Has its launches check all of `properties`, which start with those that it knows.
+    pub fn check<'a>(&mut self, properties: impl Iterator<Item = &'a Property>) {
+        let known = self.provokers.as_ref().map_or(0, Provokers::properties);
+        self.properties = properties.skip(known).cloned().collect();
     }
 }
 
 impl Launch {
     /// Explores `app`, up to its cutoff.
-    pub fn run(
-        self,
-        campaign: &Campaign,
-        scripts: &Scripts,
-        app: &App,
-        bounds: &Bounds,
-    ) -> Result<Landing> {
+    pub fn run(self, campaign: &Campaign, app: &App, bounds: &Bounds) -> Result<Landing> {
         let Self { plan, quota, mut lane } = self;
-        let (reached, survey, hand_in) = Default::default();
-        let mut lookout = Lookout { campaign, bounds, quota, reached, survey, hand_in };
+        let (reached, hand_in) = Default::default();
+        let mut lookout = Lookout { campaign, bounds, quota, reached, hand_in };
 
-        let (run, lessons) = match explore(plan, &mut lane, &mut lookout, scripts, app) {
+        let (run, lessons) = match explore(plan, &mut lane, &mut lookout, app) {
             Err(_) if app.cutoff.has_passed() => Default::default(),
             explored => explored?,
         };
-        Ok(Landing { run, reached: lookout.reached, survey: lookout.survey, lessons, quota, lane })
+        Ok(Landing { run, reached: lookout.reached, lessons, quota, lane })
     }
 }
 
@@ -98,7 +96,6 @@ fn explore(
     plan: Plan,
     lane: &mut Lane,
     lookout: &mut Lookout<'_>,
-    scripts: &Scripts,
     app: &App,
 ) -> Result<(Run, Lessons)> {
     let (campaign, launched) = (lookout.campaign, Instant::now());
@@ -108,10 +105,10 @@ fn explore(
         None => Player::start(&app.clone().with_messages(), &campaign.rules, log),
     }?;
     let provokers = lane.provokers.get_or_insert_with(|| {
-        let properties = scripts.properties.iter().map(|(property, _)| property.clone());
         let rules = Some(&campaign.rules).filter(|_| !campaign.search.is_uniform);
-        Provokers::new(properties.collect(), rules, player.host(), lane.random.fork())
+        Provokers::new(rules, player.host(), lane.random.fork())
     });
+    lane.properties.drain(..).for_each(|property| provokers.add(property));
 
     let mut lessons = Lessons::default();
     let explored = campaign.open(&mut player).and_then(|is_up| {
@@ -143,9 +140,6 @@ impl Observer for Lookout<'_> {
         }
         self.reached.see(player.screen(), choices);
         self.campaign.progress.see_screen(choices.place);
-        if self.campaign.surveys && player.is_running() {
-            self.survey.see(&choices.fingerprint, &player.steps);
-        }
     }
 
     fn allows_step(&self) -> bool {

@@ -4,11 +4,13 @@
 //! that many before it has been taken in. So one seed gives one run on any machine.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::num::NonZeroUsize;
 
 use fastrand::Rng;
 
 use super::campaign::Campaign;
 use super::launch::{Landing, Lane, Launch};
+use super::scripts::Scripts;
 use super::walked::Walked;
 use crate::app::App;
 use crate::engine::Run;
@@ -21,6 +23,8 @@ const MOST_LANES: usize = 16;
 const SHORT_RUN: usize = 200;
 /// After this many launches in a row that allow no step, the search ends.
 const MOST_FUTILE: usize = 3;
+/// Into how many parts the pauses for a model divide the search.
+const PARTS: f64 = 6.0;
 
 /// Where a launch comes in an order that does not depend on how long any takes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -38,7 +42,13 @@ pub(super) enum Arrival {
 pub(super) struct Launches<'a> {
     campaign: &'a Campaign,
     app: &'a App,
-    search: &'a mut Search,
+    pub search: &'a mut Search,
+    pub scripts: &'a mut Scripts,
+    /// The share of the search that is done, while it waits for a model's turn. No launch is planned
+    /// or taken in until then, so a pause by itself changes no step.
+    pub pause: Option<f64>,
+    /// The share at which the next pause is due.
+    next_pause: Option<f64>,
     random: Rng,
     budget: Option<Budget>,
     /// Those that wait for a copy of the app.
@@ -63,9 +73,11 @@ impl<'a> Launches<'a> {
         campaign: &'a Campaign,
         app: &'a App,
         search: &'a mut Search,
-        steps: Option<usize>,
+        scripts: &'a mut Scripts,
+        has_pauses: bool,
     ) -> Self {
-        let budget = steps.map(|steps| {
+        scripts.paths.drain(..).for_each(|path| search.add_path(path));
+        let budget = campaign.options.steps.map(NonZeroUsize::get).map(|steps| {
             let lanes =
                 if steps < SHORT_RUN { 1 } else { (steps / STEPS_A_LANE).clamp(2, MOST_LANES) };
             Budget { steps, lanes }
@@ -78,6 +90,9 @@ impl<'a> Launches<'a> {
             campaign,
             app,
             search,
+            scripts,
+            pause: None,
+            next_pause: has_pauses.then_some(1.0 / PARTS),
             random,
             budget,
             planned,
@@ -94,7 +109,7 @@ impl<'a> Launches<'a> {
 
     /// Whether no launch is under way, and none is worth starting.
     pub fn are_over(&self) -> bool {
-        self.under_way() == 0 && (self.budget.is_some() || !self.may_plan())
+        self.under_way() == 0 && self.pause.is_none() && (self.budget.is_some() || !self.may_plan())
     }
 
     /// The launch to start now, if any can.
@@ -107,11 +122,16 @@ impl<'a> Launches<'a> {
 
     /// Lets no other launch start.
     pub fn stop(&mut self) {
-        self.is_stopped = true;
+        (self.is_stopped, self.pause, self.next_pause) = (true, None, None);
         for (turn, launch) in self.planned.drain(..) {
             self.open.remove(&turn);
             self.idle_lanes.push(launch.lane);
         }
+    }
+
+    pub fn resume(&mut self) {
+        self.pause = None;
+        self.fill_lanes();
     }
 
     /// Holds later launches back until that of `turn` has arrived, if the order matters.
@@ -125,12 +145,12 @@ impl<'a> Launches<'a> {
 
     /// Learns from the next launch in order, once it has arrived, and gives what it has seen.
     pub fn take_in(&mut self, walked: &mut Walked) -> Option<Run> {
-        let first = self.arrived.first_entry()?;
+        let first = self.arrived.first_entry().filter(|_| self.pause.is_none())?;
         if self.budget.is_some() && self.open.first() != Some(first.key()) {
             return None;
         }
         self.open.remove(first.key());
-        let Landing { run, reached, survey, lessons, quota, lane } = match first.remove() {
+        let Landing { run, reached, lessons, quota, lane } = match first.remove() {
             Arrival::Retried(run) => return Some(*run),
             Arrival::Landed(landing) => *landing,
         };
@@ -142,7 +162,6 @@ impl<'a> Launches<'a> {
         let has_stepped = reached.steps > 0;
         let regions = walked.reached.regions.count_ones(..);
         walked.reached.merge(reached);
-        walked.survey.merge(survey);
         if let Some(map) =
             self.app.map().filter(|_| walked.reached.regions.count_ones(..) > regions)
         {
@@ -153,8 +172,21 @@ impl<'a> Launches<'a> {
 
         self.search.learn(lessons);
         self.idle_lanes.push(lane);
+        self.pause_if_due(walked.reached.steps);
         self.fill_lanes();
         Some(run)
+    }
+
+    fn pause_if_due(&mut self, steps: usize) {
+        let Campaign { options, clock, .. } = self.campaign;
+        let of_steps = options.steps.map_or(0.0, |most| steps as f64 / most.get() as f64);
+        let share =
+            of_steps.max(clock.limit.map_or(0.0, |limit| clock.elapsed().div_duration_f64(limit)));
+
+        if share < 1.0 && self.next_pause.is_some_and(|due| share >= due) {
+            self.pause = Some(share);
+            self.next_pause = Some(((share * PARTS).floor() + 1.0) / PARTS);
+        }
     }
 
     /// Adds what came of the properties to `walked`. No launch may be running.
@@ -170,7 +202,7 @@ impl<'a> Launches<'a> {
     }
 
     fn may_plan(&self) -> bool {
-        !self.is_stopped && self.futile < MOST_FUTILE
+        !self.is_stopped && self.pause.is_none() && self.futile < MOST_FUTILE
     }
 
     fn fill_lanes(&mut self) {
@@ -191,7 +223,8 @@ impl<'a> Launches<'a> {
             budget.steps -= quota;
             quota
         });
-        let lane = self.idle_lanes.pop().unwrap_or_else(|| Lane::new(self.random.fork()));
+        let mut lane = self.idle_lanes.pop().unwrap_or_else(|| Lane::new(self.random.fork()));
+        lane.check(self.scripts.properties.iter().map(|(property, _)| property));
         let turn = Turn::Launch(self.count);
         self.count += 1;
         self.open.insert(turn);

@@ -44,9 +44,14 @@ pub struct Options {
     #[arg(long, value_name = "PATH", help_heading = HEADING)]
     pub scenarios: Vec<PathBuf>,
 
-    /// Have the model write properties and scenarios, check those too, and leave them in drafted.md
+    /// Insist on a model, and on tests from it in drafted.md
     #[arg(long, help_heading = HEADING)]
     pub draft: bool,
+
+    /// The most tokens that a model may read and write [default: 200000]
+    #[arg(long, value_name = "N", help_heading = HEADING)]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..))]
+    pub max_tokens: Option<u64>,
 
     /// Use the templates in this folder instead of the built-in ones of the same name
     #[arg(long, value_name = "DIR", help_heading = HEADING)]
@@ -76,7 +81,7 @@ pub struct Options {
     #[command(flatten)]
     pub rules: RuleOptions,
 
-    /// The model for `--draft`.
+    /// The model that reads what the search reaches, if any.
     #[command(flatten)]
     pub model: model::Options,
 }

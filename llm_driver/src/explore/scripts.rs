@@ -16,6 +16,8 @@ pub(super) struct Scripts {
     pub properties: Vec<(Property, Scenario)>,
     /// The actions of each scenario that starts from the plain app, until the search takes them.
     pub paths: Vec<Vec<Action>>,
+    /// All that the files hold.
+    pub written: Vec<Scenario>,
 }
 
 impl Scripts {
@@ -25,6 +27,7 @@ impl Scripts {
         let mut scripts = Self::default();
 
         for scenario in scenario::find(if paths.is_empty() { &usual } else { paths })? {
+            scripts.written.push(scenario.clone());
             if scenario.is_property() {
                 scripts.add(scenario, Origin::Invariant);
             } else if scenario.setup.is_empty() && scenario.preset.is_none() {
@@ -42,7 +45,7 @@ impl Scripts {
         self.properties.push((property, scenario));
     }
 
-    pub fn add_path(&mut self, mut steps: Vec<TraceLine>) {
+    fn add_path(&mut self, mut steps: Vec<TraceLine>) {
         steps.retain(|step| !matches!(step.action, Action::Expect(_) | Action::Let(..)));
         // What follows `hold` is an experiment, and no state to explore from.
         steps.truncate(
@@ -53,7 +56,7 @@ impl Scripts {
         }
     }
 
-    pub fn has(&self, title: &str) -> bool {
+    fn has(&self, title: &str) -> bool {
         self.properties.iter().any(|(property, _)| property.title == title)
     }
 }

@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use super::coverage::Reached;
-use super::survey::Survey;
 use crate::engine::Run;
 use crate::monitors::broken_property::Tally;
 
@@ -13,7 +12,6 @@ pub(super) struct Walked {
     pub reached: Reached,
     /// One for each property.
     pub tallies: Vec<Tally>,
-    pub survey: Survey,
     /// The ids of the earlier run's findings that their steps no longer show.
     pub gone: Vec<String>,
     /// What the clock showed when the search ended.

@@ -33,6 +33,7 @@ pub struct Config {
     #[serde(deserialize_with = "time")]
     pub time: Option<Duration>,
     changed: Option<String>,
+    notes: Option<PathBuf>,
     app: Option<Spanned<AppTable>>,
     pub model: ModelTable,
     settings: BTreeMap<String, Spanned<Setting>>,
@@ -65,6 +66,7 @@ pub struct ModelTable {
     base_url: Option<String>,
     reasoning_effort: Option<String>,
     pub max_requests: Option<NonZeroUsize>,
+    pub max_tokens: Option<u64>,
 }
 
 impl Config {
@@ -167,6 +169,11 @@ impl Config {
     /// The git revision that `flag` names, or else the file's.
     pub fn changed<'a>(&'a self, flag: Option<&'a str>) -> Option<&'a str> {
         flag.or(self.changed.as_deref())
+    }
+
+    /// The author's notes for a model, as `flags` name them, or else the file.
+    pub fn notes(&self, flags: &model::Options) -> Option<PathBuf> {
+        flags.notes.clone().or_else(|| Some(self.folder.join(self.notes.as_ref()?)))
     }
 
     pub fn sweeps(&self) -> Vec<Vec<String>> {

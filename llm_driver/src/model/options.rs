@@ -1,5 +1,6 @@
 //! The flags that choose a model and bound what it may take.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::value_parser;
@@ -23,6 +24,10 @@ pub struct Options {
     /// lets you play the model
     #[arg(long, env = "LLM_DRIVER_MODEL", value_name = "PROVIDER:NAME", help_heading = HEADING)]
     pub model: Option<String>,
+
+    /// What the model should know of the app: what it is for, its syntax, the names of secrets
+    #[arg(long, value_name = "FILE", help_heading = HEADING)]
+    pub notes: Option<PathBuf>,
 
     /// Where the provider's API is, as in `http://127.0.0.1:8080/v1` for llama.cpp
     #[arg(long, value_name = "URL", help_heading = HEADING)]
@@ -64,6 +69,7 @@ impl Default for Options {
     fn default() -> Self {
         Self {
             model: None,
+            notes: None,
             base_url: None,
             project_url: None,
             model_timeout: text::timeout(TIMEOUT).expect("the default timeout is valid"),

@@ -54,8 +54,9 @@ pub struct Tally {
 }
 
 impl BrokenProperty {
-    pub fn new(properties: Vec<Property>) -> Self {
-        Self { tallies: vec![Tally::default(); properties.len()], properties, ..Self::default() }
+    pub fn add(&mut self, property: Property) {
+        self.properties.push(property);
+        self.tallies.push(Tally::default());
     }
 }
 
@@ -174,6 +175,12 @@ fn is_in_the_way(property: &Property, screen: &Screen) -> bool {
         None => false,
         Some([]) => has_popup(screen),
         Some(matches) => matches.iter().all(|&index| screen[index].covered),
+    }
+}
+
+impl Trial {
+    pub fn is_failure(&self) -> bool {
+        matches!(self, Self::Broken | Self::Crashed(_))
     }
 }
 

@@ -25,6 +25,8 @@ pub enum Feature {
     Region(RegionId),
     /// The key of a fingerprint.
     Screen(u64),
+    /// A kind of widget or of outcome.
+    Sight(u64),
 }
 
 #[derive(Clone)]
@@ -64,7 +66,7 @@ impl Entry {
     pub fn regions(&self) -> impl Iterator<Item = RegionId> {
         self.features.iter().filter_map(|feature| match *feature {
             Feature::Region(id) => Some(id),
-            Feature::Screen(_) => None,
+            _ => None,
         })
     }
 }
@@ -92,7 +94,7 @@ impl Corpus {
     pub fn note(&mut self, features: &[Feature]) {
         for &feature in features {
             if self.is_new(feature) {
-                self.screens += usize::from(matches!(feature, Feature::Screen(_)));
+                self.screens += usize::from(!matches!(feature, Feature::Region(_)));
                 self.shortest.insert(feature, None);
             }
         }

@@ -14,6 +14,8 @@ use crate::monitor::Tries;
 #[derive(Clone, Default)]
 pub struct Knowledge {
     pub corpus: Corpus,
+    /// The ways that a model is shown. No launch starts from them.
+    pub sights: Corpus,
     pub moves: Moves,
     pub fields: Fields,
     /// The common shortcuts that have done something in this app.
@@ -25,6 +27,7 @@ pub struct Knowledge {
 /// One thing that a launch has shown. It learns that at once, and the search when it has ended.
 pub enum Lesson {
     Reached(Arc<Entry>),
+    Sighted(Arc<Entry>),
     /// A step has reached these, and ended the app.
     Ended(Vec<Feature>),
     Tried(Trial),
@@ -47,6 +50,7 @@ impl Knowledge {
     pub fn learn(&mut self, lesson: &Lesson) {
         match lesson {
             Lesson::Reached(entry) => self.corpus.add(entry),
+            Lesson::Sighted(entry) => self.sights.add(entry),
             Lesson::Ended(features) => self.corpus.note(features),
             Lesson::Tried(trial) => self.moves.learn(trial),
             Lesson::Rated { place, moves, appeal } => self.moves.rate(*place, moves, *appeal),

@@ -1,15 +1,13 @@
 //! One launch of the search: the way to its start, and then one move after another.
 
-use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 use fastrand::Rng;
 
-use super::inputs::Source;
-use super::inputs::files::Samples;
 use super::knowledge::{Knowledge, Lesson};
 use super::scheduler::Start;
-use super::walker::{Lessons, Project, Tally, Walker, Watched};
+use super::settings::Settings;
+use super::walker::{Lessons, Tally, Walker, Watched};
 use super::{approach, stages};
 use crate::error::Result;
 use crate::monitor::Cue;
@@ -21,27 +19,11 @@ const MOST_PATIENCES: usize = 6;
 /// How many times as long as it took to get to its start a launch lasts at least, where time counts.
 const LEAST_STAY: u32 = 3;
 
-/// What is the same for each launch.
-#[derive(Default)]
-pub struct Settings {
-    /// Whether each step is picked at random, with nothing learnt.
-    pub is_uniform: bool,
-    /// Whether the steps may depend on how long earlier ones took.
-    pub is_timed: bool,
-    project: OnceLock<Project>,
-}
-
 /// All that decides the steps of a launch.
 pub struct Plan {
     pub(super) start: Start,
     pub(super) known: Knowledge,
     pub(super) random: Rng,
-}
-
-impl Settings {
-    pub fn new(is_uniform: bool, is_timed: bool) -> Self {
-        Self { is_uniform, is_timed, project: OnceLock::new() }
-    }
 }
 
 impl Plan {
@@ -57,15 +39,9 @@ impl Plan {
         launched: Instant,
         settings: &Settings,
     ) -> (Lessons, Result<()>) {
-        let project = settings.project.get_or_init(|| match app.player.session.app.map() {
-            Some(map) if !settings.is_uniform => {
-                Project { source: Source::read(map), samples: Samples::of(&map.root) }
-            }
-            _ => Project::default(),
-        });
         let (Self { start, known, random }, Watched { player, observer, provokers }) = (self, app);
         let app = Watched { player, observer, provokers };
-        let mut walker = Walker::new(app, project, known, random, settings.is_timed);
+        let mut walker = Walker::new(app, settings, known, random);
 
         let approached = approach::follow(&mut walker, &start);
         let replayed = start.stored.filter(|_| approached.is_ok() && walker.goes_on());

@@ -23,18 +23,27 @@ pub(super) struct Leave {
 }
 
 impl Provokers {
-    /// With no `rules`, only the `properties` take steps.
-    pub fn new(properties: Vec<Property>, rules: Option<&Rules>, host: Host, random: Rng) -> Self {
+    /// With no `rules`, only properties take steps.
+    pub fn new(rules: Option<&Rules>, host: Host, random: Rng) -> Self {
         // The steps of a monitor that is silenced may still bring out a crash.
         let provokes = |kind: &&Kind| {
             rules.is_some_and(|rules| kind.about().scope == Scope::Exploring || rules.has(**kind))
                 && host.can_run(kind.about())
         };
         Self {
-            properties: BrokenProperty::new(properties),
+            properties: BrokenProperty::default(),
             others: Kind::ALL.iter().filter(provokes).map(|kind| kind.monitor()).collect(),
             random,
         }
+    }
+
+    pub fn add(&mut self, property: Property) {
+        self.properties.add(property);
+    }
+
+    /// How many properties it has.
+    pub fn properties(&self) -> usize {
+        self.properties.tallies.len()
     }
 
     /// Tells each monitor of `cue`. The result is whether any but a property has taken steps.

@@ -12,11 +12,11 @@ use llm_schema::{Action, Ending, Node, Screen, Status, Text};
 use super::choices::{Choice, Choices, Verb};
 use super::corpus::Way;
 use super::draw::draw;
-use super::inputs::files::Samples;
-use super::inputs::{Field, Source, Style};
+use super::inputs::{Field, Style};
 use super::knowledge::{Knowledge, Lesson};
 use super::moves::{Gain, Move, Trial};
 use super::provokers::{Leave, Provokers};
+use super::settings::{Project, Settings};
 use super::typing::Typing;
 use crate::coverage::Regions;
 use crate::engine::Player;
@@ -58,13 +58,6 @@ pub struct Lessons {
     pub(super) replayed: Option<usize>,
 }
 
-/// What the app's project offers as inputs.
-#[derive(Default)]
-pub struct Project {
-    pub source: Source,
-    pub samples: Samples,
-}
-
 pub struct Walker<'a> {
     pub player: &'a mut Player,
     pub project: &'a Project,
@@ -78,7 +71,7 @@ pub struct Walker<'a> {
     observer: &'a mut dyn Observer,
     /// They are out while they take steps.
     provokers: Option<&'a mut Provokers>,
-    is_timed: bool,
+    settings: &'a Settings,
     lessons: Vec<Lesson>,
     /// The steps so far that may have shaped the app's state.
     way: Way,
@@ -105,18 +98,16 @@ pub struct Tally {
 }
 
 impl<'a> Walker<'a> {
-    /// The time that steps take counts only if the search `is_timed`.
     pub fn new(
         Watched { player, observer, provokers }: Watched<'a>,
-        project: &'a Project,
+        settings: &'a Settings,
         known: Knowledge,
         random: Rng,
-        is_timed: bool,
     ) -> Self {
         let (choices, tally, lessons, way, seen, typing, gain) = Default::default();
         let mut walker = Self {
+            project: settings.project(player.session.app.map()),
             player,
-            project,
             random,
             known,
             choices,
@@ -124,7 +115,7 @@ impl<'a> Walker<'a> {
             tally,
             observer,
             provokers: Some(provokers),
-            is_timed,
+            settings,
             lessons,
             way,
             seen,

@@ -7,6 +7,7 @@ use fastrand::Rng;
 use llm_schema::{Action, Node};
 
 use super::{mutate, stock};
+use crate::fingerprint::tally;
 use crate::{disk, git, secrets};
 
 /// Its text goes into a step.
@@ -28,7 +29,10 @@ const STOCK: [(&str, &str); 6] = [
 
 /// The small files of a project. Only those in git count, as one that is ignored may be private.
 #[derive(Default)]
-pub struct Samples(Vec<PathBuf>);
+pub struct Samples {
+    project: PathBuf,
+    paths: Vec<PathBuf>,
+}
 
 /// A path from the app's home, and the step that makes a file there, if it takes one.
 pub struct Offer {
@@ -41,7 +45,19 @@ impl Samples {
         let listed = git::run(project, &["ls-files", "-z"]).unwrap_or_default();
         let is_shown = |path: &&str| path.split('/').all(|name| !name.starts_with('.'));
         let paths = listed.split_terminator('\0').filter(is_shown).map(|path| project.join(path));
-        Self(paths.filter(|path| is_small(path) && !CODE.contains(&extension(path))).collect())
+        let paths = paths.filter(|path| is_small(path) && !CODE.contains(&extension(path)));
+        Self { project: project.to_owned(), paths: paths.collect() }
+    }
+
+    /// The path from the project and the text of each. Those with a rare extension come first, and
+    /// those at the project's root last, as most of them tell how to build it.
+    pub fn texts(&self) -> impl Iterator<Item = (String, String)> {
+        let counts = tally(self.paths.iter().map(|path| extension(path)));
+        let mut paths = Vec::from_iter(&self.paths);
+        paths.sort_by_key(|path| (path.parent() == Some(&self.project), counts[extension(path)]));
+        paths.into_iter().filter_map(|path| {
+            Some((path.strip_prefix(&self.project).ok()?.to_str()?.to_owned(), read(path)?))
+        })
     }
 
     /// A file for `dialog`, or for a drop. Those that the app has `saved` are offered as copies, as
@@ -55,7 +71,7 @@ impl Samples {
 
         let own =
             random.choice(Vec::from_iter(saved.iter().filter(|path| fits(path) && is_small(path))));
-        let sample = random.choice(Vec::from_iter(self.0.iter().filter(|path| fits(path))));
+        let sample = random.choice(Vec::from_iter(self.paths.iter().filter(|path| fits(path))));
         let model = own.filter(|_| random.bool()).or(sample);
         let model = model.and_then(|path| Some((extension(path), read(path)?)));
         let (extension, text) = model.filter(|_| random.u8(..6) > 0).unwrap_or_else(|| {

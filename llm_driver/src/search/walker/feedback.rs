@@ -5,6 +5,7 @@ use std::sync::Arc;
 use llm_schema::{Action, Outcome, Screen, message};
 
 use super::Walker;
+use crate::fingerprint::outcome_kind;
 use crate::record::Record;
 use crate::search::choices::Choices;
 use crate::search::corpus::{Entry, Feature};
@@ -20,7 +21,7 @@ impl Walker<'_> {
         let is_silent = effect == Gain::Nothing && outcome.messages.is_empty();
         let shapes_state = action.as_ref().is_some_and(|action| shapes_state(action, is_silent));
         self.tally.steps += 1;
-        self.tally.cost += if self.is_timed { duration.as_secs_f32() } else { 1.0 };
+        self.tally.cost += if self.settings.is_timed { duration.as_secs_f32() } else { 1.0 };
 
         let mut taken = None;
         if let Some(step) = self.player.steps.last_mut().filter(|_| class.is_ok()) {
@@ -33,6 +34,9 @@ impl Walker<'_> {
         let fresh =
             Vec::from_iter(self.player.ran.iter().copied().filter(|id| !self.seen.contains(*id)));
         let gain = self.look_around(Some(before)).max(effect);
+        if self.settings.keeps_sights && self.player.is_running() && taken.is_some() {
+            self.keep_sight();
+        }
         if let Some(step) = &taken {
             let has_left = self.is_free
                 && self.choices.place != from
@@ -44,6 +48,19 @@ impl Walker<'_> {
         self.gain = self.gain.max(gain);
         self.tally.barren = if gain > Gain::Effect { 0 } else { self.tally.barren + 1 };
         self.tally.idle = if self.choices.has_controls() { 0 } else { self.tally.idle + 1 };
+    }
+
+    /// Keeps the way here for a model, if it is the shortest to a region, a widget or an outcome.
+    fn keep_sight(&mut self) {
+        let kinds =
+            self.choices.fingerprint.widgets().chain([outcome_kind(&self.player.last.outcome)]);
+        let regions = self.player.ran.iter().copied().map(Feature::Region);
+        let is_wanted = |feature: &Feature| self.known.sights.wants(*feature, self.way.len());
+        let features = Vec::from_iter(regions.chain(kinds.map(Feature::Sight)).filter(is_wanted));
+        if !features.is_empty() {
+            let (way, place) = (self.way.clone(), self.choices.place);
+            self.learn(Lesson::Sighted(Arc::new(Entry { way, place, features })));
+        }
     }
 
     /// Reads the player's screen, and keeps the way here if it is the shortest to anything.
@@ -59,7 +76,7 @@ impl Walker<'_> {
             features.filter(|feature| corpus.wants(*feature, self.way.len())).collect();
         let gain = match features.iter().find(|feature| corpus.is_new(**feature)) {
             Some(Feature::Region(_)) => Gain::NewCode,
-            Some(Feature::Screen(_)) => Gain::NewScreen,
+            Some(_) => Gain::NewScreen,
             None => Gain::Nothing,
         };
 
