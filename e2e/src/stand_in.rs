@@ -42,6 +42,8 @@ pub const USAGE: Usage = Usage::new(100, 40, 10);
 pub enum Provider {
     /// OpenAI, with a model that takes either name for the cap on a reply.
     OpenAi,
+    /// OpenAI's Responses API.
+    Responses,
     /// llama.cpp's server, started without a key.
     LlamaCpp,
     /// Azure OpenAI.
@@ -56,13 +58,20 @@ pub enum Provider {
 
 impl Provider {
     /// Every provider.
-    pub const ALL: [Self; 6] =
-        [Self::OpenAi, Self::LlamaCpp, Self::Azure, Self::Gemini, Self::Anthropic, Self::Ollama];
+    pub const ALL: [Self; 7] = [
+        Self::OpenAi,
+        Self::Responses,
+        Self::LlamaCpp,
+        Self::Azure,
+        Self::Gemini,
+        Self::Anthropic,
+        Self::Ollama,
+    ];
 
     /// The environment variable for the key, where the service wants one.
     pub fn key_variable(self) -> Option<&'static str> {
         match self {
-            Self::OpenAi => Some("OPENAI_API_KEY"),
+            Self::OpenAi | Self::Responses => Some("OPENAI_API_KEY"),
             Self::Azure => Some("AZURE_OPENAI_API_KEY"),
             Self::Gemini => Some("GEMINI_API_KEY"),
             Self::Anthropic => Some("ANTHROPIC_API_KEY"),
@@ -74,6 +83,7 @@ impl Provider {
     fn route(self) -> (&'static str, &'static str, &'static str) {
         match self {
             Self::OpenAi | Self::LlamaCpp => ("openai", "/v1", "/chat/completions"),
+            Self::Responses => ("openai-responses", "/v1", "/responses"),
             Self::Azure => ("azure", "", "/openai/v1/chat/completions"),
             Self::Gemini => ("gemini", "/v1beta/openai", "/chat/completions"),
             Self::Anthropic => ("anthropic", "", "/v1/messages"),
@@ -147,9 +157,13 @@ pub struct StandIn {
 #[derive(Clone, Default)]
 struct Shared(Arc<Mutex<State>>);
 
+type Answer = dyn FnMut(&Received) -> Turn + Send;
+
 #[derive(Default)]
 struct State {
     script: VecDeque<Turn>,
+    /// What answers once the script has run out.
+    answer: Option<Box<Answer>>,
     requests: Vec<Received>,
     violations: Vec<String>,
     stopped: bool,
@@ -180,6 +194,13 @@ impl StandIn {
     /// Gives these replies in turn and needs no key, for tests that are not about providers.
     pub fn saying(replies: impl IntoIterator<Item = impl ToString>) -> Self {
         Self::start(Provider::LlamaCpp, replies.into_iter().map(Turn::say))
+    }
+
+    /// Has `answer` choose each turn, and needs no key.
+    pub fn answering(answer: impl FnMut(&Received) -> Turn + Send + 'static) -> Self {
+        let stand_in = Self::start(Provider::LlamaCpp, []);
+        stand_in.state.lock().answer = Some(Box::new(answer));
+        stand_in
     }
 
     /// The value for `--model`.
@@ -235,8 +256,9 @@ fn serve(provider: Provider, mut stream: &TcpStream, state: &Shared) -> io::Resu
         let mut state = state.lock();
         match check::request(provider, &request) {
             Ok(received) => {
+                let turn =
+                    state.script.pop_front().or_else(|| Some(state.answer.as_mut()?(&received)));
                 state.requests.push(received);
-                let turn = state.script.pop_front();
                 turn.unwrap_or(Turn::Error(400, "the stand-in's script has run out"))
             }
             Err(violation) => {

@@ -1,16 +1,11 @@
 //! Language models, each behind one blocking call. Implement [`Model`] to use one of your own.
 
-mod client;
 mod connect;
-mod dialect;
-mod endpoint;
 mod error;
+#[cfg(feature = "providers")]
+mod hosted;
 mod manual;
 mod options;
-mod provider;
-mod providers;
-mod rejection;
-mod retry;
 mod usage;
 
 use std::time::Instant;
@@ -18,8 +13,17 @@ use std::time::Instant;
 pub use error::Error;
 pub(crate) use manual::Manual;
 pub use options::Options;
-pub(crate) use providers::key_variables;
 pub use usage::Usage;
+
+/// The environment variables that may hold a provider's key, which no app is given.
+pub(crate) const KEY_VARIABLES: [&str; 6] = [
+    "OPENAI_API_KEY",
+    "AZURE_OPENAI_API_KEY",
+    "ANTHROPIC_API_KEY",
+    "GEMINI_API_KEY",
+    "GOOGLE_API_KEY",
+    "OLLAMA_API_KEY",
+];
 
 /// Something that answers prompts. It remembers nothing from one call to the next.
 pub trait Model: Send + Sync {

@@ -31,7 +31,7 @@ pub(super) fn request(provider: Provider, request: &Request) -> Result<Received,
         Provider::Azure => {
             require!(request.header("api-key") == Some(KEY));
         }
-        Provider::OpenAi | Provider::Gemini | Provider::Anthropic => {
+        Provider::OpenAi | Provider::Responses | Provider::Gemini | Provider::Anthropic => {
             require!(request.header("authorization") == Some(&format!("Bearer {KEY}")));
         }
     }
@@ -44,10 +44,11 @@ pub(super) fn request(provider: Provider, request: &Request) -> Result<Received,
             anthropic(body)
         }
         Provider::Ollama => ollama(body),
+        Provider::Responses => responses(body),
         Provider::OpenAi | Provider::LlamaCpp => {
             chat(body, &["max_completion_tokens", "max_tokens"])
         }
-        Provider::Azure => chat(body, &["max_completion_tokens"]),
+        Provider::Azure => chat(without_cache_marks(body)?, &["max_completion_tokens"]),
         Provider::Gemini => chat(body, &["max_tokens"]),
     }?;
     require!(received.image.iter().all(|it| it.starts_with(PNG)));
@@ -83,6 +84,38 @@ fn chat(body: Value, caps: &[&str]) -> Result<Received, String> {
         image: image.transpose()?,
         schema: schema.transpose()?,
         max_tokens: count(&body[cap])?,
+        body,
+    })
+}
+
+/// `body` less its request to cache the instructions alone, which it must have.
+fn without_cache_marks(mut body: Value) -> Result<Value, String> {
+    let options = body.as_object_mut().and_then(|body| body.remove("prompt_cache_options"));
+    let system = &mut body["messages"][0]["content"];
+    require!(options.is_some_and(|options| options == system[0]["prompt_cache_breakpoint"]));
+    *system = system[0]["text"].take();
+    Ok(body)
+}
+
+fn responses(body: Value) -> Result<Received, String> {
+    let fields =
+        ["model", "instructions", "input", "max_output_tokens", "store", "text", "reasoning"];
+    only(&body, &fields)?;
+    require!(body["store"] == false && body["input"][0]["role"] == "user");
+
+    let content = &body["input"][0]["content"];
+    let url = part(content, "input_image").and_then(|image| image["image_url"].as_str());
+    let schema = body["text"].get("format").map(|format| {
+        require!(format["type"] == "json_schema" && format["strict"] == true);
+        require!(format["name"].is_string());
+        Ok(format["schema"].clone())
+    });
+    Ok(Received {
+        system: text(&body["instructions"])?,
+        prompt: text(part(content, "input_text").map_or(content, |part| &part["text"]))?,
+        image: url.map(|url| url.replace("data:image/png;base64,", "")),
+        schema: schema.transpose()?,
+        max_tokens: count(&body["max_output_tokens"])?,
         body,
     })
 }

@@ -51,6 +51,7 @@ fn reply(provider: Provider, text: &str, stop: Stop) -> Value {
     match provider {
         Provider::Anthropic => anthropic(text, stop),
         Provider::Ollama => ollama(text, stop),
+        Provider::Responses => responses(text, stop),
         _ => chat(provider, text, stop),
     }
 }
@@ -76,6 +77,27 @@ fn chat(provider: Provider, text: &str, stop: Stop) -> Value {
             "completion_tokens": USAGE.output - thinking_left_out,
             "total_tokens": USAGE.total(),
             "prompt_tokens_details": { "cached_tokens": USAGE.cached },
+        },
+    })
+}
+
+fn responses(text: &str, stop: Stop) -> Value {
+    let part = match stop {
+        Stop::Refused => json!({ "type": "refusal", "refusal": "I can't help with that." }),
+        _ => json!({ "type": "output_text", "text": text }),
+    };
+    json!({
+        "object": "response",
+        "error": null,
+        "incomplete_details": (stop == Stop::CutOff).then(|| json!({ "reason": "max_output_tokens" })),
+        "output": [
+            { "type": "reasoning", "content": [{ "type": "reasoning_text", "text": "Let me see." }] },
+            { "type": "message", "role": "assistant", "content": [part] },
+        ],
+        "usage": {
+            "input_tokens": USAGE.input,
+            "input_tokens_details": { "cached_tokens": USAGE.cached },
+            "output_tokens": USAGE.output,
         },
     })
 }
@@ -119,7 +141,7 @@ fn ollama(text: &str, stop: Stop) -> Value {
 
 fn error(provider: Provider, status: u16, kind: &str, message: &str) -> Value {
     match provider {
-        Provider::OpenAi | Provider::Azure => {
+        Provider::OpenAi | Provider::Responses | Provider::Azure => {
             json!({ "error": { "message": message, "type": kind, "param": null, "code": null } })
         }
         Provider::LlamaCpp => {

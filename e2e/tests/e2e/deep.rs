@@ -11,7 +11,7 @@ use tempfile::TempDir;
 use crate::project::{self, ICED, driver_in, write};
 
 /// A copy of `examples/deep` on stock iced.
-static PROJECT: LazyLock<PathBuf> = LazyLock::new(|| {
+pub static PROJECT: LazyLock<PathBuf> = LazyLock::new(|| {
     let (root, original) = (project::folder("deep"), workspace().join("examples/deep"));
     let manifest =
         format!("[package]\nname = 'deep'\nedition = '2024'\n[workspace]\n[dependencies]\n{ICED}");

@@ -1,6 +1,7 @@
 //! Tests that run the real binaries against each other.
 
 mod accidents;
+mod consulting;
 mod counter_driver;
 mod coverage;
 mod deep;

@@ -1,10 +1,9 @@
-//! Properties that people write, and those that a model drafts.
+//! Properties that people write.
 
-use e2e::stand_in::StandIn;
 use e2e::{Run, driver};
-use serde_json::{Value, json};
+use serde_json::json;
 
-use crate::scenarios::{Project, review};
+use crate::scenarios::Project;
 
 const COUNT: &str = r#"## The count is that of the ticked boxes
 when: `expect text "selected"`
@@ -84,63 +83,4 @@ fn launches_start_from_the_steps_of_scenarios() {
         "## Way\n- `type \"Filter\" \"ainte\"`\n## There\nwhen: `expect \"Filter\" = \"ainte\"`\n- `expect count radio = 1`",
     );
     explore(&project, &["--steps", "600"], "filtered_index", false).assert_code(0);
-}
-
-fn draft(title: &str, when: &[&str], steps: &[&str]) -> Value {
-    json!({ "title": title, "when": when, "steps": steps })
-}
-
-#[test]
-fn drafts_that_cannot_run_or_fail_are_dropped_and_a_counterexample_counts_once_reviewed() {
-    let (page, count) = (r#"expect text "selected""#, COUNT.split('`').nth(3).unwrap());
-    let tests = json!({ "tests": [
-        draft("The count is right", &[page], &[count]),
-        draft("A tick counts", &[], &[r#"check "Weather""#, r#"expect text "1 selected""#]),
-        draft("Hollow", &[page], &[r#"expect no text "Oops""#, page]),
-        draft("Lost", &[], &["click #nothing", page]),
-        draft("Garbled", &[page], &["expect that count("]),
-    ] });
-    let run = |cause| {
-        let model =
-            StandIn::saying([tests.to_string(), json!({ "tests": [] }).to_string(), review(cause)]);
-        let project = Project::new("## None\n- `wait 1s`");
-        let flags =
-            [&["--draft", "--steps", "90"][..], &model.args().each_ref().map(String::as_str)]
-                .concat()
-                .join(" ");
-        let run = explore(&project, &flags.split(' ').collect::<Vec<_>>(), "doubled_count", true);
-        assert!(model.requests()[1].prompt.contains("it cannot fail"));
-
-        let drafted = project.read("out/drafted.md");
-        (
-            run,
-            drafted.lines().filter_map(|it| it.strip_prefix("## ")).collect::<Vec<_>>().join(", "),
-            drafted,
-        )
-    };
-
-    let (found, titles, drafted) = run("app-bug");
-    found.assert_code(1).assert_stdout_has("Does not hold: The count is right");
-    assert_eq!(titles, "The count is right, A tick counts");
-    explore(&Project::new(&drafted), &["--steps", "20"], "doubled_count", false).assert_code(0);
-
-    let (rejected, titles, _) = run("test-bug");
-    rejected.assert_code(0);
-    assert_eq!(titles, "A tick counts");
-}
-
-#[test]
-fn a_draft_whose_steps_end_the_app_is_kept_and_fails_the_run() {
-    let steps =
-        [r#"click "Insert""#, r#"click "Revert""#, "press ctrl+z", r#"expect "Insert" enabled"#];
-    let model =
-        StandIn::saying([json!({ "tests": [draft("Undo is safe", &[], &steps)] }).to_string()]);
-    let project = Project::new("## None\n- `wait 1s`");
-    let args = model.args();
-    let flags = [&["--draft", "--steps", "3"][..], &args.each_ref().map(String::as_str)].concat();
-
-    explore(&project, &flags, "undo_after_revert", true)
-        .assert_code(1)
-        .assert_stdout_has("the app crashed");
-    assert!(project.read("out/drafted.md").contains("## Undo is safe"));
 }

@@ -80,6 +80,15 @@ fn each_provider_drives_the_counter_and_its_tokens_are_totalled() {
 }
 
 #[test]
+fn the_cap_on_a_reply_rises_once_it_was_spent_unless_the_user_has_set_it() {
+    for (flags, caps) in [(&[][..], [8192, 32000]), (&["--max-reply-tokens", "77"], [77, 77])] {
+        let model = counting(Provider::OpenAi, [Turn::CutOff(String::new())]);
+        task(&model).args(flags).counter().run().assert_code(0);
+        assert_eq!([0, 1].map(|index| model.requests()[index].max_tokens), caps);
+    }
+}
+
+#[test]
 fn each_provider_is_shown_the_current_screen_with_vision() {
     for provider in Provider::ALL {
         let model = counting(provider, []);
@@ -101,6 +110,7 @@ fn each_provider_gets_the_flags_in_its_own_words() {
         let effort = match provider {
             Provider::Anthropic => "/output_config/effort",
             Provider::Ollama => "/think",
+            Provider::Responses => "/reasoning/effort",
             _ => "/reasoning_effort",
         };
         let request = &model.requests()[0];

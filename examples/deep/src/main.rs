@@ -23,6 +23,7 @@ macro_rules! cases {
 
 cases! {
     cut_preview
+    endless_prompt
     endless_replace
     kept_interval
     short_record
@@ -30,6 +31,7 @@ cases! {
     step_before_start
     tall_recent
     unlisted_shortcut
+    wrong_day
 }
 
 fn bug() -> bool {

@@ -109,7 +109,7 @@ fn command(program: &Path, launch: &LaunchOptions, home: &Home) -> Result<Comman
     // Left over in the user's shell, these would make one launch differ from the next.
     command.env_remove(LISTEN).env_remove(CLOCK).env_remove(PRESET);
     command.env(FONTS, if launch.has_display() { "system" } else { "bundled" });
-    for key in model::key_variables() {
+    for key in model::KEY_VARIABLES {
         command.env_remove(key);
     }
     launch.setting.apply(&mut command);

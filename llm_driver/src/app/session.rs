@@ -48,7 +48,7 @@ impl Session {
         app.cutoff.check()?;
         app.options.secrets = app.secrets.iter().map(|name| secret(name)).collect::<Result<_>>()?;
         app.options.allows_update = true;
-        let keys = model::key_variables().filter_map(|name| {
+        let keys = model::KEY_VARIABLES.into_iter().filter_map(|name| {
             let value = app.launch.env.get(OsStr::new(name)).cloned().or(env::var_os(name))?;
             // A shorter one is a placeholder, and masking it would garble ordinary words.
             Some(Secret::new(name, value.to_str().filter(|key| key.len() >= 8)?))

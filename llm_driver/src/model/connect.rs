@@ -1,11 +1,7 @@
 //! From the flags to the model that they name.
 
-use std::env;
-
-use super::client::Client;
-use super::endpoint::Endpoint;
 use super::manual::Manual;
-use super::{Model, Options, providers};
+use super::{Model, Options};
 use crate::error::Result;
 
 impl Options {
@@ -19,11 +15,12 @@ impl Options {
         match model {
             "" => Ok(None),
             Manual::NAME => Ok(Some(Box::new(Manual::default()))),
-            _ => {
-                let (provider, name) = providers::find(model)?;
-                let endpoint = Endpoint::resolve(provider, self, |name| env::var(name).ok())?;
-                Ok(Some(Box::new(Client::new(endpoint, name, self)?)))
-            }
+            #[cfg(feature = "providers")]
+            _ => super::hosted::connect(model, self).map(Some),
+            #[cfg(not(feature = "providers"))]
+            _ => crate::error::bail!(
+                "{model:?} needs the feature `providers` of llm_driver; turn it on"
+            ),
         }
     }
 }
@@ -42,6 +39,7 @@ mod tests {
         assert_eq!(named(None), None);
         assert_eq!(named(Some("")), None);
         assert_eq!(named(Some("manual")).unwrap(), "manual");
+        #[cfg(feature = "providers")]
         assert_eq!(named(Some("ollama:tiny:1b")).unwrap(), "ollama:tiny:1b");
     }
 }

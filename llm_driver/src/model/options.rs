@@ -20,8 +20,8 @@ const CONTEXT_TOKENS: u32 = 16384;
 #[group(skip)]
 #[non_exhaustive]
 pub struct Options {
-    /// The model to ask. PROVIDER is openai, azure, anthropic, gemini or ollama; `manual` alone
-    /// lets you play the model
+    /// The model to ask. PROVIDER is openai, openai-responses, azure, anthropic, gemini or ollama;
+    /// `manual` alone lets you play the model
     #[arg(long, env = "LLM_DRIVER_MODEL", value_name = "PROVIDER:NAME", help_heading = HEADING)]
     pub model: Option<String>,
 

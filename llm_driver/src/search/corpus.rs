@@ -156,7 +156,7 @@ mod tests {
     use super::*;
 
     fn add(corpus: &mut Corpus, steps: usize, regions: &[RegionId]) -> Vec<usize> {
-        let way = vec![Arc::new(Step::of(Action::Reopen)); steps];
+        let way = (0..steps).map(|_| Arc::new(Step::of(Action::Reopen))).collect();
         let features = regions.iter().copied().map(Feature::Region).collect();
         corpus.add(&Arc::new(Entry { way, place: 0, features }));
         corpus.entries().map(|entry| entry.way.len()).collect()

@@ -4,8 +4,8 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::model::Usage;
-use crate::model::dialect::{Dialect, Payload, Response, StopReason};
-use crate::model::provider::{Address, Auth, Need, Provider};
+use crate::model::hosted::dialect::{Dialect, Payload, Response, StopReason};
+use crate::model::hosted::provider::{Address, Auth, Need, Provider};
 
 pub(super) const PROVIDER: Provider = Provider {
     name: "anthropic",
@@ -34,7 +34,7 @@ impl Dialect for Messages {
 
         let mut body = json!({
             "model": payload.model,
-            "max_tokens": payload.options.max_reply_tokens,
+            "max_tokens": payload.max_tokens,
             "messages": [{ "role": "user", "content": content }],
         });
         // An empty block is rejected, and nothing is cached unless it is marked.

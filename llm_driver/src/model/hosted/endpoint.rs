@@ -6,9 +6,9 @@ use std::net::IpAddr;
 use reqwest::Url;
 use reqwest::header::{HeaderMap, HeaderValue};
 
-use super::Options;
 use super::provider::{Need, Provider};
 use crate::error::{Result, bail};
+use crate::model::Options;
 use crate::text::clip;
 
 /// A provider at an address. It displays as its URL, less any password or query, and is not
@@ -170,7 +170,7 @@ fn join(base: &str, path: &str) -> Option<Url> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::providers;
+    use crate::model::hosted::providers;
 
     fn resolve(name: &str, base: Option<&str>, set: &[(&str, &str)]) -> Result<Endpoint> {
         resolve_with(name, &Options { base_url: base.map(String::from), ..Options::default() }, set)

@@ -1,6 +1,7 @@
 //! A model behind HTTP: the part that is the same for every provider.
 
 use std::io::{self, Read, Write};
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 use std::{error, iter, thread};
 
@@ -11,11 +12,13 @@ use super::dialect::{Dialect, Payload, Response, StopReason};
 use super::endpoint::Endpoint;
 use super::rejection::Rejection;
 use super::retry::{Backoff, Retry};
-use super::{Error, Model, Options, Reply, Request, Usage};
 use crate::error::Context;
+use crate::model::{Error, Model, Options, Reply, Request, Usage};
 
 const MAX_BODY_MIB: usize = 4;
 const MAX_BODY: usize = MAX_BODY_MIB << 20;
+/// The cap once a reply has spent the default one, as reasoning can. Small models reject it.
+const RAISED_MAX_TOKENS: u32 = 32_000;
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 /// A longer silence would look like a hang, so it is explained.
 const QUIET_WAIT: Duration = Duration::from_secs(5);
@@ -26,6 +29,7 @@ pub(super) struct Client {
     endpoint: Endpoint,
     dialect: Box<dyn Dialect>,
     options: Options,
+    max_tokens: AtomicU32,
     http: blocking::Client,
 }
 
@@ -46,6 +50,7 @@ impl Client {
             model: model.to_owned(),
             dialect: (endpoint.provider.dialect)(endpoint.is_at_vendor()),
             options: options.clone(),
+            max_tokens: options.max_reply_tokens.into(),
             http: http_client(&endpoint)?,
             endpoint,
         })
@@ -86,7 +91,12 @@ impl Client {
         match stop {
             StopReason::Finished if text.trim().is_empty() => Err(Error::Empty { usage }),
             StopReason::Finished => Ok(Reply { text, usage }),
-            StopReason::CutOff => Err(Error::CutOff { usage }),
+            StopReason::CutOff => {
+                if self.options.max_reply_tokens == Options::default().max_reply_tokens {
+                    self.max_tokens.store(RAISED_MAX_TOKENS, Relaxed);
+                }
+                Err(Error::CutOff { usage })
+            }
             StopReason::Failed(reason) => Err(malformed(&reason, usage)),
             StopReason::Refused(reason) => {
                 Err(Error::Refused { reason: self.endpoint.quote(&reason), usage })
@@ -120,6 +130,7 @@ impl Model for Client {
             prompt: &request.prompt,
             png_base64: png.as_deref(),
             schema: (request.schema.as_ref()).filter(|_| !self.options.no_reply_schema),
+            max_tokens: self.max_tokens.load(Relaxed),
             options: &self.options,
         };
         let mut backoff = Backoff::new(self.options.model_retries);

@@ -1,7 +1,7 @@
 //! Azure OpenAI, where each resource has its own address and a model's name is a deployment's.
 
 use super::openai::Chat;
-use crate::model::provider::{Address, Auth, Need, Provider};
+use crate::model::hosted::provider::{Address, Auth, Need, Provider};
 
 pub(super) const PROVIDER: Provider = Provider {
     name: "azure",

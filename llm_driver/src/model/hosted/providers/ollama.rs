@@ -4,8 +4,8 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::model::Usage;
-use crate::model::dialect::{Dialect, Payload, Response, StopReason};
-use crate::model::provider::{Address, Auth, Need, Provider};
+use crate::model::hosted::dialect::{Dialect, Payload, Response, StopReason};
+use crate::model::hosted::provider::{Address, Auth, Need, Provider};
 
 pub(super) const PROVIDER: Provider = Provider {
     name: "ollama",
@@ -33,7 +33,7 @@ impl Dialect for Native {
             "shift": false,
             "options": {
                 "num_ctx": payload.options.context_tokens,
-                "num_predict": payload.options.max_reply_tokens,
+                "num_predict": payload.max_tokens,
             },
         });
         if let Some(schema) = payload.schema {

@@ -1,7 +1,7 @@
 //! Gemini, through its OpenAI-compatible endpoint.
 
 use super::openai::Chat;
-use crate::model::provider::{Address, Auth, Need, Provider};
+use crate::model::hosted::provider::{Address, Auth, Need, Provider};
 
 pub(super) const PROVIDER: Provider = Provider {
     name: "gemini",

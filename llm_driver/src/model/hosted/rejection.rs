@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::endpoint::Endpoint;
 use super::retry::Retry;
-use super::{Error, Usage};
+use crate::model::{Error, Usage};
 
 /// Phrases that tell apart faults which share a status.
 const BILLING: &[&str] = &[
@@ -16,6 +16,7 @@ const BILLING: &[&str] = &[
     "credit_balance_exhausted",
     "spend_limit",
     "usage_limit_exceeded",
+    "usage limit",
     "credit balance",
 ];
 const BAD_KEY: &[&str] = &["api key", "api_key_invalid"];
@@ -27,6 +28,7 @@ const OVERFLOW: &[&str] = &[
     "prompt is too long",
     "input token count",
 ];
+const NO_CHAT: &[&str] = &["v1/responses", "not a chat model"];
 const FILTERED: &[&str] = &["content_filter"];
 const SCHEMA: &[&str] = &["response_format", "json_schema", "output_config.format"];
 
@@ -43,6 +45,7 @@ enum Reason {
     Key,
     Billing,
     NotFound,
+    NoChat,
     Overflow,
     Filtered,
     Schema,
@@ -83,6 +86,9 @@ impl Rejection {
             Reason::NotFound => {
                 "check the name in --model, that the server has that model, and --base-url"
             }
+            Reason::NoChat => {
+                "if only the Responses API serves it, write --model openai-responses:NAME"
+            }
             Reason::Overflow => {
                 "the prompt is too long, so give the model a larger context \
                  (--context-tokens for Ollama, -c for llama-server)"
@@ -105,6 +111,7 @@ impl Rejection {
     fn reason(&self) -> Reason {
         match self.status.as_u16() {
             300..400 => Reason::Redirect,
+            400 | 404 if self.mentions(NO_CHAT) => Reason::NoChat,
             400 | 403 if self.mentions(&["model_not_found"]) => Reason::NotFound,
             401 | 403 => Reason::Key,
             // Gemini's answer to a wrong key.
@@ -194,6 +201,8 @@ mod tests {
             (400, "Your credit balance is too low", Reason::Billing),
             (400, "The input token count (9) exceeds the maximum", Reason::Overflow),
             (403, r#"{"error": {"code": "model_not_found"}}"#, Reason::NotFound),
+            (400, "You have reached your specified API usage limits.", Reason::Billing),
+            (404, "This is not a chat model", Reason::NoChat),
             (400, "API key not valid", Reason::Key),
             (500, "Context size has been exceeded", Reason::Overflow),
             (400, "content_filter", Reason::Filtered),

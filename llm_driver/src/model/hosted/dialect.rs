@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{Options, Schema, Usage};
+use crate::model::{Options, Schema, Usage};
 
 /// A wire format.
 pub(super) trait Dialect: Send + Sync {
@@ -23,6 +23,8 @@ pub(super) struct Payload<'a> {
     pub prompt: &'a str,
     pub png_base64: Option<&'a str>,
     pub schema: Option<&'a Schema>,
+    /// The cap on the reply, hidden reasoning included.
+    pub max_tokens: u32,
     pub options: &'a Options,
 }
 

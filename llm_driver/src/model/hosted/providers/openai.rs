@@ -7,8 +7,8 @@ use serde::de::Error as _;
 use serde_json::{Value, json};
 
 use crate::model::Usage;
-use crate::model::dialect::{Dialect, Payload, Response, StopReason};
-use crate::model::provider::{Address, Auth, Need, Provider};
+use crate::model::hosted::dialect::{Dialect, Payload, Response, StopReason};
+use crate::model::hosted::provider::{Address, Auth, Need, Provider};
 
 pub(super) const PROVIDER: Provider = Provider {
     name: "openai",
@@ -20,11 +20,7 @@ pub(super) const PROVIDER: Provider = Provider {
     auth: Auth::bearer(&["OPENAI_API_KEY"], Need::AtVendor),
     headers: &[],
     dialect: |is_at_vendor| {
-        if is_at_vendor {
-            Box::new(Chat { marks_cache: true.into(), ..Chat::current() })
-        } else {
-            Box::new(Chat::compatible())
-        }
+        if is_at_vendor { Box::new(Chat::current()) } else { Box::new(Chat::compatible()) }
     },
 };
 
@@ -41,7 +37,7 @@ pub(super) struct Chat {
 
 impl Chat {
     pub(super) fn current() -> Self {
-        Self { old_cap: false.into(), marks_cache: false.into() }
+        Self { old_cap: false.into(), marks_cache: true.into() }
     }
 
     pub(super) fn compatible() -> Self {
@@ -68,7 +64,7 @@ impl Dialect for Chat {
                 { "role": "system", "content": payload.system },
                 { "role": "user", "content": content },
             ],
-            cap: payload.options.max_reply_tokens,
+            cap: payload.max_tokens,
         });
         if self.marks_cache.load(Relaxed) {
             let explicit = json!({ "mode": "explicit" });
@@ -215,7 +211,7 @@ mod tests {
 
     #[test]
     fn only_the_instructions_are_cached_unless_the_model_rejects_that() {
-        let chat = Chat { marks_cache: true.into(), ..Chat::current() };
+        let chat = Chat::current();
         let options = crate::model::Options::default();
         let payload = Payload {
             model: "m",
@@ -223,6 +219,7 @@ mod tests {
             prompt: "p",
             png_base64: None,
             schema: None,
+            max_tokens: 1,
             options: &options,
         };
         let marked = chat.encode(&payload);
@@ -233,7 +230,7 @@ mod tests {
         assert_eq!(marked["prompt_cache_options"]["mode"], "explicit");
 
         chat.adapt("Unknown: prompt_cache_options");
-        assert_eq!(chat.encode(&payload), Chat::current().encode(&payload));
+        assert!(!chat.encode(&payload).to_string().contains("prompt_cache"));
     }
 
     #[test]
