@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+use llm_schema::Ending;
 use serde::{Deserialize, Serialize};
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
@@ -10,12 +11,22 @@ pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 ///
 /// What a running app does wrong, a crash included, is an [`Outcome`](crate::Outcome) instead.
 #[derive(Debug, Clone, thiserror::Error, Serialize, Deserialize)]
-#[error("{0}")]
-pub struct Error(String);
+#[error("{message}")]
+#[serde(transparent)]
+pub struct Error {
+    message: String,
+    /// How the app has ended, if the error is that it did so before its first screen.
+    #[serde(skip)]
+    pub(crate) ending: Option<Box<Ending>>,
+}
 
 impl Error {
     pub(crate) fn new(message: impl Display) -> Self {
-        Self(message.to_string())
+        Self { message: message.to_string(), ending: None }
+    }
+
+    pub(crate) fn ended(self, ending: Ending) -> Self {
+        Self { ending: Some(ending.into()), ..self }
     }
 }
 
@@ -32,6 +43,6 @@ pub(crate) trait Context<T> {
 
 impl<T, E: Display> Context<T> for Result<T, E> {
     fn cannot(self, action: impl Display) -> Result<T> {
-        self.map_err(|error| Error(format!("cannot {action}: {error}")))
+        self.map_err(|error| Error::new(format!("cannot {action}: {error}")))
     }
 }

@@ -199,7 +199,7 @@ fn only_the_frontier_is_shown_source_and_only_that_of_the_app() {
 
     let asked = prompts(&model, "frontier");
     assert!(asked[0].contains("\n! ") && asked[1].contains("Try 1: 0 new lines"), "{asked:#?}");
-    assert!(asked[1].contains("Small apps") && !asked[1].contains("[package]"));
+    assert!(asked[1].contains("Small apps") && !asked[1].contains("Cargo.toml:1"));
     let has_source =
         |prompt: &String| prompt.contains(".rs:") || prompt.contains("From the source");
     assert!(!prompts(&model, "draft").iter().any(has_source));

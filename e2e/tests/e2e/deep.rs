@@ -13,8 +13,10 @@ use crate::project::{self, ICED, driver_in, write};
 /// A copy of `examples/deep` on stock iced.
 pub static PROJECT: LazyLock<PathBuf> = LazyLock::new(|| {
     let (root, original) = (project::folder("deep"), workspace().join("examples/deep"));
-    let manifest =
-        format!("[package]\nname = 'deep'\nedition = '2024'\n[workspace]\n[dependencies]\n{ICED}");
+    let tokio = "tokio = { version = '1', features = ['time'] }";
+    let manifest = format!(
+        "[package]\nname = 'deep'\nedition = '2024'\n[workspace]\n[dependencies]\n{ICED}\n{tokio}"
+    );
     write(&root, &[("Cargo.toml", &manifest), ("Cargo.lock", &project::lock_file())]);
 
     for folder in ["src", "samples"] {

@@ -5,7 +5,7 @@
 use iced::application::{BootFn, UpdateFn, ViewFn};
 use iced::widget::*;
 use iced::widget::{column, row};
-use iced::{Center, Color, Element, Fill, Size, Subscription};
+use iced::{Center, Color, Element, Fill, Size, Subscription, Task};
 use std::time::Duration;
 
 macro_rules! cases {
@@ -36,6 +36,11 @@ cases! {
 
 fn bug() -> bool {
     std::env::var_os("BUG").is_some()
+}
+
+async fn after<T>(milliseconds: u64, value: T) -> T {
+    tokio::time::sleep(Duration::from_millis(milliseconds)).await;
+    value
 }
 
 fn show<State: 'static, Message: Send + std::fmt::Debug + 'static>(

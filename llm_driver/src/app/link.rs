@@ -82,6 +82,13 @@ impl Link {
         self.process.iter_mut().for_each(Process::end);
     }
 
+    /// Takes the app to have come to this `ending`, with this last `screen`.
+    pub fn end(&mut self, ending: Ending, screen: Screen) -> Outcome {
+        (self.ending, self.screen, self.is_running) =
+            (Some(ending.clone()), Some(screen.clone()), false);
+        Outcome::new("", Status::Ended(ending), screen)
+    }
+
     /// Lets an app that has chosen to exit run the rest of its `main`, and tells how that ends.
     fn finish(&mut self) -> Result<Option<Ending>> {
         let Some(process) = &mut self.process else { return Ok(None) };

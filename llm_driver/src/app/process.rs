@@ -11,7 +11,7 @@ use futures::channel::oneshot;
 use futures::future::Shared;
 use llm_schema::environment::EXIT_NOT_REMOTE;
 use llm_schema::wire::Token;
-use llm_schema::{Ending, Note, NoteKind, Status};
+use llm_schema::{Ending, Note, NoteKind, Source, Status};
 use tokio::net::TcpStream;
 
 use super::LaunchOptions;
@@ -132,6 +132,7 @@ impl Process {
                 "{program} looked for a display instead of running headless, as stock iced does; {ADOPT}{last}"
             ),
         })
+        .ended(panic_in(&output).unwrap_or_else(|| ending(status)))
     }
 
     /// Fails if the crash in a first outcome is the machine's fault, and no finding about the app.
@@ -181,6 +182,15 @@ fn access(launch: &LaunchOptions, home: &Home, driver_port: u16) -> Access {
         // An app that can reach anything outside may make keys that matter.
         seed: launch.is_confined().then(|| hash((launch.seed, launch.reopenings))),
     }
+}
+
+/// The last panic that `output` tells of. The host cannot report one that comes before it starts.
+fn panic_in(output: &str) -> Option<Ending> {
+    let mut lines = output.rsplit_once(" panicked at ")?.1.lines();
+    let (place, _column) = lines.next()?.strip_suffix(':')?.rsplit_once(':')?;
+    let (file, line) = place.rsplit_once(':')?;
+    let source = Some(Source::new(file.to_owned(), line.parse().ok()?));
+    Some(Ending::Crashed { message: lines.next()?.to_owned(), source })
 }
 
 /// Whether `text` holds what winit says when it can reach neither X11 nor Wayland.

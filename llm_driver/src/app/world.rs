@@ -16,7 +16,7 @@ use super::backend::Backend;
 use super::home::Home;
 use super::link::Link;
 use crate::coverage::{Counters, RegionId};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::secrets;
 use crate::text::clip;
 
@@ -115,14 +115,24 @@ impl World {
         }
         self.link.kill();
         self.app.launch.reopenings += 1;
-        self.link = Link::open(&self.app, Some(&self.home))?;
-        self.counters.extend(self.link.process_id().map(|id| self.home.counters(id)));
 
-        let mut opened = self.link.step(None, options)?;
+        // It has started before, so what keeps it from starting now is its own doing.
+        let mut opened = match self.open_again(options) {
+            Err(Error { ending: Some(ending), .. }) => {
+                return Ok(self.link.end(*ending, closed.screen));
+            }
+            opened => opened?,
+        };
         opened.changes = opened.screen.changes_since(&closed.screen);
         opened.messages.splice(..0, closed.messages.drain(..));
         opened.notes.splice(..0, closed.notes.drain(..));
         Ok(opened)
+    }
+
+    fn open_again(&mut self, options: &Options) -> Result<Outcome> {
+        self.link = Link::open(&self.app, Some(&self.home))?;
+        self.counters.extend(self.link.process_id().map(|id| self.home.counters(id)));
+        self.link.step(None, options)
     }
 
     fn change(&self, path: &str, change: impl FnOnce(&Path) -> io::Result<()>) -> Status {

@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 
 use llm_schema::{Action, NoteKind, Outcome};
 
+use super::Suspicion;
 use crate::monitor::Origin;
+use crate::monitors::Kind;
 
 /// The blocked attempts of one launch.
 #[derive(Default)]
@@ -41,9 +43,14 @@ impl Blocks {
         }
     }
 
-    /// The blocked attempt that may be the cause of what has this `origin`.
-    pub fn cause_of(&self, origin: Origin) -> Option<&String> {
-        match origin {
+    /// The blocked attempt that may be the cause of `suspicion`.
+    pub fn cause_of(&self, suspicion: &Suspicion) -> Option<&String> {
+        match suspicion.origin {
+            // Many apps retry in the background. One that has lived through an attempt at its start
+            // has shown that it is meant to.
+            _ if suspicion.kind == Kind::Crash && self.has_acted => {
+                self.recent.as_ref().filter(|attempt| !self.at_start.contains(*attempt))
+            }
             Origin::Invariant => self.recent.as_ref(),
             Origin::Rule => None,
             _ => self.recent.as_ref().or(self.lasting.as_ref()),

@@ -270,7 +270,9 @@ impl Tester for Search<'_> {
         Ok(if self.suspicion.is_watched() {
             let avoid = &player.session.app.options.avoid;
             let action = self.steps.find_map(|step| step.adapted(player.screen(), avoid));
-            action.filter(|_| player.is_running()).map(|action| (action.into(), Author::Explorer))
+            action
+                .filter(|action| player.can_take(action))
+                .map(|action| (action.into(), Author::Explorer))
         } else {
             let action =
                 self.steps.next().map(|step| &step.action).or_else(|| self.last_step.take());

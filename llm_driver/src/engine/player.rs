@@ -158,6 +158,12 @@ impl Player {
         self.launch.is_running
     }
 
+    /// Whether the app is in a state for `action`. One that has quit still has its files, and can be reopened.
+    pub fn can_take(&self, action: &Action) -> bool {
+        let needs_app = !matches!(action, Action::Write(..) | Action::Reopen);
+        self.last.class != Class::Crashed && (self.is_running() || !needs_app)
+    }
+
     /// Takes the steps of `tester`, and tells whether it got to their end. It does not if the app
     /// crashes, a step that had to go through does not, or the tester [stops](Self::stop).
     pub fn play(&mut self, tester: &mut dyn Tester) -> Result<bool> {
@@ -229,7 +235,7 @@ impl Player {
         // A property takes its own steps again, from wherever the others lead.
         let own_steps = sighting.property.as_ref().map_or(0, |property| property.steps.len() - 1);
 
-        match self.launch.blocks.cause_of(suspicion.origin) {
+        match self.launch.blocks.cause_of(&suspicion) {
             Some(block) => {
                 let title = suspicion.title();
                 self.run

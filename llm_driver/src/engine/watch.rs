@@ -18,7 +18,8 @@ const LEAST_MEMORY: usize = 8;
 pub(super) struct Watch {
     monitors: Vec<(Kind, About, Box<dyn Monitor>)>,
     past: Vec<Moment>,
-    /// Whether the explorer has held back a result that may never be late in a real run.
+    /// Whether the explorer has held back a result that may never be late in a real run, or has
+    /// damaged a file that the app is free to rely on.
     is_contrived: bool,
 }
 
@@ -51,7 +52,15 @@ impl Watch {
         let (action, outcome) = (record.action.as_ref(), &record.outcome);
         let has_new_moment = self.remember(taken);
         self.is_contrived |= author == Author::Explorer
-            && outcome.busy.iter().any(|note| note.kind == NoteKind::HeldInstantResult);
+            && (outcome.busy.iter().any(|note| note.kind == NoteKind::HeldInstantResult)
+                || matches!(
+                    steps,
+                    [
+                        ..,
+                        Step { action: Action::Write(..), .. },
+                        Step { action: Action::Reopen, .. }
+                    ]
+                ));
 
         let (past, indices) = (&self.past[..], &Transition::news(before, action, outcome)[..]);
         let step =

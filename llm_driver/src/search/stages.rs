@@ -1,5 +1,6 @@
 //! The ways to go on from a screen. Each stage offers moves, and makes the one that is picked.
 
+mod damage;
 mod form;
 mod keys;
 mod offer;
@@ -11,8 +12,15 @@ mod world;
 use self::offer::Offer;
 use super::walker::Walker;
 
-const STAGES: [fn(&Walker<'_>, &mut Vec<Offer>); 6] =
-    [operate::offer, form::offer, values::offer, keys::offer, time::offer, world::offer];
+const STAGES: [fn(&Walker<'_>, &mut Vec<Offer>); 7] = [
+    operate::offer,
+    form::offer,
+    values::offer,
+    keys::offer,
+    time::offer,
+    world::offer,
+    damage::offer,
+];
 
 pub(super) fn offers(walker: &Walker<'_>) -> Vec<Offer> {
     let mut offers = Vec::new();

@@ -93,7 +93,7 @@ pub struct Tally {
     /// Their seconds where time counts, and else their number.
     cost: f32,
     monitors_cost: f32,
-    /// Whether a monitor has asked for a fresh launch.
+    /// Whether a monitor or a stage has asked for a fresh launch.
     is_ended: bool,
 }
 
@@ -211,6 +211,11 @@ impl<'a> Walker<'a> {
         self.follow_up(before)
     }
 
+    /// Takes `action` with no monitor's steps after it.
+    pub fn follow_through(&mut self, action: Action) -> Result<()> {
+        self.step(action, Author::Explorer)
+    }
+
     /// Does what `choice` says to the node at `index`. A text that it types is of this `style`.
     pub fn operate(&mut self, choice: &Choice, index: usize, style: Style) -> Result<()> {
         let turn = self.known.moves.tries(choice.step) as usize;
@@ -306,7 +311,7 @@ impl<'a> Walker<'a> {
     }
 
     fn step(&mut self, action: Action, author: Author) -> Result<()> {
-        if self.can_step() {
+        if self.observer.allows_step() && self.player.can_take(&action) {
             let before = self.screen().clone();
             // A screen with no control may be loading, which takes real time.
             self.player.session.app.options.is_quick = self.choices.has_controls();

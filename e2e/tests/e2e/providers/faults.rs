@@ -131,5 +131,6 @@ fn a_dead_endpoint_is_named() {
 #[test]
 fn an_unknown_provider_is_answered_with_the_known_ones() {
     let run = e2e::driver(["task", GOAL, "--model", "acme:big"]).counter().run();
-    run.assert_code(2).assert_stderr_has("openai, azure, anthropic, gemini, ollama");
+    run.assert_code(2)
+        .assert_stderr_has("openai, openai-responses, azure, anthropic, gemini, ollama");
 }

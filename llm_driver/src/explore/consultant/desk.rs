@@ -4,13 +4,15 @@ use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
 use indicatif::HumanCount;
-use llm_schema::{Action, Format};
+use llm_schema::Action;
 
 use super::allowance::{self, Allowance};
+use super::source;
 use crate::agent::draft::{Briefing, Try};
 use crate::agent::story::{Mark, Marks};
 use crate::agent::{ModelClient, frontier};
 use crate::app::App;
+use crate::coverage::Regions;
 use crate::cutoff::Cutoff;
 use crate::engine::{Author, Class, Log, Player, Record, Run, Suspicion};
 use crate::error::{Result, bail};
@@ -23,7 +25,7 @@ use crate::monitors::Kind;
 use crate::record::actions;
 use crate::search::Search;
 use crate::text::{brief, clip};
-use crate::{coverage::Regions, expression, parallel, secrets};
+use crate::{expression, parallel};
 
 const MOST_STEPS: usize = 60;
 const MOST_SAMPLES: usize = 8;
@@ -136,7 +138,9 @@ impl<'a> Desk<'a> {
     pub fn briefing(&self) -> Briefing {
         let samples = self.campaign.search.samples().take(MOST_SAMPLES);
         Briefing {
-            samples: samples.map(|(path, text)| (path, clip(&text, SAMPLE_START))).collect(),
+            samples: samples
+                .map(|(path, text)| (path, clip(&source::without_keys(&text), SAMPLE_START)))
+                .collect(),
             secrets: self.app.secrets.clone(),
         }
     }
@@ -218,11 +222,7 @@ impl<'a> Desk<'a> {
         };
         let launched = self.launch(&self.app, |player| {
             follow(player, &steps)?;
-            // Nothing can mask a secret in a picture.
-            let text = player.screen().text(Format::Json);
-            let has_secret = secrets::mask(&text) != text
-                || self.app.secrets.iter().any(|name| text.contains(&format!("${name}")));
-            Ok((*picture && !has_secret).then(|| player.session.screenshot().ok()).flatten())
+            Ok(picture.then(|| player.session.screenshot().ok()).flatten())
         })?;
         let played = launched.map(|(played, picture)| Played { picture, ..played });
         Ok(played.ok_or_else(|| "it took too long".to_owned()))

@@ -44,7 +44,7 @@ pub(super) fn excerpt(
 }
 
 /// `line` without what looks like a key. Nobody declares as a secret what stands in their source.
-fn without_keys(line: &str) -> String {
+pub(super) fn without_keys(line: &str) -> String {
     let hide = |found: &regex::Captures<'_>| {
         let digits = found[0].chars().filter(char::is_ascii_digit).count();
         if digits >= 3 { "[key]".to_owned() } else { found[0].to_owned() }

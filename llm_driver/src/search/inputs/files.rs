@@ -53,7 +53,8 @@ impl Samples {
     /// those at the project's root last, as most of them tell how to build it.
     pub fn texts(&self) -> impl Iterator<Item = (String, String)> {
         let counts = tally(self.paths.iter().map(|path| extension(path)));
-        let mut paths = Vec::from_iter(&self.paths);
+        let mut paths =
+            Vec::from_iter(self.paths.iter().filter(|path| !path.ends_with("Cargo.toml")));
         paths.sort_by_key(|path| (path.parent() == Some(&self.project), counts[extension(path)]));
         paths.into_iter().filter_map(|path| {
             Some((path.strip_prefix(&self.project).ok()?.to_str()?.to_owned(), read(path)?))
@@ -96,6 +97,15 @@ impl Samples {
             _ => at("saved"),
         }
     }
+}
+
+/// A step that changes one part of one of the files that the app has `saved`, each of which is given
+/// by its path from the home and by its whole path.
+pub fn damaged(saved: impl Iterator<Item = (String, PathBuf)>, random: &mut Rng) -> Option<Action> {
+    let texts = saved.filter(|(_, path)| is_small(path) && extension(path) != "log");
+    let (name, text) = random
+        .choice(Vec::from_iter(texts.filter_map(|(name, path)| Some((name, read(&path)?)))))?;
+    Some(Action::Write(name, mutate::file(&text, &stock::odd(random), random).into()))
 }
 
 fn extension(path: &Path) -> &str {

@@ -34,7 +34,7 @@ impl Walker<'_> {
         let fresh =
             Vec::from_iter(self.player.ran.iter().copied().filter(|id| !self.seen.contains(*id)));
         let gain = self.look_around(Some(before)).max(effect);
-        if self.settings.keeps_sights && self.player.is_running() && taken.is_some() {
+        if self.settings.keeps_sights && self.goes_on() && taken.is_some() {
             self.keep_sight();
         }
         if let Some(step) = &taken {
@@ -80,7 +80,7 @@ impl Walker<'_> {
             None => Gain::Nothing,
         };
 
-        if !self.player.is_running() {
+        if !self.player.is_running() || self.tally.is_ended {
             self.learn(Lesson::Ended(features));
         } else if !features.is_empty() {
             self.learn(Lesson::Reached(Arc::new(Entry { way: self.way.clone(), place, features })));
