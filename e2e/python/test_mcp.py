@@ -39,7 +39,7 @@ def test_an_agent_tries_the_counter_and_leaves_a_test(binaries, tmp_path):
 
     async def script(call, tools):
         names = {tool.name for tool in tools if tool.description}
-        assert names == {"look", "act", "screenshot", "restart", "explore", "save"}
+        assert names == {"look", "act", "screenshot", "restart", "explore", "diff", "save"}
 
         failed, screen = await call("look", find="Info")
         assert not failed and "#info_input" in screen and "#increment_button" not in screen

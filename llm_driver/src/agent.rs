@@ -6,6 +6,7 @@ mod client;
 pub mod draft;
 pub mod foresee;
 pub mod frontier;
+pub mod intent;
 pub mod judge;
 pub mod locate;
 mod loops;

@@ -1,6 +1,7 @@
 //! How to get an app: run a program, build a package, or attach to one that runs.
 
 mod backend;
+mod base;
 mod connection;
 mod desktop;
 #[cfg(test)]
@@ -18,13 +19,14 @@ mod session;
 mod setting;
 mod world;
 
+pub(crate) use base::Base;
 pub(crate) use options::LaunchOptions;
 pub use session::Session;
 pub(crate) use setting::Setting;
 
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
-use std::path::{self, PathBuf};
+use std::path::{self, Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 use std::{env, thread};
@@ -32,7 +34,7 @@ use std::{env, thread};
 use llm_schema::wire;
 
 use crate::build::{self, Built, Package};
-use crate::coverage::{Counters, Map};
+use crate::coverage::{Counters, Lines, Map};
 use crate::cutoff::Cutoff;
 use crate::error::{Result, bail};
 use crate::os::sandbox;
@@ -55,6 +57,8 @@ pub struct App {
     pub(crate) options: wire::Options,
     /// From when each launch and each call fails, even one that is under way.
     pub(crate) cutoff: Cutoff,
+    /// The build that it is compared with.
+    pub(crate) base: Option<Arc<Base>>,
     /// Read once for all clones, when the first of them asks which regions have run.
     map: Arc<OnceLock<Option<Map>>>,
 }
@@ -106,6 +110,7 @@ impl App {
             secrets: Vec::new(),
             options: wire::Options::default(),
             cutoff: Cutoff::default(),
+            base: None,
             map: Arc::default(),
         }
     }
@@ -245,6 +250,28 @@ impl App {
     pub(crate) fn with_messages(mut self) -> Self {
         self.options.with_messages = true;
         self
+    }
+
+    /// Another `program`, launched as this app is.
+    pub(crate) fn as_program(&self, program: &Path) -> Self {
+        let address = Address::Program(program.to_owned());
+        Self { address, base: None, map: Arc::default(), ..self.clone() }
+    }
+
+    /// The same app with itself for its base.
+    pub(crate) fn beside_itself(&self) -> Self {
+        let Address::Program(program) = &self.address else { return self.clone() };
+        Self { base: Some(Arc::new(Base::new(program.clone(), Lines::default()))), ..self.clone() }
+    }
+
+    /// Builds its package as that is in `commit`, and gives the program.
+    pub(crate) fn build_at(&self, commit: &str) -> Result<PathBuf> {
+        let Some(package) = &self.package else {
+            bail!(
+                "only a package can be built at another commit; leave out the program, or pass --base-program"
+            );
+        };
+        build::build_at(package, commit)
     }
 
     /// The same app under `setting` too.

@@ -9,11 +9,13 @@
 //!   .library/     the llm_widgets that this driver has embedded
 //!   .wrapper/     a program that gives the compiler its flags for the app's own crates
 //!   .target/      cargo's target folder, which starts as a copy of the author's
+//!   .base/        for `diff`: the files of another commit, and their mirror and program
 //!   .memory.json  what earlier builds have found out
 //! ```
 
 mod binary;
 mod cargo;
+mod checkout;
 mod features;
 mod iced;
 mod instrument;
@@ -44,8 +46,9 @@ use std::path::{Path, PathBuf};
 use self::memory::Memory;
 use self::stock::StockBuild;
 use crate::disk;
-use crate::error::{Context, Result};
+use crate::error::{Context, Error, Result};
 
+const FOLDER: &str = "driven";
 const REMEDY: &str = "fix what it reports";
 
 /// A program that can be driven.
@@ -59,42 +62,65 @@ pub struct Built {
 pub fn build(package: &Package) -> Result<Built> {
     cargo::set_progress("Reading the workspace");
     let workspace = Workspace::read(package.manifest_path.as_deref())?;
-    let binary = Binary::find(&workspace, package)?;
-    let iced = Iced::of(&workspace, binary.package)?;
+    let folder = workspace.target_folder().join(FOLDER);
+    build_in(&workspace, package, &folder, &folder)
+}
+
+/// Builds `package` as it is in `commit`. It shares each crate that it can with the present build.
+pub fn build_at(package: &Package, commit: &str) -> Result<PathBuf> {
+    let present = Workspace::read(package.manifest_path.as_deref())?;
+    let binary = Binary::find(&present, package)?;
+    let (name, bin) = (Some(binary.package.name.to_string()), Some(binary.target.name.clone()));
+    let folder = present.target_folder().join(FOLDER);
+    let own = folder.join(".base");
+
+    let _lock = claim(&own)?;
+    let built = checkout::update(&present, commit, &own).and_then(|manifest| {
+        let package = Package { name, bin, ..package.clone() };
+        build_in(&Workspace::read(Some(&manifest))?, &package, &folder, &own)
+    });
+    built.map(|built| built.program).map_err(|error| {
+        Error::new(format_args!(
+            "the base does not build; choose another with --base, or pass --base-program\n{error}"
+        ))
+    })
+}
+
+/// What all builds of the project share is in `folder`, and the rest in `own`.
+fn build_in(workspace: &Workspace, package: &Package, folder: &Path, own: &Path) -> Result<Built> {
+    let binary = Binary::find(workspace, package)?;
+    let iced = Iced::of(workspace, binary.package)?;
     let name = &binary.package.name;
     let (root, profile) = (workspace.root().to_owned(), package.profile.as_deref());
 
     // An app that depends on llm_widgets, with a profile of its own, needs nothing of ours.
     if let (None, Some(profile)) = (&iced, profile) {
-        let mut command = binary.command(&workspace, "build", &workspace.manifest());
+        let mut command = binary.command(workspace, "build", &workspace.manifest());
         let program =
             cargo::build(command.args(["--profile", profile]), None)?.or_fail(name, REMEDY)?;
         return Ok(Built { program, root });
     }
 
-    let folder = workspace.target_folder().join("driven");
-    let _lock = claim(&folder)?;
-    let mut memory = Memory::load(&folder).map_or_else(|| reuse::seed(&workspace, &folder), Ok)?;
-    memory.save(&folder)?;
+    let _lock = claim(folder)?;
+    let mut memory = Memory::load(folder).map_or_else(|| reuse::seed(workspace, folder), Ok)?;
+    memory.save(folder)?;
 
     let built = match &iced {
-        Some(iced) => {
-            StockBuild { workspace: &workspace, binary: &binary, iced, folder: &folder, profile }
-                .run(&mut memory)?
-        }
+        Some(iced) => StockBuild { workspace, binary: &binary, iced, folder, own, profile }
+            .run(&mut memory)?,
         None => {
             // The profile names crates by the lock file, which this writes if it is missing.
             if !root.join("Cargo.lock").exists() {
                 let _ = binary.selection("tree", &workspace.manifest()).output();
             }
-            let mut command = binary.command(&workspace, "build", &workspace.manifest());
-            reuse::direct(&mut command, &folder);
-            profile::apply(&mut command, &workspace, &binary, &root, &memory)?;
-            instrument::apply(&mut command, &workspace, &binary, &root, &folder)?;
+            let mut command = binary.command(workspace, "build", &workspace.manifest());
+            reuse::direct(&mut command, folder);
+            profile::apply(&mut command, workspace, &binary, &root, &memory)?;
+            instrument::apply(&mut command, workspace, &binary, &root, folder)?;
             cargo::build(&mut command, None)?.or_fail(name, REMEDY)?
         }
     };
-    Ok(Built { program: publish(&built, &folder)?, root })
+    Ok(Built { program: publish(&built, own)?, root })
 }
 
 /// Makes `folder`, hides it from git, and waits until no other build uses it.

@@ -42,8 +42,10 @@ enum Command {
     Do(act::Do),
     /// Pursue a goal and note bugs with a model, or follow literal steps with none
     Task(Box<runs::Task>),
-    /// Hunt for bugs with no model; confirm and shrink each one
+    /// Hunt for bugs, with a model or without one; confirm and shrink each
     Explore(Box<runs::Explore>),
+    /// Take the same steps in this build and in an earlier one, and show what differs
+    Diff(Box<runs::Diff>),
     /// Run Markdown scenarios: replay their traces, and have a model work out those with none
     Test(Box<runs::Test>),
     /// Run a trace again; exit 1 while its bug is there
@@ -86,6 +88,7 @@ pub fn main() -> ! {
         Command::Do(args) => args.run(),
         Command::Task(args) => args.run(),
         Command::Explore(args) => args.run(),
+        Command::Diff(args) => args.run(),
         Command::Test(args) => args.run(),
         Command::Replay(args) => args.run(),
         Command::Report(args) => args.run(),

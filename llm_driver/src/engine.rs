@@ -24,6 +24,7 @@ mod suspicion;
 #[cfg(test)]
 mod tests;
 mod trials;
+mod twin;
 mod verdict;
 mod watch;
 

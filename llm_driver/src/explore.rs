@@ -19,8 +19,9 @@ mod scripts;
 mod tests;
 mod walked;
 
-pub use options::Options;
+pub use options::{Options, SearchOptions};
 
+use std::mem;
 use std::num::NonZeroUsize;
 use std::path::Path;
 use std::sync::Arc;
@@ -38,12 +39,13 @@ use self::scripts::Scripts;
 use self::walked::Walked;
 use crate::agent::{ModelClient, Prompts};
 use crate::app::App;
+use crate::changes::Changes;
 use crate::engine::{self, Rules, Run, Suspect, Verified};
 use crate::error::{Result, bail};
 use crate::files::config::Config;
 use crate::files::corpus::StoredCorpus;
 use crate::files::trace::Trace;
-use crate::report::{Case, Finding, Folder, Report, Verdict, terminal};
+use crate::report::{Case, Finding, Folder, Kind, Report, Verdict, terminal};
 use crate::search::{Search, Settings};
 
 const TIME: Duration = Duration::from_mins(2);
@@ -62,26 +64,44 @@ impl Explorer {
     /// Checks all that needs no app: the output folder, the config file, the opening trace, the
     /// scenarios and the model.
     pub fn new(options: &Options) -> Result<Self> {
-        let folder = Folder::open(options.out.as_deref(), options.compare.as_deref())?;
-        let config = Config::load(options.rules.config.as_deref())?;
-        let time = options.time.or(config.time).or(options.steps.is_none().then_some(TIME));
+        let mut explorer = Self::with_no_model(options)?;
+        let Self { config, campaign, scripts, .. } = &mut explorer;
+        campaign.changes = options.rules.changes(config)?;
 
-        let scripts = Scripts::read(&options.scenarios, &config)?;
         let named = config.model.unless_named(&options.model).connect()?;
-        let model = match named.filter(|_| !options.uniform) {
-            Some(model) => {
-                let prompts = Prompts::load(options.prompts.as_deref())?;
-                let prompts = prompts.with_notes(config.notes(&options.model))?;
-                let client = ModelClient::new(model, prompts, None);
-                let out = options.out.as_deref().unwrap_or(Path::new(""));
-                Some((client, Suite::open(out, &scripts.written)?))
+        let Some(model) = named.filter(|_| !options.uniform) else {
+            if options.draft || config.draft {
+                bail!(
+                    "--draft needs a model; name one with --model PROVIDER:NAME, or play it with --model manual"
+                );
             }
-            None if options.draft || config.draft => bail!(
-                "--draft needs a model; name one with --model PROVIDER:NAME, or play it with --model manual"
-            ),
-            None => None,
+            return Ok(explorer);
         };
+        let prompts =
+            Prompts::load(options.prompts.as_deref())?.with_notes(config.notes(&options.model))?;
+        let suite =
+            Suite::open(options.search.out.as_deref().unwrap_or(Path::new("")), &scripts.written)?;
+        campaign.search.keeps_sights = true;
+        explorer.model = Some((ModelClient::new(model, prompts, None), suite));
+        Ok(explorer)
+    }
 
+    /// As [`new`](Self::new), for an app that has a base.
+    pub fn comparing(options: &Options) -> Result<Self> {
+        let mut explorer = Self::with_no_model(options)?;
+        let rules = &mut explorer.campaign.rules;
+        *rules = mem::take(rules).with([Kind::Difference]);
+        Ok(explorer)
+    }
+
+    /// As [`new`](Self::new), whatever model is named.
+    pub fn with_no_model(options: &Options) -> Result<Self> {
+        let folder = Folder::open(options.search.out.as_deref(), options.compare.as_deref())?;
+        let config = Config::load(options.rules.config.as_deref())?;
+        let time =
+            options.search.time.or(config.time).or(options.search.steps.is_none().then_some(TIME));
+
+        let scripts = Scripts::read(&options.search.scenarios, &config)?;
         let rules = Rules::testing(&options.rules.always, &config.silences()).exploring();
         let campaign = Campaign {
             options: Options {
@@ -89,14 +109,33 @@ impl Explorer {
                 ..options.clone()
             },
             rules: if options.audit || config.audit { rules.auditing() } else { rules },
-            changes: options.rules.changes(&config)?,
-            search: Settings::new(options.uniform, options.steps.is_none(), model.is_some()),
-            opening: options.from.as_deref().map(Trace::read).transpose()?.unwrap_or_default(),
+            changes: Changes::default(),
+            search: Settings::new(options.uniform, options.search.steps.is_none()),
+            opening: options
+                .search
+                .from
+                .as_deref()
+                .map(Trace::read)
+                .transpose()?
+                .unwrap_or_default(),
             folder,
-            progress: Progress::new(options.steps.map(NonZeroUsize::get)),
+            progress: Progress::new(options.search.steps.map(NonZeroUsize::get)),
             clock: Clock::start(time, Arc::default()),
         };
-        Ok(Self { config, campaign, scripts, model, interrupt: Arc::default() })
+        Ok(Self { config, campaign, scripts, model: None, interrupt: Arc::default() })
+    }
+
+    /// Has the search go first for these `changes`.
+    pub fn aim_at(&mut self, changes: Changes) {
+        self.campaign.changes = changes;
+    }
+
+    pub fn changes(&self) -> &Changes {
+        &self.campaign.changes
+    }
+
+    pub fn folder(&self) -> Option<Arc<Folder>> {
+        self.campaign.folder.clone()
     }
 
     /// A flag that ends the run within a few seconds. What was seen until then is still reported.
@@ -107,21 +146,31 @@ impl Explorer {
     /// Explores `app`, and meanwhile confirms and shrinks what the rules see. The time limit counts
     /// from this call. The second result tells whether the report was saved.
     pub fn run(&mut self, app: &App) -> Result<(Report, Result<()>)> {
+        self.run_then(app, |_| {})
+    }
+
+    /// As [`run`](Self::run), and `conclude` has the last word on the report.
+    pub fn run_then(
+        &mut self,
+        app: &App,
+        conclude: impl FnOnce(&mut Report),
+    ) -> Result<(Report, Result<()>)> {
         self.campaign.clock = Clock::start(self.campaign.clock.limit, self.interrupt.clone());
         let Campaign { options, opening, folder, progress, clock, .. } = &self.campaign;
         let (started, fail_on) = (Instant::now(), options.fail_on);
         let mut app = opening.launch(&opening.reading(app), &self.config)?.until(clock.cutoff());
-        app.options.avoid.extend_from_slice(&options.avoid);
-        app.launch.seed = options.seed;
+        app.options.avoid.extend_from_slice(&options.search.avoid);
+        app.launch.seed = options.search.seed;
 
-        let name = format!("explore --seed {}", options.seed);
+        let name = format!("explore --seed {}", options.search.seed);
         let mut report =
             Report { fail_on, cases: vec![Case::unfinished(&name)], ..Report::default() };
         folder.iter().for_each(|folder| folder.update(|draft| draft.clone_from(&report)));
 
         let (mut scripts, mut search) = (self.scripts.clone(), self.resume(&app));
         let mut consultant = self.consultant(&app);
-        let mut docket = Docket::new(&app, &self.campaign.rules, fail_on, options.steps.is_some());
+        let mut docket =
+            Docket::new(&app, &self.campaign.rules, fail_on, options.search.steps.is_some());
         let (mut walked, retries) = (Walked::default(), self.retries(&search));
 
         let launches =
@@ -145,7 +194,7 @@ impl Explorer {
         if report.partial {
             run.doubt("the run was interrupted");
         }
-        let coverage = report.coverage.insert(reached.coverage(&options.avoid));
+        let coverage = report.coverage.insert(reached.coverage(&options.search.avoid));
         if coverage.controls.iter().all(|control| control.uses == 0) {
             run.doubt(match clock.has_used(0.5) {
                 true => "the time ran out before any control was used; raise --time",
@@ -168,10 +217,13 @@ impl Explorer {
             report.add(Finding { cases: Vec::from_iter(case), ..finding });
         }
         sum_up(&mut report);
+        conclude(&mut report);
         report.stats.seconds = started.elapsed().as_secs_f64();
 
         let saved =
-            engine::publish(&mut report, folder.as_deref(), app.jobs(options.jobs), |_| &app);
+            engine::publish(&mut report, folder.as_deref(), app.jobs(options.search.jobs), |_| {
+                &app
+            });
         Ok((report, saved.and(drafted).and(stored)))
     }
 
@@ -188,7 +240,7 @@ impl Explorer {
         let (stored, note) = opened.unwrap_or_default();
         note.inspect(|note| terminal::progress(note));
 
-        let mut search = Search::new(options.seed, stored, options.steps.is_none());
+        let mut search = Search::new(options.search.seed, stored, options.search.steps.is_none());
         app.root.iter().for_each(|root| search.aim_at(changes, root));
         search
     }

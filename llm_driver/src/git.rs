@@ -7,8 +7,18 @@ use crate::error::{Context, Result, bail};
 
 /// What git prints for `args` in `folder`. An error has the first line of its complaint.
 pub fn run(folder: &Path, args: &[&str]) -> Result<String> {
+    output(command(folder).args(args))
+}
+
+/// Git in `folder`. It refreshes no index that it only has to read.
+pub fn command(folder: &Path) -> Command {
     let mut git = Command::new("git");
-    git.current_dir(Path::new(".").join(folder)).args(["-c", "core.quotePath=false"]).args(args);
+    git.current_dir(Path::new(".").join(folder)).env("GIT_OPTIONAL_LOCKS", "0");
+    git.args(["-c", "core.quotePath=false", "-c", "diff.autoRefreshIndex=false"]);
+    git
+}
+
+pub fn output(git: &mut Command) -> Result<String> {
     let output = git.output().cannot("run git")?;
     if !output.status.success() {
         bail!("{}", String::from_utf8_lossy(&output.stderr).lines().next().unwrap_or_default());

@@ -19,6 +19,8 @@
 // Each group of modules uses only the groups below it.
 pub mod cli;
 
+mod diff;
+
 mod explore;
 mod interactive;
 pub mod scenario;
@@ -56,6 +58,7 @@ mod expression;
 mod git;
 mod os;
 mod parallel;
+mod picture;
 mod secrets;
 mod text;
 

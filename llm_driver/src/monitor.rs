@@ -22,7 +22,7 @@ pub use probe::{Cue, Halt, PAUSE, Probe, REST, Subject, Tries, Use};
 pub use property::Property;
 pub use recurrence::{Judgement, Recurrence, Way};
 pub use replay::{Lab, Replay};
-pub use sighting::{Reference, Sighting, Sightings};
+pub use sighting::{Contrast, Reference, Sighting, Sightings};
 pub use transition::{TINY_WINDOW, Transition};
 
 use crate::error::Result;

@@ -66,6 +66,7 @@ monitors! {
     small_target::SmallTarget,
     unnamed::Unnamed,
     mouse_only::MouseOnly,
+    difference::Difference,
 }
 
 impl Kind {

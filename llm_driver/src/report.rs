@@ -21,6 +21,7 @@ mod run;
 mod shard;
 mod silence;
 mod stats;
+mod summary;
 pub(crate) mod terminal;
 mod verdict;
 
@@ -30,6 +31,7 @@ pub use coverage::{Control, Coverage};
 pub use evidence::{Baseline, Cause, Evidence, Frame, Review};
 pub use finding::Finding;
 pub(crate) use folder::Folder;
+pub(crate) use lines::places;
 pub use lines::{Changed, LineCoverage, Unreached};
 pub(crate) use merge::merge;
 pub use run::Report;

@@ -5,6 +5,7 @@
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
 use llm_schema::wire::{MASK, Redactor, Secret};
+use regex::{Captures, Regex};
 
 fn secrets() -> MutexGuard<'static, Redactor> {
     static SECRETS: LazyLock<Mutex<Redactor>> = LazyLock::new(Mutex::default);
@@ -43,4 +44,26 @@ pub fn mask_unless(text: &str, needs: impl Fn(&str) -> bool) -> String {
 /// As [`mask`] for an app's output, which may have a line for each key that was typed.
 pub fn mask_log(text: &str) -> String {
     secrets().log(text)
+}
+
+/// Source code without what looks like a key or a token, which nobody declares as a secret.
+pub fn mask_keys(source: &str) -> String {
+    static WORD: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"[A-Za-z0-9_+=-]{20,}").expect("it is valid"));
+    let hide = |word: &Captures<'_>| {
+        let digits = word[0].chars().filter(char::is_ascii_digit).count();
+        if digits >= 3 { "[key]".to_owned() } else { word[0].to_owned() }
+    };
+    WORD.replace_all(source, hide).into_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_key_in_source_is_hidden_and_a_long_name_is_not() {
+        let line = r#"load_the_saved_settings_v2("made-up-0a1b2c3d4e5f6a7b")"#;
+        assert_eq!(mask_keys(line), r#"load_the_saved_settings_v2("[key]")"#);
+    }
 }

@@ -5,6 +5,7 @@ mod consulting;
 mod counter_driver;
 mod coverage;
 mod deep;
+mod diff;
 mod docs;
 mod explore;
 mod faults;

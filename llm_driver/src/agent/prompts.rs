@@ -23,6 +23,7 @@ const BUILT_IN: &[(&str, &str)] = built_in![
     "draft.md",
     "frontier.md",
     "foresee.md",
+    "intent.md",
     "notes.md",
     "roam.md",
     "question.md",

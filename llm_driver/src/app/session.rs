@@ -153,11 +153,15 @@ impl Session {
 
     /// The files of a fresh home.
     pub(crate) fn files(&self) -> Vec<PathBuf> {
-        let Some(home) = self.backend.home() else { return Vec::new() };
-        self.file_names().iter().map(|name| home.path.join(name)).collect()
+        self.file_names().iter().filter_map(|name| self.file(name)).collect()
     }
 
-    /// The same, by their paths from there.
+    /// The whole path of the file with this `name` in a fresh home.
+    pub(crate) fn file(&self, name: &str) -> Option<PathBuf> {
+        Some(self.backend.home()?.path.join(name))
+    }
+
+    /// The path of each file from a fresh home.
     pub(crate) fn file_names(&self) -> Vec<String> {
         self.backend.home().into_iter().flat_map(|home| home.files()).take(MOST_FILES).collect()
     }

@@ -45,6 +45,8 @@ pub fn cargo() -> Command {
     let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
     // Even `cargo tree` would write this cache to the target folder, which git may not ignore yet.
     cargo.env("CARGO_CACHE_RUSTC_INFO", "0");
+    // A build script that runs `git status` would otherwise update the author's index.
+    cargo.env("GIT_OPTIONAL_LOCKS", "0");
     cargo
 }
 

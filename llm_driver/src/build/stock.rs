@@ -34,6 +34,8 @@ pub(super) struct StockBuild<'a> {
     pub iced: &'a Iced,
     /// Our folder within the target folder.
     pub folder: &'a Path,
+    /// Where the mirror goes. The base of a `diff` has its own.
+    pub own: &'a Path,
     /// The profile that the user has asked for.
     pub profile: Option<&'a str>,
 }
@@ -55,8 +57,6 @@ impl StockBuild<'_> {
                 profile::apply(&mut command, self.workspace, self.binary, &root, memory)?;
             }
             instrument::apply(&mut command, self.workspace, self.binary, &root, self.folder)?;
-            // A build script that runs `git status` would otherwise update the author's index.
-            command.env("GIT_OPTIONAL_LOCKS", "0");
 
             let finished = cargo::build(&mut command, mirror.folder.to_str())?;
             mendings += 1;
@@ -70,7 +70,7 @@ impl StockBuild<'_> {
     }
 
     fn mirror(&self) -> Mirror {
-        Mirror { folder: self.folder.join(".mirror") }
+        Mirror { folder: self.own.join(".mirror") }
     }
 
     fn library(&self) -> PathBuf {
@@ -85,7 +85,7 @@ impl StockBuild<'_> {
         let theirs =
             fs::read_to_string(self.workspace.root().join("Cargo.lock")).unwrap_or_default();
         let (copied, ours) = (
-            self.folder.join(".copied.lock"),
+            self.own.join(".copied.lock"),
             self.mirror().path(&self.workspace.root().join("Cargo.lock")),
         );
         let is_stale = !ours.exists() || fs::read_to_string(&copied).ok().as_ref() != Some(&theirs);

@@ -2,7 +2,7 @@
 
 use std::env;
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use crate::app::App;
@@ -129,6 +129,11 @@ impl AppArgs {
         let is_named = self.attach.is_some() || self.names_package() || self.program().is_some();
         let needs_config = !is_named || !self.setting.is_empty();
         self.app_in(&if needs_config { Config::load(None)? } else { Config::default() })
+    }
+
+    /// A folder within the app's project.
+    pub(super) fn folder(&self) -> &Path {
+        self.manifest_path.as_deref().and_then(Path::parent).unwrap_or(Path::new(""))
     }
 
     /// Whether the flags name a package, which the config file then has no say in.

@@ -2,8 +2,8 @@
 
 mod builds;
 
-use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::num::{NonZeroU64, NonZeroUsize};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
@@ -21,22 +21,25 @@ use serde::Deserialize;
 
 use self::builds::Builds;
 use super::AppArgs;
+use crate::diff::{self, Differ};
 use crate::error::{Context, Error, Result, bail};
-use crate::explore::{Explorer, Options};
+use crate::explore::{Explorer, Options, SearchOptions};
 use crate::interactive::Then;
 use crate::interactive::{self, AppHandle, Summary};
-use crate::report::{Verdict, terminal};
+use crate::report::{Report, Verdict, terminal};
 use crate::text::last_output;
 
 type Call = RequestContext<RoleServer>;
 
 /// How often a long call, such as one that explores, says that it is still at work.
 const HEARTBEAT: Duration = Duration::from_secs(2);
+/// Clients give up on a call after a minute.
+const DIFF_SECONDS: u64 = 20;
 const RESTART: &str = "\nCall restart to go on.";
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
-    /// Where `explore` leaves its report and traces
+    /// Where `explore` and `diff` leave their report and traces
     #[arg(long, value_name = "DIR", default_value = "target/llm-driver")]
     out: PathBuf,
 
@@ -112,6 +115,16 @@ struct Explore {
     /// Names or #ids of controls to keep off.
     #[serde(default)]
     avoid: Vec<String>,
+}
+
+#[derive(Deserialize, schemars::JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Diff {
+    /// The commit to compare with. The default is HEAD if the tree has changes, or else where the
+    /// branch began.
+    base: Option<String>,
+    /// How long to search after the builds. The default is 20.
+    seconds: Option<NonZeroU64>,
 }
 
 #[derive(Deserialize, schemars::JsonSchema)]
@@ -219,13 +232,33 @@ impl Server {
         let Self { builds, out, .. } = self.clone();
         self.text(call, move |handle| {
             let steps = steps.or(NonZeroUsize::new(1000));
-            let options =
-                Options { steps, seed, avoid, out: Some(out.clone()), ..Options::default() };
-            let mut explorer = Explorer::new(&options)?;
+            let search =
+                SearchOptions { steps, seed, avoid, out: Some(out.clone()), ..Default::default() };
+            // The caller is a model already.
+            let mut explorer = Explorer::with_no_model(&Options { search, ..Options::default() })?;
             explorer.stop_flag().clone_from(&handle.is_cancelled);
-            let (report, saved) = explorer.run(&builds.app()?)?;
-            let text = terminal::results(&report, saved.is_ok().then_some(&out));
-            Ok(anstream::adapter::strip_str(&text).to_string())
+            Ok(results(explorer.run(&builds.app()?)?, &out))
+        })
+        .await
+    }
+
+    /// See what your edit does to the app: take the same steps in the present code and in an earlier
+    /// commit, and get each difference with its shortest steps, and the changed lines that nothing ran.
+    #[tool]
+    async fn diff(
+        &self,
+        Parameters(Diff { base, seconds }): Parameters<Diff>,
+        call: Call,
+    ) -> CallToolResult {
+        let Self { builds, out, .. } = self.clone();
+        self.text(call, move |handle| {
+            let time = Some(Duration::from_secs(seconds.map_or(DIFF_SECONDS, NonZeroU64::get)));
+            let search = SearchOptions { time, out: Some(out.clone()), ..Default::default() };
+            let options = diff::Options { base, search, ..Default::default() };
+            let mut differ = Differ::new(&options, builds.folder())?;
+            differ.stop_flag().clone_from(&handle.is_cancelled);
+            let app = differ.pair(builds.app()?)?;
+            Ok(results(differ.run(&app)?, &out))
         })
         .await
     }
@@ -280,6 +313,12 @@ impl Server {
     ) -> CallToolResult {
         self.call(call, |app| work(app).map(ContentBlock::text)).await
     }
+}
+
+/// The summary of a run whose reports were to be saved in `out`, as plain text.
+fn results((report, saved): (Report, Result<()>), out: &Path) -> String {
+    let text = terminal::results(&report, saved.is_ok().then_some(out));
+    anstream::adapter::strip_str(&text).to_string()
 }
 
 /// Keeps a client that has asked for progress from giving up.

@@ -1,4 +1,4 @@
-//! The commands that end in a report: `task`, `test`, `explore`, `replay` and `report`.
+//! The commands that end in a report: `task`, `test`, `explore`, `diff`, `replay` and `report`.
 
 use std::path::{Path, PathBuf};
 use std::time::Instant;
@@ -6,6 +6,7 @@ use std::time::Instant;
 use llm_schema::Format;
 
 use super::{AppArgs, interrupt, print};
+use crate::diff::{self, Differ};
 use crate::engine::{self, Log};
 use crate::error::Result;
 use crate::explore::{self, Explorer};
@@ -86,7 +87,25 @@ impl Explore {
         let mut explorer = Explorer::new(&self.options)?;
         let app = self.app.app_in(&explorer.config)?;
         interrupt::defer_to(explorer.stop_flag().clone());
-        conclude(explorer.run(&app)?, self.options.out.as_deref())
+        conclude(explorer.run(&app)?, self.options.search.out.as_deref())
+    }
+}
+
+#[derive(Debug, clap::Args)]
+pub(super) struct Diff {
+    #[command(flatten)]
+    options: diff::Options,
+
+    #[command(flatten)]
+    app: AppArgs,
+}
+
+impl Diff {
+    pub fn run(&self) -> Result<Verdict> {
+        let mut differ = Differ::new(&self.options, self.app.folder())?;
+        let app = differ.pair(self.app.app_in(differ.config())?)?;
+        interrupt::defer_to(differ.stop_flag().clone());
+        conclude(differ.run(&app)?, self.options.search.out.as_deref())
     }
 }
 

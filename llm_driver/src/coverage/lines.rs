@@ -42,6 +42,17 @@ impl Lines {
         })
     }
 
+    /// The lines that are among `other` too.
+    #[must_use]
+    pub fn common(&self, other: &Self) -> Self {
+        let overlaps = self.runs().flat_map(|(file, ours)| {
+            let theirs = other.0.get(file).into_iter().flatten();
+            theirs
+                .map(move |&(first, last)| (file, first.max(*ours.start())..=last.min(*ours.end())))
+        });
+        overlaps.filter(|(_, lines)| !lines.is_empty()).collect()
+    }
+
     #[must_use]
     pub fn union(&self, other: &Self) -> Self {
         self.runs().chain(other.runs()).collect()

@@ -134,6 +134,11 @@ impl Map {
         self.lines(regions.map(|(id, _)| *id))
     }
 
+    /// The regions that have any of these `lines`.
+    pub fn touching(&self, lines: &Lines) -> Regions {
+        (0..self.regions.len()).filter(|&id| self.lines([id]).distance(lines) == Some(0)).collect()
+    }
+
     /// The lines of these `regions`.
     pub fn lines(&self, regions: impl IntoIterator<Item = RegionId>) -> Lines {
         let regions = regions.into_iter().map(|id| &self.regions[id]);

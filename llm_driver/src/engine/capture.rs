@@ -4,11 +4,11 @@ use std::{env, fs};
 
 use llm_schema::{Action, Format, Rect, Role, Screen, View, Visibility};
 
-use super::{Author, Log, Player, Rules, Suspicion};
+use super::{Author, Log, Player, Rules};
 use crate::app::App;
 use crate::error::Result;
 use crate::files::trace::Trace;
-use crate::monitor::{Reads, Severity};
+use crate::monitor::{Reads, Severity, Sighting};
 use crate::parallel;
 use crate::record::target_index;
 use crate::report::{Baseline, Finding, Folder, Frame, Kind, Report};
@@ -114,11 +114,21 @@ fn add_frames(finding: &mut Finding, app: &App, folder: &Folder) -> Result<()> {
         finding.evidence.output = last_lines(&player.session.output());
     }
 
+    let reference = own_sighting(&player, finding).and_then(|sighting| sighting.reference.as_ref());
+    let marked = reference
+        .and_then(|reference| outline(&reference.screen, reference.contrast.as_ref()?.node?));
+    let twin = player.twin.take();
     drop(player);
+
     if let Some(Baseline { steps, frame, .. }) = &mut finding.evidence.baseline {
-        let mut player = Player::start(app, &Rules::default(), Log::default())?;
-        player.play_all(&*steps, Author::Explorer)?;
-        frame.step = steps.len();
+        let mut player = match twin {
+            Some(twin) => twin.player,
+            None => {
+                let mut player = Player::start(app, &Rules::default(), Log::default())?;
+                player.play_all(&*steps, Author::Explorer).map(|_| player)?
+            }
+        };
+        (frame.step, frame.outline) = (steps.len(), marked);
         frame.screen = view.render(player.screen()).unwrap_or_default();
         frame.picture = Some(folder.keep_picture(&player.session.screenshot()?)?);
     }
@@ -128,17 +138,23 @@ fn add_frames(finding: &mut Finding, app: &App, folder: &Folder) -> Result<()> {
 /// The index of the widget that `finding` is about, if a rule or the failed step names one.
 fn highlight(player: &Player, finding: &Finding) -> Option<usize> {
     if !finding.kind.ends_in_check() {
-        let is_it = |Suspicion { sighting, .. }: &&Suspicion| {
-            sighting.full_title() == finding.title
-                && sighting.source.as_ref().map(ToString::to_string) == finding.source
-        };
-        let bounds = player.raised.iter().find(is_it)?.sighting.node.as_ref()?.bounds;
+        let bounds = own_sighting(player, finding)?.node.as_ref()?.bounds;
         return player.screen().nodes().iter().rposition(|node| node.bounds == bounds);
     }
     let action = player.last.action.as_ref()?;
     let target = action.target().or_else(|| action.check()?.target())?;
     let is_open = |index: &usize| action.check().is_none() || !player.screen()[*index].covered;
     target.resolve(player.screen()).ok().filter(is_open)
+}
+
+/// What the last step of `player` has shown of `finding`.
+fn own_sighting<'a>(player: &'a Player, finding: &Finding) -> Option<&'a Sighting> {
+    let mut sightings = player.raised.iter().map(|raised| &raised.sighting);
+    sightings.find(|sighting| {
+        sighting.full_title() == finding.title
+            && (sighting.source.as_ref().map(ToString::to_string) == finding.source
+                || finding.kind == Kind::Difference)
+    })
 }
 
 /// The left, top, width and height of the part of a widget that a picture of the focused window

@@ -8,12 +8,13 @@ use llm_schema::Action;
 use super::launcher::Launcher;
 use super::shrink::{shrink, without_detours};
 use super::trials::{Replayed, Trials};
-use super::{Input, Log, Player, Replay, Rules, Suspect, Suspicion, Tester, Verified};
+use super::{Input, Log, Player, Replay, Rules, Suspect, Suspicion, Tester, Verified, twin};
 use crate::app::App;
 use crate::cutoff::Cutoff;
 use crate::error::Result;
 use crate::monitor::{Judgement, Origin, Recurrence, Subject, Way};
 use crate::monitors::{Kind, broken_property};
+use crate::parallel::lock;
 use crate::record::{Author, Step, actions};
 use crate::report::Finding;
 
@@ -55,12 +56,24 @@ impl<'a> Confirmer<'a> {
     ) -> Option<Verified> {
         // An app that cannot be started again says nothing about the finding either way.
         let replayed = self.app.can_replay().then(|| self.replay(suspect, review).ok()).flatten();
-        replayed.unwrap_or_else(|| {
+        let outcome = replayed.unwrap_or_else(|| {
             Some(match self.app.cutoff.has_passed() {
                 true => suspect.out_of_time(self.app, self.rules),
                 false => suspect.unconfirmed(self.app, self.rules),
             })
-        })
+        });
+
+        // A difference that does not recur is noise, and must not hide what lies behind it.
+        let Suspicion { kind, sighting, .. } = &suspect.suspicion;
+        let is_noise =
+            outcome.as_ref().is_none_or(|verified| verified.replay == Replay::NotReproduced);
+        match self.app.base.as_ref().filter(|_| *kind == Kind::Difference && is_noise) {
+            Some(base) => {
+                lock(&base.noise).insert(sighting.key);
+                None
+            }
+            None => outcome,
+        }
     }
 
     fn replay(
@@ -81,12 +94,16 @@ impl<'a> Confirmer<'a> {
                 raised.kind == Kind::Crash && is_watched && suspicion.origin != Origin::ModelNote
             };
             let again = search(&mut player, steps, suspicion, true)?;
+            if player.twin.is_some() && player.run.suspects.is_cleared(suspicion) {
+                return Ok(None);
+            }
             let Some(again) = again.or_else(|| player.raised.iter().find(is_crash).cloned()) else {
                 continue;
             };
 
             // Quick replays are enough for the monitor if they have been for shrinking.
-            let mut app = if shrunk.is_some() { self.quick_app() } else { self.app.clone() };
+            let is_quick = shrunk.is_some() && again.kind != Kind::Difference;
+            let mut app = if is_quick { self.quick_app() } else { self.app.clone() };
             player.teach(&mut app);
             let judgement = weigh(&again, &player, &app, &suspect.ways)?;
             let recurs = match judgement {
@@ -204,6 +221,7 @@ impl<'a> Confirmer<'a> {
             || waiting > REAL_WAITING
             || !seen.host().capabilities.virtual_clock
             || suspicion.kind.about().needs.virtual_clock
+            || suspicion.kind == Kind::Difference
         {
             return Ok(true);
         }
@@ -220,6 +238,9 @@ pub(super) fn weigh(
     app: &App,
     ways: &[Way],
 ) -> Result<Judgement> {
+    if suspicion.kind == Kind::Difference {
+        return twin::weigh(suspicion, &player.steps, app);
+    }
     suspicion.kind.monitor().confirm(&Recurrence {
         sighting: &suspicion.sighting,
         steps: &actions(&player.steps),

@@ -10,10 +10,11 @@ use llm_schema::{Action, Check, Outcome, Screen, Source, Status, Target, quote};
 
 use super::absence::{EarlyChecks, KnownIds};
 use super::blame::Blocks;
+use super::twin::Twin;
 use super::watch::Watch;
 use super::{Input, Log, Rules, Run, Suspicion};
 use crate::app::{Address, App, Session};
-use crate::coverage::RegionId;
+use crate::coverage::{RegionId, Regions};
 use crate::error::Result;
 use crate::monitor::Host;
 use crate::record::{Author, Class, Record, Step, actions, target_index};
@@ -47,6 +48,8 @@ pub struct Player {
     pub history: Vec<Record>,
     /// The actions that were carried out and the checks that held, which lead here from a launch.
     pub steps: Vec<Step>,
+    /// The launch of the app's base, if it is compared with one.
+    pub(super) twin: Option<Box<Twin>>,
     launch: LaunchState,
     ids: KnownIds,
     /// The kinds of task that have outlasted the patience. A quick launch need not learn that again.
@@ -87,17 +90,20 @@ impl Player {
     fn open(
         app: &App,
         rules: &Rules,
-        log: Log,
+        mut log: Log,
         read_first: fn(&mut Session) -> Result<Outcome>,
     ) -> Result<Self> {
         let mut app = app.clone();
         app.options.with_drawn_text |= !rules.kinds.is_empty();
         let mut session = app.start()?;
         let first = read_first(&mut session)?;
+        let twin = Twin::start(&app, rules)?;
+        log.reached = log.reached.or(twin.as_ref().map(|_| Regions::new()));
 
         let mut player = Self {
             launch: LaunchState::new(rules, &session),
             session,
+            twin,
             rules: rules.clone(),
             log,
             run: Run::default(),
@@ -197,17 +203,18 @@ impl Player {
     }
 
     pub fn look(&mut self) -> Result<()> {
-        let outcome = self.session.look()?;
-        self.record_look(outcome);
-        Ok(())
+        self.read(Session::look)
     }
 
     /// Looks once the app's work is done, so that a crash in the last task is seen too.
     pub fn await_work(&mut self) -> Result<()> {
-        if self.is_running() {
-            let outcome = self.session.await_work()?;
-            self.record_look(outcome);
-        }
+        if self.is_running() { self.read(Session::await_work) } else { Ok(()) }
+    }
+
+    pub(super) fn read(&mut self, how: fn(&mut Session) -> Result<Outcome>) -> Result<()> {
+        let outcome = how(&mut self.session)?;
+        self.twin.iter_mut().try_for_each(|twin| twin.read(&self.session, how))?;
+        self.record_look(outcome);
         Ok(())
     }
 
@@ -228,6 +235,9 @@ impl Player {
 
     /// Suspects something. If it has no source of its own, the control used last stands in.
     pub fn suspect(&mut self, mut suspicion: Suspicion) {
+        if self.twin.as_ref().is_some_and(|twin| twin.shares(&suspicion)) {
+            return self.run.suspects.clear(suspicion.kind, vec![suspicion.sighting.key]);
+        }
         let sighting = &mut suspicion.sighting;
         if sighting.source.is_none() && !suspicion.kind.has_own_source() {
             sighting.source.clone_from(&self.launch.source);
@@ -279,7 +289,11 @@ impl Player {
                 secrets::hide(text);
             }
         }
-        self.record(action, outcome, author, started.elapsed());
+        let duration = started.elapsed();
+        if let Some((twin, action)) = self.twin.as_mut().zip(action.as_ref()) {
+            twin.follow(action, &self.last.outcome.screen, &self.session)?;
+        }
+        self.record(action, outcome, author, duration);
         self.log.step(&self.last.outcome);
         Ok(())
     }
@@ -331,6 +345,7 @@ impl Player {
         }
 
         self.watch(&before, target, author);
+        self.compare_with_base(&before);
         self.judge_step(author);
     }
 }
@@ -363,7 +378,8 @@ where
 }
 
 pub(super) fn host(session: &Session) -> Host {
-    Host { capabilities: session.capabilities(), has_fresh_launches: session.app.can_replay() }
+    let (has_fresh_launches, has_base) = (session.app.can_replay(), session.app.base.is_some());
+    Host { capabilities: session.capabilities(), has_fresh_launches, has_base }
 }
 
 fn add_new(known: &mut Vec<String>, more: &[String]) {

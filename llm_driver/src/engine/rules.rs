@@ -52,7 +52,11 @@ impl Rules {
 
     /// The kinds whose monitors are off.
     pub fn off(&self) -> Vec<Kind> {
-        Kind::ALL.iter().copied().filter(|&kind| !self.has(kind)).collect()
+        Kind::ALL
+            .iter()
+            .copied()
+            .filter(|&kind| !self.has(kind) && kind != Kind::Difference)
+            .collect()
     }
 
     pub fn has(&self, kind: Kind) -> bool {

@@ -9,7 +9,7 @@ use super::{Rules, Suspect, Suspects, Suspicion};
 use crate::app::App;
 use crate::monitor::{Kin, Origin};
 use crate::record::{Class, Step};
-use crate::report::{Baseline, Case, Finding, Kind, Severity, Unchecked, Verdict};
+use crate::report::{Baseline, Case, Finding, Kind, Severity, Unchecked, Verdict, places};
 use crate::text::brief;
 
 /// How many of the attempts that the sandbox has noted one run keeps.
@@ -193,6 +193,8 @@ impl Verified {
         let baseline = sighting.reference.as_ref().map(|reference| Baseline {
             steps: reference.steps.iter().map(Action::to_string).collect(),
             difference: reference.difference.clone(),
+            lines: reference.contrast.iter().flat_map(|contrast| places(&contrast.lines)).collect(),
+            signs: reference.contrast.iter().flat_map(|contrast| contrast.signs.clone()).collect(),
             ..Baseline::default()
         });
         let steps = steps.iter().map(|step| &step.action).chain(&sighting.last_step);
@@ -222,6 +224,7 @@ impl Verified {
 
         match (origin, replay) {
             _ if finding.silenced.is_some() || finding.lead => Verdict::Passed,
+            _ if finding.kind == Kind::Difference => Verdict::Passed,
             // A check or a timeout can be a victim of timing. A crash is a bug however rare it is.
             _ if finding.kind == Kind::Crash => Verdict::Failed,
             (Origin::Rule | Origin::ModelNote, _) if finding.severity < fail_on => Verdict::Passed,

@@ -297,7 +297,7 @@ impl<'a, 'run> Agenda<'a, 'run> {
         let search_end = self.search_end.clone();
         let bounds = Bounds {
             last_step: Cutoff::default().or(move || search_end.get().is_some()),
-            known: self.campaign.options.steps.is_none().then(|| self.docket.causes()),
+            known: self.campaign.options.search.steps.is_none().then(|| self.docket.causes()),
         };
         Some(Job {
             work: Work::Search { turn, launch: launch.into(), bounds },

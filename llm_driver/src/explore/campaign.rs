@@ -27,7 +27,7 @@ pub(super) struct Campaign {
 impl Campaign {
     /// Runs the trace that each launch starts with, and tells whether the app is still up.
     pub fn open(&self, player: &mut Player) -> Result<bool> {
-        let Some(path) = &self.options.from else { return Ok(true) };
+        let Some(path) = &self.options.search.from else { return Ok(true) };
         player.session.app.options.is_quick = false;
         player.follow(&self.opening.steps().collect::<Vec<_>>(), path, Author::Trace)
     }

@@ -9,12 +9,12 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
-use super::Options;
 use super::agenda::Agenda;
 use super::campaign::Campaign;
 use super::consultant::Consultant;
 use super::crew::Crew;
 use super::docket::Docket;
+use super::options::SearchOptions;
 use crate::app::App;
 use crate::engine;
 use crate::error::Result;
@@ -32,7 +32,7 @@ pub(super) fn run(
     mut agenda: Agenda<'_, '_>,
     mut consultant: Option<&mut Consultant<'_>>,
 ) -> Result<()> {
-    let Options { jobs, steps, .. } = campaign.options;
+    let SearchOptions { jobs, steps, .. } = campaign.options.search;
     let may_grow = jobs.is_none() && steps.is_none() && app.can_run_in_parallel();
     let mut crew = if may_grow { Crew::filling } else { Crew::of }(app.jobs(jobs));
     let (sender, events) = mpsc::channel();
@@ -101,8 +101,8 @@ fn announce(campaign: &Campaign, app: &App, docket: &mut Docket<'_>, noted: &mut
     for finding in
         news.into_iter().filter(|finding| finding.silenced.is_none() && !finding.is_rejected())
     {
-        if finding.fails(options.fail_on) {
-            progress.suspend(|| terminal::bug(finding, options.out.as_deref()));
+        if finding.matters(options.fail_on) {
+            progress.suspend(|| terminal::bug(finding, options.search.out.as_deref()));
         } else if noted.insert(finding.kind) {
             progress.suspend(|| terminal::note(&finding));
         }

@@ -6,7 +6,7 @@ use super::progress::Found;
 use crate::app::App;
 use crate::engine::{Replay, Rules, Suspect, Suspects, Verified};
 use crate::monitor::Origin;
-use crate::report::{Finding, Severity, Verdict};
+use crate::report::{Finding, Kind, Severity, Verdict};
 
 /// A suspect is confirmed, and then at most once reconsidered or shortened.
 const MOST_ATTEMPTS: usize = 2;
@@ -89,7 +89,8 @@ impl<'a> Docket<'a> {
             let entry = self.entries.entry(cause).or_insert_with(|| {
                 let seen = suspect.out_of_time(self.app, self.rules);
                 Entry {
-                    can_fail: seen.effect(self.fail_on) != Verdict::Passed,
+                    can_fail: seen.effect(self.fail_on) != Verdict::Passed
+                        || suspect.suspicion.kind == Kind::Difference,
                     outcome: Some(seen),
                     first_ways: self.is_reproducible.then(|| suspect.clone()),
                     is_revocable: suspect.suspicion.kind.about().is_revocable,
@@ -234,6 +235,7 @@ impl<'a> Docket<'a> {
             let is_major = finding.severity >= self.fail_on && finding.silenced.is_none();
             match replay {
                 _ if finding.fails(self.fail_on) => found.bugs += 1,
+                _ if finding.matters(self.fail_on) => found.differences += 1,
                 Replay::OutOfTime if is_major && !finding.lead => found.open += 1,
                 _ => found.notes += 1,
             }
@@ -269,10 +271,10 @@ impl Entry {
             0 if is_blocker => (Task::Confirm, urgency(Urgency::Blocker)),
             0 => (Task::Confirm, urgency(Urgency::Verdict)),
             1 if has_new_way && !finding.confirmed => (Task::Reconsider, Urgency::Polish),
-            _ if self.needs_pictures && finding.fails(fail_on) => {
+            _ if self.needs_pictures && finding.matters(fail_on) => {
                 (Task::Capture, Urgency::Evidence)
             }
-            1 if finding.partly_shrunk && finding.fails(fail_on) => {
+            1 if finding.partly_shrunk && finding.matters(fail_on) => {
                 (Task::Shorten, Urgency::Polish)
             }
             _ if self.needs_pictures => (Task::Capture, Urgency::Note),

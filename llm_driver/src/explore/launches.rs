@@ -77,13 +77,13 @@ impl<'a> Launches<'a> {
         has_pauses: bool,
     ) -> Self {
         scripts.paths.drain(..).for_each(|path| search.add_path(path));
-        let budget = campaign.options.steps.map(NonZeroUsize::get).map(|steps| {
+        let budget = campaign.options.search.steps.map(NonZeroUsize::get).map(|steps| {
             let lanes =
                 if steps < SHORT_RUN { 1 } else { (steps / STEPS_A_LANE).clamp(2, MOST_LANES) };
             Budget { steps, lanes }
         });
         let (planned, open, arrived, idle_lanes) = Default::default();
-        let random = Rng::with_seed(campaign.options.seed);
+        let random = Rng::with_seed(campaign.options.search.seed);
         // Until a launch has allowed a step, one that allows none is enough.
         let futile = MOST_FUTILE - 1;
         let mut launches = Self {
@@ -179,7 +179,7 @@ impl<'a> Launches<'a> {
 
     fn pause_if_due(&mut self, steps: usize) {
         let Campaign { options, clock, .. } = self.campaign;
-        let of_steps = options.steps.map_or(0.0, |most| steps as f64 / most.get() as f64);
+        let of_steps = options.search.steps.map_or(0.0, |most| steps as f64 / most.get() as f64);
         let share =
             of_steps.max(clock.limit.map_or(0.0, |limit| clock.elapsed().div_duration_f64(limit)));
 

@@ -10,10 +10,10 @@ use crate::{model, text};
 
 const HEADING: &str = "Exploring";
 
-/// How far to explore, from where, and what to leave alone.
+/// How far to search, from where, and what to leave alone.
 #[derive(Debug, Clone, Default, clap::Args)]
 #[group(skip)]
-pub struct Options {
+pub struct SearchOptions {
     /// How long the run may take after the build, confirming included [default: 2m, or with
     /// --steps no limit]
     #[arg(long, value_name = "TIME", value_parser = text::timeout, help_heading = HEADING)]
@@ -44,6 +44,19 @@ pub struct Options {
     #[arg(long, value_name = "PATH", help_heading = HEADING)]
     pub scenarios: Vec<PathBuf>,
 
+    /// Write the reports, and a trace and a screenshot of each finding, to this folder
+    #[arg(long, value_name = "DIR", default_value = "target/llm-driver", help_heading = HEADING)]
+    pub out: Option<PathBuf>,
+}
+
+/// What to explore with, and what fails the run.
+#[derive(Debug, Clone, Default, clap::Args)]
+#[group(skip)]
+pub struct Options {
+    /// How far to search.
+    #[command(flatten)]
+    pub search: SearchOptions,
+
     /// Insist on a model, and on tests from it in drafted.md
     #[arg(long, help_heading = HEADING)]
     pub draft: bool,
@@ -64,10 +77,6 @@ pub struct Options {
     /// Pick each step uniformly at random, as a baseline to compare with
     #[arg(long, help_heading = HEADING)]
     pub uniform: bool,
-
-    /// Write the reports, and a trace and a screenshot of each finding, to this folder
-    #[arg(long, value_name = "DIR", default_value = "target/llm-driver", help_heading = HEADING)]
-    pub out: Option<PathBuf>,
 
     /// Compare with the run whose reports are in this folder
     #[arg(long, value_name = "DIR", help_heading = HEADING)]

@@ -34,6 +34,7 @@ pub(super) struct Progress {
 pub(super) struct Found {
     /// Those that fail the run.
     pub bugs: usize,
+    pub differences: usize,
     /// Minor findings, leads and the like.
     pub notes: usize,
     /// Those that may fail the run, and await their replay.
@@ -95,7 +96,7 @@ impl Progress {
     }
 
     /// `1:23 left, 4,210 steps, 17 screens, 61% of lines; 1 bug, 6 notes, 2 to confirm`
-    fn line(&self, clock: &Clock, Found { bugs, notes, open }: &Found) -> String {
+    fn line(&self, clock: &Clock, Found { bugs, differences, notes, open }: &Found) -> String {
         let time = match clock.limit.map(|limit| limit.saturating_sub(clock.elapsed()).as_secs()) {
             _ if clock.is_interrupted() => "stopping, ".to_owned(),
             Some(left) => format!("{}:{:02} left, ", left / 60, left % 60),
@@ -108,6 +109,7 @@ impl Progress {
             lock(&self.percent).map(|percent| format!(", {percent}% of lines")).unwrap_or_default();
 
         let mut found = vec![count(*bugs, "bug")];
+        found.extend((*differences > 0).then(|| count(*differences, "difference")));
         found.extend((*notes > 0).then(|| count(*notes, "note")));
         found.extend((*open > 0).then(|| format!("{open} to confirm")));
         format!(

@@ -10,16 +10,24 @@ use std::{fs, thread};
 use llm_schema::{Action, Ending, Node, Role, Source};
 use tempfile::TempDir;
 
-use super::{Explorer, Options};
+use super::{Explorer, Options, SearchOptions};
 use crate::app::App;
 use crate::app::fake::node;
 use crate::coverage::Lines;
 use crate::files::corpus::{StoredCorpus, StoredEntry};
 use crate::report::{Kind, Report, Verdict};
 
-fn explore(app: &App, options: Options) -> Report {
-    let options = Options { steps: options.steps.or(NonZeroUsize::new(500)), ..options };
+fn explore(app: &App, search: SearchOptions) -> Report {
+    explore_with(app, Options { search, ..Options::default() })
+}
+
+fn explore_with(app: &App, mut options: Options) -> Report {
+    options.search.steps = options.search.steps.or(NonZeroUsize::new(500));
     Explorer::new(&options).unwrap().run(app).unwrap().0
+}
+
+fn explorer(search: &SearchOptions) -> Explorer {
+    Explorer::new(&Options { search: search.clone(), ..Options::default() }).unwrap()
 }
 
 fn clicks(actions: &[Action], id: &str) -> usize {
@@ -40,16 +48,16 @@ fn pager(crashes: bool) -> App {
     })
 }
 
-/// Options with one property, which is kept in `folder`.
-fn with_property(folder: &TempDir, text: &str) -> Options {
+/// SearchOptions with one property, which is kept in `folder`.
+fn with_property(folder: &TempDir, text: &str) -> SearchOptions {
     let path = folder.path().join("property.md");
     fs::write(&path, text).unwrap();
-    Options { scenarios: vec![path], ..Options::default() }
+    SearchOptions { scenarios: vec![path], ..SearchOptions::default() }
 }
 
 #[test]
 fn a_crash_some_steps_deep_is_found_and_shrunk() {
-    let report = explore(&pager(true), Options::default());
+    let report = explore(&pager(true), SearchOptions::default());
     let crash = report.findings.iter().find(|finding| finding.kind == Kind::Crash).unwrap();
 
     assert_eq!(crash.steps, ["click #next", "click #next", "click #print"]);
@@ -72,7 +80,7 @@ fn a_seed_gives_the_same_steps_however_long_they_take() {
                 ])
             }
         });
-        explore(&app, Options::default()).coverage
+        explore(&app, SearchOptions::default()).coverage
     };
     assert_eq!(uses(Duration::ZERO), uses(Duration::from_secs(1)));
 }
@@ -80,7 +88,7 @@ fn a_seed_gives_the_same_steps_however_long_they_take() {
 #[test]
 fn a_button_that_does_nothing_is_listed_with_its_steps_and_fails_no_run() {
     let app = App::scripted(|_, _| Ok(vec![node(Role::Button, "Reset")]));
-    let report = explore(&app, Options::default());
+    let report = explore(&app, SearchOptions::default());
     let [lead] = &report.findings[..] else { panic!("{:?}", report.findings) };
 
     assert_eq!((lead.kind, lead.lead, lead.confirmed), (Kind::DeadControl, true, false));
@@ -111,17 +119,17 @@ fn a_property_whose_action_is_refused_in_some_state_does_not_pass() {
 fn a_finding_is_fixed_only_if_its_steps_go_through_and_no_longer_show_it() {
     let folder = TempDir::new().unwrap();
     let before: Option<PathBuf> = Some(folder.path().join("before"));
-    explore(&pager(true), Options { out: before.clone(), ..Options::default() });
+    explore(&pager(true), SearchOptions { out: before.clone(), ..SearchOptions::default() });
 
     let compare = |crashes, avoid: &[&str]| {
-        let options = Options {
+        let options = SearchOptions {
             steps: NonZeroUsize::new(1),
             avoid: avoid.iter().map(ToString::to_string).collect(),
             out: Some(folder.path().join("now")),
-            compare: before.clone(),
-            ..Options::default()
+            ..SearchOptions::default()
         };
-        let comparison = explore(&pager(crashes), options).comparison.unwrap();
+        let options = Options { search: options, compare: before.clone(), ..Options::default() };
+        let comparison = explore_with(&pager(crashes), options).comparison.unwrap();
         [comparison.fixed.len(), comparison.still_there.len(), comparison.unproven.len()]
     };
 
@@ -133,7 +141,7 @@ fn a_finding_is_fixed_only_if_its_steps_go_through_and_no_longer_show_it() {
 #[test]
 fn a_seed_gives_the_same_findings_on_any_count_of_copies() {
     let run = |jobs| {
-        let options = Options { jobs: NonZeroUsize::new(jobs), ..Options::default() };
+        let options = SearchOptions { jobs: NonZeroUsize::new(jobs), ..SearchOptions::default() };
         let Report { findings, coverage, .. } = explore(&pager(true), options);
         (findings, coverage)
     };
@@ -144,8 +152,8 @@ fn a_seed_gives_the_same_findings_on_any_count_of_copies() {
 #[test]
 fn a_search_by_time_ends_by_itself_on_an_app_with_no_control() {
     let app = App::scripted(|_, _| Ok(vec![node(Role::Text, "Hello")]));
-    let options = Options { time: Some(Duration::from_hours(1)), ..Options::default() };
-    let report = Explorer::new(&options).unwrap().run(&app).unwrap().0;
+    let options = SearchOptions { time: Some(Duration::from_hours(1)), ..SearchOptions::default() };
+    let report = explorer(&options).run(&app).unwrap().0;
 
     assert_eq!(report.reason(), "the app showed no control to operate");
 }
@@ -156,14 +164,14 @@ fn a_control_that_works_late_in_the_search_is_no_finding() {
         let saves = if launch > 1 { clicks(actions, "save") } else { 0 };
         Ok(vec![node(Role::Button, "Save"), node(Role::Text, &format!("{saves} saved"))])
     });
-    let options = Options { jobs: NonZeroUsize::new(1), ..Options::default() };
+    let options = SearchOptions { jobs: NonZeroUsize::new(1), ..SearchOptions::default() };
     assert_eq!(explore(&app, options).findings, []);
 }
 
 #[test]
 fn an_interrupted_run_is_partial_and_cannot_pass() {
     let interrupt = Arc::<AtomicBool>::default();
-    let mut explorer = Explorer::new(&Options::default()).unwrap();
+    let mut explorer = explorer(&SearchOptions::default());
     explorer.stop_flag().clone_from(&interrupt);
     let app = App::scripted(move |_, actions| {
         interrupt.fetch_or(actions.len() > 5, Ordering::Relaxed);
@@ -175,9 +183,9 @@ fn an_interrupted_run_is_partial_and_cannot_pass() {
 }
 
 /// The first step of an exploration with these `options`, which is interrupted then.
-fn first_step(options: &Options) -> String {
+fn first_step(options: &SearchOptions) -> String {
     let (interrupt, first) = (Arc::<AtomicBool>::default(), Arc::new(OnceLock::new()));
-    let mut explorer = Explorer::new(options).unwrap();
+    let mut explorer = explorer(options);
     explorer.stop_flag().clone_from(&interrupt);
 
     let seen = Arc::clone(&first);
@@ -199,8 +207,14 @@ fn a_search_by_time_starts_with_the_stored_corpus_and_one_by_steps_only_keeps_it
     corpus.entries.push(StoredEntry::new([&stored.parse().unwrap()], Lines::default()));
     corpus.save(out.path()).unwrap();
 
-    let by_time =
-        Options { out: Some(out.path().into()), jobs: NonZeroUsize::new(1), ..Options::default() };
-    assert_ne!(first_step(&Options { steps: NonZeroUsize::new(9), ..by_time.clone() }), stored);
+    let by_time = SearchOptions {
+        out: Some(out.path().into()),
+        jobs: NonZeroUsize::new(1),
+        ..SearchOptions::default()
+    };
+    assert_ne!(
+        first_step(&SearchOptions { steps: NonZeroUsize::new(9), ..by_time.clone() }),
+        stored
+    );
     assert_eq!(first_step(&by_time), stored);
 }

@@ -18,7 +18,7 @@ use crate::report::Silence;
 use crate::text::{self, one_of};
 
 #[derive(Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Config {
     /// The folder that the file is in, and that its paths start from.
     #[serde(skip)]
@@ -34,6 +34,10 @@ pub struct Config {
     pub time: Option<Duration>,
     changed: Option<String>,
     notes: Option<PathBuf>,
+    pub base: Option<String>,
+    pub base_program: Option<PathBuf>,
+    pub exit_code: bool,
+    pub review: bool,
     app: Option<Spanned<AppTable>>,
     pub model: ModelTable,
     settings: BTreeMap<String, Spanned<Setting>>,

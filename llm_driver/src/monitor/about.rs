@@ -63,6 +63,8 @@ pub enum Scope {
     Exploring,
     /// Those with `--audit`.
     Audit,
+    /// Only `diff`.
+    Comparing,
 }
 
 /// What a monitor judges.
@@ -83,6 +85,7 @@ pub struct Needs {
     pub virtual_clock: bool,
     pub fresh_launches: bool,
     pub model: bool,
+    pub base: bool,
 }
 
 /// What there is to meet those needs.
@@ -91,6 +94,8 @@ pub struct Host {
     pub capabilities: Capabilities,
     /// Whether the app can be started any number of times, each time in a fresh home.
     pub has_fresh_launches: bool,
+    /// Whether another build takes each step too.
+    pub has_base: bool,
 }
 
 /// Who says that something is a bug, which decides what it takes to fail a run.
@@ -155,14 +160,20 @@ impl About {
 }
 
 impl Needs {
-    pub const NOTHING: Self =
-        Self { drawn_text: false, virtual_clock: false, fresh_launches: false, model: false };
+    pub const NOTHING: Self = Self {
+        drawn_text: false,
+        virtual_clock: false,
+        fresh_launches: false,
+        model: false,
+        base: false,
+    };
 
     /// Why the monitor cannot run on `host`, if it cannot.
     pub fn unmet(self, host: Host) -> Option<&'static str> {
-        let Host { capabilities: can, has_fresh_launches } = host;
+        let Host { capabilities: can, has_fresh_launches, has_base } = host;
         let needs = [
             (self.model, "it needs a model"),
+            (self.base && !has_base, "it needs the base that `diff` builds"),
             (self.drawn_text && !can.drawn_text, "it needs the headless host"),
             (self.virtual_clock && !can.virtual_clock, "it needs the virtual clock"),
             (self.fresh_launches && !has_fresh_launches, "it needs launches in a fresh home"),

@@ -7,6 +7,7 @@ use llm_schema::{Action, Change, Node, Screen, Source};
 
 use super::Property;
 use super::widget::describe;
+use crate::coverage::Lines;
 use crate::fingerprint::{hash, site};
 
 /// How many changes a report lists between two screens.
@@ -49,6 +50,21 @@ pub struct Reference {
     pub screen: Screen,
     /// How the last screen differs from it.
     pub difference: Vec<String>,
+    /// What else is known, if it is a screen of the app's base.
+    pub contrast: Option<Contrast>,
+}
+
+/// What tells one difference from the base from another.
+#[derive(Debug, Clone)]
+pub struct Contrast {
+    /// The index of the widget on the base's screen.
+    pub node: Option<usize>,
+    /// What another launch must show too, or else it is noise.
+    pub likeness: u64,
+    /// Two differences that share any of these have one cause.
+    pub signs: Vec<u64>,
+    /// The changed lines that have led to it.
+    pub lines: Lines,
 }
 
 /// What one monitor has to say about one step.
@@ -138,7 +154,7 @@ impl Reference {
     pub fn new(steps: Vec<Action>, then: &Screen, now: &Screen) -> Self {
         let changes = now.changes_since(then).into_iter().filter(Change::is_effect);
         let difference = changes.take(MOST_DIFFERENCES).map(|change| change.to_string());
-        Self { steps, screen: then.clone(), difference: difference.collect() }
+        Self { steps, screen: then.clone(), difference: difference.collect(), contrast: None }
     }
 }
 

@@ -145,8 +145,11 @@ impl LostOnReopen {
         let now = outcome.screen.get(&node.id);
         let changed = now.filter(|now| is_field(node) && field_state(now) != field_state(node));
         // A field that is back at its first value would look kept even if it were lost.
-        let differs = |field: &&Node| self.changed(&outcome.screen).any(|(first, _)| first.id == field.id);
-        let Some(field) = changed.filter(|_| probe.is_free()).filter(differs) else { return Ok(()) };
+        let differs =
+            |field: &&Node| self.changed(&outcome.screen).any(|(first, _)| first.id == field.id);
+        let Some(field) = changed.filter(|_| probe.is_free()).filter(differs) else {
+            return Ok(());
+        };
         let Some(route) = self.route.to(&field.id) else { return Ok(()) };
 
         // Each trip starts the app again, so an app that keeps nothing gets few.

@@ -5,10 +5,12 @@
 
 use std::mem;
 
+use super::finding::Standing;
 use super::{Finding, Report};
 
 impl Report {
-    /// The same report, in which the first finding of each cause holds the others in its `also`.
+    /// The same report, in which the first finding of each cause holds the others in its `also`, and
+    /// the differences stand apart.
     pub(crate) fn grouped(mut self) -> Self {
         for finding in mem::take(&mut self.findings) {
             match self.findings.iter_mut().find(|first| first.shares_cause(&finding)) {
@@ -16,12 +18,18 @@ impl Report {
                 None => self.findings.push(finding),
             }
         }
+        if let Some(differences) = &mut self.differences {
+            differences.extend(
+                self.findings.extract_if(.., |found| found.standing() == Standing::Difference),
+            );
+        }
         self
     }
 
     /// The same report with each finding by itself.
     pub(super) fn ungrouped(mut self) -> Self {
-        for mut first in mem::take(&mut self.findings) {
+        let differences = self.differences.as_mut().map(mem::take).unwrap_or_default();
+        for mut first in mem::take(&mut self.findings).into_iter().chain(differences) {
             let others = mem::take(&mut first.also);
             self.findings.push(first);
             self.findings.extend(others);

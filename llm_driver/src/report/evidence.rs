@@ -30,8 +30,14 @@ pub struct Baseline {
     pub steps: Vec<String>,
     /// How the finding's last screen differs from it, one change a line.
     pub difference: Vec<String>,
-    /// The app after those steps.
+    /// The app after those steps, or for a difference, its base.
     pub frame: Frame,
+    /// The changed lines that have led to a difference: `src/cart.rs:41-43`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub lines: Vec<String>,
+    /// Two differences that share any of these have one cause.
+    #[serde(skip)]
+    pub(crate) signs: Vec<u64>,
 }
 
 /// The app after one step.

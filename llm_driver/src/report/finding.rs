@@ -77,6 +77,7 @@ pub struct Finding {
 #[serde(rename_all = "lowercase")]
 pub(super) enum Standing {
     Confirmed,
+    Difference,
     Unconfirmed,
     Lead,
     Rejected,
@@ -173,6 +174,7 @@ impl Finding {
             Self { silenced: Some(_), .. } => Standing::Silenced,
             _ if self.is_rejected() => Standing::Rejected,
             Self { lead: true, .. } => Standing::Lead,
+            Self { confirmed: true, kind: Kind::Difference, .. } => Standing::Difference,
             Self { confirmed: true, .. } => Standing::Confirmed,
             _ => Standing::Unconfirmed,
         }
@@ -181,6 +183,11 @@ impl Finding {
     /// Whether it fails a run that tolerates what is less severe than `fail_on`.
     pub fn fails(&self, fail_on: Severity) -> bool {
         self.standing() == Standing::Confirmed && self.severity >= fail_on
+    }
+
+    /// Whether it fails a run, or is a difference, so that a reader needs all of it.
+    pub(crate) fn matters(&self, fail_on: Severity) -> bool {
+        self.fails(fail_on) || self.standing() == Standing::Difference
     }
 
     /// What a reader must know before copying its steps.

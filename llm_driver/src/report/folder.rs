@@ -13,7 +13,7 @@ use backon::{BlockingRetryable, ConstantBuilder};
 use llm_schema::stable_hash;
 
 use super::lines::LCOV;
-use super::{Case, Comparison, Finding, Kind, Report, html, junit};
+use super::{Case, Comparison, Finding, Kind, Report, html, junit, summary};
 use crate::cleanup::Cleanup;
 use crate::error::{Context, Error, Result, bail};
 use crate::parallel::lock;
@@ -125,6 +125,7 @@ impl Folder {
         let report = Report { cases: vec![Case::unfinished("The run")], ..Report::default() };
         write(&path, report.clone()).inspect_err(|_| remove_reports(&path))?;
         let _ = fs::remove_file(path.join(LCOV));
+        remove_summary(&path);
         File::create(path.join(TRANSCRIPT)).cannot(&action)?;
 
         let draft = Arc::new(Draft {
@@ -261,6 +262,12 @@ fn write(folder: &Path, report: Report) -> Result<()> {
     let report = report.masked().grouped();
     let json = serde_json::to_string_pretty(&report).cannot("write the report")?;
     disk::replace(&folder.join(JSON), json + "\n")?;
+    if report.differences.is_some() {
+        disk::replace(
+            &folder.join(summary::FILE),
+            summary::render(&report).cannot("write the summary")?,
+        )?;
+    }
     disk::replace(&folder.join(JUNIT), junit::render(&report).cannot("write junit.xml")?)?;
     disk::replace(
         &folder.join(Folder::PAGE),
@@ -272,6 +279,14 @@ fn write(folder: &Path, report: Report) -> Result<()> {
 fn remove_reports(folder: &Path) {
     for name in [JSON, JUNIT, Folder::PAGE] {
         let _ = folder.join(name).canonicalize().and_then(fs::remove_file);
+    }
+}
+
+/// A file of that name may also be the user's.
+fn remove_summary(folder: &Path) {
+    let path = folder.join(summary::FILE);
+    if fs::read_to_string(&path).is_ok_and(|text| text.starts_with("## llm-driver diff")) {
+        let _ = fs::remove_file(path);
     }
 }
 

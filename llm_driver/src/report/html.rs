@@ -4,6 +4,8 @@ mod card;
 mod gallery;
 mod templates;
 
+pub(super) use self::templates::TEMPLATES;
+
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -13,11 +15,11 @@ use minijinja::{Error, Value, context};
 
 use self::card::Card;
 use self::gallery::Gallery;
-use self::templates::TEMPLATES;
 use super::{Case, Finding, Report, Unchecked, Verdict};
 
 pub(super) fn render(report: &Report, folder: &Path) -> Result<String, Error> {
-    let mut findings: Vec<&Finding> = report.findings.iter().collect();
+    let mut findings: Vec<&Finding> =
+        report.differences.iter().flatten().chain(&report.findings).collect();
     findings.sort_by_key(|finding| (finding.standing(), Reverse(finding.severity)));
     let gallery = Gallery::new(&findings, folder);
     let cards = findings.iter().map(|finding| Card::new(finding, report, &gallery, folder));

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use crate::coverage::LineTable;
+use crate::coverage::{LineTable, Lines};
 use crate::text::clip;
 
 /// The file in a run's folder that has each line.
@@ -91,6 +91,19 @@ impl Changed {
     pub(crate) fn new(file: &Path, lines: RangeInclusive<u32>, reached: Option<bool>) -> Self {
         Self { lines: place(file, &lines), messages: Vec::new(), reached }
     }
+
+    /// How many lines it has.
+    pub(crate) fn count(&self) -> usize {
+        let ends = self.lines.rsplit_once(':').and_then(|(_, numbers)| numbers.split_once('-'));
+        let span = ends
+            .and_then(|(first, last)| last.parse::<usize>().ok()?.checked_sub(first.parse().ok()?));
+        span.unwrap_or_default() + 1
+    }
+}
+
+/// Each run of `lines`, as in `src/cart.rs:41-43`.
+pub(crate) fn places(lines: &Lines) -> impl Iterator<Item = String> {
+    lines.runs().map(|(file, lines)| place(file.as_ref(), &lines))
 }
 
 /// `src/cart.rs:41-43`

@@ -78,6 +78,7 @@ pub(crate) fn merge(folders: &[PathBuf], out: &Path, compare: Option<&Path>) -> 
 impl Report {
     fn absorb(&mut self, part: Self) {
         self.partial |= part.partial;
+        self.differences = self.differences.take().or(part.differences);
         self.fail_on = self.fail_on.min(part.fail_on);
         self.stats += &part.stats;
         self.off.extend(part.off);

@@ -34,6 +34,9 @@ pub struct Report {
     pub cases: Vec<Case>,
     /// What was found.
     pub findings: Vec<Finding>,
+    /// From `diff`, how the app differs from its base. [`read`](Self::read) lists these among the findings.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub differences: Option<Vec<Finding>>,
     /// What was reached, if the app was explored.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub coverage: Option<Coverage>,
@@ -162,7 +165,7 @@ impl Report {
         for Finding { title, steps, cases, review, evidence, .. } in &mut self.findings {
             let Evidence { app, frames, output, baseline, .. } = evidence;
             let mut frames: Vec<&mut Frame> = frames.iter_mut().collect();
-            if let Some(Baseline { steps, difference, frame }) = baseline {
+            if let Some(Baseline { steps, difference, frame, .. }) = baseline {
                 texts.extend(steps.iter_mut().chain(difference));
                 frames.push(frame);
             }
@@ -201,6 +204,7 @@ impl Default for Report {
             off: Vec::new(),
             cases: Vec::new(),
             findings: Vec::new(),
+            differences: None,
             coverage: None,
             lines: None,
             changed: Vec::new(),

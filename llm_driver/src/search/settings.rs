@@ -25,8 +25,8 @@ pub struct Project {
 }
 
 impl Settings {
-    pub fn new(is_uniform: bool, is_timed: bool, keeps_sights: bool) -> Self {
-        Self { is_uniform, is_timed, keeps_sights, project: OnceLock::new() }
+    pub fn new(is_uniform: bool, is_timed: bool) -> Self {
+        Self { is_uniform, is_timed, ..Self::default() }
     }
 
     /// That of the app with this `map`, which is read once.

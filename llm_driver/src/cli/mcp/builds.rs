@@ -1,5 +1,6 @@
 //! Builds the app on a thread, so that no call takes longer than a client waits.
 
+use std::path::Path;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::sync::{Mutex, PoisonError};
 use std::thread;
@@ -30,6 +31,10 @@ struct State {
 impl Builds {
     pub fn new(flags: AppArgs) -> Self {
         Self { flags, state: Mutex::default() }
+    }
+
+    pub fn folder(&self) -> &Path {
+        self.flags.folder()
     }
 
     /// The app as its source is now, or else an error that says how far its build has got.

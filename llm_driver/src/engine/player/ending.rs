@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use llm_schema::Action;
 
 use super::{Player, host};
+use crate::app::Session;
 use crate::engine::{Run, Suspicion, Verified};
 use crate::error::Result;
 use crate::monitors::Kind;
@@ -83,6 +84,7 @@ impl Player {
 
     fn fire_timers(&mut self) -> Result<()> {
         let (started, mut outcome) = (Instant::now(), self.session.fire_timers()?);
+        self.twin.iter_mut().try_for_each(|twin| twin.read(&self.session, Session::fire_timers))?;
         if Class::of(None, true, &outcome.status) == Class::Crashed {
             outcome.action = LAST_TIMERS.to_string();
             self.record(Some(LAST_TIMERS), outcome, Author::Explorer, started.elapsed());

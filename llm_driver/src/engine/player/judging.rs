@@ -36,6 +36,15 @@ impl Player {
         }
     }
 
+    /// Suspects each thing that has newly come to differ from the base.
+    pub(super) fn compare_with_base(&mut self, before: &Screen) {
+        let Some(mut twin) = self.twin.take() else { return };
+        for sighting in twin.compare(self, before) {
+            self.suspect(Suspicion::of(Kind::Difference, sighting));
+        }
+        self.twin = Some(twin);
+    }
+
     /// Decides what it means for the run that the last step did or did not go through.
     pub(super) fn judge_step(&mut self, author: Author) {
         let Record { action, outcome, class, .. } = &self.last;

@@ -7,7 +7,6 @@ use indicatif::HumanCount;
 use llm_schema::Action;
 
 use super::allowance::{self, Allowance};
-use super::source;
 use crate::agent::draft::{Briefing, Try};
 use crate::agent::story::{Mark, Marks};
 use crate::agent::{ModelClient, frontier};
@@ -25,7 +24,7 @@ use crate::monitors::Kind;
 use crate::record::actions;
 use crate::search::Search;
 use crate::text::{brief, clip};
-use crate::{expression, parallel};
+use crate::{expression, parallel, secrets};
 
 const MOST_STEPS: usize = 60;
 const MOST_SAMPLES: usize = 8;
@@ -139,7 +138,7 @@ impl<'a> Desk<'a> {
         let samples = self.campaign.search.samples().take(MOST_SAMPLES);
         Briefing {
             samples: samples
-                .map(|(path, text)| (path, clip(&source::without_keys(&text), SAMPLE_START)))
+                .map(|(path, text)| (path, clip(&secrets::mask_keys(&text), SAMPLE_START)))
                 .collect(),
             secrets: self.app.secrets.clone(),
         }
@@ -180,7 +179,7 @@ impl<'a> Desk<'a> {
         items: &[Item],
         work: impl Fn(&Item) -> Result<T> + Sync,
     ) -> Result<Vec<T>> {
-        parallel::map(items, self.app.jobs(self.campaign.options.jobs), |_, item| work(item))
+        parallel::map(items, self.app.jobs(self.campaign.options.search.jobs), |_, item| work(item))
     }
 
     /// Lets `act` operate a fresh `app`, unless that takes too long.

@@ -2,20 +2,13 @@
 
 use std::fs;
 use std::ops::RangeInclusive;
-use std::sync::LazyLock;
-
-use regex::Regex;
 
 use crate::agent::frontier::Excerpt;
 use crate::coverage::{LineTable, Map};
-use crate::git;
 use crate::text::clip;
+use crate::{git, secrets};
 
 const LONGEST_LINE: usize = 140;
-
-/// A long run of letters and digits in a string, as a key or a token has.
-static KEY: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"[A-Za-z0-9_+=-]{20,}").expect("the pattern is valid"));
 
 /// These `lines` of one of the `map`'s files, each marked if `table` says that it has not run. A
 /// file that git ignores may be private, and gives none.
@@ -35,30 +28,10 @@ pub(super) fn excerpt(
         .filter(|(number, line)| lines.contains(number) && !line.trim().is_empty());
     let shown = shown.map(|(number, line)| {
         let mark = if table.has_run(file, number) == Some(false) { '!' } else { ' ' };
-        format!("{mark} {}", clip(&without_keys(line.trim()), LONGEST_LINE))
+        format!("{mark} {}", clip(&secrets::mask_keys(line.trim()), LONGEST_LINE))
     });
     Some(Excerpt {
         place: format!("{file}:{}", lines.start()),
         text: Vec::from_iter(shown).join("\n"),
     })
-}
-
-/// `line` without what looks like a key. Nobody declares as a secret what stands in their source.
-pub(super) fn without_keys(line: &str) -> String {
-    let hide = |found: &regex::Captures<'_>| {
-        let digits = found[0].chars().filter(char::is_ascii_digit).count();
-        if digits >= 3 { "[key]".to_owned() } else { found[0].to_owned() }
-    };
-    KEY.replace_all(line, hide).into_owned()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_key_is_hidden_and_a_long_name_is_not() {
-        let line = r#"load_the_saved_settings_v2("sk-live-4eC39HqLyjWDarjtT1zdp7dc")"#;
-        assert_eq!(without_keys(line), r#"load_the_saved_settings_v2("[key]")"#);
-    }
 }

@@ -4,10 +4,10 @@ use std::sync::LazyLock;
 
 use minijinja::{Environment, UndefinedBehavior};
 
-use crate::text::escape_controls;
 use crate::text::markdown::{fenced, span};
+use crate::text::{brief, escape_controls};
 
-pub(super) static TEMPLATES: LazyLock<Environment<'static>> = LazyLock::new(|| {
+pub(in crate::report) static TEMPLATES: LazyLock<Environment<'static>> = LazyLock::new(|| {
     let mut templates = Environment::new();
     templates.set_trim_blocks(true);
     templates.set_lstrip_blocks(true);
@@ -16,11 +16,13 @@ pub(super) static TEMPLATES: LazyLock<Environment<'static>> = LazyLock::new(|| {
         ("finding.html", include_str!("../../../page/finding.html")),
         ("cases.html", include_str!("../../../page/cases.html")),
         ("finding.md", include_str!("../../../page/finding.md")),
+        ("summary.md", include_str!("../../../page/summary.md")),
     ] {
         templates.add_template(name, text).expect("the built-in templates are valid");
     }
 
     templates.set_undefined_behavior(UndefinedBehavior::SemiStrict);
+    templates.add_filter("brief", |text: String| brief(text));
     templates.add_filter("span", span);
     templates.add_filter("fenced", fenced);
     templates.set_formatter(|out, state, value| {

@@ -54,6 +54,7 @@ pub(super) fn findings(report: &Report, folder: Option<&Path>) -> String {
 
     let sections = [
         section("", Standing::Confirmed),
+        report.differences.iter().flatten().map(|found| finding(found, folder)).collect(),
         section("Unconfirmed:", Standing::Unconfirmed),
         section("Leads, which the app may well mean:", Standing::Lead),
         section("Rejected on review:", Standing::Rejected),
@@ -82,9 +83,12 @@ pub(super) fn recall(report: &Report) -> String {
 
 /// Whether a monitor has found it, and the verdict is the same without it.
 fn is_note(found: &Finding, fail_on: Severity) -> bool {
-    (found.lead || found.severity < fail_on)
-        && found.kind != Kind::ModelNote
-        && !found.is_rejected()
+    match found.kind {
+        Kind::ModelNote => false,
+        // A model's draft was mistaken, as many are.
+        Kind::BrokenProperty if found.is_rejected() => true,
+        _ => found.lead || found.severity < fail_on && !found.is_rejected(),
+    }
 }
 
 /// A line for each kind, with one example.
@@ -94,8 +98,12 @@ fn folded(notes: &[&Finding]) -> String {
         kinds.entry((note.lead, note.kind)).or_default().push(note);
     }
     let lines = kinds.iter().map(|((is_lead, kind), all)| {
-        let number =
-            count(all.len(), &format!("{kind} {}", if *is_lead { "lead" } else { "note" }));
+        let noun = match is_lead {
+            true => format!("{kind} lead"),
+            false if all.iter().all(|note| note.is_rejected()) => "rejected draft".to_owned(),
+            false => format!("{kind} note"),
+        };
+        let number = count(all.len(), &noun);
         let places: usize = all.iter().map(|first| 1 + first.also.len()).sum();
         let places = (places > all.len()).then(|| format!(" on {places} widgets"));
         let such_as = if all.len() > 1 { ", such as" } else { ":" };
@@ -121,12 +129,14 @@ fn finding(finding: &Finding, folder: Option<&Path>) -> String {
     let Finding { id, kind, severity, steps, .. } = finding;
     let (style, mark) = match finding.standing() {
         Standing::Lead => (NOTE, "LEAD"),
+        Standing::Difference => (UNSURE, "DIFF"),
         Standing::Rejected => (DIM, "REJECTED"),
         _ if *kind == Kind::ModelNote => (NOTE, "!!!"),
         _ => (BAD, "BUG"),
     };
     let state = match finding.standing() {
         Standing::Confirmed => "confirmed by a replay",
+        Standing::Difference => "in each replay",
         Standing::Unconfirmed => "unconfirmed",
         Standing::Lead => "a lead",
         Standing::Rejected => "rejected",
@@ -137,7 +147,8 @@ fn finding(finding: &Finding, folder: Option<&Path>) -> String {
     let place = finding.source.as_ref().map(|it| format!(", {at} {it}")).unwrap_or_default();
 
     let mut text = format!("\n {} {}\n", paint(style.invert(), mark), paint(style, &finding.title));
-    text += &line(PLAIN, format!("{kind}, {severity}, {state}{place}"));
+    let weight = if *kind == Kind::Difference { String::new() } else { format!(" {severity},") };
+    text += &line(PLAIN, format!("{kind},{weight} {state}{place}"));
     if let (Some(cause), [_, ..]) = (&finding.cause, &finding.also[..]) {
         text += &line(PLAIN, format!("{} more with the same cause, {cause}:", finding.also.len()));
         let others = finding.also.iter().take(MOST_OF_A_CAUSE);
@@ -166,6 +177,10 @@ fn finding(finding: &Finding, folder: Option<&Path>) -> String {
     for change in finding.evidence.baseline.iter().flat_map(|it| &it.difference) {
         text += &line(PLAIN, brief(change));
     }
+    let lines = finding.evidence.baseline.iter().filter(|baseline| !baseline.lines.is_empty());
+    text.extend(
+        lines.map(|baseline| line(PLAIN, brief(format!("it ran {}", baseline.lines.join(", "))))),
+    );
     match folder.zip(finding.trace.as_ref()) {
         Some((folder, trace)) => text + &line(DIM, folder.join(trace).display()),
         None => text + &line(DIM, id),

@@ -1,0 +1,289 @@
+//! Takes each step of a launch in the app's base too, and tells what differs.
+//!
+//! Once a step has had another effect, the two are in different states, and most of what differs
+//! afterwards is its echo. Only a step that runs changed code for the first time counts then. A
+//! label or a colour that is simply another has no such effect.
+
+mod align;
+mod effects;
+mod screens;
+mod variance;
+
+use std::sync::Arc;
+
+use llm_schema::{Action, Outcome, Screen, Target, Text, message};
+use rustc_hash::FxHashSet;
+
+use self::align::Alignment;
+use self::effects::Files;
+use self::variance::Variance;
+use super::{Log, Player, Rules, Suspicion};
+use crate::app::{App, Base, Session};
+use crate::coverage::{Lines, Map, RegionId, Regions};
+use crate::error::Result;
+use crate::fingerprint::{Fingerprint, hash, outcome_kind, site, text_hash};
+use crate::monitor::{Contrast, Judgement, Reference, Sighting};
+use crate::monitors::Kind;
+use crate::parallel::lock;
+use crate::record::{Author, Class, Step, actions, target_index};
+
+/// How many more launches must show a difference alike, and how many of the app beside itself must
+/// not. What a thread's timing decides would pass that once in a thousand times.
+const REPLAYS: usize = 3;
+const REPLAYS_ALONE: usize = 2;
+/// How many of the things that differ at once a report lists.
+const MOST_DETAILS: usize = 8;
+/// A changed line this near to the one that builds a widget is taken to be about that widget.
+const NEAR: u32 = 3;
+
+pub(super) struct Twin {
+    pub player: Player,
+    base: Arc<Base>,
+    alignment: Alignment,
+    files: Files,
+    /// The keys of what has differed in this launch.
+    known: FxHashSet<u64>,
+    has_diverged: bool,
+    /// Whether it could not take a step, so that it says nothing about any later one.
+    is_lost: bool,
+    /// The changed regions that have run in this launch.
+    ran: Regions,
+}
+
+impl Twin {
+    /// Launches the base of `app`, if it has one and `rules` compare with that.
+    pub fn start(app: &App, rules: &Rules) -> Result<Option<Box<Self>>> {
+        let base = app.base.clone().filter(|_| rules.is_exploring || rules.has(Kind::Difference));
+        let Some(base) = base else { return Ok(None) };
+        let player = Player::start(&app.as_program(&base.program), rules, Log::default())?;
+
+        let (alignment, files, known, ran) = Default::default();
+        let (has_diverged, is_lost) = (false, false);
+        Ok(Some(Box::new(Self {
+            player,
+            base,
+            alignment,
+            files,
+            known,
+            has_diverged,
+            is_lost,
+            ran,
+        })))
+    }
+
+    /// Takes the `action` that the app's `session` has taken on the screen `before`.
+    pub fn follow(&mut self, action: &Action, before: &Screen, session: &Session) -> Result<()> {
+        if self.keep_up(session) {
+            let action = self.translated(action, before);
+            self.player.play_all([action], Author::Explorer)?;
+        }
+        Ok(())
+    }
+
+    /// Reads the screen as the app's `session` has.
+    pub fn read(
+        &mut self,
+        session: &Session,
+        how: fn(&mut Session) -> Result<Outcome>,
+    ) -> Result<()> {
+        if self.keep_up(session) && self.player.is_running() {
+            self.player.read(how)
+        } else {
+            Ok(())
+        }
+    }
+
+    fn keep_up(&mut self, session: &Session) -> bool {
+        self.player.session.app.options.clone_from(&session.app.options);
+        self.is_lost |= self.player.last.class == Class::Crashed;
+        !self.is_lost
+    }
+
+    /// `action`, on the base's counterpart of its widget, which may have another name or place.
+    fn translated(&self, action: &Action, before: &Screen) -> Action {
+        let own = target_index(action, before)
+            .filter(|_| !matches!(action.target(), Some(Target::At(..))));
+        let pair = own.and_then(|index| {
+            Some((&before[index], &self.player.screen()[self.alignment.base_of(index)?]))
+        });
+        let Some((ours, theirs)) = pair.filter(|(_, theirs)| !theirs.id.is_empty()) else {
+            return action.clone();
+        };
+        let mut action = action.clone().aimed_at(Target::Id(theirs.id.clone()));
+
+        if let Action::Select(_, Text::Literal(option)) = &mut action
+            && !theirs.options.contains(option)
+            && ours.options.len() == theirs.options.len()
+            && let Some(index) = ours.options.iter().position(|own| own == option)
+        {
+            option.clone_from(&theirs.options[index]);
+        }
+        action
+    }
+
+    /// Whether the base has just shown the same fault, so that no change has caused it.
+    pub fn shares(&self, Suspicion { kind, sighting, .. }: &Suspicion) -> bool {
+        let is_like = |theirs: &Suspicion| {
+            let other = &theirs.sighting;
+            theirs.kind == *kind
+                && (other.subject == sighting.subject
+                    && !other.subject.is_empty()
+                    && other.node.is_none()
+                    || text_hash(&other.title) == text_hash(&sighting.title)
+                    || other
+                        .node
+                        .as_ref()
+                        .zip(sighting.node.as_ref())
+                        .is_some_and(|(a, b)| a.bounds == b.bounds))
+        };
+        let has_failed_too = sighting.property.is_some() && self.player.last.class == Class::Failed;
+        !self.is_lost && (has_failed_too || self.player.raised.iter().any(is_like))
+    }
+
+    /// What has newly come to differ in the last step of `head`, which it took on the screen `before`.
+    pub fn compare(&mut self, head: &mut Player, before: &Screen) -> Vec<Sighting> {
+        if self.is_lost {
+            return Vec::new();
+        }
+        let is_comparable = self.player.last.class == head.last.class && head.last.class.is_ok();
+        self.alignment = Alignment::of(self.player.screen(), head.screen());
+        let mut all = Vec::from_iter(effects::ending(&self.player.last, &head.last));
+        if is_comparable {
+            all.extend(screens::compare(self.player.screen(), head.screen(), &self.alignment));
+            all.extend(effects::compare(&self.player.last, &head.last));
+            all.extend(self.files.compare(&self.player, head));
+        }
+        if is_comparable && all.is_empty() {
+            all.extend(self.compare_pictures(head));
+        }
+        let is_check = head.last.action.as_ref().is_some_and(|action| action.check().is_some());
+        self.is_lost = self.player.last.class != head.last.class && !is_check;
+
+        let noise = lock(&self.base.noise);
+        all.retain(|variance| !noise.contains(&variance.key));
+        drop(noise);
+        let is_new = |variance: &Variance| !self.known.contains(&variance.key);
+        let (mut fresh, _): (Vec<_>, Vec<_>) = all.into_iter().partition(is_new);
+        self.known.extend(fresh.iter().map(|variance| variance.key));
+        fresh.sort_by_key(|variance| variance.aspect);
+
+        let first_run = self.newly_run(head);
+        if self.has_diverged && first_run.is_empty() {
+            return Vec::new();
+        }
+        let has_arrived = self.has_arrived(head.screen(), before);
+        let diverges =
+            !before.nodes().is_empty() && fresh.iter().any(|one| one.is_reaction(has_arrived));
+        self.has_diverged |= diverges;
+
+        let groups = match diverges {
+            true => vec![fresh],
+            false => variance::by_key(fresh),
+        };
+        groups.iter().map(|group| self.sighting(group, diverges, &first_run, head)).collect()
+    }
+
+    /// Whether both builds have come to show a widget that the app did not show `before`.
+    fn has_arrived(&self, now: &Screen, before: &Screen) -> bool {
+        let earlier = FxHashSet::from_iter(before.nodes().iter().map(site));
+        self.alignment.pairs().any(|(_, head)| !earlier.contains(&site(&now[head])))
+    }
+
+    /// The changed regions that the last step of `head` is the first to run.
+    fn newly_run(&mut self, head: &Player) -> Vec<RegionId> {
+        let Some(map) = head.session.app.map() else { return Vec::new() };
+        let changed = self.base.changed_regions.get_or_init(|| map.touching(&self.base.changed));
+        let is_news = |id: &RegionId| changed.contains(*id) && !self.ran.contains(*id);
+        let news = Vec::from_iter(head.ran.iter().copied().filter(is_news));
+        self.ran.extend(news.iter().copied());
+        news
+    }
+
+    /// A picture costs many steps, so the search takes one only after a new kind of step.
+    fn compare_pictures(&mut self, head: &mut Player) -> Option<Variance> {
+        let kind = hash((Fingerprint::of(head.screen()).key(), outcome_kind(&head.last.outcome)));
+        let is_due = head.is_running() && !lock(&self.base.alike).contains(&kind);
+        if !is_due || !screens::have_same_texts(self.player.screen(), head.screen()) {
+            return None;
+        }
+        let pictures = [&mut self.player, head].map(|player| player.session.screenshot().ok());
+        let [Some(theirs), Some(ours)] = pictures else { return None };
+        let variance = screens::compare_pictures(&theirs, &ours, head.screen(), &self.alignment);
+        lock(&self.base.alike).extend(variance.is_none().then_some(kind));
+        variance
+    }
+
+    /// The first of `group` stands for the rest.
+    fn sighting(
+        &self,
+        group: &[Variance],
+        diverges: bool,
+        first_run: &[RegionId],
+        head: &Player,
+    ) -> Sighting {
+        let (first, screen) = (&group[0], head.screen());
+        let mut sighting = Sighting::new(first.key, &first.title);
+        if let Some(index) = first.head {
+            sighting = sighting.at(&screen[index], screen);
+        }
+        let lines = head.session.app.map().map(|map| self.blame(map, &sighting, first_run));
+        let lines = lines.unwrap_or_default();
+
+        let mut signs = Vec::from_iter(group.iter().map(|variance| variance.key));
+        signs.push(first.edit());
+        signs.extend((!lines.is_empty()).then(|| hash(Vec::from_iter(lines.runs()))));
+        let sent = head.last.outcome.messages.first().filter(|_| diverges);
+        signs.extend(sent.map(|text| hash(message::kind(text))));
+
+        let reference = Reference {
+            steps: actions(&self.player.steps),
+            screen: self.player.screen().clone(),
+            difference: group.iter().take(MOST_DETAILS).map(Variance::detail).collect(),
+            contrast: Some(Contrast { node: first.base, likeness: first.likeness(), signs, lines }),
+        };
+        Sighting {
+            reference: Some(reference),
+            ..sighting.about(format_args!("{:x}", first.edit()))
+        }
+    }
+
+    /// The changed lines that are likeliest to be behind `sighting`.
+    fn blame(&self, map: &Map, sighting: &Sighting, first_run: &[RegionId]) -> Lines {
+        let all = self.base.changed.common(&map.lines(self.ran.ones()));
+        let around = sighting.source.iter().map(|source| {
+            (&*source.file, source.line.saturating_sub(NEAR)..=source.line.saturating_add(NEAR))
+        });
+        let nearer = [around.collect(), map.lines(first_run.iter().copied())];
+        nearer.iter().map(|lines| all.common(lines)).find(|lines| !lines.is_empty()).unwrap_or(all)
+    }
+}
+
+/// Whether the difference that `steps` have just shown is in each launch, and is not the launch's own.
+pub(super) fn weigh(seen: &Suspicion, steps: &[Step], app: &App) -> Result<Judgement> {
+    let likeness = |suspicion: &Suspicion| {
+        Some(suspicion.sighting.reference.as_ref()?.contrast.as_ref()?.likeness)
+    };
+    let replay = |app: &App| -> Result<Option<u64>> {
+        let mut player =
+            Player::start(app, &Rules::default().with([Kind::Difference]), Log::default())?;
+        player.play_all(actions(steps), Author::Explorer)?;
+        let find = |player: &Player| {
+            player.raised.iter().find(|again| again.cause() == seen.cause()).and_then(likeness)
+        };
+        if find(&player).is_none() {
+            player.await_work()?;
+        }
+        Ok(find(&player))
+    };
+    let alone = app.beside_itself();
+    let launches =
+        [(app, likeness(seen)); REPLAYS].into_iter().chain([(&alone, None); REPLAYS_ALONE]);
+
+    for (app, expected) in launches {
+        if replay(app)? != expected {
+            app.cutoff.check()?;
+            return Ok(Judgement::Cleared);
+        }
+    }
+    Ok(Judgement::Proof)
+}
