@@ -14,6 +14,7 @@ mod input;
 mod launcher;
 mod log;
 mod mutate;
+mod noise;
 mod player;
 mod replay;
 mod rules;

@@ -53,8 +53,8 @@ pub struct Passage {
 pub enum Detail {
     /// The outcomes of a new kind, and that of the last step.
     News,
-    /// Each outcome, and the last screen.
-    Full,
+    /// Also those of this many of the last steps, and the last screen.
+    Last(usize),
 }
 
 impl Marks {
@@ -102,7 +102,7 @@ impl Story {
             let widgets = Seen::from_iter(Fingerprint::of(screen).widgets());
             let lacks = |known: &Seen| widgets.difference(known).count() >= LEAST_NEW_WIDGETS;
             let shows_screen =
-                lacks(seen) || is_last && (lacks(&self.widgets) || detail == Detail::Full);
+                lacks(seen) || is_last && (lacks(&self.widgets) || detail != Detail::News);
 
             let mut label = "then".to_owned();
             if let Some(action) = record.action.as_ref().filter(|_| moves(record)) {
@@ -113,7 +113,9 @@ impl Story {
                 passage.from = mark;
             } else if index > 0 && is_worth_a_line(record) {
                 let is_new = seen.insert(outcome_kind(&record.outcome));
-                let has_outcome = is_new || index >= last_move || detail == Detail::Full;
+                let is_own =
+                    matches!(detail, Detail::Last(steps) if index + steps >= history.len());
+                let has_outcome = is_new || is_own || index >= last_move;
                 let step = record.action.as_ref().map_or("it settled".into(), Action::to_string);
                 let outcome =
                     if has_outcome { outcome(record, shows_screen) } else { String::new() };

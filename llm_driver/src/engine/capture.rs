@@ -121,16 +121,17 @@ fn add_frames(finding: &mut Finding, app: &App, folder: &Folder) -> Result<()> {
     drop(player);
 
     if let Some(Baseline { steps, frame, .. }) = &mut finding.evidence.baseline {
-        let mut player = match twin {
-            Some(twin) => twin.player,
+        let (screen, mut session) = match twin {
+            Some(twin) => (twin.launch.last.outcome.screen, twin.launch.session),
             None => {
                 let mut player = Player::start(app, &Rules::default(), Log::default())?;
-                player.play_all(&*steps, Author::Explorer).map(|_| player)?
+                player.play_all(&*steps, Author::Explorer)?;
+                (player.last.outcome.screen, player.session)
             }
         };
         (frame.step, frame.outline) = (steps.len(), marked);
-        frame.screen = view.render(player.screen()).unwrap_or_default();
-        frame.picture = Some(folder.keep_picture(&player.session.screenshot()?)?);
+        frame.screen = view.render(&screen).unwrap_or_default();
+        frame.picture = Some(folder.keep_picture(&session.screenshot()?)?);
     }
     Ok(())
 }

@@ -8,7 +8,7 @@ use llm_schema::Action;
 use super::launcher::Launcher;
 use super::shrink::{shrink, without_detours};
 use super::trials::{Replayed, Trials};
-use super::{Input, Log, Player, Replay, Rules, Suspect, Suspicion, Tester, Verified, twin};
+use super::{Input, Log, Player, Replay, Rules, Suspect, Suspicion, Tester, Verified, noise};
 use crate::app::App;
 use crate::cutoff::Cutoff;
 use crate::error::Result;
@@ -239,7 +239,7 @@ pub(super) fn weigh(
     ways: &[Way],
 ) -> Result<Judgement> {
     if suspicion.kind == Kind::Difference {
-        return twin::weigh(suspicion, &player.steps, app);
+        return noise::weigh(suspicion, &player.steps, app);
     }
     suspicion.kind.monitor().confirm(&Recurrence {
         sighting: &suspicion.sighting,

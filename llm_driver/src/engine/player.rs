@@ -11,12 +11,11 @@ use llm_schema::{Action, Check, Outcome, Screen, Source, Status, Target, quote};
 use super::absence::{EarlyChecks, KnownIds};
 use super::blame::Blocks;
 use super::twin::Twin;
-use super::watch::Watch;
+use super::watch::{Watch, host};
 use super::{Input, Log, Rules, Run, Suspicion};
 use crate::app::{Address, App, Session};
 use crate::coverage::{RegionId, Regions};
 use crate::error::Result;
-use crate::monitor::Host;
 use crate::record::{Author, Class, Record, Step, actions, target_index};
 use crate::secrets;
 
@@ -211,7 +210,7 @@ impl Player {
         if self.is_running() { self.read(Session::await_work) } else { Ok(()) }
     }
 
-    pub(super) fn read(&mut self, how: fn(&mut Session) -> Result<Outcome>) -> Result<()> {
+    fn read(&mut self, how: fn(&mut Session) -> Result<Outcome>) -> Result<()> {
         let outcome = how(&mut self.session)?;
         self.twin.iter_mut().try_for_each(|twin| twin.read(&self.session, how))?;
         self.record_look(outcome);
@@ -375,11 +374,6 @@ where
         self.has_ended = player.last.action.as_ref().is_some_and(Action::is_ending);
         (self.observe)(player)
     }
-}
-
-pub(super) fn host(session: &Session) -> Host {
-    let (has_fresh_launches, has_base) = (session.app.can_replay(), session.app.base.is_some());
-    Host { capabilities: session.capabilities(), has_fresh_launches, has_base }
 }
 
 fn add_new(known: &mut Vec<String>, more: &[String]) {

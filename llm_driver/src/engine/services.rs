@@ -7,7 +7,7 @@ use llm_schema::{Action, Check, Screen, Source, Status};
 use memchr::memmem;
 
 use super::launcher::Launcher;
-use super::player::host;
+use super::watch::host;
 use super::{Log, Player, Rules, Suspicion};
 use crate::app::Address;
 use crate::error::Result;

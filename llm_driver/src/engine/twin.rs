@@ -6,6 +6,7 @@
 
 mod align;
 mod effects;
+mod launch;
 mod screens;
 mod variance;
 
@@ -16,28 +17,25 @@ use rustc_hash::FxHashSet;
 
 use self::align::Alignment;
 use self::effects::Files;
+use self::launch::Launch;
 use self::variance::Variance;
-use super::{Log, Player, Rules, Suspicion};
+use super::{Rules, Suspicion};
 use crate::app::{App, Base, Session};
 use crate::coverage::{Lines, Map, RegionId, Regions};
 use crate::error::Result;
 use crate::fingerprint::{Fingerprint, hash, outcome_kind, site, text_hash};
-use crate::monitor::{Contrast, Judgement, Reference, Sighting};
+use crate::monitor::{Contrast, Reference, Sighting};
 use crate::monitors::Kind;
 use crate::parallel::lock;
-use crate::record::{Author, Class, Step, actions, target_index};
+use crate::record::{Class, Record, actions, target_index};
 
-/// How many more launches must show a difference alike, and how many of the app beside itself must
-/// not. What a thread's timing decides would pass that once in a thousand times.
-const REPLAYS: usize = 3;
-const REPLAYS_ALONE: usize = 2;
 /// How many of the things that differ at once a report lists.
 const MOST_DETAILS: usize = 8;
 /// A changed line this near to the one that builds a widget is taken to be about that widget.
 const NEAR: u32 = 3;
 
 pub(super) struct Twin {
-    pub player: Player,
+    pub launch: Launch,
     base: Arc<Base>,
     alignment: Alignment,
     files: Files,
@@ -50,17 +48,31 @@ pub(super) struct Twin {
     ran: Regions,
 }
 
+/// The app that has the base, after a step.
+pub(super) struct Head<'a> {
+    pub session: &'a mut Session,
+    pub last: &'a Record,
+    /// The regions that the step has run.
+    pub ran: &'a [RegionId],
+}
+
+impl<'a> Head<'a> {
+    fn screen(&self) -> &'a Screen {
+        &self.last.outcome.screen
+    }
+}
+
 impl Twin {
     /// Launches the base of `app`, if it has one and `rules` compare with that.
     pub fn start(app: &App, rules: &Rules) -> Result<Option<Box<Self>>> {
         let base = app.base.clone().filter(|_| rules.is_exploring || rules.has(Kind::Difference));
         let Some(base) = base else { return Ok(None) };
-        let player = Player::start(&app.as_program(&base.program), rules, Log::default())?;
+        let launch = Launch::start(&app.as_program(&base.program), rules)?;
 
         let (alignment, files, known, ran) = Default::default();
         let (has_diverged, is_lost) = (false, false);
         Ok(Some(Box::new(Self {
-            player,
+            launch,
             base,
             alignment,
             files,
@@ -75,7 +87,7 @@ impl Twin {
     pub fn follow(&mut self, action: &Action, before: &Screen, session: &Session) -> Result<()> {
         if self.keep_up(session) {
             let action = self.translated(action, before);
-            self.player.play_all([action], Author::Explorer)?;
+            self.launch.take(action)?;
         }
         Ok(())
     }
@@ -86,16 +98,20 @@ impl Twin {
         session: &Session,
         how: fn(&mut Session) -> Result<Outcome>,
     ) -> Result<()> {
-        if self.keep_up(session) && self.player.is_running() {
-            self.player.read(how)
+        if self.keep_up(session) && self.launch.session.is_running() {
+            self.launch.read(how)
         } else {
             Ok(())
         }
     }
 
+    fn screen(&self) -> &Screen {
+        &self.launch.last.outcome.screen
+    }
+
     fn keep_up(&mut self, session: &Session) -> bool {
-        self.player.session.app.options.clone_from(&session.app.options);
-        self.is_lost |= self.player.last.class == Class::Crashed;
+        self.launch.session.app.options.clone_from(&session.app.options);
+        self.is_lost |= self.launch.last.class == Class::Crashed;
         !self.is_lost
     }
 
@@ -104,7 +120,7 @@ impl Twin {
         let own = target_index(action, before)
             .filter(|_| !matches!(action.target(), Some(Target::At(..))));
         let pair = own.and_then(|index| {
-            Some((&before[index], &self.player.screen()[self.alignment.base_of(index)?]))
+            Some((&before[index], &self.screen()[self.alignment.base_of(index)?]))
         });
         let Some((ours, theirs)) = pair.filter(|(_, theirs)| !theirs.id.is_empty()) else {
             return action.clone();
@@ -136,28 +152,33 @@ impl Twin {
                         .zip(sighting.node.as_ref())
                         .is_some_and(|(a, b)| a.bounds == b.bounds))
         };
-        let has_failed_too = sighting.property.is_some() && self.player.last.class == Class::Failed;
-        !self.is_lost && (has_failed_too || self.player.raised.iter().any(is_like))
+        let has_failed_too = sighting.property.is_some() && self.launch.last.class == Class::Failed;
+        !self.is_lost && (has_failed_too || self.launch.raised.iter().any(is_like))
     }
 
     /// What has newly come to differ in the last step of `head`, which it took on the screen `before`.
-    pub fn compare(&mut self, head: &mut Player, before: &Screen) -> Vec<Sighting> {
+    pub fn compare(&mut self, head: &mut Head<'_>, before: &Screen) -> Vec<Sighting> {
         if self.is_lost {
             return Vec::new();
         }
-        let is_comparable = self.player.last.class == head.last.class && head.last.class.is_ok();
-        self.alignment = Alignment::of(self.player.screen(), head.screen());
-        let mut all = Vec::from_iter(effects::ending(&self.player.last, &head.last));
+        let is_comparable = self.launch.last.class == head.last.class && head.last.class.is_ok();
+        self.alignment = Alignment::of(self.screen(), head.screen());
+        let mut all = Vec::from_iter(effects::ending(&self.launch.last, head.last));
         if is_comparable {
-            all.extend(screens::compare(self.player.screen(), head.screen(), &self.alignment));
-            all.extend(effects::compare(&self.player.last, &head.last));
-            all.extend(self.files.compare(&self.player, head));
+            all.extend(screens::compare(self.screen(), head.screen(), &self.alignment));
+            all.extend(effects::compare(&self.launch.last, head.last));
+            all.extend(
+                self.files.compare([
+                    (&self.launch.session, &self.launch.last),
+                    (head.session, head.last),
+                ]),
+            );
         }
         if is_comparable && all.is_empty() {
             all.extend(self.compare_pictures(head));
         }
         let is_check = head.last.action.as_ref().is_some_and(|action| action.check().is_some());
-        self.is_lost = self.player.last.class != head.last.class && !is_check;
+        self.is_lost = self.launch.last.class != head.last.class && !is_check;
 
         let noise = lock(&self.base.noise);
         all.retain(|variance| !noise.contains(&variance.key));
@@ -190,7 +211,7 @@ impl Twin {
     }
 
     /// The changed regions that the last step of `head` is the first to run.
-    fn newly_run(&mut self, head: &Player) -> Vec<RegionId> {
+    fn newly_run(&mut self, head: &Head<'_>) -> Vec<RegionId> {
         let Some(map) = head.session.app.map() else { return Vec::new() };
         let changed = self.base.changed_regions.get_or_init(|| map.touching(&self.base.changed));
         let is_news = |id: &RegionId| changed.contains(*id) && !self.ran.contains(*id);
@@ -200,13 +221,14 @@ impl Twin {
     }
 
     /// A picture costs many steps, so the search takes one only after a new kind of step.
-    fn compare_pictures(&mut self, head: &mut Player) -> Option<Variance> {
+    fn compare_pictures(&mut self, head: &mut Head<'_>) -> Option<Variance> {
         let kind = hash((Fingerprint::of(head.screen()).key(), outcome_kind(&head.last.outcome)));
-        let is_due = head.is_running() && !lock(&self.base.alike).contains(&kind);
-        if !is_due || !screens::have_same_texts(self.player.screen(), head.screen()) {
+        let is_due = head.session.is_running() && !lock(&self.base.alike).contains(&kind);
+        if !is_due || !screens::have_same_texts(self.screen(), head.screen()) {
             return None;
         }
-        let pictures = [&mut self.player, head].map(|player| player.session.screenshot().ok());
+        let pictures =
+            [&mut self.launch.session, head.session].map(|session| session.screenshot().ok());
         let [Some(theirs), Some(ours)] = pictures else { return None };
         let variance = screens::compare_pictures(&theirs, &ours, head.screen(), &self.alignment);
         lock(&self.base.alike).extend(variance.is_none().then_some(kind));
@@ -219,7 +241,7 @@ impl Twin {
         group: &[Variance],
         diverges: bool,
         first_run: &[RegionId],
-        head: &Player,
+        head: &Head<'_>,
     ) -> Sighting {
         let (first, screen) = (&group[0], head.screen());
         let mut sighting = Sighting::new(first.key, &first.title);
@@ -236,8 +258,8 @@ impl Twin {
         signs.extend(sent.map(|text| hash(message::kind(text))));
 
         let reference = Reference {
-            steps: actions(&self.player.steps),
-            screen: self.player.screen().clone(),
+            steps: actions(&self.launch.steps),
+            screen: self.screen().clone(),
             difference: group.iter().take(MOST_DETAILS).map(Variance::detail).collect(),
             contrast: Some(Contrast { node: first.base, likeness: first.likeness(), signs, lines }),
         };
@@ -250,40 +272,16 @@ impl Twin {
     /// The changed lines that are likeliest to be behind `sighting`.
     fn blame(&self, map: &Map, sighting: &Sighting, first_run: &[RegionId]) -> Lines {
         let all = self.base.changed.common(&map.lines(self.ran.ones()));
-        let around = sighting.source.iter().map(|source| {
-            (&*source.file, source.line.saturating_sub(NEAR)..=source.line.saturating_add(NEAR))
-        });
-        let nearer = [around.collect(), map.lines(first_run.iter().copied())];
+        let around = |lines: u32| -> Lines {
+            let source = sighting.source.iter();
+            source
+                .map(|at| {
+                    (&*at.file, at.line.saturating_sub(lines)..=at.line.saturating_add(lines))
+                })
+                .collect()
+        };
+        let fresh = map.lines(first_run.iter().copied());
+        let nearer = [around(0), around(NEAR).common(&fresh), fresh, around(NEAR)];
         nearer.iter().map(|lines| all.common(lines)).find(|lines| !lines.is_empty()).unwrap_or(all)
     }
-}
-
-/// Whether the difference that `steps` have just shown is in each launch, and is not the launch's own.
-pub(super) fn weigh(seen: &Suspicion, steps: &[Step], app: &App) -> Result<Judgement> {
-    let likeness = |suspicion: &Suspicion| {
-        Some(suspicion.sighting.reference.as_ref()?.contrast.as_ref()?.likeness)
-    };
-    let replay = |app: &App| -> Result<Option<u64>> {
-        let mut player =
-            Player::start(app, &Rules::default().with([Kind::Difference]), Log::default())?;
-        player.play_all(actions(steps), Author::Explorer)?;
-        let find = |player: &Player| {
-            player.raised.iter().find(|again| again.cause() == seen.cause()).and_then(likeness)
-        };
-        if find(&player).is_none() {
-            player.await_work()?;
-        }
-        Ok(find(&player))
-    };
-    let alone = app.beside_itself();
-    let launches =
-        [(app, likeness(seen)); REPLAYS].into_iter().chain([(&alone, None); REPLAYS_ALONE]);
-
-    for (app, expected) in launches {
-        if replay(app)? != expected {
-            app.cutoff.check()?;
-            return Ok(Judgement::Cleared);
-        }
-    }
-    Ok(Judgement::Proof)
 }

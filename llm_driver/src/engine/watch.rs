@@ -3,6 +3,7 @@
 use llm_schema::{Action, Check, Evaluation, NoteKind, Screen};
 
 use super::Rules;
+use crate::app::Session;
 use crate::monitor::{About, Host, Lab, Moment, Monitor, Reads, Sightings, Transition};
 use crate::monitors::Kind;
 use crate::monitors::failed_check::FailedCheck;
@@ -100,4 +101,9 @@ impl Watch {
         self.past.push(Moment::new(steps.len(), record, before));
         true
     }
+}
+
+pub(super) fn host(session: &Session) -> Host {
+    let (has_fresh_launches, has_base) = (session.app.can_replay(), session.app.base.is_some());
+    Host { capabilities: session.capabilities(), has_fresh_launches, has_base }
 }

@@ -166,11 +166,11 @@ impl<'a> Docket<'a> {
             (MOST_ATTEMPTS, is_confirmed, outcome);
     }
 
-    /// The findings that fail the run so far.
+    /// The findings so far that fail the run, or that a review has confirmed.
     pub fn bugs(&self) -> impl Iterator<Item = &Finding> {
-        self.interim()
-            .map(|verified| &verified.finding)
-            .filter(|finding| finding.confirmed && finding.severity >= self.fail_on)
+        self.interim().map(|verified| &verified.finding).filter(|finding| {
+            finding.confirmed && (finding.severity >= self.fail_on || finding.review.is_some())
+        })
     }
 
     /// The leads that have recurred, and that would fail the run if they were proofs, with their causes.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use llm_schema::Chord;
+use llm_schema::{Action, Chord};
 
 use super::corpus::{Corpus, Entry, Feature};
 use super::inputs::{Fields, Typed};
@@ -20,6 +20,8 @@ pub struct Knowledge {
     pub fields: Fields,
     /// The common shortcuts that have done something in this app.
     pub chords: Vec<Chord>,
+    /// The actions that have hung the app.
+    pub hangs: Vec<Action>,
     /// How often the monitors have made each of their experiments.
     pub tries: Tries,
 }
@@ -44,6 +46,7 @@ pub enum Lesson {
         regions: Vec<RegionId>,
     },
     Worked(Chord),
+    Hung(Action),
 }
 
 impl Knowledge {
@@ -56,6 +59,7 @@ impl Knowledge {
             Lesson::Rated { place, moves, appeal } => self.moves.rate(*place, moves, *appeal),
             Lesson::Accepted(typed) => self.fields.accept(typed),
             Lesson::Read { field, regions } => self.fields.add_readers(*field, regions),
+            Lesson::Hung(action) => self.hangs.push(action.clone()),
             Lesson::Worked(chord) if self.chords.contains(chord) => {}
             Lesson::Worked(chord) => self.chords.push(chord.clone()),
         }

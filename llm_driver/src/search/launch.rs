@@ -19,6 +19,9 @@ const MOST_PATIENCES: usize = 6;
 /// How many times as long as it took to get to its start a launch lasts at least, where time counts.
 const LEAST_STAY: u32 = 3;
 
+/// How many times sooner a step counts as hung once the app has. A replay still waits in full.
+const HASTE_AFTER_A_HANG: u32 = 4;
+
 /// All that decides the steps of a launch.
 pub struct Plan {
     pub(super) start: Start,
@@ -40,12 +43,17 @@ impl Plan {
         settings: &Settings,
     ) -> (Lessons, Result<()>) {
         let (Self { start, known, random }, Watched { player, observer, provokers }) = (self, app);
+        let patience = player.session.app.options.hang_after;
+        if settings.is_timed && !known.hangs.is_empty() {
+            player.session.app.options.hang_after /= HASTE_AFTER_A_HANG;
+        }
         let app = Watched { player, observer, provokers };
         let mut walker = Walker::new(app, settings, known, random);
 
         let approached = approach::follow(&mut walker, &start);
         let replayed = start.stored.filter(|_| approached.is_ok() && walker.goes_on());
         let walked = approached.and_then(|()| walk(&mut walker, &start, launched, settings));
+        walker.player.session.app.options.hang_after = patience;
         (Lessons { replayed, ..walker.finish() }, walked)
     }
 }

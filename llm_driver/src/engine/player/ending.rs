@@ -5,8 +5,9 @@ use std::time::{Duration, Instant};
 
 use llm_schema::Action;
 
-use super::{Player, host};
+use super::Player;
 use crate::app::Session;
+use crate::engine::watch::host;
 use crate::engine::{Run, Suspicion, Verified};
 use crate::error::Result;
 use crate::monitors::Kind;

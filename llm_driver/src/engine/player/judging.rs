@@ -7,6 +7,7 @@ use llm_schema::{Check, Evaluation, Refusal, Screen, Status, Text};
 use super::Player;
 use crate::app::Session;
 use crate::engine::launcher::Launcher;
+use crate::engine::twin::Head;
 use crate::engine::watch::Taken;
 use crate::engine::{Suspicion, Verified};
 use crate::monitor::{Origin, Sightings};
@@ -38,11 +39,11 @@ impl Player {
 
     /// Suspects each thing that has newly come to differ from the base.
     pub(super) fn compare_with_base(&mut self, before: &Screen) {
-        let Some(mut twin) = self.twin.take() else { return };
-        for sighting in twin.compare(self, before) {
+        let mut head = Head { session: &mut self.session, last: &self.last, ran: &self.ran };
+        let found = self.twin.as_mut().map(|twin| twin.compare(&mut head, before));
+        for sighting in found.into_iter().flatten() {
             self.suspect(Suspicion::of(Kind::Difference, sighting));
         }
-        self.twin = Some(twin);
     }
 
     /// Decides what it means for the run that the last step did or did not go through.

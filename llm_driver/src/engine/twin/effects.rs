@@ -9,7 +9,7 @@ use llm_schema::{Action, Note, NoteKind, Status, message, quote, stable_hash};
 use similar::{ChangeTag, TextDiff};
 
 use super::variance::{Aspect, Variance, portable, shape};
-use crate::engine::Player;
+use crate::app::Session;
 use crate::record::{Class, Record};
 
 /// A step is slower if it takes this many times as long, and long enough to be noticed.
@@ -77,15 +77,16 @@ pub(super) fn compare(base: &Record, head: &Record) -> impl Iterator<Item = Vari
 
 impl Files {
     /// The files that either build has written since the last call, and that differ.
-    pub fn compare(&mut self, base: &Player, head: &Player) -> Vec<Variance> {
+    pub fn compare(&mut self, sides: [(&Session, &Record); 2]) -> Vec<Variance> {
         let may_write = |Record { action, outcome, class, .. }: &Record| {
             outcome.has_unseen_effect
                 || *class == Class::Quit
                 || matches!(action, None | Some(Action::Reopen))
         };
-        if !may_write(&base.last) && !may_write(&head.last) {
+        if !sides.iter().any(|(_, record)| may_write(record)) {
             return Vec::new();
         }
+        let [base, head] = sides.map(|(session, _)| session);
         let earlier = std::mem::replace(&mut self.0, [base, head].map(list));
         let is_touched =
             |name: &&String| (0..2).any(|side| self.0[side].get(*name) != earlier[side].get(*name));
@@ -98,7 +99,7 @@ impl Files {
                 [0, 1].map(|side| self.0[side].get(name).and_then(|files| files.last()));
             let file = quote(&ours.or(theirs)?.0).to_string();
             let (title, sides) = match [(theirs, base), (ours, head)]
-                .map(|(file, player)| read(&file?.0, player))
+                .map(|(file, session)| read(&file?.0, session))
             {
                 [Some(before), Some(after)] => {
                     (format!("the file {file} has other contents"), first_edit(&before, &after)?)
@@ -117,9 +118,9 @@ impl Files {
     }
 }
 
-fn list(player: &Player) -> Listing {
+fn list(session: &Session) -> Listing {
     let mut listing = Listing::new();
-    for (name, path) in player.session.file_names().into_iter().zip(player.session.files()) {
+    for (name, path) in session.file_names().into_iter().zip(session.files()) {
         let is_transient =
             TRANSIENT.iter().any(|kind| path.extension().is_some_and(|own| own == *kind))
                 || Path::new(&name)
@@ -137,8 +138,8 @@ fn list(player: &Player) -> Listing {
 }
 
 /// The text of a file, or else a line that stands for its bytes.
-fn read(name: &str, player: &Player) -> Option<String> {
-    let path = player.session.file(name)?;
+fn read(name: &str, session: &Session) -> Option<String> {
+    let path = session.file(name)?;
     let size = path.metadata().ok()?.len();
     if size > LARGEST_FILE {
         return Some(format!("{size} bytes"));

@@ -65,7 +65,7 @@ pub(super) struct Played {
     pub picture: Option<Vec<u8>>,
     steps: Vec<Action>,
     run: Run,
-    regions: Regions,
+    pub regions: Regions,
     files: Vec<String>,
 }
 

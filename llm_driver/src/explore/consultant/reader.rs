@@ -90,7 +90,7 @@ impl Reader {
         if let Some(Sample { screen, .. }) = self.samples.first() {
             let mut start = Record::default();
             start.outcome.screen = Screen::clone(screen);
-            self.next.story.tell("", &[start], Detail::Full, (&mut desk.marks, &mut self.seen));
+            self.next.story.tell("", &[start], Detail::Last(0), (&mut desk.marks, &mut self.seen));
         }
     }
 
@@ -99,7 +99,7 @@ impl Reader {
         let size = self.next.story.size();
         if self.samples.is_empty() {
             let start = desk.launch(&desk.app, |_| Ok(()))?;
-            start.inspect(|(played, ())| _ = self.tell("", played, Detail::Full, desk));
+            start.inspect(|(played, ())| _ = self.tell("", played, Detail::Last(0), desk));
         } else if size == 0 {
             self.begin_story(desk);
             return self.add_sights(desk, state);
@@ -178,8 +178,9 @@ impl Reader {
             match attempt {
                 Ok(mut played) => {
                     desk.absorb(&mut played, state);
+                    let own = tries[number - 1].steps.len();
                     let mark =
-                        self.tell(&format!("Your try {number}"), &played, Detail::Full, desk);
+                        self.tell(&format!("Your try {number}"), &played, Detail::Last(own), desk);
                     let picture = played.picture.filter(|_| self.takes_pictures);
                     self.next.picture = self.next.picture.take().or(picture.map(|png| (mark, png)));
                 }

@@ -6,8 +6,9 @@ use rustc_hash::FxHashSet;
 
 use super::desk::{Desk, Played};
 use crate::agent::story::Seen;
-use crate::engine::{Author, Step};
+use crate::engine::{Author, Record, Step, without_detours};
 use crate::error::Result;
+use crate::fingerprint::{Fingerprint, outcome_kind};
 use crate::monitor::Subject;
 use crate::search::{Entry, Feature, Search};
 
@@ -17,6 +18,8 @@ const BATCH: usize = 4;
 const SIGHT_WORTH: f32 = 1.5;
 /// The length of a way that halves its worth.
 const LONG_WAY: f32 = 4.0;
+/// A way that is worth less takes more tokens than it tells, as one of 30 steps to one new outcome does.
+const LEAST_WORTH: f32 = 0.045;
 
 #[derive(Default)]
 pub(super) struct Tour {
@@ -34,8 +37,9 @@ impl Tour {
     pub fn next<'a>(&mut self, search: &'a Search, seen: &Seen) -> Vec<&'a Entry> {
         let pick = |_| {
             let rated = search.sights().map(|entry| (self.worth(entry, seen), entry));
-            let (_, best) =
-                rated.filter(|(worth, _)| *worth > 0.0).max_by(|a, b| a.0.total_cmp(&b.0))?;
+            let (_, best) = rated
+                .filter(|(worth, _)| *worth >= LEAST_WORTH)
+                .max_by(|a, b| a.0.total_cmp(&b.0))?;
             self.visited.extend(&best.features);
             self.places.insert(best.place);
             Some(best)
@@ -60,7 +64,7 @@ impl Tour {
     }
 }
 
-/// Takes the way of each entry again. Steps that no longer fit are left out.
+/// Takes the way of each entry again, without its detours if that reaches as much.
 pub(super) fn replay(desk: &Desk<'_>, entries: &[&Entry]) -> Result<Vec<Played>> {
     let take = |way: &[Arc<Step>]| {
         desk.launch(&desk.app, |player| {
@@ -72,6 +76,23 @@ pub(super) fn replay(desk: &Desk<'_>, entries: &[&Entry]) -> Result<Vec<Played>>
             Ok(())
         })
     };
-    let launches = desk.each(entries, |entry| take(&entry.way))?;
+    let launches = desk.each(entries, |entry| {
+        let direct = without_detours(&entry.way);
+        let shorter = if direct.len() < entry.way.len() { take(&direct)? } else { None };
+        match shorter.filter(|(played, ())| reaches(played, entry)) {
+            None => take(&entry.way),
+            shorter => Ok(shorter),
+        }
+    })?;
     Ok(launches.into_iter().flatten().map(|(played, ())| played).collect())
+}
+
+fn reaches(played: &Played, entry: &Entry) -> bool {
+    let Some(Record { outcome, .. }) = played.history.last() else { return false };
+    let kinds =
+        Seen::from_iter(Fingerprint::of(&outcome.screen).widgets().chain([outcome_kind(outcome)]));
+    entry.features.iter().all(|feature| match feature {
+        Feature::Region(id) => played.regions.contains(*id),
+        Feature::Sight(kind) | Feature::Screen(kind) => kinds.contains(kind),
+    })
 }

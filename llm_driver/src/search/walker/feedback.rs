@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use llm_schema::{Action, Outcome, Screen, message};
+use llm_schema::{Action, Ending, Outcome, Screen, Status, message};
 
 use super::Walker;
 use crate::fingerprint::outcome_kind;
@@ -22,6 +22,10 @@ impl Walker<'_> {
         let shapes_state = action.as_ref().is_some_and(|action| shapes_state(action, is_silent));
         self.tally.steps += 1;
         self.tally.cost += if self.settings.is_timed { duration.as_secs_f32() } else { 1.0 };
+
+        if let (Status::Ended(Ending::Hung { .. }), Some(action)) = (&outcome.status, action) {
+            return self.learn_hang(action.clone(), before);
+        }
 
         let mut taken = None;
         if let Some(step) = self.player.steps.last_mut().filter(|_| class.is_ok()) {
@@ -48,6 +52,11 @@ impl Walker<'_> {
         self.gain = self.gain.max(gain);
         self.tally.barren = if gain > Gain::Effect { 0 } else { self.tally.barren + 1 };
         self.tally.idle = if self.choices.has_controls() { 0 } else { self.tally.idle + 1 };
+    }
+
+    fn learn_hang(&mut self, action: Action, before: &Screen) {
+        self.learn(Lesson::Hung(action));
+        self.look_around(Some(before));
     }
 
     /// Keeps the way here for a model, if it is the shortest to a region, a widget or an outcome.

@@ -30,7 +30,8 @@ impl Subject for Walker<'_> {
         // A property answers its own dialogs, and runs to its end.
         if author == Author::Explorer {
             self.answer_dialog()?;
-            if !self.can_step() {
+            // An experiment that has hung the app would do so on each screen, for the whole timeout.
+            if !self.can_step() || self.known.hangs.contains(action) {
                 return Ok(None);
             }
         }
