@@ -12,6 +12,7 @@ mod launch;
 mod link;
 mod options;
 mod output;
+mod pictures;
 mod process;
 #[cfg(test)]
 mod script;
@@ -21,6 +22,7 @@ mod world;
 
 pub(crate) use base::Base;
 pub(crate) use options::LaunchOptions;
+pub(crate) use pictures::{FOLDER as PICTURES, Pictures};
 pub use session::Session;
 pub(crate) use setting::Setting;
 
@@ -57,6 +59,7 @@ pub struct App {
     pub(crate) options: wire::Options,
     /// From when each launch and each call fails, even one that is under way.
     pub(crate) cutoff: Cutoff,
+    pub(crate) pictures: Pictures,
     /// The build that it is compared with.
     pub(crate) base: Option<Arc<Base>>,
     /// Read once for all clones, when the first of them asks which regions have run.
@@ -110,6 +113,7 @@ impl App {
             secrets: Vec::new(),
             options: wire::Options::default(),
             cutoff: Cutoff::default(),
+            pictures: Pictures::default(),
             base: None,
             map: Arc::default(),
         }

@@ -3,6 +3,7 @@
 mod checklists;
 mod healing;
 mod mutating;
+mod pictures;
 mod recording;
 mod scale;
 mod verifying;

@@ -5,15 +5,18 @@ use std::path::PathBuf;
 use std::{env, fmt};
 
 use llm_schema::wire::{Options, Secret};
-use llm_schema::{Action, Capabilities, Check, Format, Note, NoteKind, Outcome, Status};
+use llm_schema::{
+    Action, Capabilities, Check, Format, Note, NoteKind, Outcome, Refusal, Status, Target,
+};
 
 use super::backend::Backend;
 use super::link::Link;
 use super::world::World;
-use super::{Address, App};
+use super::{Address, App, pictures};
 use crate::coverage::RegionId;
 use crate::error::{Result, bail};
 use crate::expression::Variables;
+use crate::picture::Picture;
 use crate::{model, secrets};
 
 /// The most files of a home that are listed.
@@ -29,6 +32,8 @@ const MOST_FILES: usize = 200;
 pub struct Session {
     pub(crate) app: App,
     pub(crate) variables: Variables,
+    /// If the last `expect picture` has failed: the stored picture, the new one, and where they differ.
+    pub(crate) mismatch: Option<Vec<u8>>,
     backend: Box<dyn Backend>,
 }
 
@@ -67,7 +72,7 @@ impl Session {
             Address::Socket(_) => Box::new(Link::open(&app, None)?),
             Address::Program(_) => Box::new(World::new(&app)?),
         };
-        Ok(Self { app, variables: Variables::default(), backend })
+        Ok(Self { app, variables: Variables::default(), mismatch: None, backend })
     }
 
     /// Has later screens hold all that `format` shows. Finding out the message of each button,
@@ -92,6 +97,11 @@ impl Session {
     pub(crate) fn perform(&mut self, action: &Action) -> Result<Outcome> {
         match action {
             Action::Let(..) | Action::Expect(Check::That(_)) => self.evaluate(action),
+            Action::Expect(Check::World(llm_schema::World::Picture(name, target), _)) => {
+                let mut outcome = self.check_picture(name, target.as_ref())?;
+                outcome.action = action.to_string();
+                Ok(outcome)
+            }
             _ => self.backend.step(Some(&action.to_string()), &self.app.options),
         }
     }
@@ -120,9 +130,33 @@ impl Session {
         self.backend.output()
     }
 
+    fn check_picture(&mut self, name: &str, target: Option<&Target>) -> Result<Outcome> {
+        let mut outcome = self.look_with(|options| options.needs_results = true)?;
+        if !outcome.status.is_ok() {
+            return Ok(outcome);
+        }
+        let seen = match self.capabilities().drawn_text {
+            true => pictures::part(Picture::decode(&self.screenshot()?)?, &outcome.screen, target),
+            false => Err(Refusal::new(
+                "a real window looks different on each desktop; leave out --window",
+            )),
+        };
+        let compared =
+            seen.and_then(|seen| self.app.pictures.check(name, &self.app.launch.setting, &seen));
+        (outcome.status, self.mismatch) =
+            compared.unwrap_or_else(|refusal| (Status::Refused(refusal), None));
+        Ok(outcome)
+    }
+
     /// Takes a step whose expression no app can evaluate.
     fn evaluate(&mut self, action: &Action) -> Result<Outcome> {
-        let mut outcome = self.look_with(|options| options.needs_results = true)?;
+        let needs_styles = [".color", ".background", ".bold"]
+            .iter()
+            .any(|field| action.to_string().contains(field));
+        let mut outcome = self.look_with(|options| {
+            options.needs_results = true;
+            options.with_drawn_text |= needs_styles;
+        })?;
         outcome.action = secrets::mask_unless(&action.to_string(), |_| true);
 
         match action {

@@ -39,6 +39,19 @@ enum Theme {
 }
 
 impl Setting {
+    /// What sets the name of a file that is for it apart, as in `.dark`.
+    pub fn suffix(&self) -> String {
+        let Self { theme, scale, size, stretch, env_from, .. } = self;
+        let parts = [
+            theme.map(|theme| format!("{theme:?}").to_lowercase()),
+            scale.map(|scale| format!("{scale}x")),
+            size.map(|[width, height]| format!("{width}x{height}")),
+            stretch.map(|stretch| format!("long-{stretch}")),
+        ];
+        let names = env_from.iter().map(|name| name.replace(|c: char| !c.is_alphanumeric(), "-"));
+        parts.into_iter().flatten().chain(names).map(|part| format!(".{part}")).collect()
+    }
+
     /// The settings that need no config file.
     pub fn built_in() -> BTreeMap<String, Self> {
         let plain = Self::default;

@@ -165,6 +165,7 @@ impl AppArgs {
             _ => config.app(package)?.args(&self.command),
         };
 
+        app.pictures.folder = config.pictures();
         let App { launch, options, secrets, .. } = &mut app;
         launch.env.extend(self.env.iter().cloned());
         launch.preset = self.preset.clone().or(launch.preset.take());

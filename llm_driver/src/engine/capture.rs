@@ -80,12 +80,14 @@ fn add_frames(finding: &mut Finding, app: &App, folder: &Folder) -> Result<()> {
             return Ok(());
         }
         let png = player.is_running().then(|| player.session.screenshot().ok()).flatten();
+        let mismatch = player.session.mismatch.take();
+        let (has_window, png) = (mismatch.is_none() && png.is_some(), mismatch.or(png));
         let outcome = &player.last.outcome;
         let widget = match finding.steps.get(step).and_then(|next| next.parse::<Action>().ok()) {
             Some(next) => target_index(&next, &outcome.screen),
             None => highlight(player, finding),
         };
-        let outline = widget.filter(|_| png.is_some()).map(|index| outline(&outcome.screen, index));
+        let outline = widget.filter(|_| has_window).map(|index| outline(&outcome.screen, index));
         let notes = finding.evidence.frames.iter().find(|frame| frame.step == step);
 
         frames.push(Frame {

@@ -176,7 +176,16 @@ fn fields(node: &Node) -> Value {
         ("focused", node.focused.into()),
         ("secure", node.secure.into()),
         ("options", node.options.clone().into()),
+        ("struck", node.struck.into()),
     ]);
+    let hex = |color: u32| Value::from(format!("#{color:06x}"));
+    fields.extend(node.style.iter().flat_map(|style| {
+        [
+            ("color", hex(style.text)),
+            ("background", hex(style.background)),
+            ("bold", style.bold.into()),
+        ]
+    }));
     fields.extend(value(node).map(|value| ("value", value)));
     fields.extend(
         node.range

@@ -9,7 +9,7 @@ use llm_schema::quote;
 use serde::{Deserialize, Deserializer, de};
 use toml::Spanned;
 
-use crate::app::{App, Setting};
+use crate::app::{App, PICTURES, Setting};
 use crate::build::Package;
 use crate::disk::{self, Mistake};
 use crate::error::{Result, bail};
@@ -29,6 +29,7 @@ pub struct Config {
     pub audit: bool,
     pub mutate: bool,
     pub draft: bool,
+    pub update_pictures: bool,
     /// How long `explore` may take.
     #[serde(deserialize_with = "time")]
     pub time: Option<Duration>,
@@ -168,6 +169,12 @@ impl Config {
             [] => vec![self.folder.join(Self::SCENARIOS)],
             paths => paths.iter().map(|path| self.folder.join(path)).collect(),
         }
+    }
+
+    /// Where the stored pictures are for steps that are of no scenario.
+    pub fn pictures(&self) -> PathBuf {
+        let first = self.scenarios().swap_remove(0);
+        if first.is_file() { first.with_file_name(PICTURES) } else { first.join(PICTURES) }
     }
 
     /// The git revision that `flag` names, or else the file's.

@@ -10,7 +10,7 @@ use super::bullets::{Bullets, Source};
 use super::mutation;
 use super::plan::Entry;
 use crate::agent::{Budget, Subject};
-use crate::app::{App, Setting};
+use crate::app::{App, PICTURES, Setting};
 use crate::coverage::Regions;
 use crate::disk;
 use crate::engine::{Log, Player, Verified};
@@ -46,6 +46,7 @@ impl Suite {
         let Entry { name, scenario, sweep, setting } = entry;
         let mut app = app.clone().under(setting);
         app.launch.preset = scenario.preset.clone().or(app.launch.preset);
+        app.pictures.folder = scenario.path.with_file_name(PICTURES);
         // A locator holds the message that its control sends.
         app.options.with_messages = true;
 

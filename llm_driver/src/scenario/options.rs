@@ -51,6 +51,10 @@ pub struct Options {
     #[arg(long, help_heading = HEADING)]
     pub update: bool,
 
+    /// Store what each `expect picture` sees
+    #[arg(long, help_heading = HEADING)]
+    pub update_pictures: bool,
+
     /// Have the model work out each scenario anew, even where it has a trace or CI is set
     #[arg(long, help_heading = HEADING)]
     pub record: bool,

@@ -1,6 +1,7 @@
 //! Runs the cases of a suite, and gathers their report.
 
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Instant;
 
 use super::case::Finished;
@@ -30,6 +31,11 @@ impl Suite {
         if !app.can_replay() {
             bail!("each scenario needs a fresh app, so leave out --attach and --real-home");
         }
+        let mut app = app.clone();
+        app.pictures.updated =
+            (self.options.update_pictures || self.setup.config.update_pictures).then(Arc::default);
+        let app = &app;
+
         let is_manual = self.setup.client.as_ref().is_some_and(ModelClient::is_manual);
         let (jobs, started) =
             (if is_manual { 1 } else { app.jobs(self.options.jobs) }, Instant::now());

@@ -278,6 +278,10 @@ impl Scanner<'_> {
         if self.keyword("opened") {
             return Ok(Check::World(World::Opened(self.string()?), true));
         }
+        if self.keyword("picture") {
+            let (name, target) = (self.string()?, self.keyword("of").then(|| self.target()));
+            return Ok(Check::World(World::Picture(name, target.transpose()?), true));
+        }
         if self.keyword("that") {
             return self.expression().map(Check::That);
         }

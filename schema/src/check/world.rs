@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::{Text, quote};
+use crate::{Target, Text, quote};
 
 /// A statement about what lies around the app. A path starts at the app's home folder.
 #[derive(Debug, Clone, PartialEq)]
@@ -18,6 +18,8 @@ pub enum World {
     Opened(String),
     /// `exited`: the app has ended with status 0.
     Exited,
+    /// `picture "cart"`, `picture "cart" of T`: the window, or that widget, looks as it was stored.
+    Picture(String, Option<Target>),
 }
 
 impl fmt::Display for World {
@@ -28,6 +30,8 @@ impl fmt::Display for World {
             Self::ClipboardText(text) => write!(f, "text {text} in clipboard"),
             Self::Opened(link) => write!(f, "opened {}", quote(link)),
             Self::Exited => f.write_str("exited"),
+            Self::Picture(name, None) => write!(f, "picture {}", quote(name)),
+            Self::Picture(name, Some(target)) => write!(f, "picture {} of {target}", quote(name)),
         }
     }
 }

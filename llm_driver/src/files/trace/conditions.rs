@@ -23,4 +23,7 @@ pub struct Conditions {
     /// That of the app's random numbers, unless it is 0.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) seed: Option<u64>,
+    /// The folder of the stored pictures, if a step compares with one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) pictures: Option<PathBuf>,
 }

@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path;
 
-use llm_schema::Action;
+use llm_schema::{Action, Check, World};
 
 use super::conditions::Conditions;
 use super::{Section, Trace, TraceLine};
@@ -22,8 +22,16 @@ impl Trace {
     }
 
     fn with_launch(app: &App, actions: impl IntoIterator<Item = Action>) -> Self {
-        let steps = actions.into_iter().map(TraceLine::from).collect();
-        Self { sections: vec![Section { steps, ..Section::default() }], ..Self::launching(app) }
+        let (steps, mut trace) =
+            (Vec::from_iter(actions.into_iter().map(TraceLine::from)), Self::launching(app));
+        if steps
+            .iter()
+            .any(|step| matches!(step.action, Action::Expect(Check::World(World::Picture(..), _))))
+        {
+            trace.launch.get_or_insert_default().pictures =
+                path::absolute(&app.pictures.folder).ok();
+        }
+        Self { sections: vec![Section { steps, ..Section::default() }], ..trace }
     }
 
     pub fn of(finding: &Finding, app: &App) -> Self {
@@ -57,6 +65,7 @@ impl Trace {
                 .collect(),
             avoid: app.options.avoid.clone(),
             seed: Some(app.launch.seed).filter(|seed| *seed != 0),
+            pictures: None,
         };
         Self {
             preset: app.launch.preset.clone(),
@@ -73,7 +82,7 @@ impl Trace {
             setting.env.extend(known.env);
         }
         let mut app = app.clone().under(&setting);
-        let Conditions { args, fixture, real_clock, env, avoid, seed } =
+        let Conditions { args, fixture, real_clock, env, avoid, seed, pictures } =
             self.launch.clone().unwrap_or_default();
 
         let own = &mut app.launch;
@@ -97,6 +106,8 @@ impl Trace {
         own.seed = seed.unwrap_or(own.seed);
         own.real_clock |= real_clock;
         app.options.avoid.extend(avoid);
+        app.pictures.folder =
+            pictures.filter(|folder| folder.is_dir()).unwrap_or(app.pictures.folder);
         Ok(app)
     }
 }
