@@ -233,6 +233,29 @@ def test_a_relation_shows_both_screens_and_a_finding_with_no_steps_has_no_player
     expect(page.locator(".controls")).to_have_count(0)
 
 
+def test_a_difference_shows_before_and_after_by_keyboard_and_on_a_phone(
+    show, drive, binaries, tmp_path
+):
+    base = tmp_path / "base.sh"
+    base.write_text(f'#!/bin/sh\nunset BUG\nexec "{binaries}/field" "$@"\n')
+    base.chmod(0o755)
+    flags = ["--steps", "200", "--out", "out", "--base-program", base]
+    drive("diff", *flags, app=["field", "doubled_count"])
+    page = show(tmp_path / "out")
+    page.set_viewport_size({"width": 360, "height": 740})
+
+    card = page.locator("#difference .finding")
+    expect(card.locator(".compared h4")).to_have_text(["Before", "After"])
+    expect(card.locator(".compared figure .outline")).to_have_count(2)
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+    card.locator(".player").focus()
+    page.keyboard.press("ArrowLeft")
+    expect(card.locator(".slide").last).to_be_hidden()
+    card.locator("summary").first.press("Enter")
+    expect(card.locator(".compared")).to_be_hidden()
+
+
 def test_a_case_that_newly_fails_is_new_although_all_its_findings_are_old(show, drive, tmp_path):
     def run(text, *flags):
         (tmp_path / "s.md").write_text(

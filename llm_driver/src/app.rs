@@ -36,7 +36,7 @@ use std::{env, thread};
 use llm_schema::wire;
 
 use crate::build::{self, Built, Package};
-use crate::coverage::{Counters, Lines, Map};
+use crate::coverage::{Counters, Map};
 use crate::cutoff::Cutoff;
 use crate::error::{Result, bail};
 use crate::os::sandbox;
@@ -264,8 +264,10 @@ impl App {
 
     /// The same app with itself for its base.
     pub(crate) fn beside_itself(&self) -> Self {
-        let Address::Program(program) = &self.address else { return self.clone() };
-        Self { base: Some(Arc::new(Base::new(program.clone(), Lines::default()))), ..self.clone() }
+        let (Address::Program(program), Some(base)) = (&self.address, &self.base) else {
+            return self.clone();
+        };
+        Self { base: Some(Arc::new(base.replaced_by(program.clone()))), ..self.clone() }
     }
 
     /// Builds its package as that is in `commit`, and gives the program.

@@ -174,6 +174,11 @@ fn each_change_shows_as_what_it_does() {
         .assert_code(0)
         .assert_stdout_has("no difference");
 
+    // Nor does a new control on the way to it make it new.
+    let idle = ("column![turn, ", "column![turn, button(\"Again\").on_press(Message::Add), ");
+    edit(&root, &[("teas * 3", "teas / (1 - till.teas.min(1))"), idle]);
+    diff(&root, &out).run().assert_code(0).assert_stdout_has(r#"button "Again" is new"#);
+
     edit(&root, &[("fn main", "fn mane")]);
     project::commit(&root);
     edit(&root, &[]);

@@ -1,6 +1,6 @@
 //! Tells a model of steps that were taken, and of what they showed, without saying anything twice.
 
-use llm_schema::{Action, Screen, Status};
+use llm_schema::{Action, Change, Screen, Status};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
@@ -11,6 +11,8 @@ use crate::text::clip;
 
 /// How many new kinds of widget make a screen worth writing out. Fewer are told as changes.
 const LEAST_NEW_WIDGETS: usize = 3;
+/// If more widgets than this go as others come, the page has changed, and they are only counted.
+const MOST_GONE: usize = 4;
 // How many characters of each are told.
 const LONGEST_SCREEN: usize = 3000;
 const LONGEST_LINE: usize = 200;
@@ -169,7 +171,15 @@ fn outcome(Record { outcome, .. }: &Record, is_before_screen: bool) -> String {
     // Where a control has come or gone, a change of looks is only its echo.
     let has_effect = outcome.changes.iter().any(|change| change.is_effect());
     let changes = outcome.changes.iter().filter(|change| change.is_effect() || !has_effect);
-    let changes = Vec::from_iter(changes.map(ToString::to_string));
+    let (gone, rest): (Vec<_>, Vec<_>) =
+        changes.partition(|change| matches!(change, Change::Removed(_)));
+    let is_new_page =
+        gone.len() > MOST_GONE && rest.iter().any(|change| matches!(change, Change::Added(_)));
+    let mut changes = Vec::from_iter(rest.iter().map(ToString::to_string));
+    match is_new_page {
+        true => changes.push(format!("- {} widgets", gone.len())),
+        false => changes.extend(gone.iter().map(ToString::to_string)),
+    }
     if !is_before_screen || changes.iter().map(String::len).sum::<usize>() < LONGEST_LINE {
         lines.extend(changes);
     }
@@ -182,7 +192,7 @@ fn outcome(Record { outcome, .. }: &Record, is_before_screen: bool) -> String {
 
 #[cfg(test)]
 mod tests {
-    use llm_schema::{Change, Node, Outcome, Role};
+    use llm_schema::{Node, Outcome, Role};
 
     use super::*;
 

@@ -6,6 +6,7 @@ use std::sync::{Mutex, OnceLock};
 use rustc_hash::FxHashSet;
 
 use crate::coverage::{Lines, Regions};
+use crate::parallel::lock;
 
 #[derive(Debug, Default)]
 pub(crate) struct Base {
@@ -16,6 +17,8 @@ pub(crate) struct Base {
     pub changed_regions: OnceLock<Regions>,
     /// The keys of what has turned out to differ from one launch to the next.
     pub noise: Mutex<FxHashSet<u64>>,
+    /// The faults that both builds have.
+    pub shared: Mutex<FxHashSet<u64>>,
     /// The kinds of step after which the pictures of both have been the same.
     pub alike: Mutex<FxHashSet<u64>>,
 }
@@ -23,5 +26,10 @@ pub(crate) struct Base {
 impl Base {
     pub fn new(program: PathBuf, changed: Lines) -> Self {
         Self { program, changed, ..Self::default() }
+    }
+
+    /// Another `program` as the base, of which no pictures are taken where none are of this one.
+    pub(super) fn replaced_by(&self, program: PathBuf) -> Self {
+        Self { program, alike: lock(&self.alike).clone().into(), ..Self::default() }
     }
 }

@@ -63,17 +63,14 @@ impl<'a> Confirmer<'a> {
             })
         });
 
+        let Some(base) = &self.app.base else { return outcome };
+
         // A difference that does not recur is noise, and must not hide what lies behind it.
-        let Suspicion { kind, sighting, .. } = &suspect.suspicion;
-        let is_noise =
-            outcome.as_ref().is_none_or(|verified| verified.replay == Replay::NotReproduced);
-        match self.app.base.as_ref().filter(|_| *kind == Kind::Difference && is_noise) {
-            Some(base) => {
-                lock(&base.noise).insert(sighting.key);
-                None
-            }
-            None => outcome,
-        }
+        let suspicion = &suspect.suspicion;
+        let is_noise = suspicion.kind == Kind::Difference
+            && outcome.as_ref().is_none_or(|verified| verified.replay == Replay::NotReproduced);
+        lock(&base.noise).extend(is_noise.then_some(suspicion.sighting.key));
+        outcome.filter(|_| !is_noise && !lock(&base.shared).contains(&suspicion.fault()))
     }
 
     fn replay(
@@ -94,9 +91,6 @@ impl<'a> Confirmer<'a> {
                 raised.kind == Kind::Crash && is_watched && suspicion.origin != Origin::ModelNote
             };
             let again = search(&mut player, steps, suspicion, true)?;
-            if player.twin.is_some() && player.run.suspects.is_cleared(suspicion) {
-                return Ok(None);
-            }
             let Some(again) = again.or_else(|| player.raised.iter().find(is_crash).cloned()) else {
                 continue;
             };

@@ -46,7 +46,7 @@ impl Suspects {
         self.cleared.extend(keys.into_iter().map(|key| (kind, key)));
     }
 
-    pub(super) fn is_cleared(&self, suspicion: &Suspicion) -> bool {
+    fn is_cleared(&self, suspicion: &Suspicion) -> bool {
         self.cleared.contains(&(suspicion.kind, suspicion.sighting.key))
     }
 

@@ -41,6 +41,11 @@ impl Suspicion {
         hash((self.kind, self.sighting.key, self.sighting.is_lead))
     }
 
+    /// As [`cause`](Self::cause), be it a lead or not.
+    pub fn fault(&self) -> u64 {
+        hash((self.kind, self.sighting.key))
+    }
+
     pub fn title(&self) -> &str {
         &self.sighting.title
     }

@@ -18,7 +18,7 @@ use rustc_hash::FxHashSet;
 use self::align::Alignment;
 use self::effects::Files;
 use self::launch::Launch;
-use self::variance::Variance;
+use self::variance::{Aspect, Variance};
 use super::{Rules, Suspicion};
 use crate::app::{App, Base, Session};
 use crate::coverage::{Lines, Map, RegionId, Regions};
@@ -137,8 +137,15 @@ impl Twin {
         action
     }
 
-    /// Whether the base has just shown the same fault, so that no change has caused it.
-    pub fn shares(&self, Suspicion { kind, sighting, .. }: &Suspicion) -> bool {
+    /// Whether the base has the same fault, so that no change has caused it. One launch in which both
+    /// show it settles that for all, as the base cannot follow each way there.
+    pub fn shares(&self, suspicion: &Suspicion) -> bool {
+        let mut shared = lock(&self.base.shared);
+        shared.extend(self.shows(suspicion).then(|| suspicion.fault()));
+        shared.contains(&suspicion.fault())
+    }
+
+    fn shows(&self, Suspicion { kind, sighting, .. }: &Suspicion) -> bool {
         let is_like = |theirs: &Suspicion| {
             let other = &theirs.sighting;
             theirs.kind == *kind
@@ -174,8 +181,12 @@ impl Twin {
                 ]),
             );
         }
-        if is_comparable && all.is_empty() {
-            all.extend(self.compare_pictures(head));
+        // A widget's bounds may change with nothing to be seen of it.
+        let is_unsure = all.iter().all(|variance| variance.aspect == Aspect::Place);
+        if is_comparable && is_unsure && screens::have_same_texts(self.screen(), head.screen()) {
+            let moved = all.pop();
+            let pixels = self.compare_pictures(head, moved.as_ref().map(|place| place.key));
+            all.extend(pixels.map(|pixels| moved.unwrap_or(pixels)));
         }
         let is_check = head.last.action.as_ref().is_some_and(|action| action.check().is_some());
         self.is_lost = self.launch.last.class != head.last.class && !is_check;
@@ -220,11 +231,11 @@ impl Twin {
         news
     }
 
-    /// A picture costs many steps, so the search takes one only after a new kind of step.
-    fn compare_pictures(&mut self, head: &mut Head<'_>) -> Option<Variance> {
-        let kind = hash((Fingerprint::of(head.screen()).key(), outcome_kind(&head.last.outcome)));
-        let is_due = head.session.is_running() && !lock(&self.base.alike).contains(&kind);
-        if !is_due || !screens::have_same_texts(self.screen(), head.screen()) {
+    /// A picture costs many steps, so the search takes one only after a new kind of step, or of `place`.
+    fn compare_pictures(&mut self, head: &mut Head<'_>, place: Option<u64>) -> Option<Variance> {
+        let kind =
+            hash((Fingerprint::of(head.screen()).key(), outcome_kind(&head.last.outcome), place));
+        if !head.session.is_running() || lock(&self.base.alike).contains(&kind) {
             return None;
         }
         let pictures =

@@ -10,7 +10,7 @@ use super::{Section, Trace, TraceLine};
 use crate::app::{Address, App, Setting};
 use crate::error::{Result, bail};
 use crate::files::config::Config;
-use crate::report::Finding;
+use crate::report::{Finding, Kind};
 use crate::secrets;
 
 impl Trace {
@@ -36,7 +36,8 @@ impl Trace {
 
     pub fn of(finding: &Finding, app: &App) -> Self {
         Self {
-            kind: Some(finding.kind),
+            // One build shows no difference, so a replay only takes the steps.
+            kind: Some(finding.kind).filter(|kind| *kind != Kind::Difference),
             title: Some(secrets::mask(finding.title.lines().next().unwrap_or_default())),
             source: finding.source.clone(),
             shows: finding.steps.is_empty().then(|| "at start".to_owned()),
