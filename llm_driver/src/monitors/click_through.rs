@@ -1,6 +1,6 @@
 //! A control under a dialog or a menu still takes input.
 
-use llm_schema::{Action, Change, DrawnText, Node, Rect, Role, Status, Target};
+use llm_schema::{Action, Change, DrawnText, Node, Rect, Role, Status, Target, message};
 
 use crate::fingerprint::site;
 use crate::monitor::widget::{describe, is_stock_control};
@@ -69,7 +69,16 @@ fn through_dialog<'a>(step: &Transition<'a>) -> Option<(&'a Node, &'a Node)> {
             && overlay.meet(other.bounds) == other.bounds.meet(other.bounds)
     };
     let later = &screen.nodes()[index + 1..screen.subtree(window).end];
-    Some((node, later.iter().filter(is_on_overlay).min_by_key(|own| own.role != Role::Button)?))
+    let own = later.iter().filter(is_on_overlay).min_by_key(|own| own.role != Role::Button)?;
+    (!has_only_closed(step, node, own)).then_some((node, own))
+}
+
+/// Whether the backdrop has taken the click on `node`, and closed the dialog that has `own`.
+fn has_only_closed(step: &Transition<'_>, node: &Node, own: &Node) -> bool {
+    let is_its_own = |sent: &String| message::kind(sent) == message::kind(&node.action);
+    !node.action.is_empty()
+        && !step.outcome.messages.iter().any(is_its_own)
+        && step.outcome.screen.nodes().iter().all(|other| other.id != own.id)
 }
 
 /// The fill over all of a node, if it dims most of the window or hides the node outright.
@@ -104,5 +113,28 @@ mod tests {
 
         assert_eq!(click(Role::Button), Some(Proof));
         assert_eq!(click(Role::Text), None);
+    }
+
+    #[test]
+    fn a_click_that_closes_the_dialog_goes_through_only_if_its_control_answers() {
+        let click = |sent: &'static str| {
+            let bench = Bench::new::<ClickThrough>(move |actions| {
+                let under = widget(Role::Button, "Pay", |node| {
+                    node.action = "Pay".into();
+                    node.drawn_text[0].overlay = Some(WINDOW);
+                    node.drawn_text[0].overlay_opacity = 0.5;
+                });
+                let over = widget(Role::Button, "Cancel", |node| node.drawn_text[0].layer = 1);
+                let mut outcome =
+                    if actions.is_empty() { shows([under, over]) } else { shows([under]) };
+                outcome.messages = vec![sent.into()];
+                outcome.changes = vec![Change::Removed("button \"Cancel\"".into())];
+                outcome
+            });
+            bench.judge("click #pay")
+        };
+
+        assert_eq!(click("Pay"), Some(Proof));
+        assert_eq!(click("Hide"), None);
     }
 }

@@ -67,7 +67,7 @@ impl Monitor for LostOnReopen {
 
 impl LostOnReopen {
     fn remember(&mut self, field: Option<&Node>) {
-        let is_new = |field: &&Node| self.edited.iter().all(|known| known.id != field.id);
+        let is_new = |field: &&Node| !self.edited.iter().any(|known| is_same(known, field));
         self.edited.extend(field.filter(is_new).cloned());
     }
 
@@ -76,7 +76,7 @@ impl LostOnReopen {
         &'a self,
         screen: &'a Screen,
     ) -> impl Iterator<Item = (&'a Node, &'a Node)> + Clone {
-        let pairs = self.edited.iter().filter_map(|first| Some((first, screen.get(&first.id)?)));
+        let pairs = self.edited.iter().filter_map(|first| Some((first, find(first, screen)?)));
         pairs.filter(|(first, now)| field_state(first) != field_state(now))
     }
 
@@ -107,7 +107,7 @@ impl LostOnReopen {
             return None;
         }
         let holds = |field: &Node| {
-            arrived.screen.get(&field.id).map(field_state) == Some(field_state(field))
+            find(field, &arrived.screen).map(field_state) == Some(field_state(field))
         };
         let changed = self.changed(&left.screen).filter(|(_, set)| set.role != Role::Radio);
 
@@ -116,8 +116,9 @@ impl LostOnReopen {
             let takes_it =
                 |other: &&Node| other.role == set.role && field_state(other) == field_state(set);
             // Two fields that each go back to their first value may seem to have swapped.
-            let is_reset =
-                |other: &Node| self.edited.iter().any(|first| first.id == other.id && holds(first));
+            let is_reset = |other: &Node| {
+                self.edited.iter().any(|first| is_same(first, other) && holds(first))
+            };
             if let Some(other) = changed_fields(&left.screen, &arrived.screen)
                 .filter(takes_it)
                 .find(|other| !is_reset(other))
@@ -172,6 +173,15 @@ impl LostOnReopen {
             None => Ok(()),
         }
     }
+}
+
+/// Two pages may each have a field with one id.
+fn is_same(field: &Node, other: &Node) -> bool {
+    field.id == other.id && field.role == other.role && field.source == other.source
+}
+
+fn find<'a>(field: &Node, screen: &'a Screen) -> Option<&'a Node> {
+    screen.get(&field.id).filter(|other| is_same(field, other))
 }
 
 fn check(step: &Transition<'_>) -> Option<Sighting> {
