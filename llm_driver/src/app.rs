@@ -21,6 +21,7 @@ mod setting;
 mod world;
 
 pub(crate) use base::Base;
+pub(crate) use home::is_transient;
 pub(crate) use options::LaunchOptions;
 pub(crate) use pictures::{FOLDER as PICTURES, Pictures};
 pub use session::Session;

@@ -1,5 +1,6 @@
 //! The private folders of a launched app.
 
+use std::ffi::OsStr;
 use std::path::{Component, Path, PathBuf};
 use std::process::Command;
 use std::{env, fs, io};
@@ -140,4 +141,12 @@ fn copy(from: &Path, to: &Path) -> io::Result<()> {
         }
     }
     Ok(())
+}
+
+/// Whether the file at this path from a home only tells of the process that wrote it, as a log does.
+pub(crate) fn is_transient(name: &str) -> bool {
+    let path = Path::new(name);
+    let is_one_of = |part: &OsStr, names: &[&str]| names.iter().any(|name| part == *name);
+    path.extension().is_some_and(|kind| is_one_of(kind, &["log", "lock", "pid", "tmp"]))
+        || path.iter().any(|folder| is_one_of(folder, &[".cache", "log", "logs"]))
 }

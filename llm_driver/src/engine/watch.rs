@@ -1,9 +1,12 @@
 //! The monitors of one launch, and the history that they share.
 
+use std::fs;
+use std::path::PathBuf;
+
 use llm_schema::{Action, Check, Evaluation, NoteKind, Screen};
 
 use super::Rules;
-use crate::app::Session;
+use crate::app::{Session, is_transient};
 use crate::monitor::{About, Host, Lab, Moment, Monitor, Reads, Sightings, Transition};
 use crate::monitors::Kind;
 use crate::monitors::failed_check::FailedCheck;
@@ -15,6 +18,9 @@ const MEMORY: usize = 32;
 const MOST_NODES: usize = 250_000;
 /// However large the screens are, a monitor can compare the last few.
 const LEAST_MEMORY: usize = 8;
+
+/// The largest file that is searched for a value.
+const LARGEST_FILE: u64 = 1 << 20;
 
 pub(super) struct Watch {
     monitors: Vec<(Kind, About, Box<dyn Monitor>)>,
@@ -32,6 +38,7 @@ pub(super) struct Taken<'a> {
     pub author: Author,
     pub steps: &'a [Step],
     pub evaluate: &'a dyn Fn(&Check) -> Evaluation,
+    pub session: &'a Session,
     pub lab: &'a dyn Lab,
 }
 
@@ -49,7 +56,7 @@ impl Watch {
 
     /// What each monitor makes of a step.
     pub fn observe(&mut self, taken: &Taken<'_>) -> Vec<(Kind, Sightings)> {
-        let Taken { before, target, record, author, steps, evaluate, lab } = *taken;
+        let Taken { before, target, record, author, steps, evaluate, session, lab } = *taken;
         let (action, outcome) = (record.action.as_ref(), &record.outcome);
         let has_new_moment = self.remember(taken);
         self.is_contrived |= author == Author::Explorer
@@ -64,8 +71,19 @@ impl Watch {
                 ));
 
         let (past, indices) = (&self.past[..], &Transition::news(before, action, outcome)[..]);
-        let step =
-            Transition { before, action, target, outcome, steps, past, indices, evaluate, lab };
+        let has_saved = &|text: &str| has_saved(session, steps, text);
+        let step = Transition {
+            before,
+            action,
+            target,
+            outcome,
+            steps,
+            past,
+            indices,
+            evaluate,
+            has_saved,
+            lab,
+        };
         let mut all = Vec::with_capacity(self.monitors.len());
 
         for (kind, about, monitor) in &mut self.monitors {
@@ -101,6 +119,22 @@ impl Watch {
         self.past.push(Moment::new(steps.len(), record, before));
         true
     }
+}
+
+/// Whether any of the app's files holds `text`, other than one that `steps` have written.
+fn has_saved(session: &Session, steps: &[Step], text: &str) -> bool {
+    let is_written = |name: &String| {
+        steps.iter().any(|step| matches!(&step.action, Action::Write(path, _) if path == name))
+    };
+    let holds = |path: PathBuf| {
+        let is_small = path.metadata().is_ok_and(|file| file.len() <= LARGEST_FILE);
+        is_small
+            && fs::read_to_string(path)
+                .is_ok_and(|saved| saved.to_lowercase().contains(&text.to_lowercase()))
+    };
+    let names =
+        session.file_names().into_iter().filter(|name| !is_written(name) && !is_transient(name));
+    names.filter_map(|name| session.file(&name)).any(holds)
 }
 
 pub(super) fn host(session: &Session) -> Host {

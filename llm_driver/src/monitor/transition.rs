@@ -32,6 +32,8 @@ pub struct Transition<'a> {
     pub indices: &'a [usize],
     /// Evaluates a check on the screen afterwards.
     pub evaluate: &'a dyn Fn(&Check) -> Evaluation,
+    /// Whether a file that the app has written holds this text, in any case.
+    pub has_saved: &'a dyn Fn(&str) -> bool,
     pub lab: &'a dyn Lab,
 }
 

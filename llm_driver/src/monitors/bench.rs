@@ -22,6 +22,8 @@ pub struct Bench<'a> {
     app: Box<App<'a>>,
     /// What the app's program and its source hold.
     pub literals: &'a str,
+    /// What the app's files hold.
+    pub saved: &'a str,
     /// What the monitor has cleared in any launch.
     cleared: RefCell<Vec<u64>>,
 }
@@ -29,7 +31,7 @@ pub struct Bench<'a> {
 impl<'a> Bench<'a> {
     pub fn new<M: Monitor + Default + 'static>(app: impl Fn(&[Action]) -> Outcome + 'a) -> Self {
         let monitor = || Box::<M>::default() as _;
-        Self { monitor, app: Box::new(app), literals: "", cleared: RefCell::default() }
+        Self { monitor, app: Box::new(app), literals: "", saved: "", cleared: RefCell::default() }
     }
 
     /// An app that always shows `widgets`.
@@ -83,6 +85,7 @@ impl<'a> Bench<'a> {
                 past: &past,
                 indices: &Transition::news(&before, action, outcome),
                 evaluate: &|check| check.evaluate(&outcome.screen),
+                has_saved: &|text| self.saved.contains(text),
                 lab: self,
             };
             monitor.observe(&step, &mut found);

@@ -3,7 +3,8 @@
 //! It takes two trips in a row, each of which closes the app and goes back to the field the same way.
 //! One keeps the value and one does not. A search box that is always empty at the start keeps none.
 //! To lose a change that was made just before closing is a lead, as many apps save on a timer.
-//! So is to lose one field of a page although another like it is kept, as one may be for a session only.
+//! So is to lose one field of a page although another like it is kept, as one may be for a session only,
+//! and not to read back a value that has been saved, as the file may be a history.
 
 use llm_schema::{Action, Node, Role, Screen, Target};
 
@@ -16,6 +17,8 @@ use crate::monitor::{
 
 /// The most clicks from the first screen to a field.
 const LONGEST_ROUTE: usize = 4;
+/// A shorter value may be in any file by chance.
+const SHORTEST_VALUE: usize = 4;
 
 #[derive(Default)]
 pub struct LostOnReopen {
@@ -47,7 +50,7 @@ impl Monitor for LostOnReopen {
 
     fn observe(&mut self, step: &Transition<'_>, found: &mut Sightings) {
         self.remember(step.past.last().and_then(Moment::edited));
-        found.add(check(step).or_else(|| self.left_out(step)));
+        found.add(check(step).or_else(|| unread(step)).or_else(|| self.left_out(step)));
     }
 
     fn provoke(&mut self, cue: Cue<'_>, probe: &mut Probe<'_>) -> Result<(), Halt> {
@@ -129,9 +132,12 @@ impl LostOnReopen {
                 );
                 return Some(step.differs(left, lost, title).lead());
             }
+            let is_like = |other: &Node| {
+                other.role == set.role && form(other, &left.screen) == form(set, &left.screen)
+            };
             let (kept, _) = changed
                 .clone()
-                .find(|(_, set)| set.role == lost.role && holds(set) && !is_empty_input(set))?;
+                .find(|(_, other)| is_like(other) && holds(other) && !is_empty_input(other))?;
             let title = format!(
                 "{field} loses its value when the app is reopened, although {} keeps its own",
                 describe(kept)
@@ -182,6 +188,32 @@ fn is_same(field: &Node, other: &Node) -> bool {
 
 fn find<'a>(field: &Node, screen: &'a Screen) -> Option<&'a Node> {
     screen.get(&field.id).filter(|other| is_same(field, other))
+}
+
+/// A value that the app saves as soon as it is entered, and yet lacks when it is reopened.
+fn unread(step: &Transition<'_>) -> Option<Sighting> {
+    let Trip { left, arrived, .. } = Trip::ending(step.past)?;
+    let field = left.edited().filter(|field| !field.secure)?;
+    let value = find(field, &left.screen)?
+        .value
+        .as_deref()
+        .filter(|value| value.trim().len() >= SHORTEST_VALUE)?;
+
+    let mut shown = arrived.screen.nodes().iter().flat_map(Node::shown);
+    let is_lost =
+        find(field, &arrived.screen).is_some() && !shown.any(|text| text.contains(value.trim()));
+    (is_lost && (step.has_saved)(value)).then(|| {
+        let title = format!(
+            "{} loses its value when the app is reopened, although the app has saved it",
+            describe(field)
+        );
+        step.differs(left, field, title).lead()
+    })
+}
+
+/// The index of the form or the section that holds `field`.
+fn form(field: &Node, screen: &Screen) -> Option<usize> {
+    screen.ancestors(screen.nodes().element_offset(field)?).find(|&up| screen[up].role != Role::Row)
 }
 
 fn check(step: &Transition<'_>) -> Option<Sighting> {
@@ -307,6 +339,20 @@ mod tests {
 
         assert_eq!(judge(false), Some(Lead));
         assert_eq!(judge(true), None);
+    }
+
+    #[test]
+    fn a_value_that_is_saved_and_not_read_back_is_a_lead() {
+        let judge = |saved| {
+            let mut bench = Bench::new::<LostOnReopen>(|actions| {
+                shows([input("Town", ["", "Oslo", ""][actions.len()])])
+            });
+            bench.saved = saved;
+            bench.judge(r#"type #town "Oslo"; reopen"#)
+        };
+
+        assert_eq!(judge("town = 'Oslo'"), Some(Lead));
+        assert_eq!(judge("theme = 'dark'"), None);
     }
 
     #[test]

@@ -22,7 +22,8 @@ impl Player {
         let (session, record, steps) = (&self.session, &self.last, &self.steps[..]);
         let evaluate = &|check: &Check| evaluate(session, check, &record.outcome.screen);
         let launcher = Launcher::new(&session.app, None);
-        let taken = Taken { before, target, record, author, steps, evaluate, lab: &launcher };
+        let taken =
+            Taken { before, target, record, author, steps, evaluate, session, lab: &launcher };
         let found = self.launch.watch.observe(&taken);
 
         self.run.suspects.merge(launcher.suspects.into_inner());

@@ -2,22 +2,19 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::path::Path;
 use std::time::{Duration, SystemTime};
 
 use llm_schema::{Action, Note, NoteKind, Status, message, quote, stable_hash};
 use similar::{ChangeTag, TextDiff};
 
 use super::variance::{Aspect, Variance, portable, shape};
-use crate::app::Session;
+use crate::app::{Session, is_transient};
 use crate::record::{Class, Record};
 
 /// A step is slower if it takes this many times as long, and long enough to be noticed.
 const SLOWDOWN: u32 = 5;
 const SLOW: Duration = Duration::from_millis(300);
 const LARGEST_FILE: u64 = 1 << 20;
-/// The extensions of files that only tell of the process that wrote them.
-const TRANSIENT: [&str; 5] = ["log", "lock", "pid", "tmp", "profraw"];
 
 /// The files of both homes, as they were when they were last compared.
 #[derive(Default)]
@@ -121,12 +118,7 @@ impl Files {
 fn list(session: &Session) -> Listing {
     let mut listing = Listing::new();
     for (name, path) in session.file_names().into_iter().zip(session.files()) {
-        let is_transient =
-            TRANSIENT.iter().any(|kind| path.extension().is_some_and(|own| own == *kind))
-                || Path::new(&name)
-                    .iter()
-                    .any(|part| [".cache", "log", "logs"].iter().any(|own| part == *own));
-        if let Some(file) = path.metadata().ok().filter(|_| !is_transient) {
+        if let Some(file) = path.metadata().ok().filter(|_| !is_transient(&name)) {
             listing.entry(shape(&name).into_owned()).or_default().push((
                 name,
                 file.len(),

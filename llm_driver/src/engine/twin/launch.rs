@@ -57,7 +57,8 @@ impl Launch {
 
         let evaluate = &|check: &Check| session.variables.evaluate(check, &record.outcome.screen);
         let (author, lab) = (Author::Explorer, &Launcher::new(&session.app, None));
-        let found = watch.observe(&Taken { before, target, record, author, steps, evaluate, lab });
+        let found =
+            watch.observe(&Taken { before, target, record, author, steps, evaluate, session, lab });
 
         raised.clear();
         for (kind, sightings) in found {

@@ -7,6 +7,7 @@ use fastrand::Rng;
 use llm_schema::{Action, Node};
 
 use super::{mutate, stock};
+use crate::app::is_transient;
 use crate::fingerprint::tally;
 use crate::{disk, git, secrets};
 
@@ -102,7 +103,7 @@ impl Samples {
 /// A step that changes one part of one of the files that the app has `saved`, each of which is given
 /// by its path from the home and by its whole path.
 pub fn damaged(saved: impl Iterator<Item = (String, PathBuf)>, random: &mut Rng) -> Option<Action> {
-    let texts = saved.filter(|(_, path)| is_small(path) && extension(path) != "log");
+    let texts = saved.filter(|(name, path)| is_small(path) && !is_transient(name));
     let (name, text) = random
         .choice(Vec::from_iter(texts.filter_map(|(name, path)| Some((name, read(&path)?)))))?;
     Some(Action::Write(name, mutate::file(&text, &stock::odd(random), random).into()))
