@@ -65,7 +65,7 @@ fn a_key_is_pressed_again_once_it_has_something_to_act_on() {
 
 #[test]
 fn a_menu_is_opened_after_the_file_with_the_longest_path() {
-    assert_is_found_only_with_its_bug("tall_recent", Kind::Clipped, 3000);
+    assert_is_found_only_with_its_bug("tall_recent", Kind::Clipped, 10000);
 }
 
 #[test]
