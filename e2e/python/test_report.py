@@ -163,7 +163,7 @@ def test_nothing_is_wider_than_a_phone(show, edited):
 
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
     cells = [cell.bounding_box() for cell in page.locator("td").all()]
-    assert len(cells) == 6 and all(cell["x"] + cell["width"] <= 360 for cell in cells)
+    assert len(cells) == 5 and all(cell["x"] + cell["width"] <= 360 for cell in cells)
     expect(page.locator("#coverage")).to_contain_text("0 of 1 that were seen")
 
 
@@ -389,7 +389,7 @@ def test_leads_and_rejected_findings_are_kept_apart_from_bugs(show, edited):
     expect(page.locator(".meta .badge:first-child")).to_have_text(["major", "lead", "rejected"])
     found = page.locator(".case", has_text="stuck-").locator(".found .badge:first-child")
     expect(found).to_have_text(["lead", "rejected"])
-    marks = (" BUG ", "1 stuck lead:", " REJECTED ")
+    marks = (" BUG ", "1 stuck lead:", "1 rejected lead:")
     assert [printed.count(mark) for mark in marks] == [1, 1, 1]
 
     [suite] = JUnitXml.fromfile(str(folder / "junit.xml"))

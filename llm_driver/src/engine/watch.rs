@@ -61,14 +61,7 @@ impl Watch {
         let has_new_moment = self.remember(taken);
         self.is_contrived |= author == Author::Explorer
             && (outcome.busy.iter().any(|note| note.kind == NoteKind::HeldInstantResult)
-                || matches!(
-                    steps,
-                    [
-                        ..,
-                        Step { action: Action::Write(..), .. },
-                        Step { action: Action::Reopen, .. }
-                    ]
-                ));
+                || tampers(steps));
 
         let (past, indices) = (&self.past[..], &Transition::news(before, action, outcome)[..]);
         let has_saved = &|text: &str| has_saved(session, steps, text);
@@ -140,4 +133,34 @@ fn has_saved(session: &Session, steps: &[Step], text: &str) -> bool {
 pub(super) fn host(session: &Session) -> Host {
     let (has_fresh_launches, has_base) = (session.app.can_replay(), session.app.base.is_some());
     Host { capabilities: session.capabilities(), has_fresh_launches, has_base }
+}
+
+/// Whether the last of `steps` has the app meet one of its own files that it has not written.
+fn tampers(steps: &[Step]) -> bool {
+    let mut latest = steps.iter().rev().map(|step| &step.action);
+    match (latest.next(), latest.next()) {
+        (Some(Action::Reopen), Some(Action::Write(..))) => true,
+        // A user's documents are not in a hidden folder.
+        (Some(Action::Write(path, _)), _) => {
+            path.split_once('/').is_some_and(|(top, _)| top.len() > 1 && top.starts_with('.'))
+        }
+        _ => false,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_write_to_the_apps_own_files_tampers() {
+        let tampers = |actions: &[&str]| {
+            tampers(&Vec::from_iter(actions.iter().map(|action| Step::of(action.parse().unwrap()))))
+        };
+        assert!(tampers(&[r#"write ".cache/app/log" "x""#]));
+        assert!(tampers(&[r#"write "app.toml" "x""#, "reopen"]));
+        assert!(!tampers(&[r#"write "notes/a.txt" "x""#]));
+        assert!(!tampers(&[r#"write "./a.txt" "x""#]));
+        assert!(!tampers(&["click #save", "reopen"]));
+    }
 }

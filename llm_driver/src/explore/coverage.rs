@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use crate::coverage::Regions;
 use crate::engine::{Class, Record};
-use crate::fingerprint::ControlKey;
+use crate::fingerprint::{ControlKey, hash};
 use crate::monitor::widget::describe;
 use crate::record::target_index;
 use crate::report::{Control, Coverage};
@@ -23,6 +23,8 @@ pub(super) struct Reached {
     screens: FxHashSet<u64>,
     /// The controls that were seen, by their keys.
     controls: BTreeMap<ControlKey, Seen>,
+    /// The [`label`] of each control that was used.
+    used: FxHashSet<u64>,
     /// One of each node that `--avoid` has kept the explorer off.
     avoided: BTreeMap<(String, String), Node>,
 }
@@ -31,6 +33,7 @@ struct Seen {
     example: String,
     source: Option<Source>,
     role: Role,
+    label: u64,
     /// The kind of message that it sends, if that is known.
     message: Option<String>,
     uses: usize,
@@ -67,7 +70,11 @@ impl Reached {
             .as_ref()
             .filter(|action| !matches!(action, Action::RightClick(_) | Action::Drag(..)));
         let index = action.and_then(|action| target_index(action, before)).filter(is_used);
-        if let Some(seen) = index.and_then(|index| self.control(before, index)) {
+        let Some(index) = index else { return };
+        if self.used.len() < MOST_CONTROLS {
+            self.used.insert(label(&before[index]));
+        }
+        if let Some(seen) = self.control(before, index) {
             seen.uses += 1;
             if seen.message.is_none() {
                 seen.message = outcome.messages.first().map(|sent| message::kind(sent));
@@ -84,6 +91,8 @@ impl Reached {
         self.regions.union_with(&other.regions);
         self.screens.extend(other.screens);
         self.avoided.extend(other.avoided);
+        self.used
+            .extend(other.used.into_iter().take(MOST_CONTROLS.saturating_sub(self.used.len())));
 
         for (key, theirs) in other.controls {
             if let Some(ours) = self.controls.get_mut(&key) {
@@ -109,12 +118,12 @@ impl Reached {
 
     /// A button sends nothing while it is disabled, and so has another key then.
     fn distinct_controls(&self) -> Vec<Control> {
-        let used = self.controls.values().filter(|seen| seen.uses > 0);
-        let used: FxHashSet<_> = used.map(|seen| (&seen.source, &seen.example)).collect();
-        let counts = |seen: &&Seen| seen.uses > 0 || !used.contains(&(&seen.source, &seen.example));
+        let counts = |seen: &&Seen| seen.uses > 0 || !self.used.contains(&seen.label);
 
         let mut controls: BTreeMap<_, Control> = BTreeMap::new();
-        for Seen { example, source, role, message, uses } in self.controls.values().filter(counts) {
+        for Seen { example, source, role, message, uses, .. } in
+            self.controls.values().filter(counts)
+        {
             let key = (source, role, message.as_ref().unwrap_or(example));
             let control = controls.entry(key).or_insert_with(|| Control {
                 example: example.clone(),
@@ -137,11 +146,17 @@ impl Reached {
                 example: describe(node),
                 source: node.source.clone(),
                 role: node.role,
+                label: label(node),
                 message: None,
                 uses: 0,
             })
         })
     }
+}
+
+/// What a control has in common with itself while it is disabled.
+fn label(node: &Node) -> u64 {
+    hash((&node.source, describe(node)))
 }
 
 fn is_control(node: &Node) -> bool {

@@ -7,8 +7,7 @@ pub const TOKENS: u64 = 200_000;
 /// The share of both that is kept for reviews, without which nothing that a model says counts.
 const FOR_REVIEWS: f64 = 0.15;
 /// About what one call takes, so that none is begun which would go over.
-const TOKENS_A_ROUND: u64 = 8_000;
-const TOKENS_A_REVIEW: u64 = 4_000;
+const TOKENS_A_CALL: u64 = 8_000;
 /// For a model that tells no counts. Screens take more tokens than prose does.
 const BYTES_A_TOKEN: u64 = 3;
 
@@ -20,17 +19,17 @@ impl Allowance {
     /// Whether there is room for a round of reading once this `share` of the search is done.
     pub fn has_round(&self, share: f64, log: &Log) -> bool {
         let is_first = log.stats.model_calls == 0;
-        is_first || self.has(share * (1.0 - FOR_REVIEWS), TOKENS_A_ROUND, log)
+        is_first || self.has(share * (1.0 - FOR_REVIEWS), log)
     }
 
     pub fn has_review(&self, log: &Log) -> bool {
-        self.has(1.0, TOKENS_A_REVIEW, log)
+        self.has(1.0, log)
     }
 
     /// A call whose reply cannot be used is made twice.
-    fn has(&self, share: f64, tokens: u64, log: &Log) -> bool {
+    fn has(&self, share: f64, log: &Log) -> bool {
         (log.stats.model_calls + 2) as f64 <= MOST_CALLS as f64 * share
-            && spent(log).saturating_add(tokens) as f64 <= self.tokens as f64 * share
+            && spent(log).saturating_add(TOKENS_A_CALL) as f64 <= self.tokens as f64 * share
     }
 }
 

@@ -66,18 +66,21 @@ impl Reviews {
         let mut earlier = None;
         let verified = confirmer.confirm(suspect, |verified, player| {
             let [check, screen] = symptoms(player);
-            let is_bug = |review: &&Review| review.cause == Cause::AppBug;
-            earlier = self
-                .by_symptom
-                .get(&check)
-                .or(self.by_symptom.get(&screen).filter(is_bug))
-                .cloned();
-            if earlier.is_none() {
-                review(desk, verified, player, &goal, &[]);
-                let reviews = verified.finding.review.iter();
-                self.by_symptom.extend(
-                    reviews.flat_map(|review| [check, screen].map(|key| (key, review.clone()))),
-                );
+            // A test that was mistaken may be right once it has other steps.
+            let steps = hash((
+                check,
+                Vec::from_iter(verified.finding.steps.iter().map(ToString::to_string)),
+            ));
+            earlier =
+                [steps, check, screen].iter().find_map(|key| self.by_symptom.get(key)).cloned();
+            if earlier.is_some() {
+                return;
+            }
+            review(desk, verified, player, &goal, &[]);
+            if let Some(review) = &verified.finding.review {
+                let keys: &[u64] =
+                    if review.cause == Cause::AppBug { &[check, screen] } else { &[steps] };
+                self.by_symptom.extend(keys.iter().map(|&key| (key, review.clone())));
             }
         });
 

@@ -253,8 +253,8 @@ mod tests {
     #[test]
     fn tests_share_a_setup_and_follow_what_the_author_has_written() {
         let folder = tempfile::tempdir().unwrap();
-        let edited = "## Mine\r\n\r\nA remark.\r\n\r\n- `expect #pay enabled`";
-        fs::write(folder.path().join(FILE), edited).unwrap();
+        let edited = "## Mine\n\nA remark.\n\n- `expect #pay enabled`";
+        fs::write(folder.path().join(FILE), edited.replace('\n', "\r\n")).unwrap();
         let mut suite = Suite::open(folder.path(), &[]).unwrap();
         let drafts = [
             ("Pay <b>waits</b>", "click #tea; click #cart; expect #pay enabled"),

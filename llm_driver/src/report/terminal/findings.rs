@@ -91,16 +91,18 @@ fn is_note(found: &Finding, fail_on: Severity) -> bool {
     }
 }
 
-/// A line for each kind, with one example.
+/// A line for each kind, with one example, and for each bug that a model has found.
 fn folded(notes: &[&Finding]) -> String {
     let mut kinds: BTreeMap<_, Vec<&Finding>> = BTreeMap::new();
     for note in notes {
-        kinds.entry((note.lead, note.kind)).or_default().push(note);
+        let own_line = (note.review.is_some() && note.confirmed && !note.lead).then_some(&note.id);
+        kinds.entry((note.is_rejected(), note.lead, note.kind, own_line)).or_default().push(note);
     }
-    let lines = kinds.iter().map(|((is_lead, kind), all)| {
+    let lines = kinds.iter().map(|((is_rejected, is_lead, kind, _), all)| {
         let noun = match is_lead {
+            true if *is_rejected => "rejected lead".to_owned(),
             true => format!("{kind} lead"),
-            false if all.iter().all(|note| note.is_rejected()) => "rejected draft".to_owned(),
+            false if *is_rejected => "rejected draft".to_owned(),
             false => format!("{kind} note"),
         };
         let number = count(all.len(), &noun);
