@@ -89,7 +89,8 @@ impl Explorer {
     /// As [`new`](Self::new), for an app that has a base.
     pub fn comparing(options: &Options) -> Result<Self> {
         let mut explorer = Self::with_no_model(options)?;
-        let rules = &mut explorer.campaign.rules;
+        let Campaign { rules, folder, .. } = &mut explorer.campaign;
+        folder.iter().try_for_each(|folder| folder.claim_summary())?;
         *rules = mem::take(rules).with([Kind::Difference]);
         Ok(explorer)
     }

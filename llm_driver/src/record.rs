@@ -154,6 +154,11 @@ pub fn actions(steps: &[Step]) -> Vec<Action> {
     steps.iter().map(|step| step.action.clone()).collect()
 }
 
+/// Whether `action` writes the file with this `name`.
+pub fn writes(action: &Action, name: &str) -> bool {
+    matches!(action, Action::Write(path, _) if path == name)
+}
+
 /// The index of the widget on `screen` that `action` is aimed at, if its target resolves there.
 pub fn target_index(action: &Action, screen: &Screen) -> Option<usize> {
     action.target()?.resolve(screen).ok()

@@ -1,5 +1,7 @@
 //! Has a model read what a search has reached, report the bugs that it sees, and write tests.
 
+use std::collections::BTreeSet;
+
 use minijinja::{Value, context};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -59,12 +61,14 @@ pub struct Round<'a> {
     pub memo: &'a str,
     /// The titles of the tests that exist.
     pub kept: Vec<&'a str>,
+    /// The controls that none of the model's tests operates.
+    pub untested: Vec<&'a str>,
     /// The drafts of the last reply that were dropped, each with the reason.
     pub dropped: &'a [(Draft, String)],
     /// What else has come of that reply, or of a property since.
     pub results: &'a [String],
     /// The titles of the bugs that are known.
-    pub bugs: Vec<String>,
+    pub bugs: BTreeSet<String>,
     /// The files that the app has written.
     pub saved: Vec<&'a str>,
     /// The mark whose picture comes with the prompt.

@@ -5,6 +5,7 @@ use std::time::Instant;
 
 use llm_schema::Format;
 use minijinja::context;
+use rustc_hash::FxHashSet;
 use serde::Deserialize;
 use serde_json::json;
 
@@ -12,12 +13,14 @@ use super::client::{ModelClient, Question};
 use super::prompts;
 use crate::engine::{Author, Class, Player, Record, Verified};
 use crate::error::Result;
+use crate::fingerprint::text_hash;
 use crate::monitor::Origin;
 use crate::report::{Cause, Finding, Kind, Review, Severity};
 use crate::text::{brief, last_output};
 
 /// How many of the last steps the reviewer sees the outcomes of.
 const MOST_STEPS: usize = 30;
+const MOST_LOG_LINES: usize = 6;
 
 /// Its numbers count from 1.
 #[derive(Deserialize)]
@@ -167,7 +170,7 @@ fn question(
         steps => shown.iter().map(|it| format!("{}: {it}", brief(&it.action))).collect::<Vec<_>>(),
         before => last_change.and_then(|index| index.checked_sub(1)).map(|it| screen(&player.history[it])),
         screen => screen(&player.last),
-        output => last_output(&player.session.output()).trim_start(),
+        output => last_output(&telling_output(player)).trim_start(),
         known => known.iter().map(|it| &it.title).collect::<Vec<_>>(),
     };
     let (text, number) = (json!({ "type": "string" }), json!({ "type": "integer" }));
@@ -182,4 +185,17 @@ fn question(
         "next_step": text,
     });
     Question { name: "verify", context, fields, deadline: None }
+}
+
+/// What the app has written. While it runs, that is a log, of which a few unlike lines are enough.
+fn telling_output(player: &Player) -> String {
+    let output = player.session.output();
+    if !player.is_running() {
+        return output;
+    }
+    let mut seen = FxHashSet::default();
+    let unlike = output.lines().rev().filter(|line| seen.insert(text_hash(line)));
+    let mut last = Vec::from_iter(unlike.take(MOST_LOG_LINES).map(brief));
+    last.reverse();
+    last.join("\n")
 }

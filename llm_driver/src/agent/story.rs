@@ -1,6 +1,6 @@
 //! Tells a model of steps that were taken, and of what they showed, without saying anything twice.
 
-use llm_schema::{Action, Change, Screen, Status};
+use llm_schema::{Action, Change, Outcome, Screen, Status};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
@@ -119,8 +119,10 @@ impl Story {
                     matches!(detail, Detail::Last(steps) if index + steps >= history.len());
                 let has_outcome = is_new || is_own || index >= last_move;
                 let step = record.action.as_ref().map_or("it settled".into(), Action::to_string);
-                let outcome =
-                    if has_outcome { outcome(record, shows_screen) } else { String::new() };
+                let outcome = match has_outcome {
+                    true => outcome(&history[index - 1].outcome, &record.outcome, shows_screen),
+                    false => String::new(),
+                };
                 passage.way.push(format!("{label} {}{outcome}", clip(&step, LONGEST_LINE)));
             }
 
@@ -158,7 +160,7 @@ fn is_worth_a_line(record: &Record) -> bool {
 }
 
 /// The lines below a step. The app's messages are left out, as they tell of its source.
-fn outcome(Record { outcome, .. }: &Record, is_before_screen: bool) -> String {
+fn outcome(before: &Outcome, outcome: &Outcome, is_before_screen: bool) -> String {
     let mut lines = Vec::new();
     if outcome.status != Status::Done {
         lines.push(outcome.status.to_string());
@@ -166,7 +168,8 @@ fn outcome(Record { outcome, .. }: &Record, is_before_screen: bool) -> String {
         lines.push("nothing changed".into());
     }
     lines.extend(outcome.notes.iter().map(|note| format!("note: {note}")));
-    lines.extend(outcome.busy.iter().map(|work| format!("still busy: {work}")));
+    let begun = outcome.busy.iter().filter(|work| !before.busy.contains(work));
+    lines.extend(begun.map(|work| format!("still busy: {work}")));
 
     // Where a control has come or gone, a change of looks is only its echo.
     let has_effect = outcome.changes.iter().any(|change| change.is_effect());
@@ -192,7 +195,7 @@ fn outcome(Record { outcome, .. }: &Record, is_before_screen: bool) -> String {
 
 #[cfg(test)]
 mod tests {
-    use llm_schema::{Node, Outcome, Role};
+    use llm_schema::{Node, Role};
 
     use super::*;
 

@@ -185,9 +185,9 @@ impl Session {
         self.backend.regions_run()
     }
 
-    /// The files of a fresh home.
-    pub(crate) fn files(&self) -> Vec<PathBuf> {
-        self.file_names().iter().filter_map(|name| self.file(name)).collect()
+    /// The name and the whole path of each file of a fresh home.
+    pub(crate) fn files(&self) -> impl Iterator<Item = (String, PathBuf)> {
+        self.file_names().into_iter().filter_map(|name| self.file(&name).map(|path| (name, path)))
     }
 
     /// The whole path of the file with this `name` in a fresh home.

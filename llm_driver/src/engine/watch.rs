@@ -10,7 +10,7 @@ use crate::app::{Session, is_transient};
 use crate::monitor::{About, Host, Lab, Moment, Monitor, Reads, Sightings, Transition};
 use crate::monitors::Kind;
 use crate::monitors::failed_check::FailedCheck;
-use crate::record::{Author, Class, Record, Step};
+use crate::record::{Author, Class, Record, Step, writes};
 
 /// How many moments a monitor can look back. Each holds a screen.
 const MEMORY: usize = 32;
@@ -116,18 +116,14 @@ impl Watch {
 
 /// Whether any of the app's files holds `text`, other than one that `steps` have written.
 fn has_saved(session: &Session, steps: &[Step], text: &str) -> bool {
-    let is_written = |name: &String| {
-        steps.iter().any(|step| matches!(&step.action, Action::Write(path, _) if path == name))
-    };
+    let is_written = |name: &str| steps.iter().any(|step| writes(&step.action, name));
     let holds = |path: PathBuf| {
         let is_small = path.metadata().is_ok_and(|file| file.len() <= LARGEST_FILE);
         is_small
             && fs::read_to_string(path)
                 .is_ok_and(|saved| saved.to_lowercase().contains(&text.to_lowercase()))
     };
-    let names =
-        session.file_names().into_iter().filter(|name| !is_written(name) && !is_transient(name));
-    names.filter_map(|name| session.file(&name)).any(holds)
+    session.files().any(|(name, path)| !is_written(&name) && !is_transient(&name) && holds(path))
 }
 
 pub(super) fn host(session: &Session) -> Host {

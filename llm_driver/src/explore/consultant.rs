@@ -18,6 +18,7 @@ mod reviews;
 mod source;
 mod suite;
 mod tour;
+mod untested;
 mod vet;
 
 pub(super) use desk::State;

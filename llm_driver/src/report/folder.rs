@@ -160,6 +160,15 @@ impl Folder {
         })))
     }
 
+    /// Fails if `summary.md` would replace a file of the user's. One of ours is gone by now.
+    pub fn claim_summary(&self) -> Result<()> {
+        let path = self.path.join(summary::FILE);
+        if path.exists() {
+            bail!("{} is not from `diff`; move it, or choose another --out", path.display());
+        }
+        Ok(())
+    }
+
     /// Those of the [`known`](Self::known) findings that are of this `kind`.
     pub fn known_of_kind(&self, kind: Kind) -> Vec<Finding> {
         self.known.iter().filter(|finding| finding.kind == kind).cloned().collect()

@@ -266,7 +266,7 @@ impl<'a> Walker<'a> {
         let Some(dialog) = self.file_dialog().cloned() else { return Ok(()) };
         let offer = self.project.samples.offer(
             Some(&dialog),
-            &self.player.session.files(),
+            self.player.session.files(),
             &mut self.random,
         );
         let answer = match self.random.u8(..8) {

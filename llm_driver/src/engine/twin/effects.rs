@@ -117,7 +117,7 @@ impl Files {
 
 fn list(session: &Session) -> Listing {
     let mut listing = Listing::new();
-    for (name, path) in session.file_names().into_iter().zip(session.files()) {
+    for (name, path) in session.files() {
         if let Some(file) = path.metadata().ok().filter(|_| !is_transient(&name)) {
             listing.entry(shape(&name).into_owned()).or_default().push((
                 name,

@@ -21,11 +21,13 @@ use crate::explore::scripts::Scripts;
 use crate::explore::walked::Walked;
 use crate::monitor::{Sighting, Subject};
 use crate::monitors::Kind;
-use crate::record::actions;
+use crate::record::{actions, writes};
 use crate::search::Search;
 use crate::text::{brief, clip};
 use crate::{expression, parallel, secrets};
 
+/// How many characters a model may write to itself for its next call.
+pub(super) const LONGEST_MEMO: usize = 1500;
 const MOST_STEPS: usize = 60;
 const MOST_SAMPLES: usize = 8;
 /// How many characters of a sample file the model is shown.
@@ -160,8 +162,7 @@ impl<'a> Desk<'a> {
             }
             if let Action::Choose(Some(path)) | Action::Drop(path, _) = &action {
                 let sample = self.campaign.search.samples().find(|(name, _)| name == path);
-                let is_written =
-                    way.iter().any(|step| matches!(step, Action::Write(own, _) if own == path));
+                let is_written = way.iter().any(|step| writes(step, path));
                 way.extend(
                     sample
                         .filter(|_| !is_written)
@@ -229,9 +230,7 @@ impl<'a> Desk<'a> {
 
     /// Adds what a launch has shown to the search's own, and gives the count of lines that are new.
     pub fn absorb(&mut self, played: &mut Played, state: &mut State<'_, '_>) -> usize {
-        let is_own = |name: &String| {
-            played.steps.iter().any(|step| matches!(step, Action::Write(path, _) if path == name))
-        };
+        let is_own = |name: &String| played.steps.iter().any(|step| writes(step, name));
         self.saved.extend(played.files.iter().filter(|name| !is_own(name)).cloned());
         state.walked.run.suspects.merge(std::mem::take(&mut played.run.suspects));
         state.docket.admit(&state.walked.run.suspects);

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::desk::{Desk, State};
+use super::desk::{Desk, LONGEST_MEMO, State};
 use super::{source, tour};
 use crate::agent::frontier::{self, Answer, Excerpt, Round};
 use crate::agent::story::{Detail, Seen, Story};
@@ -27,7 +27,6 @@ const MOST_WAYS: usize = 6;
 const MOST_TRIES: usize = 20;
 const MOST_READS: usize = 4;
 const READ_LINES: u32 = 50;
-const LONGEST_MEMO: usize = 1500;
 
 #[derive(Default)]
 pub(super) struct Frontier {

@@ -4,9 +4,10 @@ use std::mem;
 
 use llm_schema::Screen;
 
-use super::desk::{Desk, Played, State};
+use super::desk::{Desk, LONGEST_MEMO, Played, State};
 use super::suite::{Suite, Test};
 use super::tour::{self, Tour};
+use super::untested::Untested;
 use super::vet::{self, Sample, Vetted};
 use crate::agent::draft::{self, Answer, Draft, Round, Try};
 use crate::agent::story::{self, Detail, Mark, Seen, Story};
@@ -24,7 +25,6 @@ const MOST_BATCHES: usize = 10;
 // How many of each in one reply are run.
 const MOST_DRAFTS: usize = 40;
 const MOST_TRIES: usize = 8;
-const LONGEST_MEMO: usize = 1500;
 const MOST_SAVED: usize = 8;
 const MOST_SAMPLES: usize = 300;
 
@@ -32,6 +32,7 @@ pub(super) struct Reader {
     pub suite: Suite,
     tour: Tour,
     seen: Seen,
+    untested: Untested,
     /// Screens that the model has been told of, on which a property can be tried.
     samples: Vec<Sample>,
     memo: String,
@@ -52,8 +53,8 @@ struct News {
 
 impl Reader {
     pub fn new(suite: Suite) -> Self {
-        let (tour, seen, samples, memo, next) = Default::default();
-        Self { suite, tour, seen, samples, memo, next, takes_pictures: true }
+        let (tour, seen, untested, samples, memo, next) = Default::default();
+        Self { suite, tour, seen, untested, samples, memo, next, takes_pictures: true }
     }
 
     /// Passes these `results` of its tests on to the model.
@@ -79,6 +80,11 @@ impl Reader {
         self.next.is_awaited = !(bugs.is_empty() && tests.is_empty() && tries.is_empty());
         self.begin_story(desk);
         self.run_tries(&tries[..tries.len().min(MOST_TRIES)], desk, state)?;
+        for (asked, most, what) in
+            [(tries.len(), MOST_TRIES, "tries"), (bugs.len() + tests.len(), MOST_DRAFTS, "tests")]
+        {
+            self.next.results.extend((asked > most).then(|| format!("Only {most} {what} ran.")));
+        }
 
         let bugs = bugs.into_iter().map(|bug| (Draft { when: Vec::new(), ..bug }, true));
         let drafts = bugs.chain(tests.into_iter().map(|test| (test, false))).take(MOST_DRAFTS);
@@ -135,6 +141,7 @@ impl Reader {
         let known = (&mut desk.marks, &mut self.seen);
         let mark = self.next.story.tell(heading, &played.history, detail, known);
         if let Some(last) = played.history.last().filter(|_| self.samples.len() < MOST_SAMPLES) {
+            self.untested.see(&last.outcome.screen);
             self.samples.push(Sample { mark, screen: last.outcome.screen.clone() });
         }
         mark
@@ -149,6 +156,7 @@ impl Reader {
             kept: self.suite.titles().collect(),
             dropped: &self.next.dropped,
             results: &self.next.results,
+            untested: if self.memo.is_empty() { Vec::new() } else { self.untested.names() },
             bugs: state
                 .docket
                 .bugs()
@@ -228,8 +236,9 @@ impl Reader {
                 {
                     self.tell(&format!("Your test: {}", test.title()), &played, Detail::News, desk);
                 }
-                if reason.is_some() {
-                    played.withdraw(test.title());
+                match reason {
+                    Some(_) => played.withdraw(test.title()),
+                    None => self.untested.cover(&played.history),
                 }
                 desk.absorb(&mut played, state);
             }

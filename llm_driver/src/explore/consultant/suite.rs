@@ -1,13 +1,14 @@
 //! `drafted.md`: the tests that a model has written, by page. A run only ever appends to it.
 
 use std::collections::BTreeMap;
+use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use llm_schema::{Action, Check};
 
 use crate::agent::draft::Draft;
 use crate::engine::Verified;
-use crate::error::Result;
+use crate::error::{Context, Result};
 use crate::explore::scripts;
 use crate::files::scenario::{Bullet, Scenario};
 use crate::files::trace::Trace;
@@ -145,11 +146,10 @@ impl Suite {
         // A password that the model made up is no secret, and one that signs the user in is.
         let opening = opening.to_string();
         let pages = secrets::mask_unless(&pages, |value| !opening.contains(value));
-        let text = match text_of(&self.path)? {
-            earlier if earlier.trim().is_empty() => pages,
-            earlier => {
-                format!("{earlier}{}\n{pages}", if earlier.ends_with('\n') { "" } else { "\n" })
-            }
+        let earlier = text_of(&self.path)?;
+        let text = match earlier.replace("\r\n", "\n") {
+            lines if lines.trim().is_empty() => pages,
+            lines => format!("{lines}{}\n{pages}", if lines.ends_with('\n') { "" } else { "\n" }),
         };
         for scenario in Scenario::parse_all(&text, &self.path).unwrap_or_default() {
             let own = cases
@@ -157,7 +157,8 @@ impl Suite {
                 .filter(|case| case.source.is_none() && case.name == scenario.title);
             own.for_each(|case| case.source = Some(scenario.source()));
         }
-        disk::replace(&self.path, text)
+        let line_end = if earlier.contains("\r\n") { "\r\n" } else { "\n" };
+        disk::replace(&self.path, text.replace('\n', line_end))
     }
 
     pub(super) fn summary(&self) -> String {
@@ -167,7 +168,11 @@ impl Suite {
 }
 
 fn text_of(path: &Path) -> Result<String> {
-    if path.exists() { disk::parse(path, |text| Ok(text.to_owned())) } else { Ok(String::new()) }
+    if !path.exists() {
+        return Ok(String::new());
+    }
+    let read = File::open(path).and_then(|file| disk::read_text(&file));
+    read.map(|(text, _)| text).cannot(format_args!("read {}", path.display()))
 }
 
 fn steps(scenario: &Scenario) -> Vec<Action> {
@@ -253,8 +258,8 @@ mod tests {
     #[test]
     fn tests_share_a_setup_and_follow_what_the_author_has_written() {
         let folder = tempfile::tempdir().unwrap();
-        let edited = "## Mine\n\nA remark.\n\n- `expect #pay enabled`";
-        fs::write(folder.path().join(FILE), edited.replace('\n', "\r\n")).unwrap();
+        let edited = "## Mine\n\nA remark.\n\n- `expect #pay enabled`".replace('\n', "\r\n");
+        fs::write(folder.path().join(FILE), &edited).unwrap();
         let mut suite = Suite::open(folder.path(), &[]).unwrap();
         let drafts = [
             ("Pay <b>waits</b>", "click #tea; click #cart; expect #pay enabled"),
@@ -265,7 +270,7 @@ mod tests {
         suite.write(&Trace::default(), &mut []).unwrap();
 
         let text = fs::read_to_string(&suite.path).unwrap();
-        assert!(text.starts_with(edited) && text.matches("click #cart").count() == 1, "{text}");
+        assert!(text.starts_with(&edited) && text.matches("click #cart").count() == 1, "{text}");
         let read = Scenario::read_all(&suite.path).unwrap();
         for test in &suite.tests {
             let same = read.iter().find(|scenario| scenario.title == test.title()).unwrap();

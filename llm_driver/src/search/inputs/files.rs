@@ -64,13 +64,19 @@ impl Samples {
 
     /// A file for `dialog`, or for a drop. Those that the app has `saved` are offered as copies, as
     /// saving over one would look like a loss of its data.
-    pub fn offer(&self, dialog: Option<&Node>, saved: &[PathBuf], random: &mut Rng) -> Offer {
+    pub fn offer(
+        &self,
+        dialog: Option<&Node>,
+        saved: impl IntoIterator<Item = (String, PathBuf)>,
+        random: &mut Rng,
+    ) -> Offer {
         let patterns = dialog.into_iter().flat_map(|dialog| &dialog.options);
         let wanted = patterns.filter_map(|pattern| pattern.strip_prefix("*."));
         let wanted: Vec<&str> =
             wanted.filter(|name| name.chars().all(char::is_alphanumeric)).collect();
         let fits = |path: &Path| wanted.is_empty() || wanted.contains(&extension(path));
 
+        let saved = Vec::from_iter(saved.into_iter().map(|(_, path)| path));
         let own =
             random.choice(Vec::from_iter(saved.iter().filter(|path| fits(path) && is_small(path))));
         let sample = random.choice(Vec::from_iter(self.paths.iter().filter(|path| fits(path))));
@@ -147,7 +153,7 @@ mod tests {
         dialog.options.push("*.csv".into());
 
         let (samples, mut random) = (Samples::of(project.path()), Rng::with_seed(1));
-        let steps = (0..400).filter_map(|_| samples.offer(Some(&dialog), &[], &mut random).making);
+        let steps = (0..400).filter_map(|_| samples.offer(Some(&dialog), [], &mut random).making);
         let steps: BTreeSet<String> = steps.map(|step| step.to_string()).collect();
 
         assert!(steps.contains(r#"write "good.csv" "Tea,1\n""#));

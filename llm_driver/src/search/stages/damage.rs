@@ -21,8 +21,6 @@ fn damage(walker: &mut Walker<'_>) -> Result<()> {
     walker.end_launch();
     // Many apps save only as they close.
     walker.follow_through(Action::Close)?;
-    let session = &walker.player.session;
-    let saved = session.file_names().into_iter().zip(session.files());
-    let write = files::damaged(saved, &mut walker.random);
+    let write = files::damaged(walker.player.session.files(), &mut walker.random);
     write.into_iter().chain([Action::Reopen]).try_for_each(|action| walker.follow_through(action))
 }

@@ -32,7 +32,7 @@ pub fn offer(walker: &Walker<'_>, offers: &mut Vec<Offer>) {
 
 fn drop_file(walker: &mut Walker<'_>) -> Result<()> {
     let offer =
-        walker.project.samples.offer(None, &walker.player.session.files(), &mut walker.random);
+        walker.project.samples.offer(None, walker.player.session.files(), &mut walker.random);
     let drop = Action::Drop(offer.path, point(&walker.player.screen()[0], &mut walker.random));
     offer
         .making
