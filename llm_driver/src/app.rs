@@ -16,13 +16,14 @@ mod pictures;
 mod process;
 #[cfg(test)]
 mod script;
+mod service;
 mod session;
 mod setting;
 mod world;
 
 pub(crate) use base::Base;
-pub(crate) use home::is_transient;
-pub(crate) use options::LaunchOptions;
+pub(crate) use home::{LARGEST_SAVED, is_transient};
+pub(crate) use options::{LaunchOptions, Service};
 pub(crate) use pictures::{FOLDER as PICTURES, Pictures};
 pub use session::Session;
 pub(crate) use setting::Setting;
@@ -34,12 +35,13 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 use std::{env, thread};
 
-use llm_schema::wire;
+use llm_schema::{Action, Check, World, wire};
 
 use crate::build::{self, Built, Package};
 use crate::coverage::{Counters, Map};
 use crate::cutoff::Cutoff;
-use crate::error::{Result, bail};
+use crate::error::{Context, Result, bail};
+use crate::network::{Recorder, Recording};
 use crate::os::sandbox;
 
 /// How to get an app. One `App` can [`start`](Self::start) any number of sessions, on any thread.
@@ -181,6 +183,36 @@ impl App {
         self
     }
 
+    /// Lets the app reach this host alone, as in `api.example.org` or `localhost:8080`.
+    ///
+    /// # Errors
+    ///
+    /// If `host` is more than a host and a port.
+    pub fn allow_host(mut self, host: &str) -> Result<Self> {
+        self.launch.network.allowed.push(host.parse().cannot(format_args!("allow {host}"))?);
+        Ok(self)
+    }
+
+    /// Answers the app's requests from this HAR file.
+    ///
+    /// # Errors
+    ///
+    /// If the file is missing or damaged.
+    pub fn har(mut self, path: impl AsRef<Path>) -> Result<Self> {
+        self.launch.network.recording = Some(Arc::new(Recording::read(path.as_ref())?));
+        Ok(self)
+    }
+
+    /// Records the app's traffic in this HAR file, as each session ends.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be written.
+    pub fn save_har(mut self, path: impl AsRef<Path>) -> Result<Self> {
+        self.launch.network.recorder = Some(Arc::new(Recorder::new(path.as_ref())?));
+        Ok(self)
+    }
+
     /// Whether the app is kept from files and the network, which it is by default.
     pub fn sandbox(mut self, sandbox: bool) -> Self {
         self.launch.no_sandbox = !sandbox;
@@ -243,7 +275,28 @@ impl App {
 
     /// Copies that share a home, a process or a screen would disturb each other.
     pub(crate) fn can_run_in_parallel(&self) -> bool {
-        self.can_replay() && !self.launch.window
+        let shares_ports = self.launch.no_sandbox && !self.launch.services.is_empty();
+        self.can_replay() && !self.launch.window && !shares_ports
+    }
+
+    /// The same app, ready for `steps`. Those at their start that shape the network are in force
+    /// before it starts.
+    pub(crate) fn ready_for<'a>(
+        mut self,
+        steps: impl IntoIterator<Item = &'a Action> + Clone,
+    ) -> Self {
+        let opening = steps.clone().into_iter().take_while(|step| step.shapes_network());
+        if !matches!(self.address, Address::Socket(_)) {
+            self.launch.network.opening = opening.cloned().collect();
+        }
+        self.launch.network.has_steps |= steps.into_iter().any(|step| {
+            step.shapes_network()
+                || matches!(
+                    step.check(),
+                    Some(Check::World(World::Request(_) | World::RequestText(..), _))
+                )
+        });
+        self
     }
 
     /// The same app, on which all work is given up at `cutoff`.
@@ -260,7 +313,10 @@ impl App {
     /// Another `program`, launched as this app is.
     pub(crate) fn as_program(&self, program: &Path) -> Self {
         let address = Address::Program(program.to_owned());
-        Self { address, base: None, map: Arc::default(), ..self.clone() }
+        let mut other = Self { address, base: None, map: Arc::default(), ..self.clone() };
+        other.launch.network.has_steps = self.launch.has_proxy();
+        other.launch.network.recorder = None;
+        other
     }
 
     /// The same app with itself for its base.

@@ -7,6 +7,7 @@ mod revision;
 
 pub use options::Options;
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -105,7 +106,11 @@ fn sum_up(
     unreplayed: usize,
     exit_code: bool,
 ) {
-    let differences = report.clone().grouped().differences.map_or(0, |list| list.len());
+    let differences = report
+        .findings
+        .iter()
+        .filter(|finding| finding.kind == Kind::Difference && finding.silenced.is_none());
+    let differences = BTreeSet::from_iter(differences.map(|finding| &finding.cause)).len();
     let has_bugs = report
         .findings
         .iter()

@@ -25,6 +25,12 @@ impl Error {
         Self { message: message.to_string(), ending: None }
     }
 
+    /// The same error, with each of `notes` on a line of its own.
+    pub(crate) fn with_notes(mut self, notes: impl IntoIterator<Item: Display>) -> Self {
+        self.message.extend(notes.into_iter().map(|note| format!("\n{note}")));
+        self
+    }
+
     pub(crate) fn ended(self, ending: Ending) -> Self {
         Self { ending: Some(ending.into()), ..self }
     }

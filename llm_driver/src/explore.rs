@@ -162,6 +162,10 @@ impl Explorer {
         let mut app = opening.launch(&opening.reading(app), &self.config)?.until(clock.cutoff());
         app.options.avoid.extend_from_slice(&options.search.avoid);
         app.launch.seed = options.search.seed;
+        for scenario in &self.scripts.written {
+            let (folders, folder) = (&mut app.launch.network.folders, scenario.folder());
+            folders.extend((!folders.contains(&folder)).then_some(folder));
+        }
 
         let name = format!("explore --seed {}", options.search.seed);
         let mut report =

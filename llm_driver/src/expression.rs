@@ -102,6 +102,12 @@ pub fn ids(check: &Check) -> Vec<String> {
     Parsed::of(text).map(|parsed| parsed.needs.ids.clone()).unwrap_or_default()
 }
 
+/// Whether the expression of `action` reads how a widget is drawn.
+pub fn needs_styles(action: &Action) -> bool {
+    let (Action::Let(_, text) | Action::Expect(Check::That(text))) = action else { return false };
+    Parsed::of(text).is_ok_and(|parsed| parsed.needs.styles)
+}
+
 /// Parses `text`, which may use the variables with these `names`.
 fn parse(text: &str, names: &[&str], is_check: bool) -> Result<Arc<Parsed>, Refusal> {
     let parsed = Parsed::of(text)?;

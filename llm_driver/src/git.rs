@@ -10,6 +10,11 @@ pub fn run(folder: &Path, args: &[&str]) -> Result<String> {
     output(command(folder).args(args))
 }
 
+/// As [`run`], for an answer of one line.
+pub fn ask(folder: &Path, args: &[&str]) -> Result<String> {
+    run(folder, args).map(|text| text.trim_end().to_owned())
+}
+
 /// Git in `folder`. It refreshes no index that it only has to read.
 pub fn command(folder: &Path) -> Command {
     let mut git = Command::new("git");

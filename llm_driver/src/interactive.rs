@@ -23,8 +23,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::app::{Address, App};
 use crate::engine::{self, Author, Class, Log, Player, Rules};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, bail};
 use crate::files::trace::Trace;
+use crate::network::find_body;
 use crate::report::{Folder, Report, Severity, Verdict};
 use crate::secrets;
 use crate::text::brief;
@@ -117,10 +118,10 @@ impl OpenApp {
             }
             Request::Restart { replay } => self.restart(replay, &mut show),
             Request::Screenshot => (self.last_picture.take())
-                .unwrap_or_else(|| self.player()?.session.screenshot())
+                .unwrap_or_else(|| self.player(&[])?.session.screenshot())
                 .map(|png| Reply::Text(BASE64_STANDARD.encode(png))),
             Request::State => self
-                .player()
+                .player(&[])
                 .and_then(|it| it.session.state())
                 .map(|state| Reply::Text(state.to_string())),
             Request::Trace => {
@@ -136,11 +137,15 @@ impl OpenApp {
         send(reply.unwrap_or_else(Reply::Error));
     }
 
-    fn player(&mut self) -> Result<&mut Player> {
+    /// If the app is yet to start, these `actions` will be its first.
+    fn player(&mut self, actions: &[String]) -> Result<&mut Player> {
         Ok(match &mut self.player {
             Some(player) => player,
             none => {
-                none.insert(Player::start(&(self.build)()?, &Rules::default(), Log::default())?)
+                // A classic action is one that shapes no network.
+                let steps =
+                    actions.iter().map(|text| Action::unmistakable(text).unwrap_or(Action::End));
+                none.insert(start((self.build)()?, &Vec::from_iter(steps))?)
             }
         })
     }
@@ -154,7 +159,7 @@ impl OpenApp {
         show: &mut dyn FnMut(Outcome),
     ) -> Result<Reply> {
         let (folder, is_new) = (Folder::open(out, None)?, self.player.is_none());
-        self.player()?;
+        self.player(actions)?;
         let Self { player: Some(player), steps, rest, last_picture, is_cancelled, .. } = self
         else {
             unreachable!("it has just been started")
@@ -245,16 +250,16 @@ impl OpenApp {
     /// A build that fails leaves the old app running, and a replay that diverges loses no step.
     fn restart(&mut self, replay: bool, show: &mut dyn FnMut(Outcome)) -> Result<Reply> {
         let app = (self.build)()?;
+        let all = Vec::from_iter(self.steps.iter().chain(&self.rest).filter(|_| replay).cloned());
         self.player = None;
-        let player = self.player.insert(Player::start(&app, &Rules::default(), Log::default())?);
+        let player = self.player.insert(start(app, &all)?);
         // One that was attached to is still as it was left.
-        if matches!(app.address, Address::Socket(_)) {
+        if matches!(player.session.app.address, Address::Socket(_)) {
             player.restart()?;
             player.take_run();
         }
 
-        let all: Vec<Action> =
-            self.steps.drain(..).chain(self.rest.drain(..)).filter(|_| replay).collect();
+        (self.steps, self.rest) = Default::default();
         let played = self.play(
             &all.iter().map(Action::to_string).collect::<Vec<_>>(),
             false,
@@ -265,6 +270,17 @@ impl OpenApp {
         self.rest = all[self.steps.len()..].to_vec();
         played
     }
+}
+
+fn start(app: App, steps: &[Action]) -> Result<Player> {
+    for (number, step) in (1..).zip(steps) {
+        if let Some(Err(refusal)) =
+            step.body_file().map(|name| find_body(name, &app.launch.network.folders))
+        {
+            bail!("action {number}: {refusal}");
+        }
+    }
+    Player::start(&app.ready_for(steps), &Rules::default(), Log::default())
 }
 
 fn dropped(steps: &[Action]) -> Note {

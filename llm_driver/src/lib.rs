@@ -39,6 +39,7 @@ mod app;
 pub mod report;
 
 mod build;
+mod network;
 
 pub mod model;
 mod monitors;

@@ -23,7 +23,7 @@ pub use property::Property;
 pub use recurrence::{Judgement, Recurrence, Way};
 pub use replay::{Lab, Replay};
 pub use sighting::{Contrast, Reference, Sighting, Sightings};
-pub use transition::{TINY_WINDOW, Transition};
+pub use transition::{Delivery, TINY_WINDOW, Transition};
 
 use crate::error::Result;
 

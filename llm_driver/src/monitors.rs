@@ -58,6 +58,7 @@ monitors! {
     race::Race,
     lost_input::LostInput,
     lost_on_reopen::LostOnReopen,
+    lost_on_error::LostOnError,
     stuck::Stuck,
     model_note::ModelNote,
     unlabelled::Unlabelled,

@@ -12,7 +12,7 @@ mod unix;
 #[cfg(windows)]
 mod windows;
 
-pub use access::{Access, Attempts};
+pub use access::{Access, Attempts, Gate, Listening, Passage, Replacement};
 #[cfg(target_os = "linux")]
 pub use linux::{Group, sandbox};
 #[cfg(not(target_os = "linux"))]

@@ -6,6 +6,9 @@ use llm_schema::{Action, Ending, Node, Outcome, Screen, Status, Target};
 
 use crate::fingerprint::site;
 
+/// Why a model may not `respond` with a file: it could read any of the user's off the screen.
+pub const NO_FILES: &str = "only a person's steps may respond with a file; give the body as text";
+
 /// Who picked a step, which decides what it means if the step does not go through.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Author {

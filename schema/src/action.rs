@@ -3,10 +3,12 @@
 mod chord;
 mod classic;
 mod parse;
+mod request;
 mod scanner;
 mod text;
 
 pub use chord::{Chord, Modifiers};
+pub use request::{Body, Reply, RequestPattern};
 pub use text::Text;
 
 use std::fmt;
@@ -87,6 +89,12 @@ pub enum Action {
     Drop(String, Target),
     /// `copy "text"`, as if in another program.
     Copy(Text),
+    /// `respond "GET https://example.org/*" 200 "body"`
+    Respond(RequestPattern, Reply),
+    /// `offline`, which drops each connection and refuses new ones.
+    Offline,
+    /// `online`
+    Online,
     /// `expect …`
     Expect(Check),
     /// `let NAME = EXPR`, which keeps a value for a later `expect that`.
@@ -159,6 +167,24 @@ impl Action {
     #[doc(hidden)]
     pub fn is_passive(&self) -> bool {
         matches!(self.base(), Self::Wait(_) | Self::Expect(_) | Self::Let(..))
+    }
+
+    /// Whether it only says what becomes of the app's requests.
+    #[doc(hidden)]
+    pub fn shapes_network(&self) -> bool {
+        matches!(self.base(), Self::Respond(..) | Self::Offline | Self::Online)
+    }
+
+    /// The file that it answers requests with.
+    #[doc(hidden)]
+    pub fn body_file(&self) -> Option<&str> {
+        match self.base() {
+            Self::Respond(
+                _,
+                Reply::Whole(_, Body::File(path)) | Reply::Cut(_, Body::File(path)),
+            ) => Some(path),
+            _ => None,
+        }
     }
 
     /// The check, if it is one.
@@ -257,6 +283,9 @@ impl fmt::Display for Action {
             Self::Delete(path) => write!(f, "delete {}", quote(path)),
             Self::Drop(path, target) => write!(f, "drop {} on {target}", quote(path)),
             Self::Copy(text) => write!(f, "copy {text}"),
+            Self::Respond(request, reply) => write!(f, "respond {request} {reply}"),
+            Self::Offline => f.write_str("offline"),
+            Self::Online => f.write_str("online"),
             Self::Expect(check) => write!(f, "expect {check}"),
             Self::Let(name, expression) => write!(f, "let {name} = {expression}"),
             Self::Pass(why) => write!(f, "pass {}", quote(why)),

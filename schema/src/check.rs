@@ -39,7 +39,7 @@ pub enum Check {
     TextCount(Text, usize),
     /// `order "A", "B"`: each text is first shown before the next one is.
     Order(Vec<Text>),
-    /// A statement about files, the clipboard, links or the app's end, and whether it is to be true.
+    /// A statement about files, the clipboard, links, requests or the app's end, and whether it is to be true.
     World(World, bool),
     /// `that EXPR`: an expression over the screen, which the driver evaluates.
     That(String),
@@ -122,7 +122,10 @@ impl Check {
             | Self::Value(_, text)
             | Self::TextIn(text, _)
             | Self::NoTextIn(text, _)
-            | Self::World(World::FileText(text, _) | World::ClipboardText(text), _)
+            | Self::World(
+                World::FileText(text, _) | World::ClipboardText(text) | World::RequestText(text, _),
+                _,
+            )
             | Self::TextCount(text, _) => std::slice::from_ref(text),
             Self::Order(texts) => texts,
             Self::State(..) | Self::Count(..) | Self::World(..) | Self::That(_) => &[],
@@ -327,6 +330,9 @@ fn missing(screen: &Screen, words: &str) -> String {
     }
 
     if let Some(node) = nodes().find(|node| node.shown().any(|text| has_words(text, words))) {
+        if !node.value.as_ref().is_some_and(|value| has_words(value, words)) {
+            return format!("{} is only the placeholder of {node}", excerpt(words, 200));
+        }
         return format!(
             "{} is only in an input, which `expect #{} = …` reads",
             excerpt(words, 200),

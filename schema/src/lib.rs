@@ -38,10 +38,12 @@ pub mod environment;
 pub mod lexicon;
 #[doc(hidden)]
 pub mod message;
+#[doc(hidden)]
+pub mod proxy;
 #[cfg(feature = "wire")]
 pub mod wire;
 
-pub use action::{Action, Chord, Direction, Modifiers, Text};
+pub use action::{Action, Body, Chord, Direction, Modifiers, Reply, RequestPattern, Text};
 pub use capabilities::Capabilities;
 pub use change::{Change, EditKind};
 pub use check::{Check, Evaluation, State, World};

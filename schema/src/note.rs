@@ -49,6 +49,8 @@ pub enum NoteKind {
     PrivateWrite,
     /// The app has asked the system to open a link or a path.
     Opened,
+    /// The app has sent a request, or has tried to while it was offline.
+    Request,
 }
 
 impl Note {

@@ -218,3 +218,19 @@ fn a_program_can_be_the_base() {
     run.assert_code(0).assert_stdout_has("unknown without --base");
     assert!(matches!(&titles(&out)[..], [only] if only.contains("selected")), "{run}");
 }
+
+#[test]
+fn a_summary_of_the_users_own_is_not_replaced() {
+    let out = TempDir::new().unwrap();
+    fs::write(out.path().join("summary.md"), "Mine").unwrap();
+
+    let flags = driver(["diff", "--steps", "1", "--base-program"]).arg(e2e::binary("counter_app"));
+    flags
+        .arg("--out")
+        .arg(out.path())
+        .counter()
+        .run()
+        .assert_code(2)
+        .assert_stderr_has("summary.md");
+    assert_eq!(fs::read_to_string(out.path().join("summary.md")).unwrap(), "Mine");
+}

@@ -19,6 +19,8 @@ mod launching;
 mod layers;
 mod literal;
 mod look_and_do;
+#[cfg(target_os = "linux")]
+mod network;
 mod patching;
 mod project;
 mod properties;

@@ -1,6 +1,7 @@
 //! Measures the product on the example apps. `scripts/benchmark.sh` builds and runs it.
 
 mod apps;
+mod diff;
 mod explorer;
 mod model;
 mod page;
@@ -18,6 +19,8 @@ enum Command {
     Speed(speed::Args),
     /// The explorer's speed, recall and false alarms
     Explorer(explorer::Args),
+    /// Which seeded bugs show as differences from their clean build
+    Diff(diff::Args),
     /// How fast and how steadily the committed scenarios replay, and which bugs they catch
     Scenarios(scenarios::Args),
     /// The size of report.html for 200 cases and 40 findings
@@ -29,6 +32,7 @@ enum Command {
 fn main() -> Result<()> {
     match Command::parse() {
         Command::Explorer(args) => args.run(),
+        Command::Diff(args) => args.run(),
         Command::Scenarios(args) => args.run(),
         Command::Speed(args) => args.run(),
         Command::Page => page::run(),

@@ -22,6 +22,7 @@ macro_rules! cases {
 }
 
 cases! {
+    blocked_region
     cut_preview
     endless_prompt
     endless_replace

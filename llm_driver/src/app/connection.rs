@@ -5,7 +5,7 @@ use std::net::SocketAddr;
 use std::pin::pin;
 use std::time::{Duration, Instant};
 
-use capnp::capability::Promise;
+use capnp::capability::{FromClientHook, Promise};
 use futures::future::{Either, select};
 use llm_schema::environment::{HOST, TOKEN};
 use llm_schema::wire::app_capnp::{app, gate};
@@ -64,6 +64,14 @@ impl Connection {
             ),
             Err(_) => Err(no_answer(&"what listens there does not speak the protocol")),
         }
+    }
+
+    /// That of an app which has ended before it could be reached.
+    pub fn closed(token: Token) -> Self {
+        fn closed<Client: FromClientHook>() -> Client {
+            capnp_rpc::new_future_client(async { Err(capnp::Error::disconnected(String::new())) })
+        }
+        Self { service: closed(), capabilities: Capabilities::default(), gate: closed(), token }
     }
 
     /// Waits for `reply` for as long as the process lives and moves.

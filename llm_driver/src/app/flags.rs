@@ -19,6 +19,14 @@ impl App {
 
         flag("--secret", &mut self.secrets.iter().map(Into::into));
         flag("--allow-write", &mut launch.allow_write.iter().map(Into::into));
+        flag(
+            "--allow-host",
+            &mut launch.network.allowed.iter().map(|host| host.to_string().into()),
+        );
+        flag(
+            "--har",
+            &mut launch.network.recording.iter().flat_map(|har| &har.path).map(Into::into),
+        );
         flag("--env", &mut launch.env.keys().cloned());
         for (name, own, usual) in [
             ("--patience", self.options.patience, usual.patience),

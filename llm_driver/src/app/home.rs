@@ -13,8 +13,11 @@ use super::desktop::Desktop;
 use crate::cleanup::Cleanup;
 use crate::coverage::Counters;
 use crate::error::{Context, Result};
+use crate::network::Network;
 use crate::os::files::{HOME_PLACES, HOME_VARIABLES, Scratch};
 
+/// The most bytes of a saved file that are searched or compared after a step.
+pub(crate) const LARGEST_SAVED: u64 = 1 << 20;
 const COUNTERS: &str = "counters";
 
 /// The files of one app, which outlast a `reopen`. No file that one run saves can change the next.
@@ -24,6 +27,8 @@ pub(super) struct Home {
     /// The home folder, which is within `root` unless it is the user's own.
     pub path: PathBuf,
     pub desktop: Desktop,
+    /// There is none if the app's requests go straight to the real one.
+    pub network: Option<Network>,
     _removal: Cleanup,
 }
 
@@ -49,24 +54,23 @@ impl Home {
             copy(folder, &path).cannot(format_args!("copy the fixture {}", folder.display()))?;
         }
         let desktop = Desktop::create(root.join("desktop"), launch.desktop).cannot(MAKE)?;
-        Ok(Self { root, path, desktop, _removal })
+        let network = launch.has_proxy().then(|| {
+            Network::new(&launch.network, launch.has_open_network(), root.join("network"))
+        });
+        let network = network.transpose().cannot("start the proxy for the app's requests")?;
+        Ok(Self { root, path, desktop, network, _removal })
     }
 
     /// Makes this the home of `command`.
     pub fn move_in(&self, command: &mut Command, launch: &LaunchOptions) {
-        let home = &self.path;
         if launch.has_fresh_home() {
-            command.envs(HOME_VARIABLES.iter().map(|name| (name, home)));
-            command.envs(HOME_PLACES.iter().map(|(name, place)| (name, home.join(place))));
+            redirect(command, &self.path);
         }
         command.env("LLVM_PROFILE_FILE", Counters::pattern(&self.root.join(COUNTERS)));
         if !launch.no_sandbox {
             command.env("TMPDIR", self.root.join("tmp"));
         }
 
-        // `cargo run` and X11 look for these under the home unless they are told where they are.
-        keep_real(command, "CARGO_HOME", ".cargo");
-        keep_real(command, "RUSTUP_HOME", ".rustup");
         if launch.has_display() {
             keep_real(command, "XAUTHORITY", ".Xauthority");
         } else {
@@ -122,7 +126,16 @@ impl Home {
     }
 }
 
-fn keep_real(command: &mut Command, name: &str, place: &str) {
+/// Has `command` take `home` for the user's.
+pub(super) fn redirect(command: &mut Command, home: &Path) {
+    command.envs(HOME_VARIABLES.iter().map(|name| (name, home)));
+    command.envs(HOME_PLACES.iter().map(|(name, place)| (name, home.join(place))));
+    keep_real(command, "CARGO_HOME", ".cargo");
+    keep_real(command, "RUSTUP_HOME", ".rustup");
+}
+
+/// Tools look for their files under the home unless they are told where those are.
+pub(super) fn keep_real(command: &mut Command, name: &str, place: &str) {
     if let (None, Some(home)) = (env::var_os(name), env::home_dir()) {
         command.env(name, home.join(place));
     }

@@ -17,11 +17,13 @@ use super::connection::{self, Connection};
 use super::home::Home;
 use super::process::{ADOPT, EXIT_TIMEOUT, Process};
 use super::{Address, App, LaunchOptions};
-use crate::error::{Context, Result, bail};
+use crate::error::{Context, Error, Result, bail};
+use crate::fingerprint::hash;
 use crate::model;
+use crate::network::Network;
+use crate::os::Access;
 use crate::text::last_output;
 
-const START_TIMEOUT: Duration = Duration::from_secs(30);
 const BUILD_AND_START_TIMEOUT: Duration = Duration::from_mins(30);
 
 /// How long a caller may take over its line, and so how long a stranger can hold up the app.
@@ -32,7 +34,6 @@ pub(super) async fn launch(app: &App, home: &Home) -> Result<(Connection, Proces
     let App { address: Address::Program(program), launch, .. } = app else {
         bail!("no program was named")
     };
-    app.require_sandbox()?;
     let token = Token::random().cannot("make a token")?;
     let listener =
         TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await.cannot("listen on loopback")?;
@@ -40,18 +41,21 @@ pub(super) async fn launch(app: &App, home: &Home) -> Result<(Connection, Proces
 
     let mut command = command(program, launch, home)?;
     command.env(TOKEN, token.expose()).env(LAUNCHER, launcher.to_string());
-    let mut process = Process::spawn(command, launch, home, &token, launcher.port())?;
-    let waited = launch.timeout.unwrap_or(if is_cargo(program) {
-        BUILD_AND_START_TIMEOUT
-    } else {
-        START_TIMEOUT
-    });
+    let access = (!launch.no_sandbox).then(|| access(launch, home, launcher.port()));
+    let mut process = Process::spawn(command, launch, access, &token).map_err(|error| {
+        let remedy = "check the path, or build the app with `-p PACKAGE`";
+        Error::new(format_args!("cannot run {}: {error}; {remedy}", program.display()))
+    })?;
+    let waited = match launch.timeout {
+        None if is_cargo(program) => BUILD_AND_START_TIMEOUT,
+        _ => launch.start_timeout(),
+    };
 
-    let (socket, address) = {
+    let call = {
         let (call, exit) = (pin!(call_back(&listener, &token)), pin!(process.exit()));
         match timeout(waited, select(call, exit)).await {
-            Ok(Either::Left((call, _))) => call?,
-            Ok(Either::Right((status, _))) => return Err(process.failure_to_start(status)),
+            Ok(Either::Left((call, _))) => Some(call?),
+            Ok(Either::Right(_)) => None,
             Err(_) => bail!(
                 "{} did not call back within {waited:?}; if it is only slow, raise --start-timeout; \
                  if it is on stock iced, {ADOPT}{}",
@@ -60,14 +64,36 @@ pub(super) async fn launch(app: &App, home: &Home) -> Result<(Connection, Proces
             ),
         }
     };
-    process.parent_socket = Some(socket);
+    if let Some((socket, address)) = call {
+        process.parent_socket = Some(socket);
+        match Connection::open(address, || Ok(token.clone())).await {
+            Ok(connection) => return Ok((connection, process)),
+            Err(error) => drop(timeout(EXIT_TIMEOUT, process.exit()).await.or(Err(error))?),
+        }
+    }
 
-    match Connection::open(address, || Ok(token)).await {
-        Ok(connection) => Ok((connection, process)),
-        Err(error) => Err(match timeout(EXIT_TIMEOUT, process.exit()).await {
-            Ok(status) => process.failure_to_start(status),
-            Err(_) => error,
-        }),
+    let network = home.network.as_ref();
+    if network.is_some_and(Network::has_served) {
+        return Ok((Connection::closed(token), process));
+    }
+    let notes = network.into_iter().flat_map(Network::take_notes);
+    Err(process.failure_to_start(process.exit().await).with_notes(notes))
+}
+
+fn access(launch: &LaunchOptions, home: &Home, driver_port: u16) -> Access {
+    let real_home = (!launch.has_fresh_home()).then_some(&home.path);
+    Access {
+        root: home.root.clone(),
+        writable: launch.allow_write.iter().chain(real_home).cloned().collect(),
+        driver_port: Some(driver_port),
+        network: launch.allow_net,
+        gate: home.network.as_ref().map(Network::gate),
+        listening: None,
+        display: launch.has_display(),
+        desktop: launch.desktop,
+        keyring: real_home.is_some(),
+        // An app that can reach anything outside may make keys that matter.
+        seed: launch.is_confined().then(|| hash((launch.seed, launch.reopenings))),
     }
 }
 
@@ -114,6 +140,7 @@ fn command(program: &Path, launch: &LaunchOptions, home: &Home) -> Result<Comman
     }
     launch.setting.apply(&mut command);
     home.desktop.apply(&mut command, launch);
+    home.network.iter().for_each(|network| network.apply(&mut command, !launch.no_sandbox));
     command.envs(launch.env.iter().filter(|(name, _)| *name != "PATH"));
 
     command.env(HOST, if launch.window { "window" } else { "headless" });

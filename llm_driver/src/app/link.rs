@@ -249,8 +249,9 @@ impl Backend for Link {
 }
 
 fn needs_home(action: &Action) -> bool {
-    matches!(
-        action.base(),
-        Action::Reopen | Action::Write(..) | Action::Delete(_) | Action::Drop(..)
-    )
+    action.shapes_network()
+        || matches!(
+            action.base(),
+            Action::Reopen | Action::Write(..) | Action::Delete(_) | Action::Drop(..)
+        )
 }

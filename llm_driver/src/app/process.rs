@@ -1,5 +1,6 @@
-//! The process of a launched app.
+//! The process of a launched app, or of a service.
 
+use std::io;
 use std::path::PathBuf;
 use std::process::{Command, ExitStatus, Stdio};
 use std::sync::Arc;
@@ -15,11 +16,9 @@ use llm_schema::{Ending, Note, NoteKind, Source, Status};
 use tokio::net::TcpStream;
 
 use super::LaunchOptions;
-use super::home::Home;
 use super::output::Output;
 use crate::cleanup::Cleanup;
-use crate::error::{Context, Error, Result, bail};
-use crate::fingerprint::hash;
+use crate::error::{Error, Result, bail};
 use crate::os::{self, Access, Attempts, Group, sandbox};
 use crate::text::last_output;
 
@@ -48,28 +47,19 @@ pub(super) struct Process {
 }
 
 impl Process {
-    /// Starts `command`, which may call back on the port `launcher`.
+    /// Starts `command` with this `access`, or with none, outside the sandbox.
     pub fn spawn(
         mut command: Command,
         launch: &LaunchOptions,
-        home: &Home,
+        access: Option<Access>,
         token: &Token,
-        launcher: u16,
-    ) -> Result<Self> {
+    ) -> io::Result<Self> {
         let (program, attempts) =
             (command.get_program().display().to_string(), Attempts::default());
-        let output = Output::capture(command.stdin(Stdio::null()), token.clone())
-            .cannot("capture the app's output")?;
-        let spawned = if launch.no_sandbox {
-            Group::spawn(&mut command)
-        } else {
-            sandbox::spawn(&mut command, access(launch, home, launcher), &attempts)
-        };
-        let (mut child, group) = match spawned {
-            Ok(spawned) => spawned,
-            Err(error) => bail!(
-                "cannot run {program}: {error}; check the path, or build the app with `-p PACKAGE`"
-            ),
+        let output = Output::capture(command.stdin(Stdio::null()), token.clone())?;
+        let (mut child, group) = match access {
+            Some(access) => sandbox::spawn(&mut command, access, &attempts)?,
+            None => Group::spawn(&mut command)?,
         };
 
         let id = child.id();
@@ -103,6 +93,19 @@ impl Process {
         self.exit.clone().await.unwrap_or_default()
     }
 
+    /// How it has ended, if it has.
+    pub fn status(&self) -> Option<ExitStatus> {
+        self.exit().now_or_never()
+    }
+
+    /// Its last output and what the sandbox has kept it from, to end an error with.
+    pub fn last_words(&self) -> String {
+        let attempts =
+            self.attempts.take().into_iter().filter(|note| note.kind == NoteKind::Blocked);
+        last_output(&self.output.text())
+            + &attempts.map(|note| format!("\n{note}")).collect::<String>()
+    }
+
     /// Ends the app and its children, and returns once the app is gone.
     pub fn end(&mut self) {
         self.kill.run();
@@ -114,10 +117,7 @@ impl Process {
 
     /// Explains an exit that came before the first screen.
     pub fn failure_to_start(&self, status: ExitStatus) -> Error {
-        let (program, output) = (&self.program, self.output.text());
-        let attempts = self.attempts.take().into_iter().filter(|it| it.kind == NoteKind::Blocked);
-        let last =
-            last_output(&output) + &attempts.map(|note| format!("\n{note}")).collect::<String>();
+        let (program, output, last) = (&self.program, self.output.text(), self.last_words());
 
         Error::new(match status.code() {
             Some(EXIT_NOT_REMOTE) => {
@@ -166,21 +166,6 @@ impl Process {
 impl Drop for Process {
     fn drop(&mut self) {
         self.end();
-    }
-}
-
-fn access(launch: &LaunchOptions, home: &Home, driver_port: u16) -> Access {
-    let real_home = (!launch.has_fresh_home()).then_some(&home.path);
-    Access {
-        root: home.root.clone(),
-        writable: launch.allow_write.iter().chain(real_home).cloned().collect(),
-        driver_port,
-        network: launch.allow_net,
-        display: launch.has_display(),
-        desktop: launch.desktop,
-        keyring: real_home.is_some(),
-        // An app that can reach anything outside may make keys that matter.
-        seed: launch.is_confined().then(|| hash((launch.seed, launch.reopenings))),
     }
 }
 

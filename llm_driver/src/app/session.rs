@@ -15,7 +15,8 @@ use super::world::World;
 use super::{Address, App, pictures};
 use crate::coverage::RegionId;
 use crate::error::{Result, bail};
-use crate::expression::Variables;
+use crate::expression::{self, Variables};
+use crate::network::Network;
 use crate::picture::Picture;
 use crate::{model, secrets};
 
@@ -150,12 +151,9 @@ impl Session {
 
     /// Takes a step whose expression no app can evaluate.
     fn evaluate(&mut self, action: &Action) -> Result<Outcome> {
-        let needs_styles = [".color", ".background", ".bold"]
-            .iter()
-            .any(|field| action.to_string().contains(field));
         let mut outcome = self.look_with(|options| {
             options.needs_results = true;
-            options.with_drawn_text |= needs_styles;
+            options.with_drawn_text |= expression::needs_styles(action);
         })?;
         outcome.action = secrets::mask_unless(&action.to_string(), |_| true);
 
@@ -198,6 +196,11 @@ impl Session {
     /// The path of each file from a fresh home.
     pub(crate) fn file_names(&self) -> Vec<String> {
         self.backend.home().into_iter().flat_map(|home| home.files()).take(MOST_FILES).collect()
+    }
+
+    /// What answers the app's requests, unless they go straight to the real network.
+    pub(crate) fn network(&self) -> Option<&Network> {
+        self.backend.home()?.network.as_ref()
     }
 
     pub(crate) fn is_running(&self) -> bool {

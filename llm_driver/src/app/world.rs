@@ -1,4 +1,4 @@
-//! A launched app with its files and its desktop, across each `reopen`.
+//! A launched app with its files, its desktop and its servers, across each `reopen`.
 //!
 //! The actions and checks here need what only the driver has. All others go on to the app.
 
@@ -7,16 +7,18 @@ use std::{fs, io};
 
 use llm_schema::wire::Options;
 use llm_schema::{
-    Action, Capabilities, Check, Ending, Note, NoteKind, Outcome, Refusal, Status, Text, has_words,
-    quote,
+    Action, Capabilities, Check, Ending, Note, NoteKind, Outcome, Refusal, Screen, Status, Text,
+    has_words, quote,
 };
 
-use super::App;
 use super::backend::Backend;
 use super::home::Home;
 use super::link::Link;
+use super::process::Process;
+use super::{App, service};
 use crate::coverage::{Counters, RegionId};
 use crate::error::{Error, Result};
+use crate::network::Network;
 use crate::secrets;
 use crate::text::clip;
 
@@ -28,7 +30,10 @@ pub(super) struct World {
     /// With what a `reopen` must carry over.
     app: App,
     link: Link,
+    services: Vec<Process>,
     home: Home,
+    /// How many steps have been taken, for as long as all of them only shape the network.
+    opening_steps: Option<usize>,
     /// Those of the present process, after those of any earlier one that are still to be read.
     counters: Vec<Counters>,
     /// How many of the opened links have been noted.
@@ -39,13 +44,21 @@ pub(super) struct World {
 
 impl World {
     pub fn new(app: &App) -> Result<Self> {
+        app.require_sandbox()?;
         let home = Home::new(&app.launch)?;
+        for action in &app.launch.network.opening {
+            shape(&home, action, &app.options)
+                .map_err(|refusal| Error::new(format_args!("{action}: {refusal}")))?;
+        }
+        let services = service::start_all(&app.launch, &home, &app.cutoff)?;
         let link = Link::open(app, Some(&home))?;
         Ok(Self {
             app: app.clone(),
             counters: Vec::from_iter(link.process_id().map(|id| home.counters(id))),
             link,
+            services,
             home,
+            opening_steps: Some(0),
             noted_links: 0,
             actions: Vec::new(),
         })
@@ -53,6 +66,7 @@ impl World {
 
     fn perform(&mut self, text: &str, action: &Action, options: &Options) -> Result<Outcome> {
         let status = match action {
+            _ if action.shapes_network() => return self.shape_network(action, options),
             Action::Repeat(once, times)
                 if matches!(
                     **once,
@@ -108,6 +122,61 @@ impl World {
         Ok(outcome)
     }
 
+    /// The steps that open a launch are in force from its start. So if the app has been ahead of one,
+    /// it starts over.
+    fn shape_network(&mut self, action: &Action, options: &Options) -> Result<Outcome> {
+        let opening = &self.app.launch.network.opening;
+        let is_in_force =
+            self.opening_steps.is_some_and(|count| opening.get(count) == Some(action));
+        let is_late = match (!is_in_force).then(|| shape(&self.home, action, options)).transpose() {
+            Ok(is_late) => is_late == Some(true),
+            Err(refusal) => {
+                return Ok(with_status(self.settle(options)?, Status::Refused(refusal)));
+            }
+        };
+        let Some(count) = self.opening_steps else {
+            return Ok(with_status(self.settle(options)?, Status::Done));
+        };
+
+        self.opening_steps = Some(count + 1);
+        self.app.launch.network.opening.extend((!is_in_force).then(|| action.clone()));
+        let before = self.link.step(None, options)?;
+        if !is_late || !self.app.can_replay() {
+            return Ok(before);
+        }
+        let actions = std::mem::take(&mut self.actions);
+        self.start_over(&self.app.clone())?;
+        (self.opening_steps, self.actions) = (Some(count + 1), actions);
+        let mut outcome = self.look(options)?;
+        outcome.changes = outcome.screen.changes_since(&before.screen);
+        outcome
+            .notes
+            .push(Note::new(NoteKind::Other, "the app has started over, with this in force"));
+        Ok(outcome)
+    }
+
+    /// An app that ends before its first screen did not start, unless a reply may have ended it.
+    fn look(&mut self, options: &Options) -> Result<Outcome> {
+        let network = self.home.network.as_ref();
+        match self.link.step(None, options) {
+            Err(Error { ending: Some(ending), .. }) if network.is_some_and(Network::has_served) => {
+                Ok(self.link.end(*ending, Screen::default()))
+            }
+            looked => looked.map_err(|error| {
+                error.with_notes(network.into_iter().flat_map(Network::take_notes))
+            }),
+        }
+    }
+
+    fn start_over(&mut self, app: &App) -> Result<()> {
+        // First, because the old processes may hold a lock or a port that the new ones need.
+        self.link.kill();
+        self.services.clear();
+        let mut app = app.clone();
+        app.launch.needs_threads |= self.app.launch.needs_threads;
+        Self::new(&app).map(|fresh| *self = fresh)
+    }
+
     fn reopen(&mut self, options: &Options) -> Result<Outcome> {
         let mut closed = self.link.step(Some("reopen"), options)?;
         if closed.status != EXITED {
@@ -159,7 +228,7 @@ impl World {
             };
             return Ok(outcome);
         }
-        // Work that is under way may yet make or remove a file, or open a link.
+        // Work that is under way may yet make or remove a file, open a link or send a request.
         let mut options = options.clone();
         options.needs_results =
             !is_true || self.evaluate(statement, is_true, &options) != Ok(Status::Held);
@@ -174,9 +243,17 @@ impl World {
         is_true: bool,
         options: &Options,
     ) -> Result<Status, Refusal> {
-        use llm_schema::World::{File, FileText, Opened};
+        use llm_schema::World::{File, FileText, Opened, Request, RequestText};
 
         let (holds, instead) = match statement {
+            Request(pattern) => return network(&self.home)?.check(pattern, None, is_true),
+            RequestText(words, pattern) => {
+                return network(&self.home)?.check(
+                    pattern,
+                    Some(&reveal(words, options)?),
+                    is_true,
+                );
+            }
             File(path) | FileText(_, path) if !self.home.resolve(path)?.exists() => (
                 matches!(statement, File(_)) && !is_true,
                 format!("there is no file {}{}", quote(path), self.some_files()),
@@ -243,10 +320,18 @@ impl Backend for World {
                 if outcome.action.is_empty() || matches!(action, Action::Repeat(..)) {
                     outcome.action = secrets::mask_unless(&action.to_string(), |_| true);
                 }
+                self.opening_steps.take_if(|_| outcome.status.is_ok() && !action.shapes_network());
                 outcome
             }
-            None => self.link.step(text, options)?,
+            None if text.is_none() => self.look(options)?,
+            None => {
+                self.opening_steps = None;
+                self.link.step(text, options)?
+            }
         };
+        let requests = self.home.network.as_ref().map(Network::take_notes).unwrap_or_default();
+        outcome.has_unseen_effect |= !requests.is_empty();
+        outcome.notes.extend(requests);
 
         if !self.app.launch.needs_threads && self.app.can_replay() {
             self.actions.extend(text.map(String::from));
@@ -265,11 +350,7 @@ impl Backend for World {
     }
 
     fn restart(&mut self, app: &App) -> Result<Outcome> {
-        // First, because the old process may hold a lock or a port that the new one needs.
-        self.link.kill();
-        let mut app = app.clone();
-        app.launch.needs_threads |= self.app.launch.needs_threads;
-        *self = Self::new(&app)?;
+        self.start_over(app)?;
         self.step(None, &app.options)
     }
 
@@ -314,6 +395,20 @@ impl Backend for World {
     fn needs_threads(&self) -> bool {
         self.app.launch.needs_threads
     }
+}
+
+fn network(home: &Home) -> Result<&Network, Refusal> {
+    home.network.as_ref().ok_or_else(|| {
+        Refusal::new(
+            "with --allow-net or --no-sandbox, this launch's requests go straight to the network; \
+             pass --allow-host instead",
+        )
+    })
+}
+
+/// Tells whether the app has been ahead of `action`.
+fn shape(home: &Home, action: &Action, options: &Options) -> Result<bool, Refusal> {
+    network(home)?.perform(action, &|text| reveal(text, options))
 }
 
 /// Files can be changed and checked after an exit, but a crash is what the step is about.

@@ -11,8 +11,7 @@ use crate::{disk, git, os};
 /// Brings the checkout in `folder` to `commit`, and gives the manifest of `workspace` there. A file
 /// that has not changed is not touched, so cargo builds only what has.
 pub(super) fn update(workspace: &Workspace, commit: &str, folder: &Path) -> Result<PathBuf> {
-    let ask =
-        |args: &[&str]| git::run(workspace.root(), args).map(|text| text.trim_end().to_owned());
+    let ask = |args: &[&str]| git::ask(workspace.root(), args);
     let (repository, git_folder) = (
         PathBuf::from(ask(&["rev-parse", "--show-toplevel"])?),
         ask(&["rev-parse", "--absolute-git-dir"])?,

@@ -84,10 +84,16 @@ impl Do {
             shown = printer.screen(&summary.last.screen);
         }
         if summary.verdict != Verdict::Passed {
+            // A failure has been printed in full, but not why one does not count.
+            let mut lines = summary.reason.lines();
+            let first = lines.next().unwrap_or_default();
+            let doubt = lines
+                .next_back()
+                .filter(|line| summary.verdict == Verdict::Undecided && !line.starts_with(' '));
             print::aside(format_args!(
                 "{}: {}",
                 summary.verdict,
-                summary.reason.lines().next().unwrap_or_default()
+                Vec::from_iter([first].into_iter().chain(doubt)).join("\n")
             ));
         }
 

@@ -2,14 +2,16 @@
 
 use std::env;
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use crate::app::App;
 use crate::build::Package;
-use crate::error::Result;
-use crate::files::config::Config;
+use crate::error::{Result, bail};
+use crate::files::config::{Config, Traffic};
 use crate::interactive::AppHandle;
+use crate::network::{self, AllowedHost, Recorder, Recording};
 use crate::text;
 
 // Set on each flag, because `next_help_heading` would spill onto those of the enclosing command.
@@ -47,7 +49,7 @@ pub struct AppArgs {
     #[arg(long, value_name = "ADDRESS", help_heading = HEADING, conflicts_with_all = [
         "command", "package", "bin", "features", "manifest_path", "window", "preset", "clock",
         "fixture", "real_home", "desktop", "start_timeout", "setting", "env",
-        "profile", "allow_write", "allow_net",
+        "profile", "allow_write", "allow_net", "allow_host", "har", "save_har",
     ])]
     attach: Option<String>,
 
@@ -86,6 +88,18 @@ pub struct AppArgs {
     /// Let the app's writes in this folder be real
     #[arg(long, value_name = "DIR", help_heading = HEADING)]
     allow_write: Vec<PathBuf>,
+
+    /// Let the app reach this host alone; localhost means this machine
+    #[arg(long, value_name = "HOST[:PORT]", help_heading = HEADING)]
+    allow_host: Vec<AllowedHost>,
+
+    /// Answer the app's requests from this HAR file
+    #[arg(long, value_name = "FILE", help_heading = HEADING)]
+    har: Option<PathBuf>,
+
+    /// Record the app's requests and their replies in this HAR file, without credentials
+    #[arg(long, value_name = "FILE", help_heading = HEADING)]
+    save_har: Option<PathBuf>,
 
     /// Let the app reach the network
     #[arg(long, help_heading = HEADING)]
@@ -126,9 +140,7 @@ impl AppArgs {
     ///
     /// If no app is found, an unknown setting is named, the config file is faulty, or the build fails.
     pub fn app(&self) -> Result<App> {
-        let is_named = self.attach.is_some() || self.names_package() || self.program().is_some();
-        let needs_config = !is_named || !self.setting.is_empty();
-        self.app_in(&if needs_config { Config::load(None)? } else { Config::default() })
+        self.app_in(&if self.attach.is_none() { Config::load(None)? } else { Config::default() })
     }
 
     /// A folder within the app's project.
@@ -151,6 +163,7 @@ impl AppArgs {
     pub(super) fn app_in(&self, config: &Config) -> Result<App> {
         let settings =
             self.setting.iter().map(|name| config.setting(name)).collect::<Result<Vec<_>>>()?;
+        let network = self.network(config)?;
         let package = Package {
             name: self.package.clone(),
             bin: self.bin.clone(),
@@ -173,6 +186,8 @@ impl AppArgs {
         launch.real_clock = self.clock.map_or(launch.real_clock, |clock| clock == Clock::Real);
         launch.allow_write.extend_from_slice(&self.allow_write);
         launch.allow_net |= self.allow_net;
+        launch.network = network;
+        launch.services = config.services();
         launch.no_sandbox |= self.no_sandbox;
         launch.timeout = self.start_timeout;
         options.patience = self.patience.unwrap_or(options.patience);
@@ -181,6 +196,36 @@ impl AppArgs {
 
         let app = app.window(self.window).real_home(self.real_home).desktop(self.desktop);
         Ok(settings.iter().fold(app, App::under))
+    }
+
+    /// Reads the files that are named, so that a mistake in one does not wait for the build.
+    fn network(&self, config: &Config) -> Result<network::Options> {
+        let is_named = self.attach.is_some() || self.names_package() || self.program().is_some();
+        let own = if is_named { Traffic::default() } else { config.traffic() };
+        let (har, save_har) =
+            (self.har.clone().or(own.har), self.save_har.clone().or(own.save_har));
+
+        // To record anew is to leave the config's recording out.
+        let is_same = |har: &PathBuf| {
+            save_har
+                .as_ref()
+                .is_some_and(|new| path::absolute(new).ok() == path::absolute(har).ok())
+        };
+        if self.har.as_ref().is_some_and(is_same) {
+            bail!(
+                "--har and --save-har name one file, which would lose entries; leave out one of them"
+            );
+        }
+        Ok(network::Options {
+            allowed: [&own.allowed[..], &self.allow_host].concat(),
+            recording: har
+                .filter(|har| !is_same(har))
+                .map(|har| Recording::read(&har).map(Arc::new))
+                .transpose()?,
+            recorder: save_har.map(|path| Recorder::new(&path).map(Arc::new)).transpose()?,
+            folders: config.pictures().parent().into_iter().map(Path::to_owned).collect(),
+            ..network::Options::default()
+        })
     }
 
     /// An app in this process, which is built anew for each restart.

@@ -127,7 +127,12 @@ impl Replay {
         let folder = Folder::open(self.out.as_deref(), None)?;
         let (trace, config) = (Trace::read(&self.trace)?, Config::load(None)?);
         let named = self.app.app_in(&config)?;
-        let app = trace.launch(&named, &config)?;
+        let mut app = trace.launch(&named, &config)?;
+        // The trace of a scenario is in a folder beside that.
+        app.launch
+            .network
+            .folders
+            .extend(self.trace.ancestors().skip(1).take(2).map(PathBuf::from));
         if app.launch.args != named.launch.args {
             print::aside(format_args!("with the trace's arguments: {}", app.flags()));
         }

@@ -23,7 +23,7 @@ pub(super) struct Revision {
 impl Revision {
     /// The commit that is `wanted` in the repository around `folder`, or else the usual one.
     pub fn find(wanted: Option<&str>, folder: &Path) -> Result<Self> {
-        let ask = |args: &[&str]| git::run(folder, args).map(|text| text.trim_end().to_owned());
+        let ask = |args: &[&str]| git::ask(folder, args);
         let commit_of = |name: &str| {
             ask(&["rev-parse", "--verify", "--end-of-options", &format!("{name}^{{commit}}")]).ok()
         };

@@ -14,6 +14,7 @@ use crate::cutoff::Cutoff;
 use crate::error::Result;
 use crate::monitor::{Judgement, Origin, Recurrence, Subject, Way};
 use crate::monitors::{Kind, broken_property};
+use crate::network::Network;
 use crate::parallel::lock;
 use crate::record::{Author, Step, actions};
 use crate::report::Finding;
@@ -116,6 +117,7 @@ impl<'a> Confirmer<'a> {
                 && judgement == Judgement::Proof
                 && !matches!(again.origin, Origin::ModelClaim | Origin::ModelNote);
             verified.finding.count = suspect.count;
+            verified.finding.evidence.replies = player.session.network().and_then(Network::replies);
             verified.finding.partly_shrunk = is_watched && is_cut_short && !steps.is_empty();
             verified.finding.shrunk_from = (seen.len() > steps.len())
                 .then(|| seen.len() + verified.finding.steps.len() - steps.len());
@@ -154,7 +156,9 @@ impl<'a> Confirmer<'a> {
 
             let seconds: u64 = player.steps.iter().map(|step| step.duration.as_secs()).sum();
             let effort = 1 + steps.len() as u64 + seconds * EFFORT_OF_A_SECOND;
-            Ok(Replayed { steps: sighting.map(|_| player.steps), effort })
+            // The steps that open a launch are taken even if they are left out.
+            let is_shown = sighting.is_some() && player.steps.len() <= steps.len();
+            Ok(Replayed { steps: is_shown.then_some(player.steps), effort })
         };
 
         let seen = suspect.unconfirmed(self.app, self.rules).finding;

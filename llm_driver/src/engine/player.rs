@@ -3,10 +3,11 @@
 mod ending;
 mod judging;
 
+use std::collections::VecDeque;
 use std::mem;
 use std::time::{Duration, Instant};
 
-use llm_schema::{Action, Check, Outcome, Screen, Source, Status, Target, quote};
+use llm_schema::{Action, Check, Outcome, Refusal, Screen, Source, Status, Target, quote};
 
 use super::absence::{EarlyChecks, KnownIds};
 use super::blame::Blocks;
@@ -16,7 +17,7 @@ use super::{Input, Log, Rules, Run, Suspicion};
 use crate::app::{Address, App, Session};
 use crate::coverage::{RegionId, Regions};
 use crate::error::Result;
-use crate::record::{Author, Class, Record, Step, actions, target_index};
+use crate::record::{Author, Class, NO_FILES, Record, Step, actions, target_index};
 use crate::secrets;
 
 /// Picks steps for a [`Player`].
@@ -64,6 +65,8 @@ struct LaunchState {
     /// The code behind the control that was last acted on.
     source: Option<Source>,
     is_running: bool,
+    /// The steps that were in force before the app started, and that the tester is yet to get to.
+    opening: VecDeque<Action>,
 }
 
 /// A tester that takes steps from a list, up to an ending.
@@ -115,7 +118,7 @@ impl Player {
             slow_tasks: Vec::new(),
             is_stopped: false,
         };
-        player.record_look(first);
+        player.record_start(first);
         Ok(player)
     }
 
@@ -128,7 +131,7 @@ impl Player {
         self.session.app.options.slow_tasks.clone_from(&self.slow_tasks);
         let first = self.session.restart()?;
         self.launch = LaunchState::new(&self.rules, &self.session);
-        self.record_look(first);
+        self.record_start(first);
         Ok(())
     }
 
@@ -155,6 +158,11 @@ impl Player {
         add_new(&mut app.options.slow_tasks, &self.slow_tasks);
     }
 
+    /// Lets the monitors rest that would take an app's answer to a bad reply for a fault.
+    pub fn expect_bad_replies(&mut self) {
+        self.launch.watch.keep_to_bad_replies();
+    }
+
     pub fn screen(&self) -> &Screen {
         &self.last.outcome.screen
     }
@@ -165,7 +173,8 @@ impl Player {
 
     /// Whether the app is in a state for `action`. One that has quit still has its files, and can be reopened.
     pub fn can_take(&self, action: &Action) -> bool {
-        let needs_app = !matches!(action, Action::Write(..) | Action::Reopen);
+        let needs_app =
+            !matches!(action, Action::Write(..) | Action::Reopen) && !action.shapes_network();
         self.last.class != Class::Crashed && (self.is_running() || !needs_app)
     }
 
@@ -265,6 +274,9 @@ impl Player {
                 let outcome = match &action {
                     Action::Fail(why) => ending(Status::Failed(quote(why).to_string())),
                     Action::Pass(_) | Action::End => ending(Status::Done),
+                    _ if author == Author::Model && action.body_file().is_some() => {
+                        ending(Status::Refused(Refusal::new(NO_FILES)))
+                    }
                     _ => self.session.perform(&action)?,
                 };
                 (Some(action), outcome)
@@ -297,6 +309,12 @@ impl Player {
         Ok(())
     }
 
+    /// What the first screen shows may follow from the opening steps, so they count as taken.
+    fn record_start(&mut self, first: Outcome) {
+        self.steps.extend(self.launch.opening.iter().cloned().map(Step::of));
+        self.record_look(first);
+    }
+
     fn record_look(&mut self, outcome: Outcome) {
         self.record(None, outcome, Author::Explorer, Duration::ZERO);
     }
@@ -320,7 +338,9 @@ impl Player {
         if let Some(action) =
             action.as_ref().filter(|action| !action.is_ending() && (was_running || class.is_ok()))
         {
-            if class.is_ok() || class == Class::Crashed {
+            let is_counted = self.launch.opening.pop_front_if(|first| first == action).is_some();
+            self.launch.opening.retain(|_| is_counted);
+            if !is_counted && (class.is_ok() || class == Class::Crashed) {
                 self.steps.push(Step::new(action.clone(), &self.last, &before, target));
             }
             if !matches!(author, Author::Explorer | Author::Borrowed) {
@@ -357,6 +377,7 @@ impl LaunchState {
             early_checks: EarlyChecks::default(),
             source: None,
             is_running: true,
+            opening: session.app.launch.network.opening.clone().into(),
         }
     }
 }

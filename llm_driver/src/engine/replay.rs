@@ -11,6 +11,7 @@ use crate::error::{Result, bail};
 use crate::files::trace::{Trace, TraceLine};
 use crate::fingerprint::text_hash;
 use crate::monitor::{Judgement, Origin, Reads, Subject};
+use crate::network::find_body;
 use crate::record::{Author, Class, target_index};
 use crate::report::{Finding, Kind, Report, Severity, Verdict};
 
@@ -27,6 +28,13 @@ struct Sought<'a> {
 /// trace that no longer fits the app is an error.
 pub fn replay(trace: &Trace, path: &Path, app: &App, log: Log) -> Result<Report> {
     let steps: Vec<&TraceLine> = trace.steps().collect();
+    for TraceLine { line, action, .. } in &steps {
+        if let Some(Err(refusal)) =
+            action.body_file().map(|name| find_body(name, &app.launch.network.folders))
+        {
+            bail!("{}:{line}: {refusal}", path.display());
+        }
+    }
     let mut player = Player::start(&trace.reading(app), &Rules::replaying(trace.kind), log)?;
     let (earlier, last) = steps.split_at(steps.len().saturating_sub(1));
     if player.follow(earlier, path, Author::Trace)? {

@@ -17,7 +17,7 @@ pub fn without_detours<Taken: Borrow<Step> + Clone>(steps: &[Taken]) -> Vec<Take
         matches!(
             action,
             Action::Type(..) | Action::Check(_) | Action::Select(..) | Action::Write(..)
-        )
+        ) || action.shapes_network()
     };
     let (mut direct, mut before) = (Vec::new(), steps);
     while let [earlier @ .., last] = before {

@@ -7,6 +7,7 @@
 mod align;
 mod effects;
 mod launch;
+mod requests;
 mod screens;
 mod variance;
 
@@ -174,6 +175,7 @@ impl Twin {
         if is_comparable {
             all.extend(screens::compare(self.screen(), head.screen(), &self.alignment));
             all.extend(effects::compare(&self.launch.last, head.last));
+            all.extend(requests::compare([&self.launch.session, head.session]));
             all.extend(
                 self.files.compare([
                     (&self.launch.session, &self.launch.last),
@@ -192,10 +194,9 @@ impl Twin {
         self.is_lost = self.launch.last.class != head.last.class && !is_check;
 
         let noise = lock(&self.base.noise);
-        all.retain(|variance| !noise.contains(&variance.key));
+        let is_new = |key: &u64| !noise.contains(key) && !self.known.contains(key);
+        let mut fresh = Vec::from_iter(all.into_iter().filter(|variance| is_new(&variance.key)));
         drop(noise);
-        let is_new = |variance: &Variance| !self.known.contains(&variance.key);
-        let (mut fresh, _): (Vec<_>, Vec<_>) = all.into_iter().partition(is_new);
         self.known.extend(fresh.iter().map(|variance| variance.key));
         fresh.sort_by_key(|variance| variance.aspect);
 

@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use llm_schema::{Action, Check, Evaluation, NoteKind, Screen};
 
 use super::Rules;
-use crate::app::{Session, is_transient};
-use crate::monitor::{About, Host, Lab, Moment, Monitor, Reads, Sightings, Transition};
+use crate::app::{LARGEST_SAVED, Session, is_transient};
+use crate::monitor::{About, Delivery, Host, Lab, Moment, Monitor, Reads, Sightings, Transition};
 use crate::monitors::Kind;
 use crate::monitors::failed_check::FailedCheck;
 use crate::record::{Author, Class, Record, Step, writes};
@@ -18,9 +18,6 @@ const MEMORY: usize = 32;
 const MOST_NODES: usize = 250_000;
 /// However large the screens are, a monitor can compare the last few.
 const LEAST_MEMORY: usize = 8;
-
-/// The largest file that is searched for a value.
-const LARGEST_FILE: u64 = 1 << 20;
 
 pub(super) struct Watch {
     monitors: Vec<(Kind, About, Box<dyn Monitor>)>,
@@ -54,6 +51,10 @@ impl Watch {
         Self { monitors, past: Vec::new(), is_contrived: false }
     }
 
+    pub fn keep_to_bad_replies(&mut self) {
+        self.monitors.retain(|(_, about, _)| about.watches_bad_replies);
+    }
+
     /// What each monitor makes of a step.
     pub fn observe(&mut self, taken: &Taken<'_>) -> Vec<(Kind, Sightings)> {
         let Taken { before, target, record, author, steps, evaluate, session, lab } = *taken;
@@ -65,6 +66,7 @@ impl Watch {
 
         let (past, indices) = (&self.past[..], &Transition::news(before, action, outcome)[..]);
         let has_saved = &|text: &str| has_saved(session, steps, text);
+        let delivery = &|text: &str| delivery(session, text);
         let step = Transition {
             before,
             action,
@@ -75,6 +77,7 @@ impl Watch {
             indices,
             evaluate,
             has_saved,
+            delivery,
             lab,
         };
         let mut all = Vec::with_capacity(self.monitors.len());
@@ -118,12 +121,22 @@ impl Watch {
 fn has_saved(session: &Session, steps: &[Step], text: &str) -> bool {
     let is_written = |name: &str| steps.iter().any(|step| writes(&step.action, name));
     let holds = |path: PathBuf| {
-        let is_small = path.metadata().is_ok_and(|file| file.len() <= LARGEST_FILE);
+        let is_small = path.metadata().is_ok_and(|file| file.len() <= LARGEST_SAVED);
         is_small
             && fs::read_to_string(path)
                 .is_ok_and(|saved| saved.to_lowercase().contains(&text.to_lowercase()))
     };
     session.files().any(|(name, path)| !is_written(&name) && !is_transient(&name) && holds(path))
+}
+
+fn delivery(session: &Session, text: &str) -> Delivery {
+    match session.network() {
+        Some(network) if network.has(|sent| sent.has_succeeded() && sent.submits(text)) => {
+            Delivery::Accepted
+        }
+        Some(network) if network.has(|sent| sent.submits(text)) => Delivery::Failed,
+        _ => Delivery::Never,
+    }
 }
 
 pub(super) fn host(session: &Session) -> Host {

@@ -42,6 +42,8 @@ pub(super) struct Needs {
     /// The ids that it looks for, and that may match nothing.
     pub ids: Vec<String>,
     pub screen: bool,
+    /// Whether it reads how a widget is drawn.
+    pub styles: bool,
 }
 
 pub(super) fn rewrite(tree: &mut IdedExpr) -> Result<Needs, Refusal> {
@@ -75,7 +77,10 @@ impl Rewriter {
             }
             Expr::Comprehension(each) => return self.visit_macro(each, is_negated),
             Expr::List(list) => list.elements.iter_mut().collect(),
-            Expr::Select(select) => vec![&mut select.operand],
+            Expr::Select(select) => {
+                self.needs.styles |= ["color", "background", "bold"].contains(&&*select.field);
+                vec![&mut select.operand]
+            }
             Expr::Map(map) => (map.entries.iter_mut())
                 .flat_map(|entry| match &mut entry.expr {
                     EntryExpr::MapEntry(entry) => vec![&mut entry.key, &mut entry.value],

@@ -9,11 +9,12 @@ use llm_schema::quote;
 use serde::{Deserialize, Deserializer, de};
 use toml::Spanned;
 
-use crate::app::{App, PICTURES, Setting};
+use crate::app::{App, PICTURES, Service, Setting};
 use crate::build::Package;
 use crate::disk::{self, Mistake};
 use crate::error::{Result, bail};
 use crate::model;
+use crate::network::AllowedHost;
 use crate::report::Silence;
 use crate::text::{self, one_of};
 
@@ -43,6 +44,15 @@ pub struct Config {
     pub model: ModelTable,
     settings: BTreeMap<String, Spanned<Setting>>,
     silence: Vec<Spanned<Silence>>,
+    service: Vec<Spanned<Service>>,
+}
+
+/// What the file says of the app's requests.
+#[derive(Default)]
+pub struct Traffic {
+    pub allowed: Vec<AllowedHost>,
+    pub har: Option<PathBuf>,
+    pub save_har: Option<PathBuf>,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -60,6 +70,9 @@ struct AppTable {
     real_clock: bool,
     profile: Option<String>,
     allow_write: Vec<PathBuf>,
+    allow_host: Vec<AllowedHost>,
+    har: Option<PathBuf>,
+    save_har: Option<PathBuf>,
     allow_net: bool,
     no_sandbox: bool,
 }
@@ -115,6 +128,21 @@ impl Config {
                 return Err(at(entry.span().start, "say in `reason` why this may stay"));
             }
         }
+        for (index, entry) in config.service.iter().enumerate() {
+            let Service { command, port, .. } = entry.get_ref();
+            if command.is_empty() {
+                return Err(at(
+                    entry.span().start,
+                    r#"give the service's `command`, as in ["python3", "server.py"]"#,
+                ));
+            }
+            if config.service[..index].iter().any(|earlier| earlier.get_ref().port == *port) {
+                return Err(at(
+                    entry.span().start,
+                    "an earlier service has this `port`; give each its own",
+                ));
+            }
+        }
         for entry in config.settings.values() {
             if let Some(mistake) = entry.get_ref().mistake() {
                 return Err(at(entry.span().start, mistake));
@@ -162,6 +190,20 @@ impl Config {
             .real_clock(table.real_clock)
             .allow_net(table.allow_net)
             .sandbox(!table.no_sandbox))
+    }
+
+    pub fn traffic(&self) -> Traffic {
+        let Some(table) = self.app.as_ref().map(Spanned::get_ref) else {
+            return Traffic::default();
+        };
+        let [har, save_har] =
+            [&table.har, &table.save_har].map(|path| Some(self.folder.join(path.as_ref()?)));
+        Traffic { allowed: table.allow_host.clone(), har, save_har }
+    }
+
+    pub fn services(&self) -> Vec<Service> {
+        let services = self.service.iter().map(Spanned::get_ref);
+        services.map(|service| Service { folder: self.folder.clone(), ..service.clone() }).collect()
     }
 
     pub fn scenarios(&self) -> Vec<PathBuf> {
@@ -255,6 +297,9 @@ mod tests {
             ("\n[settings.huge]\nscale = 9.0", 2, "from 0.5 to 4"),
             ("[app]\npackage = 'a'\ncommand = ['b']", 1, "either"),
             ("\ntime = 'soon'", 2, "such as 500ms"),
+            ("\n[[service]]\ncommand = []\nport = 1", 2, "python3"),
+            ("[[service]]\ncommand = ['a']\nport = 0", 3, "nonzero"),
+            ("[app]\nallow-host = ['https://a.org']", 2, "no scheme"),
             ("[model]\nkey = 'secret'", 2, "unknown field"),
         ] {
             let (number, reason) = Config::parse(text).unwrap_err();

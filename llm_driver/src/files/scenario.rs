@@ -85,6 +85,11 @@ impl Scenario {
         index + 1..index + 1 + count
     }
 
+    /// The folder of its file.
+    pub fn folder(&self) -> PathBuf {
+        self.path.with_file_name("")
+    }
+
     /// `cart.traces/removing-the-last-item.trace`, beside `cart.md`.
     pub fn trace_path(&self) -> PathBuf {
         self.path.with_extension("traces").join(self.file_name())

@@ -93,6 +93,10 @@ impl Trace {
         self.sections.iter().flat_map(|section| &section.steps)
     }
 
+    pub fn actions(&self) -> Vec<Action> {
+        self.steps().map(|step| step.action.clone()).collect()
+    }
+
     /// Whether it was recorded for `scenario` as that now reads, and still proves each prose bullet.
     pub fn fits(&self, scenario: &Scenario) -> bool {
         let proves = |(section, bullet): (&Section, _)| {

@@ -20,6 +20,9 @@ pub struct About {
     /// Whether it goes on watching once the explorer has held back a result that is never late in a
     /// real run. What it sees from then on is a lead.
     pub watches_delays: bool,
+    /// Whether it goes on watching once the explorer has spoiled a reply, after which an app is right
+    /// to show an error and to refuse its work.
+    pub watches_bad_replies: bool,
     /// Whether a later step may clear what it has seen, so that nothing is sure before the search ends.
     pub is_revocable: bool,
     pub kin: Kin,
@@ -127,6 +130,7 @@ impl About {
             origin: Origin::Rule,
             has_own_source: true,
             watches_delays: false,
+            watches_bad_replies: false,
             is_revocable: false,
             kin: Kin::None,
         }

@@ -34,7 +34,16 @@ pub struct Transition<'a> {
     pub evaluate: &'a dyn Fn(&Check) -> Evaluation,
     /// Whether a file that the app has written holds this text, in any case.
     pub has_saved: &'a dyn Fn(&str) -> bool,
+    pub delivery: &'a dyn Fn(&str) -> Delivery,
     pub lab: &'a dyn Lab,
+}
+
+/// What has come of the requests that give a text to a server.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Delivery {
+    Never,
+    Failed,
+    Accepted,
 }
 
 impl<'a> Transition<'a> {

@@ -86,6 +86,7 @@ impl<'a> Bench<'a> {
                 indices: &Transition::news(&before, action, outcome),
                 evaluate: &|check| check.evaluate(&outcome.screen),
                 has_saved: &|text| self.saved.contains(text),
+                delivery: &|_| crate::monitor::Delivery::Never,
                 lab: self,
             };
             monitor.observe(&step, &mut found);

@@ -28,6 +28,7 @@ impl Monitor for Crash {
             severity: Severity::Blocker,
             has_own_source: true,
             watches_delays: true,
+            watches_bad_replies: true,
             ..About::invariant("The app keeps running.")
         }
     }

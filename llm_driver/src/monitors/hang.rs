@@ -12,6 +12,7 @@ impl Monitor for Hang {
         About {
             severity: Severity::Blocker,
             watches_delays: true,
+            watches_bad_replies: true,
             ..About::invariant("The app keeps answering.")
         }
     }

@@ -2,8 +2,9 @@
 
 #![cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "only Linux has a sandbox"))]
 
+use std::net::SocketAddr;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use llm_schema::Note;
 
@@ -11,14 +12,19 @@ use llm_schema::Note;
 const MOST_NOTES: usize = 12;
 
 /// What a sandboxed app may do, besides reading.
+#[derive(Default)]
 pub struct Access {
     /// The launch's own folder, which also holds the private copies of other folders.
     pub root: PathBuf,
     /// The user's folders in which writes are real.
     pub writable: Vec<PathBuf>,
     /// The loopback port on which the driver waits for the app.
-    pub driver_port: u16,
+    pub driver_port: Option<u16>,
     pub network: bool,
+    /// Who decides on each TCP connection but those to the driver and to the app's own sockets.
+    pub gate: Option<Arc<dyn Gate>>,
+    /// The port of a service, which gets a free one in its place.
+    pub listening: Option<Arc<Listening>>,
     pub display: bool,
     /// The session bus and sound.
     pub desktop: bool,
@@ -26,6 +32,38 @@ pub struct Access {
     pub keyring: bool,
     /// What its random numbers follow from, unless they are to be real.
     pub seed: Option<u64>,
+}
+
+/// Stands between a sandbox and the network.
+pub trait Gate: Send + Sync {
+    fn pass(&self, address: SocketAddr) -> Passage;
+
+    /// Learns that a connection is about to be made as it has said. The result is what must change in
+    /// the program that makes it.
+    fn announce(&self) -> &'static [Replacement] {
+        &[]
+    }
+}
+
+/// Where a connection goes.
+pub enum Passage {
+    Via(SocketAddr),
+    /// Nowhere. The gate has noted why.
+    Closed,
+    /// It is not for the gate to say.
+    Unknown,
+}
+
+/// Other `bytes` for the constant of their length that begins with `start`.
+pub struct Replacement {
+    pub start: Vec<u8>,
+    pub bytes: Vec<u8>,
+}
+
+/// The `port` that a service asks for, and the `address` that it has got once it has asked.
+pub struct Listening {
+    pub port: u16,
+    pub address: OnceLock<SocketAddr>,
 }
 
 /// What the app has tried since the last step.

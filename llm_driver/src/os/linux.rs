@@ -2,6 +2,7 @@
 
 mod caller;
 mod calls;
+mod constants;
 mod copy_up;
 mod family;
 mod filter;

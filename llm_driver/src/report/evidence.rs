@@ -19,6 +19,9 @@ pub struct Evidence {
     /// The screen that the last one was compared with, if a relation found it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub baseline: Option<Baseline>,
+    /// What a recording or a server has answered on the way, for its trace.
+    #[serde(skip)]
+    pub(crate) replies: Option<serde_json::Value>,
 }
 
 /// The screen that a finding's last one was compared with.

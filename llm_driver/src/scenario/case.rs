@@ -44,7 +44,10 @@ impl Suite {
         is_verbose: bool,
     ) -> Result<Finished> {
         let Entry { name, scenario, sweep, setting } = entry;
-        let mut app = app.clone().under(setting);
+        let steps = Vec::from_iter(Trace::steps_of(scenario).into_iter().map(|step| step.action));
+        let written = Vec::from_iter(scenario.bullets.iter().filter_map(Bullet::action));
+        let mut app = app.clone().under(setting).ready_for(&written).ready_for(&steps);
+        app.launch.network.folders = vec![scenario.folder()];
         app.launch.preset = scenario.preset.clone().or(app.launch.preset);
         app.pictures.folder = scenario.path.with_file_name(PICTURES);
         // A locator holds the message that its control sends.

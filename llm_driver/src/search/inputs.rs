@@ -3,6 +3,7 @@
 mod fields;
 pub mod files;
 mod mutate;
+pub mod replies;
 mod shown;
 mod source;
 pub mod stock;

@@ -5,6 +5,7 @@ mod form;
 mod keys;
 mod offer;
 mod operate;
+mod spoil;
 mod time;
 mod values;
 mod world;
@@ -12,7 +13,7 @@ mod world;
 use self::offer::Offer;
 use super::walker::Walker;
 
-const STAGES: [fn(&Walker<'_>, &mut Vec<Offer>); 7] = [
+const STAGES: [fn(&Walker<'_>, &mut Vec<Offer>); 8] = [
     operate::offer,
     form::offer,
     values::offer,
@@ -20,6 +21,7 @@ const STAGES: [fn(&Walker<'_>, &mut Vec<Offer>); 7] = [
     time::offer,
     world::offer,
     damage::offer,
+    spoil::offer,
 ];
 
 pub(super) fn offers(walker: &Walker<'_>) -> Vec<Offer> {

@@ -29,6 +29,9 @@ use crate::record::{Author, Class, Record, Step, target_index};
 const MONITORS_SHARE: f32 = 0.2;
 const MONITORS_LATE_SHARE: f32 = 0.5;
 const SOME_STEPS: usize = 8;
+/// How many steps a launch goes on for with a bad reply in force. What is wrong may show only once the
+/// data is used, but most monitors rest meanwhile.
+const SPOILED_STEPS: usize = 10;
 
 /// Whoever has asked for a launch.
 pub trait Observer {
@@ -95,6 +98,8 @@ pub struct Tally {
     monitors_cost: f32,
     /// Whether a monitor or a stage has asked for a fresh launch.
     is_ended: bool,
+    /// After how many steps a stage has spoiled a reply.
+    spoiled_at: Option<usize>,
 }
 
 impl<'a> Walker<'a> {
@@ -125,6 +130,7 @@ impl<'a> Walker<'a> {
         // All that has run so far, which with an opening trace is more than the last step.
         walker.player.ran = walker.player.log.reached.iter().flat_map(|all| all.ones()).collect();
         walker.look_around(None);
+        walker.note_requests(None);
         walker
     }
 
@@ -144,7 +150,20 @@ impl<'a> Walker<'a> {
 
     /// Whether a stage may take another step.
     pub fn goes_on(&self) -> bool {
-        self.can_step() && !self.tally.is_ended && !self.observer.wants_end()
+        let is_spent =
+            self.tally.spoiled_at.is_some_and(|start| self.tally.steps >= start + SPOILED_STEPS);
+        self.can_step() && !self.tally.is_ended && !is_spent && !self.observer.wants_end()
+    }
+
+    /// From here on the app may get bad replies. So no monitor takes steps, and no other launch starts
+    /// from this one.
+    pub fn spoil(&mut self) {
+        (self.tally.spoiled_at, self.provokers) = (Some(self.tally.steps), None);
+        self.player.expect_bad_replies();
+    }
+
+    pub fn is_spoiled(&self) -> bool {
+        self.tally.spoiled_at.is_some()
     }
 
     /// Whether the last step went through, and changed what the screen says.

@@ -9,6 +9,7 @@ pub(crate) mod fonts;
 pub(crate) mod hold;
 pub(crate) mod log;
 pub(crate) mod os;
+pub(crate) mod proxy;
 pub(crate) mod settings;
 pub(crate) mod workers;
 

@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::UNITS;
 use super::scanner::Scanner;
 use crate::text::excerpt;
-use crate::{Action, Check, Direction, Refusal, Role, State, Target, Text, World};
+use crate::{Action, Body, Check, Direction, Refusal, Reply, Role, State, Target, Text, World};
 
 const LONGEST_WAIT: Duration = Duration::from_hours(24 * 366);
 const LARGEST_WINDOW: f64 = 16_384.0;
@@ -47,6 +47,11 @@ const FORMS: &[&str] = &[
     r#"delete "path""#,
     r#"drop "path" on #id"#,
     r#"copy "text""#,
+    r#"respond "GET https://example.org/*" 200 "body""#,
+    r#"respond "GET https://example.org/*" 200 file "path""#,
+    r#"respond "GET https://example.org/*" timeout|drop"#,
+    "offline",
+    "online",
     r#"expect text "…""#,
     r#"expect no text "…""#,
     r#"expect text "…" in "row""#,
@@ -58,6 +63,8 @@ const FORMS: &[&str] = &[
     r#"expect text "…" in file "path""#,
     r#"expect text "…" in clipboard"#,
     r#"expect opened "link""#,
+    r#"expect request "GET https://example.org/*""#,
+    r#"expect text "…" in request "POST https://example.org/*""#,
     "expect exited",
     r#"expect that count("Remove") < before"#,
     r#"let before = count("Remove")"#,
@@ -154,6 +161,9 @@ impl Scanner<'_> {
                 (_, false) => return Err(self.expected("the word `on`")),
             },
             "copy" => Action::Copy(self.text()?),
+            "respond" => Action::Respond(self.string()?.parse()?, self.reply()?),
+            "offline" => Action::Offline,
+            "online" => Action::Online,
             "expect" => Action::Expect(self.check()?),
             "let" => self.binding()?,
             "pass" => Action::Pass(self.why()?),
@@ -193,6 +203,25 @@ impl Scanner<'_> {
                 Err(Refusal::new(format!("an action is repeated from 1 to {MOST_TIMES} times")))
             }
         }
+    }
+
+    fn reply(&mut self) -> Result<Reply, Refusal> {
+        if self.keyword("timeout") {
+            return Ok(Reply::Timeout);
+        }
+        if self.keyword("drop") {
+            return Ok(Reply::Drop);
+        }
+        let error = self.expected("a status from 200 to 599, `timeout` or `drop`");
+        let status = self.take_while(|c| c.is_ascii_digit()).parse().ok();
+        let status = status.filter(|status| (200..600).contains(status)).ok_or(error)?;
+
+        let body = match self.rest() {
+            "" => Body::Text("".into()),
+            _ if self.keyword("file") => Body::File(self.string()?),
+            _ => Body::Text(self.text()?),
+        };
+        Ok(if self.keyword("drop") { Reply::Cut(status, body) } else { Reply::Whole(status, body) })
     }
 
     fn binding(&mut self) -> Result<Action, Refusal> {
@@ -272,8 +301,11 @@ impl Scanner<'_> {
         if self.keyword("file") {
             return Ok(Check::World(World::File(self.string()?), is_present));
         }
+        if self.keyword("request") {
+            return Ok(Check::World(World::Request(self.string()?.parse()?), is_present));
+        }
         if !is_present {
-            return Err(self.expected("the word `text` or `file`"));
+            return Err(self.expected("the word `text`, `file` or `request`"));
         }
         if self.keyword("opened") {
             return Ok(Check::World(World::Opened(self.string()?), true));
@@ -324,6 +356,9 @@ impl Scanner<'_> {
             (false, false) => Check::NoText(text),
             _ if self.keyword("file") => {
                 Check::World(World::FileText(text, self.string()?), is_present)
+            }
+            _ if self.keyword("request") => {
+                Check::World(World::RequestText(text, self.string()?.parse()?), is_present)
             }
             _ if self.keyword("clipboard") => Check::World(World::ClipboardText(text), is_present),
             (true, true) => Check::TextIn(text, self.target()?),

@@ -8,13 +8,12 @@ use llm_schema::{Action, Note, NoteKind, Status, message, quote, stable_hash};
 use similar::{ChangeTag, TextDiff};
 
 use super::variance::{Aspect, Variance, portable, shape};
-use crate::app::{Session, is_transient};
+use crate::app::{LARGEST_SAVED, Session, is_transient};
 use crate::record::{Class, Record};
 
 /// A step is slower if it takes this many times as long, and long enough to be noticed.
 const SLOWDOWN: u32 = 5;
 const SLOW: Duration = Duration::from_millis(300);
-const LARGEST_FILE: u64 = 1 << 20;
 
 /// The files of both homes, as they were when they were last compared.
 #[derive(Default)]
@@ -133,7 +132,7 @@ fn list(session: &Session) -> Listing {
 fn read(name: &str, session: &Session) -> Option<String> {
     let path = session.file(name)?;
     let size = path.metadata().ok()?.len();
-    if size > LARGEST_FILE {
+    if size > LARGEST_SAVED {
         return Some(format!("{size} bytes"));
     }
     Some(match String::from_utf8(fs::read(path).ok()?) {
@@ -143,7 +142,7 @@ fn read(name: &str, session: &Session) -> Option<String> {
 }
 
 /// The first line that has gone and the first that has come, from near where they part.
-fn first_edit(before: &str, after: &str) -> Option<[String; 2]> {
+pub(super) fn first_edit(before: &str, after: &str) -> Option<[String; 2]> {
     const CONTEXT: usize = 30;
     let diff = TextDiff::configure().timeout(SLOW).diff_lines(before, after);
     let first = |tag| {

@@ -29,6 +29,7 @@ pub(super) enum Aspect {
     Order,
     /// The clipboard, or a link that was opened.
     Desktop,
+    Request,
     File,
     Focus,
     Style,

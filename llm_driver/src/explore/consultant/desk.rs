@@ -21,7 +21,7 @@ use crate::explore::scripts::Scripts;
 use crate::explore::walked::Walked;
 use crate::monitor::{Sighting, Subject};
 use crate::monitors::Kind;
-use crate::record::{actions, writes};
+use crate::record::{NO_FILES, actions, writes};
 use crate::search::Search;
 use crate::text::{brief, clip};
 use crate::{expression, parallel, secrets};
@@ -159,6 +159,9 @@ impl<'a> Desk<'a> {
             expression::validate(&action, &mut names).map_err(|refusal| mistake(&refusal))?;
             if action.is_ending() {
                 return Err(mistake(&"this is no step"));
+            }
+            if action.body_file().is_some() {
+                return Err(mistake(&NO_FILES));
             }
             if let Action::Choose(Some(path)) | Action::Drop(path, _) = &action {
                 let sample = self.campaign.search.samples().find(|(name, _)| name == path);

@@ -12,10 +12,24 @@ use super::{Bullet, Scenario};
 use crate::disk::{self, Mistake};
 use crate::error::Result;
 use crate::expression;
+use crate::network::find_body;
 
 impl Scenario {
     pub fn read_all(path: &Path) -> Result<Vec<Self>> {
-        disk::parse(path, |text| Self::parse_all(text, path))
+        disk::parse(path, |text| {
+            let scenarios = Self::parse_all(text, path)?;
+            scenarios.iter().try_for_each(Self::require_bodies).map(|()| scenarios)
+        })
+    }
+
+    fn require_bodies(&self) -> Result<(), Mistake> {
+        for (bullet, place) in self.bullets.iter().zip(&self.places) {
+            if let Some(name) = bullet.action().as_ref().and_then(Action::body_file) {
+                find_body(name, &[self.folder()])
+                    .map_err(|refusal| (*place.lines.start(), refusal.to_string()))?;
+            }
+        }
+        Ok(())
     }
 
     /// The scenarios in `text`, which is that of the file at `path`.

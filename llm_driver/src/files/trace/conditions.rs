@@ -26,4 +26,10 @@ pub struct Conditions {
     /// The folder of the stored pictures, if a step compares with one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) pictures: Option<PathBuf>,
+    /// The folders of the files that steps respond with.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(super) bodies: Vec<PathBuf>,
+    /// What a recording or a server has answered, as the entries of a HAR file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) replies: Option<serde_json::Value>,
 }

@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::path;
+use std::sync::Arc;
 
 use llm_schema::{Action, Check, World};
 
@@ -10,6 +11,7 @@ use super::{Section, Trace, TraceLine};
 use crate::app::{Address, App, Setting};
 use crate::error::{Result, bail};
 use crate::files::config::Config;
+use crate::network::Recording;
 use crate::report::{Finding, Kind};
 use crate::secrets;
 
@@ -31,17 +33,33 @@ impl Trace {
             trace.launch.get_or_insert_default().pictures =
                 path::absolute(&app.pictures.folder).ok();
         }
+        if steps.iter().any(|step| step.action.body_file().is_some()) {
+            let folders = app
+                .launch
+                .network
+                .folders
+                .iter()
+                .map(|folder| folder.join("."))
+                .chain([".".into()]);
+            trace.launch.get_or_insert_default().bodies =
+                folders.flat_map(path::absolute).collect();
+        }
         Self { sections: vec![Section { steps, ..Section::default() }], ..trace }
     }
 
     pub fn of(finding: &Finding, app: &App) -> Self {
+        let mut trace =
+            Self::with_launch(app, finding.steps.iter().filter_map(|step| step.parse().ok()));
+        if let Some(replies) = &finding.evidence.replies {
+            trace.launch.get_or_insert_default().replies = Some(replies.clone());
+        }
         Self {
             // One build shows no difference, so a replay only takes the steps.
             kind: Some(finding.kind).filter(|kind| *kind != Kind::Difference),
             title: Some(secrets::mask(finding.title.lines().next().unwrap_or_default())),
             source: finding.source.clone(),
             shows: finding.steps.is_empty().then(|| "at start".to_owned()),
-            ..Self::with_launch(app, finding.steps.iter().filter_map(|step| step.parse().ok()))
+            ..trace
         }
     }
 
@@ -66,7 +84,7 @@ impl Trace {
                 .collect(),
             avoid: app.options.avoid.clone(),
             seed: Some(app.launch.seed).filter(|seed| *seed != 0),
-            pictures: None,
+            ..Conditions::default()
         };
         Self {
             preset: app.launch.preset.clone(),
@@ -82,8 +100,8 @@ impl Trace {
         for known in setting.env_from.clone().iter().flat_map(|name| config.setting(name)) {
             setting.env.extend(known.env);
         }
-        let mut app = app.clone().under(&setting);
-        let Conditions { args, fixture, real_clock, env, avoid, seed, pictures } =
+        let mut app = app.clone().under(&setting).ready_for(&self.actions());
+        let Conditions { args, fixture, real_clock, env, avoid, seed, pictures, bodies, replies } =
             self.launch.clone().unwrap_or_default();
 
         let own = &mut app.launch;
@@ -106,6 +124,10 @@ impl Trace {
         own.fixture = own.fixture.take().or(fixture);
         own.seed = seed.unwrap_or(own.seed);
         own.real_clock |= real_clock;
+        own.network.folders.splice(..0, bodies);
+        if let Some(replies) = replies.filter(|_| !own.has_servers()) {
+            own.network.recording = Some(Arc::new(Recording::of_trace(&replies)?));
+        }
         app.options.avoid.extend(avoid);
         app.pictures.folder =
             pictures.filter(|folder| folder.is_dir()).unwrap_or(app.pictures.folder);

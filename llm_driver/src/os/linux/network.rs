@@ -3,7 +3,7 @@
 //! Many apps allow one instance of themselves by binding a fixed name or port. So that launches do
 //! not find each other, each has its own abstract names, and gets another port where one is taken.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::io;
 use std::mem::offset_of;
 use std::net::{SocketAddr, TcpListener};
@@ -17,14 +17,17 @@ use super::calls::SocketCall;
 use super::family::Family;
 use super::policy::{Denial, Policy};
 use super::sockets::{self, Address};
-use super::sys;
 use super::writes::Writes;
+use super::{constants, sys};
+use crate::os::access::Passage;
 
 /// The sockets of one launch.
 pub(super) struct Network {
     family: Family,
     /// The port that the app has been given, by the one that it asked for.
     ports: HashMap<u16, u16>,
+    /// Each port that the app has asked for or has been given. Any other is none of its own.
+    bound: HashSet<u16>,
 }
 
 /// Where a connection that is allowed goes.
@@ -36,7 +39,7 @@ enum Route {
 
 impl Network {
     pub fn new(family: Family) -> Self {
-        Self { family, ports: HashMap::new() }
+        Self { family, ports: HashMap::new(), bound: HashSet::new() }
     }
 
     pub fn answer(&mut self, call: SocketCall, writes: &Writes<'_>) -> Result<Reply, Denial> {
@@ -47,15 +50,7 @@ impl Network {
 
         let destinations = match call {
             SocketCall::Bind => return self.bind(&address_in(1), writes),
-            SocketCall::Connect => {
-                return match self.route(&address_in(1), caller, policy)? {
-                    Route::AsNamed => Ok(Reply::Proceed),
-                    Route::Via(address) => {
-                        let socket = caller.socket().ok_or_else(refuse_redirection)?;
-                        Ok(Reply::Done(sys::connect(&socket, &address)))
-                    }
-                };
-            }
+            SocketCall::Connect => return self.connect(&address_in(1), caller, policy),
             SocketCall::SendTo => vec![address_in(4)],
             SocketCall::Send { count } => {
                 let count = count
@@ -76,10 +71,65 @@ impl Network {
         Ok(Reply::Proceed)
     }
 
+    fn connect(&self, address: &[u8], caller: &Caller, policy: &Policy) -> Result<Reply, Denial> {
+        if let Address::Internet(target) = Address::parse(address)
+            && let Some(reply) = self.connect_through_gate(target, address, caller, policy)?
+        {
+            return Ok(reply);
+        }
+        match self.route(address, caller, policy)? {
+            Route::AsNamed => Ok(Reply::Proceed),
+            Route::Via(address) => {
+                let socket = caller.socket().ok_or_else(refuse_redirection)?;
+                Ok(Reply::Done(sys::connect(&socket, &address)))
+            }
+        }
+    }
+
+    /// There is no reply if the connection is not for the gate to decide on.
+    fn connect_through_gate(
+        &self,
+        target: SocketAddr,
+        address: &[u8],
+        caller: &Caller,
+        policy: &Policy,
+    ) -> Result<Option<Reply>, Denial> {
+        let unreachable =
+            || Ok(Some(Reply::Done(Err(io::Error::from_raw_os_error(libc::ENETUNREACH)))));
+        // With such a call, libc only sorts the addresses that it has found for a name.
+        if target.port() == 0 && !policy.access.network {
+            return unreachable();
+        }
+        let is_own = is_local(target)
+            && (Some(target.port()) == policy.access.driver_port
+                || self.bound.contains(&target.port())
+                    && self
+                        .holds(self.ports.get(&target.port()).copied().unwrap_or(target.port())));
+        let Some(gate) = policy.access.gate.as_ref().filter(|_| !is_own) else { return Ok(None) };
+        let socket = caller.socket();
+        if socket.as_ref().is_some_and(|socket| !sys::is_stream(socket)) {
+            return Ok(None);
+        }
+
+        let entrance = match gate.pass(target) {
+            Passage::Via(entrance) => entrance,
+            Passage::Closed => return unreachable(),
+            Passage::Unknown => return Ok(None),
+        };
+        let redirected =
+            (entrance != target).then(|| socket.ok_or_else(refuse_redirection)).transpose()?;
+        let replacements = gate.announce();
+        // A client that is left as it was does not trust the proxy, which then says so.
+        let _ = (!replacements.is_empty()).then(|| constants::replace(caller, replacements));
+        Ok(Some(redirected.map_or(Reply::Proceed, |socket| {
+            Reply::Done(sys::connect(&socket, &sockets::internet(entrance, address)))
+        })))
+    }
+
     fn route(&self, address: &[u8], caller: &Caller, policy: &Policy) -> Result<Route, Denial> {
         match Address::parse(address) {
             Address::Internet(target) => {
-                let is_local = target.ip().is_loopback() || target.ip().is_unspecified();
+                let is_local = is_local(target);
                 if let Some(&port) = self.ports.get(&target.port()).filter(|_| is_local)
                     && self.holds(port)
                 {
@@ -122,8 +172,22 @@ impl Network {
                 let own = sockets::unix(format!("\0{}", self.private_name(name)));
                 caller.socket().map(|socket| sys::bind(&socket, &own))
             }
-            Address::Internet(wanted) if wanted.port() != 0 => {
-                caller.socket().map(|socket| self.bind_port(socket, address, wanted, writes.policy))
+            Address::Internet(wanted) => {
+                self.bound.insert(wanted.port());
+                let service = writes.policy.access.listening.as_ref();
+                let service = service.filter(|service| service.port == wanted.port());
+                let bound = caller.socket().map(|socket| match service {
+                    Some(_) if !self.ports.contains_key(&wanted.port()) => {
+                        self.bind_free(socket, address, wanted)
+                    }
+                    _ if wanted.port() == 0 => self.bind_free(socket, address, wanted),
+                    _ => self.bind_port(socket, address, wanted, writes.policy),
+                });
+                if let (Some(service), None | Some(Ok(()))) = (service, &bound) {
+                    let port = self.ports.get(&wanted.port()).copied().unwrap_or(wanted.port());
+                    let _ = service.address.set(SocketAddr::new(wanted.ip(), port));
+                }
+                bound
             }
             _ => None,
         };
@@ -149,8 +213,14 @@ impl Network {
         if holders.contains(&self.family) || holders.is_empty() && policy.access.network {
             return Err(taken);
         }
+        self.bind_free(socket, address, wanted)
+    }
+
+    fn bind_free(&mut self, socket: OwnedFd, address: &[u8], wanted: SocketAddr) -> io::Result<()> {
         sys::bind(&socket, &sockets::with_port(address, 0))?;
-        self.ports.insert(wanted.port(), TcpListener::from(socket).local_addr()?.port());
+        let port = TcpListener::from(socket).local_addr()?.port();
+        self.bound.insert(port);
+        self.ports.extend((wanted.port() != 0).then_some((wanted.port(), port)));
         Ok(())
     }
 
@@ -161,6 +231,10 @@ impl Network {
     fn private_name(&self, name: &[u8]) -> String {
         format!("llm-driver-{}-{:08x}", self.family, stable_hash(name))
     }
+}
+
+fn is_local(address: SocketAddr) -> bool {
+    address.ip().is_loopback() || address.ip().is_unspecified()
 }
 
 fn route_to_file(path: &Path, caller: &Caller, policy: &Policy) -> Result<Route, Denial> {

@@ -112,7 +112,7 @@ impl Policy {
     pub fn network(&self, address: SocketAddr) -> Result<(), Denial> {
         match address.port() {
             _ if self.access.network => Ok(()),
-            port if port == self.access.driver_port && address.ip().is_loopback() => Ok(()),
+            port if Some(port) == self.access.driver_port && address.ip().is_loopback() => Ok(()),
             53 => Err(Denial::new(libc::ENETUNREACH, "look up a host's name", "--allow-net")),
             _ => Err(Denial::unreachable(address, "--allow-net")),
         }

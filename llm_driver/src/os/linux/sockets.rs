@@ -1,7 +1,7 @@
 //! Socket addresses, and who has a socket at one.
 
 use std::fs;
-use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
@@ -49,6 +49,17 @@ impl<'a> Address<'a> {
 /// The `sockaddr` of an internet `address`, with another port.
 pub(super) fn with_port(address: &[u8], port: u16) -> Vec<u8> {
     [&address[..2], &port.to_be_bytes(), &address[4..]].concat()
+}
+
+/// The `sockaddr` of `target`, for a socket that was going to use the internet `address`.
+pub(super) fn internet(target: SocketAddr, address: &[u8]) -> Vec<u8> {
+    let is_v4 = address.starts_with(&(libc::AF_INET as u16).to_ne_bytes());
+    let host: Vec<u8> = match target.ip() {
+        IpAddr::V4(ip) if is_v4 => [&ip.octets()[..], &[0; 8]].concat(),
+        IpAddr::V4(ip) => [&[0; 4][..], &ip.to_ipv6_mapped().octets(), &[0; 4]].concat(),
+        IpAddr::V6(ip) => [&[0; 4][..], &ip.octets(), &[0; 4]].concat(),
+    };
+    [&address[..2], &target.port().to_be_bytes(), &host].concat()
 }
 
 /// The `sockaddr` of a Unix socket. An abstract `name` starts with a zero.

@@ -5,11 +5,13 @@ use std::sync::Arc;
 use llm_schema::{Action, Ending, Outcome, Screen, Status, message};
 
 use super::Walker;
-use crate::fingerprint::outcome_kind;
-use crate::record::Record;
+use crate::fingerprint::{hash, outcome_kind, text_hash};
+use crate::network::Network;
+use crate::record::{Record, Step};
 use crate::search::choices::Choices;
 use crate::search::corpus::{Entry, Feature};
-use crate::search::knowledge::Lesson;
+use crate::search::inputs::replies::Sample;
+use crate::search::knowledge::{Lesson, Trigger};
 use crate::search::moves::Gain;
 use crate::search::typing::Taken;
 
@@ -33,12 +35,16 @@ impl Walker<'_> {
             taken = shapes_state.then(|| Arc::new(step.clone()));
         }
         self.way.extend(taken.clone());
+        if let Some(step) = &taken {
+            let is_start = step.action == Action::Reopen || step.action.shapes_network();
+            self.note_requests(Some(&**step).filter(|_| !is_start));
+        }
 
         let from = self.choices.place;
         let fresh =
             Vec::from_iter(self.player.ran.iter().copied().filter(|id| !self.seen.contains(*id)));
         let gain = self.look_around(Some(before)).max(effect);
-        if self.settings.keeps_sights && self.goes_on() && taken.is_some() {
+        if self.settings.keeps_sights && self.goes_on() && !self.is_spoiled() && taken.is_some() {
             self.keep_sight();
         }
         if let Some(step) = &taken {
@@ -52,6 +58,24 @@ impl Walker<'_> {
         self.gain = self.gain.max(gain);
         self.tally.barren = if gain > Gain::Effect { 0 } else { self.tally.barren + 1 };
         self.tally.idle = if self.choices.has_controls() { 0 } else { self.tally.idle + 1 };
+    }
+
+    /// Learns which requests `step` has led to, or with none, the app's start.
+    pub(super) fn note_requests(&mut self, step: Option<&Step>) {
+        let network = self.player.session.network().filter(|_| !self.is_spoiled());
+        for exchange in network.map(Network::latest).unwrap_or_default() {
+            let subject = exchange.pattern().map(|pattern| text_hash(&pattern.to_string()));
+            let key = hash((step.map(|step| step.place), subject));
+            if self.known.wants_trigger(key)
+                && let Some(sample) = Sample::of(&exchange)
+            {
+                self.learn(Lesson::Requested(Arc::new(Trigger {
+                    key,
+                    step: step.cloned(),
+                    sample,
+                })));
+            }
+        }
     }
 
     fn learn_hang(&mut self, action: Action, before: &Screen) {
@@ -89,7 +113,7 @@ impl Walker<'_> {
             None => Gain::Nothing,
         };
 
-        if !self.player.is_running() || self.tally.is_ended {
+        if !self.player.is_running() || self.tally.is_ended || self.is_spoiled() {
             self.learn(Lesson::Ended(features));
         } else if !features.is_empty() {
             self.learn(Lesson::Reached(Arc::new(Entry { way: self.way.clone(), place, features })));
@@ -119,6 +143,6 @@ fn shapes_state(action: &Action, is_silent: bool) -> bool {
         | Action::Expect(_)
         | Action::Let(..) => false,
         Action::Write(..) | Action::Delete(_) | Action::Copy(_) | Action::Reopen => true,
-        _ => !is_silent,
+        _ => !is_silent || action.shapes_network(),
     }
 }

@@ -69,7 +69,7 @@ impl Ledger {
             Worker::Socket { .. } => {
                 !is_thorough && !workers.iter().any(|worker| worker.is_same_socket(known))
             }
-            Worker::Thread(_) | Worker::Tasks(_) => false,
+            Worker::Thread(_) | Worker::Request(_) | Worker::Tasks(_) => false,
         });
     }
 
@@ -110,7 +110,9 @@ impl Ledger {
     pub fn is_decisive(&self, worker: &Worker) -> bool {
         let evidence = self.evidence(worker);
         match worker {
-            Worker::Thread(_) => evidence.is_owed() || !evidence.entry.outlasts_checks,
+            Worker::Thread(_) | Worker::Request(_) => {
+                evidence.is_owed() || !evidence.entry.outlasts_checks
+            }
             Worker::Tasks(_) => false,
             _ => evidence.is_owed() && evidence.is_awaited(),
         }
@@ -184,7 +186,9 @@ impl Evidence<'_> {
             Worker::Thread(_) if is_steady => true,
             Worker::Sleeper(_) if is_steady && is_first_sleep => self.entry.origin != Origin::BOOT,
             Worker::Thread(_) | Worker::Sleeper(_) => self.is_awaited() && !has_reported,
-            Worker::Reader(_) | Worker::Child(_) | Worker::Socket { .. } => self.is_awaited(),
+            Worker::Reader(_) | Worker::Child(_) | Worker::Socket { .. } | Worker::Request(_) => {
+                self.is_awaited()
+            }
             Worker::Tasks(_) => false,
         }
     }

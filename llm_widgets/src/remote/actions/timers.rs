@@ -187,7 +187,7 @@ impl Performer {
         let is_awaited = |ledger: &Ledger, worker: &Worker| match pace {
             _ if worker.is_asleep() || ledger.entry(worker).outlasted_wait >= Some(enough) => false,
             Pace::Exact => true,
-            Pace::Quick => matches!(worker, Worker::Thread(_)),
+            Pace::Quick => matches!(worker, Worker::Thread(_) | Worker::Request(_)),
             Pace::Final => ledger.is_decisive(worker),
         };
         let left = self.await_work(&Demand { limit, is_thorough, is_awaited: &is_awaited })?;

@@ -61,7 +61,7 @@ impl Performer {
         }
     }
 
-    /// Waits for the work of tasks, and of threads that this step has started.
+    /// Waits for requests, for the work of tasks, and for threads that this step has started.
     pub(super) fn await_new_work(&mut self) -> Alive<()> {
         self.await_new(|_| true)
     }
@@ -73,7 +73,7 @@ impl Performer {
                 this.ledger.slow_kinds.contains(kind)
                     || this.options.is_quick && this.options.slow_tasks.contains(kind)
             };
-            !activity::kinds().iter().all(is_slow)
+            !workers::kinds().iter().all(is_slow)
         };
         let demand = Demand {
             limit: self.options.patience,
@@ -81,7 +81,7 @@ impl Performer {
             is_awaited: &|ledger, worker| counts(worker) && !ledger.entry(worker).outlasts_checks,
         };
         if self.await_work_while(&demand, is_expected)?.is_some() {
-            self.ledger.slow_kinds.extend(activity::kinds());
+            self.ledger.slow_kinds.extend(workers::kinds());
         }
         activity::forget_threads();
         Ok(())

@@ -1,16 +1,26 @@
 //! Finds the real work that the app is doing, from what the system and the app's futures tell.
 
+use std::collections::BTreeSet;
+
 use super::activity::{self, Overrun, Stall};
 use super::os::{self, Scan, Worker};
+use super::proxy;
+
+/// What stands for the kind of message in a request, which a subscription or a thread may have sent.
+const REQUEST: &str = "a request";
+
+/// The kinds of work that a step has reason to wait for.
+pub(crate) fn kinds() -> BTreeSet<String> {
+    let mut kinds = activity::kinds();
+    kinds.extend(proxy::busy().first().map(|_| REQUEST.to_owned()));
+    kinds
+}
 
 /// Connections, and the processes that `update` or a task has started, count only if a task may be
 /// waiting for them, or it `is_thorough`.
 pub(crate) fn scan(is_thorough: bool) -> Scan {
     if !os::SEES_WORK {
-        return Scan {
-            workers: activity::kinds().into_iter().map(Worker::Tasks).collect(),
-            runs: 0,
-        };
+        return Scan { workers: kinds().into_iter().map(Worker::Tasks).collect(), runs: 0 };
     }
     let is_thorough = is_thorough || activity::has_tasks() || activity::has_new_threads();
     let Overrun { running, queued } = activity::overrun();
@@ -42,7 +52,11 @@ pub(crate) fn skip_stall(stall: &Stall) -> bool {
 }
 
 fn scan_with(is_thorough: bool, borrowed: &[u32]) -> Scan {
+    // Before and after, as a thread may hand its work to the proxy meanwhile, or get it back.
+    let earlier = proxy::busy();
     let mut scan = os::scan(is_thorough, borrowed);
+    let requests = BTreeSet::from_iter(earlier.into_iter().chain(proxy::busy()));
+    scan.workers.extend(requests.into_iter().map(Worker::Request));
 
     for sleep in os::sleeps() {
         if !scan.workers.contains(&Worker::Thread(sleep.thread)) {

@@ -11,9 +11,11 @@ use std::os::unix::fs::{FileExt, MetadataExt};
 use std::path::Path;
 use std::str::FromStr;
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
 use libc::{c_int, c_long};
 
+use super::super::proxy;
 use super::work::{Counts, Scan, Worker};
 
 pub(crate) const SEES_WORK: bool = true;
@@ -104,8 +106,7 @@ pub(crate) fn scan(is_thorough: bool, borrowed: &[u32]) -> Scan {
         }
         if is_apps {
             scan.runs += u64::from(id) + time_run(id);
-            let call = read("syscall");
-            scan.workers.extend(call.split_whitespace().next().and_then(|call| thread(id, call)));
+            scan.workers.extend(thread(id, &read("syscall")));
         }
     }
     if is_thorough {
@@ -154,10 +155,14 @@ pub(super) fn descriptors() -> impl Iterator<Item = RawFd> {
     (0..).step_by(BLOCK).map(open_from).take_while(|open| !open.is_empty()).flatten()
 }
 
-/// The worker that a thread is, by the number of its system call or the word `running`.
+/// The worker that a thread is, by the number and the arguments of its system call, or the word `running`.
 fn thread(id: u32, call: &str) -> Option<Worker> {
+    let mut words = call.split_whitespace();
+    let (call, first) = (words.next()?, words.next());
+    let socket = || RawFd::from_str_radix(first?.strip_prefix("0x")?, 16).ok();
     match call.parse() {
         Ok(call) if IDLE_CALLS.contains(&call) => None,
+        Ok(libc::SYS_recvfrom) if socket().is_some_and(is_silent) => None,
         Ok(call) if READING_CALLS.contains(&call) => Some(Worker::Reader(id)),
         _ => Some(Worker::Thread(id)),
     }
@@ -165,15 +170,46 @@ fn thread(id: u32, call: &str) -> Option<Worker> {
 
 /// Unix sockets are left out, as the desktop and the app's runtime keep some open all the time.
 fn connection(socket: RawFd) -> Option<Worker> {
-    let [domain] = socket_option(socket, libc::SOL_SOCKET, libc::SO_DOMAIN);
-    if ![libc::AF_INET, libc::AF_INET6].contains(&domain.cast_signed()) {
+    local_port(socket)?;
+    let inode = inode(socket).filter(|inode| !hidden().socket_inodes.contains(inode))?;
+    if is_silent(socket) {
         return None;
     }
-    let inode = inode(socket).filter(|inode| !hidden().socket_inodes.contains(inode))?;
 
     // The kernel's `struct tcp_info`, up to `tcpi_data_segs_out`.
     let [.., packets_sent] = socket_option::<40>(socket, libc::IPPROTO_TCP, libc::TCP_INFO);
     Some(Worker::Socket { inode, packets_sent })
+}
+
+/// The port of `socket`, if it is one of the internet.
+fn local_port(socket: RawFd) -> Option<u16> {
+    // SAFETY: The kernel writes at most `size` bytes, and a descriptor that is closed is an error.
+    // Both kinds of address start as a `sockaddr_in` does.
+    let address = unsafe {
+        let mut address: libc::sockaddr_in = std::mem::zeroed();
+        let mut size = size_of_val(&address) as libc::socklen_t;
+        libc::getsockname(socket, (&raw mut address).cast(), &raw mut size);
+        address
+    };
+    let is_internet = [libc::AF_INET, libc::AF_INET6].contains(&address.sin_family.into());
+    is_internet.then(|| u16::from_be(address.sin_port))
+}
+
+fn is_silent(socket: RawFd) -> bool {
+    local_port(socket).is_some_and(proxy::is_silent)
+}
+
+/// How long a read from `socket` blocks at most, if it has such a limit and the proxy sees its work.
+pub(super) fn read_timeout(socket: RawFd) -> Option<Duration> {
+    if !proxy::is_present() {
+        return None;
+    }
+    // A `timeval`, of whose two numbers the lower halves are enough.
+    let [seconds, _, micros, _] = socket_option(socket, libc::SOL_SOCKET, libc::SO_RCVTIMEO);
+    let limit = Duration::from_secs(seconds.into()) + Duration::from_micros(micros.into());
+    // SAFETY: It takes only numbers.
+    let blocks = || unsafe { libc::fcntl(socket, libc::F_GETFL) } & libc::O_NONBLOCK == 0;
+    (!limit.is_zero() && blocks() && local_port(socket).is_some()).then_some(limit)
 }
 
 fn inode(fd: RawFd) -> Option<u64> {

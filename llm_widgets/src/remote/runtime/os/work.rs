@@ -21,6 +21,8 @@ pub(crate) enum Worker {
         inode: u64,
         packets_sent: u32,
     },
+    /// A connection, by its number, that the driver's proxy is answering.
+    Request(u32),
     /// The tasks of one kind of message, on a system that does not tell what they wait for.
     Tasks(String),
 }
@@ -75,6 +77,7 @@ impl fmt::Display for Worker {
             Self::Thread(_) | Self::Reader(_) | Self::Sleeper(_) => "a thread",
             Self::Child(_) => "a child process",
             Self::Socket { .. } => "a network connection",
+            Self::Request(_) => "a request",
             Self::Tasks(_) => "a task",
         })
     }

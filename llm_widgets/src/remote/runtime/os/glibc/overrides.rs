@@ -6,6 +6,7 @@ use std::arch::global_asm;
 
 use libc::{AT_FDCWD, AT_SYMLINK_NOFOLLOW, c_int, c_long, clockid_t, timespec};
 
+use super::super::procfs::read_timeout;
 use super::kernel::{self, Arguments, Nanos};
 use super::{clocks, file_times, logging, waits};
 
@@ -62,6 +63,13 @@ overrides! {
             && waits::is_followed()
             && waits::await_events(epoll, Nanos::from(millis) * NANOS_IN_A_MILLI);
         call!(SYS_epoll_pwait, epoll, events, count, if has_waited { 0 } else { millis })
+    }
+
+    fn recv(socket: c_int, bytes: Pointer, length: usize, flags: c_int) -> isize {
+        let has_waited = flags & (libc::MSG_DONTWAIT | libc::MSG_WAITALL) == 0
+            && waits::is_followed()
+            && read_timeout(socket).is_some_and(|limit| waits::await_events(socket, kernel::from_duration(limit)));
+        call!(SYS_recvfrom, socket, bytes, length, if has_waited { flags | libc::MSG_DONTWAIT } else { flags })
     }
 
     fn write(fd: c_int, bytes: Pointer, length: usize) -> isize { call!(SYS_write, fd, bytes, length) }

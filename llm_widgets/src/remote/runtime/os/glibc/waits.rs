@@ -145,9 +145,9 @@ pub(super) unsafe fn futex(arguments: Arguments) -> c_long {
     }
 }
 
-/// Waits for the events of an `epoll` descriptor, as a runtime on one of the app's threads does. It
-/// tells whether it has, and then they need only be fetched.
-pub(super) fn await_events(epoll: RawFd, length: Nanos) -> bool {
+/// Waits for the data of a socket, or for the events of an `epoll` descriptor as a runtime on one of
+/// the app's threads does. It tells whether it has, and then they need only be fetched.
+pub(super) fn await_events(source: RawFd, length: Nanos) -> bool {
     // SAFETY: The descriptor is new, so nothing else owns it.
     let event = unsafe {
         match libc::eventfd(0, libc::EFD_CLOEXEC | libc::EFD_NONBLOCK) {
@@ -157,10 +157,11 @@ pub(super) fn await_events(epoll: RawFd, length: Nanos) -> bool {
     };
     let _listed = Listed::new(length, Bell::Event(event.as_raw_fd()), None);
     let mut polled =
-        [epoll, event.as_raw_fd()].map(|fd| libc::pollfd { fd, events: libc::POLLIN, revents: 0 });
+        [source, event.as_raw_fd()].map(|fd| libc::pollfd { fd, events: libc::POLLIN, revents: 0 });
     // SAFETY: It is given two descriptors and a `timespec`.
-    unsafe { libc::ppoll(polled.as_mut_ptr(), 2, &kernel::to_timespec(length), std::ptr::null()) };
-    true
+    unsafe {
+        libc::ppoll(polled.as_mut_ptr(), 2, &kernel::to_timespec(length), std::ptr::null()) >= 0
+    }
 }
 
 fn real_deadline(length: Nanos) -> timespec {
