@@ -96,7 +96,7 @@ fn a_client_that_follows_no_proxy_is_served() {
 #[test]
 fn an_outcome_tells_what_was_requested_and_what_was_not_answered() {
     let run = on(act(&[TEA, r#"click "Add""#, r#"expect request "POST *""#]), "async", SERVER);
-    run.assert_code(0).assert_stdout_has("requested GET https://api.example.org/items: 200");
+    run.assert_code(0).assert_stderr_has("requested GET https://api.example.org/items: 200");
     run.assert_stdout_has("nothing answered POST https://api.example.org/items");
     run.assert_stdout_has("--allow-host api.example.org")
         .assert_stdout_has(r#"text "Unreachable""#);
@@ -127,7 +127,7 @@ fn a_step_waits_for_a_request_that_no_task_has_sent() {
 #[test]
 fn a_client_with_roots_of_its_own_is_named_and_proves_no_absence() {
     let run = on(act(&[TEA, r#"expect no request "GET *""#]), "async-pinned", SERVER);
-    run.assert_code(2).assert_stdout_has("cannot serve the app's client for api.example.org:443");
+    run.assert_code(2).assert_stderr_has("cannot serve the app's client for api.example.org:443");
     run.assert_stdout_has(r#"text "Unreachable""#);
 }
 

@@ -23,7 +23,7 @@ pub(super) struct Blocks {
 impl Blocks {
     pub fn record(&mut self, action: Option<&Action>, outcome: &Outcome) {
         let is_reopen = action.is_some_and(|it| *it.base() == Action::Reopen);
-        if action.is_some_and(|it| !it.is_passive())
+        if action.is_some_and(|it| !it.is_passive() && !it.shapes_network())
             && (outcome.status.is_ok() || !outcome.messages.is_empty())
         {
             (self.recent, self.has_acted) = (None, true);

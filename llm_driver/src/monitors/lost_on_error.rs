@@ -46,6 +46,7 @@ impl Monitor for LostOnError {
             return;
         };
 
+        let has_reopened = step.action == Some(&Action::Reopen);
         for text in texts().filter(|text| !shows(step.screen(), text) && !(step.has_saved)(text)) {
             let (was_saved, name) = (saved.iter().any(|own| own == text), clip(text, 40));
             saved.retain(|own| own != text);
@@ -58,7 +59,7 @@ impl Monitor for LostOnError {
                         quote(&name)
                     ),
                 )),
-                Delivery::Failed if shows(step.before, text) => Some(
+                Delivery::Failed if !has_reopened && shows(step.before, text) => Some(
                     Sighting::new(
                         "typed",
                         format_args!(

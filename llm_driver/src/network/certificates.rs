@@ -10,7 +10,7 @@ use std::sync::{Arc, LazyLock, Mutex};
 use rcgen::string::PrintableString;
 use rcgen::{
     BasicConstraints, CertificateParams, CertifiedIssuer, DistinguishedName, DnType, DnValue,
-    ExtendedKeyUsagePurpose, IsCa, KeyPair, KeyUsagePurpose,
+    ExtendedKeyUsagePurpose, IsCa, KeyPair, KeyUsagePurpose, PKCS_ECDSA_P256_SHA256,
 };
 use rustls::ServerConfig;
 use rustls::crypto::{CryptoProvider, ring};
@@ -49,7 +49,7 @@ impl Authority {
         params.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
         params.key_usages = vec![KeyUsagePurpose::KeyCertSign];
 
-        let key = KeyPair::generate()?;
+        let key = KeyPair::generate_for(&PKCS_ECDSA_P256_SHA256)?;
         let replacements = [
             Replacement { start: encoded(DISPLACED), bytes: encoded(OURS) },
             Replacement { start: DISPLACED_KEY.to_vec(), bytes: key.public_key_raw().to_vec() },
@@ -59,7 +59,10 @@ impl Authority {
     }
 
     fn server(&self, host: &str) -> Result<ServerConfig, Box<dyn std::error::Error + Send + Sync>> {
-        let (key, mut params) = (KeyPair::generate()?, CertificateParams::new([host.to_owned()])?);
+        let (key, mut params) = (
+            KeyPair::generate_for(&PKCS_ECDSA_P256_SHA256)?,
+            CertificateParams::new([host.to_owned()])?,
+        );
         params.extended_key_usages = vec![ExtendedKeyUsagePurpose::ServerAuth];
         let chain = vec![params.signed_by(&key, &self.issuer)?.der().clone()];
 

@@ -69,14 +69,13 @@ impl Rule {
 
 /// The file with this `name` in the first of `folders` that has one, or else in the current folder.
 pub fn find_body(name: &str, folders: &[PathBuf]) -> Result<PathBuf, Refusal> {
-    let places =
-        Vec::from_iter(folders.iter().map(|folder| folder.join(name)).chain([name.into()]));
-    let found = places.iter().find(|path| path.is_file()).ok_or_else(|| {
+    let mut places = folders.iter().map(|folder| folder.join(name)).chain([name.into()]);
+    let found = places.find(|path| path.is_file()).ok_or_else(|| {
         Refusal::new(format!(
             "there is no file {} to respond with; put it beside the scenario, or in the current folder",
-            quote(&places[0].to_string_lossy())
+            quote(name)
         ))
     })?;
-    let readable = std::fs::File::open(found).and_then(|_| std::path::absolute(found));
+    let readable = std::fs::File::open(&found).and_then(|_| std::path::absolute(&found));
     readable.map_err(|error| Refusal::new(format!("cannot read {}: {error}", found.display())))
 }

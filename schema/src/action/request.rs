@@ -82,7 +82,9 @@ impl FromStr for RequestPattern {
                 )
             }
             None => {
-                return refuse("has an address that starts with neither http:// nor https:// nor *");
+                return refuse(
+                    "has an address that starts with neither http:// nor https:// nor *",
+                );
             }
         };
         Ok(Self { method: method.to_uppercase(), address })

@@ -47,7 +47,7 @@ fn an_app_that_exits_on_a_refusal_is_found_from_good_replies() {
     let run = |command: Invocation, bug: &[&str]| {
         command.args(["--env", "DEEP_PORT=8123"]).args(bug).app("deep").arg("blocked_region").run()
     };
-    let search = || explore(&folder, "600").args(["--har", "good.har"]);
+    let search = || explore(&folder, "300").args(["--har", "good.har"]);
 
     run(search(), &[]).assert_code(0);
     run(search(), &["--env", "BUG=1"]).assert_code(1);
@@ -60,7 +60,7 @@ fn an_app_that_exits_on_a_refusal_is_found_from_good_replies() {
 fn a_field_is_left_out_of_what_a_service_has_said() {
     let folder = project(&[("list.py", LIST), ("llm-driver.toml", &service(5232))]);
     let app = ["async", "http://localhost:5232", "trusting"];
-    explore(&folder, "500").app("online").args(app).run().assert_code(1);
+    explore(&folder, "300").app("online").args(app).run().assert_code(1);
 
     let (_elsewhere, replay) = replay(&folder, &proof(&folder, Kind::Crash));
     replay.app("online").run().assert_code(1).assert_stdout_has("an item has no name");
@@ -70,7 +70,7 @@ fn a_field_is_left_out_of_what_a_service_has_said() {
 fn an_app_may_show_an_error_but_not_lose_what_it_has_saved() {
     let folder = recorded(&["https://api.example.org/items"], r#"[{"name": "Tea"}]"#);
     let search = || {
-        explore(&folder, "800").args(["--har", "good.har"]).app("online").args(["async", SERVER])
+        explore(&folder, "200").args(["--har", "good.har"]).app("online").args(["async", SERVER])
     };
 
     search().run().assert_code(0);

@@ -88,7 +88,7 @@ fn an_allowed_host_is_reached_and_no_other_even_by_a_redirect() {
     for server in [other.url(), format!("{}/moved", allowed.url())] {
         let run = look(&server);
         run.assert_stdout_has(r#"text "Unreachable""#);
-        run.assert_stdout_has(&format!("--allow-host localhost:{}", other.port));
+        run.assert_stderr_has(&format!("--allow-host localhost:{}", other.port));
     }
 }
 

@@ -7,6 +7,7 @@ use llm_schema::Action;
 
 use super::offer::Offer;
 use crate::error::Result;
+use crate::monitor::Subject;
 use crate::search::inputs::replies::Fault;
 use crate::search::knowledge::Trigger;
 use crate::search::moves::Move;
@@ -51,6 +52,10 @@ fn spoil(
 ) -> Result<()> {
     let turn = walker.known.moves.tries(step) as usize;
     let spoiling = trigger.sample.spoil(fault, turn, &mut walker.random);
+    // An app can only lose data that it has.
+    if walker.random.bool() {
+        walker.fill()?;
+    }
     // A step that opens a launch is in force from its start, which may be the only one that asks.
     let is_opening = walker.player.steps.iter().all(|step| step.action.shapes_network());
 
