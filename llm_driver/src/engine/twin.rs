@@ -34,6 +34,9 @@ use crate::record::{Class, Record, actions, target_index};
 const MOST_DETAILS: usize = 8;
 /// A changed line this near to the one that builds a widget is taken to be about that widget.
 const NEAR: u32 = 3;
+/// A busy machine holds up any step now and then, and to replay each of those would take most of a
+/// run. So a slow step counts once it has been slow in this many more launches.
+const SLOW_REPEATS: usize = 2;
 
 pub(super) struct Twin {
     pub launch: Launch,
@@ -277,6 +280,7 @@ impl Twin {
         };
         Sighting {
             reference: Some(reference),
+            repeats: if first.aspect == Aspect::Speed { SLOW_REPEATS } else { 0 },
             ..sighting.about(format_args!("{:x}", first.edit()))
         }
     }
