@@ -279,23 +279,26 @@ impl App {
         self.can_replay() && !self.launch.window && !shares_ports
     }
 
-    /// The same app, ready for `steps`. Those at their start that shape the network are in force
-    /// before it starts.
-    pub(crate) fn ready_for<'a>(
-        mut self,
-        steps: impl IntoIterator<Item = &'a Action> + Clone,
-    ) -> Self {
-        let opening = steps.clone().into_iter().take_while(|step| step.shapes_network());
+    /// The same app, ready to take `steps` first. Those at their start that shape the network are in
+    /// force before it starts.
+    pub(crate) fn opening_with(mut self, steps: &[Action]) -> Self {
         if !matches!(self.address, Address::Socket(_)) {
+            let opening = steps.iter().take_while(|step| step.shapes_network());
             self.launch.network.opening = opening.cloned().collect();
         }
-        self.launch.network.has_steps |= steps.into_iter().any(|step| {
-            step.shapes_network()
-                || matches!(
-                    step.check(),
-                    Some(Check::World(World::Request(_) | World::RequestText(..), _))
-                )
-        });
+        self.ready_for(steps)
+    }
+
+    /// The same app, with a network on which `steps` can be taken at some time.
+    pub(crate) fn ready_for(mut self, steps: &[Action]) -> Self {
+        let network = &mut self.launch.network;
+        network.has_steps |= steps.iter().any(Action::shapes_network);
+        network.checked.extend(steps.iter().filter_map(|step| match step.check()? {
+            Check::World(World::Request(pattern) | World::RequestText(_, pattern), _) => {
+                Some(pattern.clone())
+            }
+            _ => None,
+        }));
         self
     }
 
@@ -314,6 +317,7 @@ impl App {
     pub(crate) fn as_program(&self, program: &Path) -> Self {
         let address = Address::Program(program.to_owned());
         let mut other = Self { address, base: None, map: Arc::default(), ..self.clone() };
+        // It has a proxy if this one does, but its traffic is not this app's.
         other.launch.network.has_steps = self.launch.has_proxy();
         other.launch.network.recorder = None;
         other

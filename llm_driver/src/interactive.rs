@@ -280,7 +280,7 @@ fn start(app: App, steps: &[Action]) -> Result<Player> {
             bail!("action {number}: {refusal}");
         }
     }
-    Player::start(&app.ready_for(steps), &Rules::default(), Log::default())
+    Player::start(&app.opening_with(steps), &Rules::default(), Log::default())
 }
 
 fn dropped(steps: &[Action]) -> Note {

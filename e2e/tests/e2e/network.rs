@@ -103,6 +103,12 @@ fn an_outcome_tells_what_was_requested_and_what_was_not_answered() {
 }
 
 #[test]
+fn a_request_to_this_machine_is_read_if_a_check_asks_for_it() {
+    let check = act(&[r#"expect request "GET http://localhost:8080/items""#]);
+    on(check, "async", "http://localhost:8080").assert_code(0);
+}
+
+#[test]
 fn a_failed_check_says_what_was_sent() {
     let post = r#"respond "POST *" 201"#;
     for (check, reason) in [

@@ -22,6 +22,11 @@ pub(super) struct Blocks {
 
 impl Blocks {
     pub fn record(&mut self, action: Option<&Action>, outcome: &Outcome) {
+        // An opening step that has had the app start over leaves nothing of the first start.
+        let has_requests = outcome.notes.iter().any(|note| note.kind == NoteKind::Request);
+        if !self.has_acted && has_requests && action.is_some_and(Action::shapes_network) {
+            *self = Self::default();
+        }
         let is_reopen = action.is_some_and(|it| *it.base() == Action::Reopen);
         if action.is_some_and(|it| !it.is_passive() && !it.shapes_network())
             && (outcome.status.is_ok() || !outcome.messages.is_empty())

@@ -72,6 +72,11 @@ fn require_all_seen(state: &State, pattern: &RequestPattern) -> Result<(), Refus
              `respond` to it first, or see that step's note"
         )));
     }
+    if state.has_refused {
+        return Err(Refusal::new(
+            "the app has retried so often that not each try was read; `respond` to it first",
+        ));
+    }
     match state.count() > state.exchanges.len() {
         true => {
             Err(Refusal::new(format!("only the last {} requests are kept", state.exchanges.len())))

@@ -39,6 +39,8 @@ pub struct Exchange {
     pub(super) response: Option<Arc<Response>>,
     /// Whether a `respond` has decided it.
     pub(super) is_scripted: bool,
+    /// How often in a row the same request has failed before.
+    pub failures: usize,
     pub(super) started: SystemTime,
     pub(super) duration: Duration,
 }
@@ -73,6 +75,10 @@ pub(super) enum Fate {
 impl Request {
     pub fn matches(&self, pattern: &RequestPattern) -> bool {
         pattern::matches(pattern, self.method.as_str(), &self.url, &self.to)
+    }
+
+    pub fn is_like(&self, other: &Self) -> bool {
+        (&self.method, &self.url, self.body.len()) == (&other.method, &other.url, other.body.len())
     }
 
     /// `GET https://example.org/`, with no credential.
@@ -118,7 +124,7 @@ fn add_strings(json: Value, strings: &mut Vec<String>) {
 impl Exchange {
     pub(super) fn new(request: Arc<Request>, fate: Fate) -> Self {
         let (started, duration) = (SystemTime::now(), Duration::ZERO);
-        Self { request, fate, response: None, is_scripted: false, started, duration }
+        Self { request, fate, response: None, is_scripted: false, failures: 0, started, duration }
     }
 
     pub fn is_served(&self) -> bool {

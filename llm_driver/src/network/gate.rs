@@ -58,6 +58,10 @@ impl Gate for AppGate {
             self.proxy.state().note(note);
             return Passage::Closed;
         }
+        if entrance == Entrance::Proxy && self.proxy.is_futile() {
+            self.proxy.state().has_refused = true;
+            return Passage::Closed;
+        }
         if let Entrance::Direct(to) = &entrance
             && !self.proxy.may_serve(to)
         {

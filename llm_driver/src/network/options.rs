@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use llm_schema::Action;
+use llm_schema::{Action, RequestPattern};
 
 use super::address::AllowedHost;
 use super::recorder::Recorder;
@@ -18,13 +18,18 @@ pub struct Options {
     pub opening: Vec<Action>,
     /// Where the files are that steps respond with.
     pub folders: Vec<PathBuf>,
-    /// Whether a step is known to answer or to check a request.
+    /// The requests that steps are known to check. These must be read, even if nothing answers them.
+    pub checked: Vec<RequestPattern>,
+    /// Whether a step is known to shape the network.
     pub has_steps: bool,
 }
 
 impl Options {
     /// Whether the app's requests must come to us, even if it may use the network.
     pub fn needs_proxy(&self) -> bool {
-        self.has_steps || self.recording.is_some() || self.recorder.is_some()
+        self.has_steps
+            || !self.checked.is_empty()
+            || self.recording.is_some()
+            || self.recorder.is_some()
     }
 }

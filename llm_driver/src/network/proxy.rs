@@ -22,6 +22,10 @@ use crate::parallel::lock;
 
 /// An app that retries without pause would otherwise fill the memory.
 const MOST_EXCHANGES: usize = 10_000;
+/// How many of the last requests are searched for the one that another tries again.
+const RETRY_DISTANCE: usize = 16;
+/// After this many failures of a request, the app is taken to be in a loop.
+const LOOPING: usize = 2;
 /// The most notes of one kind that one step has.
 const MOST_NOTES: usize = 12;
 
@@ -52,6 +56,8 @@ pub(super) struct State {
     pub latest: Range<usize>,
     /// Where connections were to go of which nothing could be read.
     pub unserved: Vec<Destination>,
+    /// Whether any has been refused before it could say where.
+    pub has_refused: bool,
     notes: Vec<Note>,
 }
 
@@ -77,11 +83,24 @@ impl Proxy {
         service.map(Upstream::Service).or(is_allowed.then_some(Upstream::Host))
     }
 
-    /// Whether anything could answer there.
+    /// Whether anything could answer there, or wants to know what is sent there.
     pub fn may_serve(&self, to: &Destination) -> bool {
         self.upstream(to).is_some()
+            || self.options.checked.iter().any(|checked| pattern::may_lead_to(checked, to))
             || self.options.recording.as_ref().is_some_and(|recording| recording.has(to))
             || self.state().rules.iter().any(|rule| pattern::may_lead_to(&rule.pattern, to))
+    }
+
+    /// Whether no more is to be learnt in this step, as the app only tries again what nothing will
+    /// answer. A handshake for each try would make a `wait` many times slower.
+    pub fn is_futile(&self) -> bool {
+        let state = self.state();
+        let mut this_step = state.exchanges.range(state.latest.end..);
+        let Options { allowed, recording, checked, .. } = &self.options;
+        !self.is_open
+            && (allowed.is_empty() && recording.is_none() && checked.is_empty())
+            && (state.rules.is_empty() && state.services.is_empty())
+            && this_step.any(|(_, exchange)| exchange.failures >= LOOPING)
     }
 
     pub fn drop_connections(&self) {
@@ -95,7 +114,12 @@ impl Proxy {
 
 impl State {
     /// Gives the number of `exchange`.
-    pub fn add(&mut self, exchange: Exchange) -> usize {
+    pub fn add(&mut self, mut exchange: Exchange) -> usize {
+        let mut recent = self.exchanges.values().rev().take(RETRY_DISTANCE);
+        let last = recent.find(|earlier| earlier.request.is_like(&exchange.request));
+        exchange.failures =
+            last.filter(|last| !last.has_succeeded()).map_or(0, |last| last.failures + 1);
+
         let number = self.count();
         self.exchanges.insert(number, exchange);
         if self.exchanges.len() > MOST_EXCHANGES {

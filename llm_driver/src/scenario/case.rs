@@ -46,7 +46,7 @@ impl Suite {
         let Entry { name, scenario, sweep, setting } = entry;
         let steps = Vec::from_iter(Trace::steps_of(scenario).into_iter().map(|step| step.action));
         let written = Vec::from_iter(scenario.bullets.iter().filter_map(Bullet::action));
-        let mut app = app.clone().under(setting).ready_for(&written).ready_for(&steps);
+        let mut app = app.clone().under(setting).ready_for(&written).opening_with(&steps);
         app.launch.network.folders = vec![scenario.folder()];
         app.launch.preset = scenario.preset.clone().or(app.launch.preset);
         app.pictures.folder = scenario.path.with_file_name(PICTURES);

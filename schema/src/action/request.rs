@@ -66,20 +66,17 @@ impl FromStr for RequestPattern {
             Some((scheme, rest)) => {
                 let (host, path) = rest.split_at(rest.find(['/', '?']).unwrap_or(rest.len()));
                 let (scheme, host) = (scheme.to_lowercase(), host.to_lowercase());
-                let usual_port = match &*scheme {
-                    "http" => ":80",
-                    "https" => ":443",
-                    "http*" => "",
+                let host = match &*scheme {
+                    "http" => host.trim_end_matches(":80"),
+                    "https" => host.trim_end_matches(":443"),
+                    "http*" => &host,
                     _ => return refuse("is neither http nor https"),
                 };
                 if host.is_empty() || host.contains(char::is_whitespace) {
                     return refuse("has no host");
                 }
                 let slash = if path.starts_with('/') || host.ends_with('*') { "" } else { "/" };
-                format!(
-                    "{scheme}://{}{slash}{path}",
-                    host.strip_suffix(usual_port).unwrap_or(&host)
-                )
+                format!("{scheme}://{host}{slash}{path}")
             }
             None => {
                 return refuse(

@@ -1,8 +1,13 @@
 //! Fits a screen into a number of bytes, and owns up to what it leaves out.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use crate::{Screen, Visibility};
+
+/// So many widgets from one line of code tell what the rest are like, as the squares of a board do.
+/// The rest give way to all else that is in view.
+const MOST_ALIKE: usize = 8;
 
 /// How one format writes its entries.
 pub(super) trait Style {
@@ -37,9 +42,13 @@ pub(super) fn fit<S: Style>(style: &S, screen: &Screen, wanted: &[usize], limit:
     let anchors: Vec<usize> = (0..page.shown.len()).filter(in_view).collect();
     let anchor = anchors.get(anchors.len() / 2).copied().unwrap_or(0);
     let mut order: Vec<usize> = (0..page.shown.len()).collect();
-    order.sort_by_key(|place| {
-        let distance = if in_view(place) { 0 } else { place.abs_diff(anchor) };
-        (screen[page.shown[*place]].covered, distance)
+    let mut counts = HashMap::new();
+    order.sort_by_cached_key(|place| {
+        let (node, is_in_view) = (&screen[page.shown[*place]], in_view(place));
+        let distance = if is_in_view { 0 } else { place.abs_diff(anchor) };
+        let alike = counts.entry((node.role, &node.source, node.depth)).or_insert(0);
+        *alike += usize::from(is_in_view && node.source.is_some());
+        (node.covered, distance, *alike > MOST_ALIKE)
     });
 
     let longest = (limit / 16).max(16);

@@ -1,4 +1,4 @@
-use llm_schema::{Format, Screen, View, Visibility};
+use llm_schema::{Format, Node, Role, Screen, Source, View, Visibility};
 
 use crate::screen;
 
@@ -119,4 +119,23 @@ fn changes_are_what_a_reader_would_notice() {
         [r#"~ text "Sum9" → text "Sum3""#, r#"- text "Tea""#]
     );
     assert_eq!(changes("button A #a", "button A #a covered\ndialog #d"), ["+ dialog #d"]);
+}
+
+#[test]
+fn the_squares_of_a_board_give_way_to_the_controls_after_them() {
+    let button = |name: String, line| {
+        let mut node = Node::new(Role::Button, name);
+        node.source = Some(Source::new("src/main.rs".to_owned(), line));
+        node
+    };
+    let squares = (0..64).map(|number| button(format!("Square {number}"), 1));
+    let mut view = View::default();
+    view.limit = 500;
+
+    let text =
+        view.render(&Screen::new(squares.chain([button("Hint".into(), 2)]).collect())).unwrap();
+    assert!(
+        text.contains("Hint") && text.contains("Square 7") && !text.contains("Square 63"),
+        "{text}"
+    );
 }

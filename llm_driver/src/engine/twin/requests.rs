@@ -14,6 +14,8 @@ const LONGEST: usize = 100;
 pub(super) fn compare(sessions: [&Session; 2]) -> Vec<Variance> {
     let [mut theirs, mut ours] = sessions.map(|session| {
         let sent = session.network().into_iter().flat_map(|network| network.latest());
+        // How many tries fit in a step is up to the machine.
+        let sent = sent.filter(|exchange| exchange.failures == 0);
         let mut sent =
             Vec::from_iter(sent.map(|one| portable(&one.lines().join("\n")).into_owned()));
         sent.sort();

@@ -100,7 +100,7 @@ impl Trace {
         for known in setting.env_from.clone().iter().flat_map(|name| config.setting(name)) {
             setting.env.extend(known.env);
         }
-        let mut app = app.clone().under(&setting).ready_for(&self.actions());
+        let mut app = app.clone().under(&setting).opening_with(&self.actions());
         let Conditions { args, fixture, real_clock, env, avoid, seed, pictures, bodies, replies } =
             self.launch.clone().unwrap_or_default();
 
