@@ -3,7 +3,7 @@
 use crate::report::{Finding, Kind, Report};
 
 /// Keeps the differences that were confirmed, shortest first, and names their causes. It gives the
-/// count of those that there was no time to replay.
+/// count of those that there was no time to replay, but for those that are likely to be the clock's.
 pub(super) fn gather(report: &mut Report) -> usize {
     let is_difference = |finding: &mut Finding| finding.kind == Kind::Difference;
     let (mut confirmed, open): (Vec<_>, Vec<_>) =
@@ -26,7 +26,7 @@ pub(super) fn gather(report: &mut Report) -> usize {
     }
 
     let is_new = |finding: &&Finding| !confirmed.iter().any(|known| shares_a_sign(known, finding));
-    let unreplayed = open.iter().filter(is_new).count();
+    let unreplayed = open.iter().filter(|finding| !finding.lead).filter(is_new).count();
     report.findings.extend(confirmed);
     report.differences = Some(Vec::new());
     unreplayed

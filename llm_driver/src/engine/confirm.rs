@@ -80,6 +80,9 @@ impl<'a> Confirmer<'a> {
         review: impl FnOnce(&mut Verified, &mut Player),
     ) -> Result<Option<Verified>> {
         let (suspicion, seen) = (&suspect.suspicion, suspect.steps());
+        if suspicion.kind == Kind::Difference && !self.shows_alike(suspect)? {
+            return Ok(None);
+        }
         // Almost any check fails once the steps before it are dropped, so those all stay.
         let is_watched = suspicion.is_watched();
         let shrunk = if is_watched { self.shrink(suspect)? } else { None };
@@ -129,6 +132,23 @@ impl<'a> Confirmer<'a> {
             replay: Replay::NotReproduced,
             ..suspect.unconfirmed(self.app, self.rules)
         }))
+    }
+
+    /// Whether a difference shows again as it was seen. Most that do not are noise, which must be known
+    /// before any time goes into shrinking.
+    fn shows_alike(&self, suspect: &Suspect) -> Result<bool> {
+        let (seen, direct) = (suspect.steps(), without_detours(suspect.steps()));
+        let is_far_shorter = 2 * direct.len() < seen.len();
+        for steps in is_far_shorter.then_some(&direct[..]).into_iter().chain([seen]) {
+            let mut player = Player::start(&self.quick_app(), self.rules, Log::default())?;
+            let again = search(&mut player, steps, &suspect.suspicion, true)?;
+            if again
+                .is_some_and(|again| noise::likeness(&again) == noise::likeness(&suspect.suspicion))
+            {
+                return Ok(true);
+            }
+        }
+        self.app.cutoff.check().map(|()| false)
     }
 
     fn quick_app(&self) -> App {

@@ -12,11 +12,13 @@ use crate::record::{Author, Step, actions};
 const REPLAYS: usize = 3;
 const REPLAYS_ALONE: usize = 2;
 
+/// What another launch must show too.
+pub(super) fn likeness(difference: &Suspicion) -> Option<u64> {
+    Some(difference.sighting.reference.as_ref()?.contrast.as_ref()?.likeness)
+}
+
 /// Whether the difference that `steps` have just shown is in each launch, and is not the launch's own.
 pub(super) fn weigh(seen: &Suspicion, steps: &[Step], app: &App) -> Result<Judgement> {
-    let likeness = |suspicion: &Suspicion| {
-        Some(suspicion.sighting.reference.as_ref()?.contrast.as_ref()?.likeness)
-    };
     let replay = |app: &App| -> Result<Option<u64>> {
         let mut player =
             Player::start(app, &Rules::default().with([Kind::Difference]), Log::default())?;

@@ -267,7 +267,7 @@ impl Player {
 
     fn step(&mut self, input: Input, author: Author) -> Result<()> {
         let started = Instant::now();
-        let (action, outcome) = match input {
+        let (action, mut outcome) = match input {
             Input::Action(action) => {
                 let ending =
                     |status| Outcome::new(action.to_string(), status, self.screen().clone());
@@ -302,7 +302,7 @@ impl Player {
         }
         let duration = started.elapsed();
         if let Some((twin, action)) = self.twin.as_mut().zip(action.as_ref()) {
-            twin.follow(action, &self.last.outcome.screen, &self.session)?;
+            twin.follow(action, &self.last.outcome.screen, &mut self.session, &mut outcome)?;
         }
         self.record(action, outcome, author, duration);
         self.log.step(&self.last.outcome);

@@ -6,6 +6,7 @@
 
 mod align;
 mod effects;
+mod lag;
 mod launch;
 mod requests;
 mod screens;
@@ -18,6 +19,7 @@ use rustc_hash::FxHashSet;
 
 use self::align::Alignment;
 use self::effects::Files;
+use self::lag::Lags;
 use self::launch::Launch;
 use self::variance::{Aspect, Variance};
 use super::{Rules, Suspicion};
@@ -43,6 +45,7 @@ pub(super) struct Twin {
     base: Arc<Base>,
     alignment: Alignment,
     files: Files,
+    lags: Lags,
     /// The keys of what has differed in this launch.
     known: FxHashSet<u64>,
     has_diverged: bool,
@@ -73,13 +76,14 @@ impl Twin {
         let Some(base) = base else { return Ok(None) };
         let launch = Launch::start(&app.as_program(&base.program), rules)?;
 
-        let (alignment, files, known, ran) = Default::default();
+        let (alignment, files, lags, known, ran) = Default::default();
         let (has_diverged, is_lost) = (false, false);
         Ok(Some(Box::new(Self {
             launch,
             base,
             alignment,
             files,
+            lags,
             known,
             has_diverged,
             is_lost,
@@ -87,13 +91,23 @@ impl Twin {
         })))
     }
 
-    /// Takes the `action` that the app's `session` has taken on the screen `before`.
-    pub fn follow(&mut self, action: &Action, before: &Screen, session: &Session) -> Result<()> {
-        if self.keep_up(session) {
-            let action = self.translated(action, before);
-            self.launch.take(action)?;
+    /// Takes the `action` that the app's `session` has taken on the screen `before`. If either build
+    /// is behind the other then, `outcome` also gets what the app does while they even out.
+    pub fn follow(
+        &mut self,
+        action: &Action,
+        before: &Screen,
+        session: &mut Session,
+        outcome: &mut Outcome,
+    ) -> Result<()> {
+        if !self.keep_up(session) {
+            return Ok(());
         }
-        Ok(())
+        let action = self.translated(action, before);
+        self.launch.take(action, |own, own_outcome| match self.has_diverged {
+            true => Ok(()),
+            false => self.lags.even_out([(own, own_outcome), (session, outcome)]),
+        })
     }
 
     /// Reads the screen as the app's `session` has.
@@ -280,6 +294,7 @@ impl Twin {
         };
         Sighting {
             reference: Some(reference),
+            is_lead: group.iter().all(Variance::may_be_noise),
             repeats: if first.aspect == Aspect::Speed { SLOW_REPEATS } else { 0 },
             ..sighting.about(format_args!("{:x}", first.edit()))
         }

@@ -90,7 +90,8 @@ impl<'a> Docket<'a> {
                 let seen = suspect.out_of_time(self.app, self.rules);
                 Entry {
                     can_fail: seen.effect(self.fail_on) != Verdict::Passed
-                        || suspect.suspicion.kind == Kind::Difference,
+                        || suspect.suspicion.kind == Kind::Difference
+                            && !suspect.suspicion.sighting.is_lead,
                     outcome: Some(seen),
                     first_ways: self.is_reproducible.then(|| suspect.clone()),
                     is_revocable: suspect.suspicion.kind.about().is_revocable,

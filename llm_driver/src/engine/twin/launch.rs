@@ -30,11 +30,18 @@ impl Launch {
         launch.read(Session::look).map(|()| launch)
     }
 
-    pub(super) fn take(&mut self, action: Action) -> Result<()> {
+    /// `complete` may add to the outcome, before the monitors see it.
+    pub(super) fn take(
+        &mut self,
+        action: Action,
+        complete: impl FnOnce(&mut Session, &mut Outcome) -> Result<()>,
+    ) -> Result<()> {
         let (started, was_running) = (Instant::now(), self.session.is_running());
-        let outcome = self.session.perform(&action)?;
+        let mut outcome = self.session.perform(&action)?;
+        let duration = started.elapsed();
+        complete(&mut self.session, &mut outcome)?;
         let class = Class::of(Some(&action), was_running, &outcome.status);
-        self.record(Record { action: Some(action), outcome, class, duration: started.elapsed() });
+        self.record(Record { action: Some(action), outcome, class, duration });
         Ok(())
     }
 

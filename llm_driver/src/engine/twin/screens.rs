@@ -13,6 +13,7 @@ use crate::text::{clip, count};
 const LONGEST_TEXT: usize = 60;
 /// The least distance that counts as a move.
 const LEAST_MOVE: f32 = 1.0;
+const WIDEST_CURSOR: f32 = 2.0;
 
 type Test = fn(&Node) -> bool;
 type StylePart = fn(Style) -> String;
@@ -223,6 +224,12 @@ pub(super) fn compare_pictures(
         !node.role.is_layout() && corners.iter().all(|&(x, y)| node.bounds.contains(x, y))
     };
     let index = head.subtree(window).rfind(holds).unwrap_or(window);
+
+    // A cursor blinks by the clock.
+    if head[index].focused && head[index].role.takes_text() && width as f32 * scale <= WIDEST_CURSOR
+    {
+        return None;
+    }
 
     let title = format!("{} is drawn differently", describe(&head[index]));
     let sides = [String::new(), format!("{width}×{height} other pixels at {x},{y}")];

@@ -67,10 +67,9 @@ impl Variance {
     /// Whether it shows that the builds are in different states now. Where both have just `arrived` at
     /// new widgets, other words are taken for a new wording.
     pub fn is_reaction(&self, has_arrived: bool) -> bool {
-        let differs_in_time = stable_text(&self.before) == stable_text(&self.after);
         match self.aspect {
             Aspect::Ending | Aspect::State => true,
-            Aspect::Text if differs_in_time => false,
+            Aspect::Text if self.differs_in_time() => false,
             Aspect::Text => !has_arrived || self.has_one_shape(),
             Aspect::Presence | Aspect::Order => !has_arrived,
             _ => false,
@@ -106,6 +105,17 @@ impl Variance {
             (_, true) => format!("- {before}"),
             _ => format!("~ {before} → {after}"),
         }
+    }
+
+    /// Whether the clock is the likeliest cause.
+    pub fn may_be_noise(&self) -> bool {
+        self.aspect == Aspect::Speed
+            || matches!(self.aspect, Aspect::Text | Aspect::File | Aspect::Request)
+                && self.differs_in_time()
+    }
+
+    fn differs_in_time(&self) -> bool {
+        stable_text(&self.before) == stable_text(&self.after)
     }
 
     fn has_one_shape(&self) -> bool {
