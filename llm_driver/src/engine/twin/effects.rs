@@ -7,7 +7,7 @@ use std::time::{Duration, SystemTime};
 use llm_schema::{Action, Note, NoteKind, Status, message, quote, stable_hash};
 use similar::{ChangeTag, TextDiff};
 
-use super::variance::{Aspect, Variance, portable, shape};
+use super::variance::{Aspect, Variance, portable, portable_data, shape};
 use crate::app::{LARGEST_SAVED, Session, is_transient};
 use crate::record::{Class, Record};
 
@@ -136,7 +136,7 @@ fn read(name: &str, session: &Session) -> Option<String> {
         return Some(format!("{size} bytes"));
     }
     Some(match String::from_utf8(fs::read(path).ok()?) {
-        Ok(text) => portable(&text).into_owned(),
+        Ok(text) => portable_data(&text),
         Err(other) => format!("{size} bytes with the checksum {}", stable_hash(other.as_bytes())),
     })
 }

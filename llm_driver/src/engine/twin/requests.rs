@@ -3,7 +3,7 @@
 use llm_schema::quote;
 
 use super::effects::first_edit;
-use super::variance::{Aspect, Variance, portable, shape};
+use super::variance::{Aspect, Variance, portable_data, shape};
 use crate::app::Session;
 use crate::text::clip;
 
@@ -16,8 +16,7 @@ pub(super) fn compare(sessions: [&Session; 2]) -> Vec<Variance> {
         let sent = session.network().into_iter().flat_map(|network| network.latest());
         // How many tries fit in a step is up to the machine.
         let sent = sent.filter(|exchange| exchange.failures == 0);
-        let mut sent =
-            Vec::from_iter(sent.map(|one| portable(&one.lines().join("\n")).into_owned()));
+        let mut sent = Vec::from_iter(sent.map(|one| portable_data(&one.lines().join("\n"))));
         sent.sort();
         sent
     });

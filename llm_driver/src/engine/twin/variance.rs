@@ -19,6 +19,10 @@ static DIGITS: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\d+").expect("it 
 static HOME: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(&format!(r"{LAUNCH_FOLDER}\w+")).expect("it is valid"));
 
+static STAMP: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(\d{4}-\d\d-\d\d[T ]\d\d:\d\d):\d\d(\.\d+)?").expect("it is valid")
+});
+
 /// What a person would notice first comes first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Aspect {
@@ -143,6 +147,12 @@ pub(super) fn shape(text: &str) -> Cow<'_, str> {
 /// `text` without the name of the app's home, which each launch has anew.
 pub(super) fn portable(text: &str) -> Cow<'_, str> {
     if text.contains(LAUNCH_FOLDER) { HOME.replace_all(text, "…") } else { text.into() }
+}
+
+/// As [`portable`] for what an app stores or sends, and without the seconds of its timestamps. Those
+/// differ in any two launches, and would hide all else that does.
+pub(super) fn portable_data(text: &str) -> String {
+    STAMP.replace_all(&portable(text), "$1").into_owned()
 }
 
 /// All that a person can read on `node`. A name that was derived from a message is none of that.
