@@ -67,7 +67,7 @@ fn assert_passes_the_scenarios(clients: &[&str]) {
     let files = [("scenarios/list.md", SCENARIOS), ("scenarios/tea.json", r#"[{"name": "Tea"}]"#)];
     let folder = project(&files);
     for client in clients {
-        for server in [SERVER, "http://api.example.org:8080", "http://localhost:8080"] {
+        for server in [SERVER, "http://api.example.org:8080", "https://localhost:8443"] {
             on(driver(["test"]).within(&folder), client, server).assert_code(0);
         }
     }

@@ -7,7 +7,7 @@ use std::str::FromStr;
 use hyper::Uri;
 use hyper::http::uri::Authority;
 
-pub(super) const LOCALHOST: &str = "localhost";
+const LOCALHOST: &str = "localhost";
 
 /// A host in lower case, as a URL has it, and a port. The port of a host that is only looked up is 0.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -40,6 +40,18 @@ impl Destination {
     pub fn is_local(&self) -> bool {
         let is_local = |ip: IpAddr| ip.is_loopback() || ip.is_unspecified();
         self.host == LOCALHOST || self.name().parse().is_ok_and(is_local)
+    }
+
+    /// Its host, and the other usual names of this machine if it is that.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        let others = [LOCALHOST, "127.0.0.1"].into_iter();
+        [&*self.host].into_iter().chain(others.filter(|name| self.is_local() && *name != self.host))
+    }
+
+    /// The same by the `name` that the app has for it, which its connection does not tell.
+    pub fn known_as(&self, name: Option<&str>) -> Self {
+        let named = name.map(|name| Self::new(name, self.port));
+        named.filter(|named| named.overlaps(self)).unwrap_or_else(|| self.clone())
     }
 
     /// Whether they may be the same. This machine has several names, and port 0 stands for any.

@@ -64,10 +64,8 @@ async fn read(
     incoming: hyper::Request<Incoming>,
 ) -> io::Result<Request> {
     let (head, body) = incoming.into_parts();
-    // A connection does not tell by which of its names the app knows this machine.
     let named = head.headers.get(HOST).and_then(|host| Authority::try_from(host.as_bytes()).ok());
-    let named = named.map(|named| Destination::new(named.host(), route.to.port));
-    let to = named.filter(|named| named.overlaps(&route.to)).unwrap_or(route.to.clone());
+    let to = route.to.known_as(named.as_ref().map(Authority::host));
 
     let body = Spool::new(&proxy.folder, u64::MAX).fill(body).await?;
     let url = to.url(route.is_secure, path);

@@ -16,6 +16,7 @@ use rustls::ServerConfig;
 use rustls::crypto::{CryptoProvider, ring};
 use rustls::pki_types::PrivatePkcs8KeyDer;
 
+use super::address::Destination;
 use crate::os::Replacement;
 use crate::parallel::lock;
 
@@ -58,11 +59,14 @@ impl Authority {
         Ok(Self { pem: issuer.pem(), issuer, replacements, servers: Mutex::default() })
     }
 
-    fn server(&self, host: &str) -> Result<ServerConfig, Box<dyn std::error::Error + Send + Sync>> {
-        let (key, mut params) = (
-            KeyPair::generate_for(&PKCS_ECDSA_P256_SHA256)?,
-            CertificateParams::new([host.to_owned()])?,
-        );
+    fn server(
+        &self,
+        to: &Destination,
+    ) -> Result<ServerConfig, Box<dyn std::error::Error + Send + Sync>> {
+        let names =
+            Vec::from_iter(to.names().map(|host| Destination::new(host, 0).name().to_owned()));
+        let (key, mut params) =
+            (KeyPair::generate_for(&PKCS_ECDSA_P256_SHA256)?, CertificateParams::new(names)?);
         params.extended_key_usages = vec![ExtendedKeyUsagePurpose::ServerAuth];
         let chain = vec![params.signed_by(&key, &self.issuer)?.der().clone()];
 
@@ -96,12 +100,11 @@ pub(super) fn replacements() -> &'static [Replacement] {
     &AUTHORITY.replacements
 }
 
-/// What it takes to speak as `host`.
-pub(super) fn server(host: &str) -> io::Result<Arc<ServerConfig>> {
+/// What it takes to speak as the server there.
+pub(super) fn server(to: &Destination) -> io::Result<Arc<ServerConfig>> {
     let mut servers = lock(&AUTHORITY.servers);
-    if !servers.contains_key(host) {
-        servers
-            .insert(host.to_owned(), Arc::new(AUTHORITY.server(host).map_err(io::Error::other)?));
+    if !servers.contains_key(&to.host) {
+        servers.insert(to.host.clone(), Arc::new(AUTHORITY.server(to).map_err(io::Error::other)?));
     }
-    Ok(Arc::clone(&servers[host]))
+    Ok(Arc::clone(&servers[&to.host]))
 }

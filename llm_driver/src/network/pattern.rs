@@ -4,7 +4,7 @@ use llm_schema::RequestPattern;
 use percent_encoding::percent_decode_str;
 use wildmatch::WildMatchPattern;
 
-use super::address::{Destination, LOCALHOST};
+use super::address::Destination;
 use super::privacy;
 
 /// A `?` is a part of many addresses, so only `*` is special.
@@ -19,7 +19,7 @@ pub(super) fn matches(pattern: &RequestPattern, method: &str, url: &str, to: &De
         [percent_decode_str(&url).decode_utf8_lossy().into_owned(), privacy::shown_url(&url), url]
     };
     fits(&pattern.method, method)
-        && names(to).flat_map(spellings).any(|url| fits(&pattern.address, &url))
+        && to.names().flat_map(spellings).any(|url| fits(&pattern.address, &url))
 }
 
 /// Whether a request that goes `to` there could match.
@@ -30,19 +30,13 @@ pub(super) fn may_lead_to(pattern: &RequestPattern, to: &Destination) -> bool {
         // What follows a `*` may be a part of the path.
         None => rest.split_inclusive('*').next().unwrap_or(rest),
     };
-    names(to).any(|host| match to.port {
+    to.names().any(|host| match to.port {
         0 => fits(authority.split(':').next().unwrap_or(authority), host),
         port => {
             fits(authority, &format!("{host}:{port}"))
                 || matches!(port, 80 | 443) && fits(authority, host)
         }
     })
-}
-
-fn names(to: &Destination) -> impl Iterator<Item = &str> {
-    let local =
-        [LOCALHOST, "127.0.0.1"].into_iter().filter(|name| to.is_local() && *name != to.host);
-    [&*to.host].into_iter().chain(local)
 }
 
 #[cfg(test)]

@@ -171,8 +171,11 @@ impl Connection {
     }
 
     async fn decrypt(&self, client: Box<dyn Io>, to: Destination) -> io::Result<Next> {
-        match TlsAcceptor::from(certificates::server(to.name())?).accept(client).await {
-            Ok(client) => Ok(Next::Layer(Box::new(client), Route { to, is_secure: true })),
+        match TlsAcceptor::from(certificates::server(&to)?).accept(client).await {
+            Ok(client) => {
+                let to = to.known_as(client.get_ref().1.server_name());
+                Ok(Next::Layer(Box::new(client), Route { to, is_secure: true }))
+            }
             Err(error) => {
                 let fault =
                     format!("does not trust the driver's certificate, or needs HTTP/2 ({error})");
