@@ -98,7 +98,7 @@ pub struct Tally {
     monitors_cost: f32,
     /// Whether a monitor or a stage has asked for a fresh launch.
     is_ended: bool,
-    /// After how many steps a stage has spoiled a reply.
+    /// After how many steps a stage has last spoiled a reply.
     spoiled_at: Option<usize>,
 }
 

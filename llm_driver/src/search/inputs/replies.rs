@@ -107,9 +107,8 @@ fn change(json: &mut Value, fault: Fault, turn: usize) {
     }
 }
 
-/// The first item of a list stands for the others.
+/// The innermost come first. The first item of a list stands for the others.
 fn add_pointers(json: &Value, pointer: String, pointers: &mut Vec<String>) {
-    pointers.push(pointer.clone());
     let mut add = |name: &str, part| {
         add_pointers(
             part,
@@ -122,6 +121,7 @@ fn add_pointers(json: &Value, pointer: String, pointers: &mut Vec<String>) {
         Value::Array(items) => items.iter().take(1).for_each(|first| add("0", first)),
         _ => {}
     }
+    pointers.push(pointer);
 }
 
 #[cfg(test)]
@@ -140,15 +140,15 @@ mod tests {
     #[test]
     fn each_field_goes_missing_in_turn() {
         assert_eq!(
-            turns(Fault::MissingField, 4),
-            ["{}", "{}", r#"{"a/b":[]}"#, r#"{"a/b":[{},{"id":2}]}"#]
+            turns(Fault::MissingField, 3),
+            [r#"{"a/b":[{},{"id":2}]}"#, r#"{"a/b":[]}"#, "{}"]
         );
     }
 
     #[test]
     fn each_field_gets_another_type_and_then_none() {
-        let all = turns(Fault::OtherType, 8);
-        assert_eq!([&all[1], &all[3]], [r#"{"a/b":{}}"#, r#"{"a/b":[{"id":"seven"},{"id":2}]}"#]);
-        assert_eq!(all[7], r#"{"a/b":[{"id":null},{"id":2}]}"#);
+        let all = turns(Fault::OtherType, 5);
+        assert_eq!([&all[0], &all[2]], [r#"{"a/b":[{"id":"seven"},{"id":2}]}"#, r#"{"a/b":{}}"#]);
+        assert_eq!(all[4], r#"{"a/b":[{"id":null},{"id":2}]}"#);
     }
 }

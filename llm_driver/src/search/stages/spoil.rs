@@ -19,7 +19,7 @@ const WAITS: [Duration; 2] = [Duration::from_secs(35), Duration::from_secs(100)]
 pub fn offer(walker: &Walker<'_>, offers: &mut Vec<Offer>) {
     let app = &walker.player.session.app;
     // A recording is to hold what the servers say.
-    if walker.is_spoiled() || app.launch.network.recorder.is_some() || !app.can_replay() {
+    if app.launch.network.recorder.is_some() || !app.can_replay() {
         return;
     }
     for trigger in &walker.known.triggers {
@@ -64,6 +64,10 @@ fn spoil(
     if trigger.step.is_some() || !is_opening {
         walker.follow_through(action)?;
     }
-    let waits = WAITS.into_iter().filter(|_| fault == Fault::Timeout);
-    waits.map(Action::Wait).try_for_each(|wait| walker.follow_through(wait))
+    let rest = match fault {
+        Fault::Timeout => Vec::from(WAITS.map(Action::Wait)),
+        Fault::Offline => vec![Action::Online],
+        _ => Vec::new(),
+    };
+    rest.into_iter().try_for_each(|action| walker.follow_through(action))
 }
