@@ -2,6 +2,7 @@
 
 mod backend;
 mod base;
+mod checks;
 mod connection;
 mod desktop;
 #[cfg(test)]

@@ -79,6 +79,16 @@ impl Home {
         }
     }
 
+    /// Its proxy, for a step that needs one.
+    pub fn network(&self) -> Result<&Network, Refusal> {
+        self.network.as_ref().ok_or_else(|| {
+        Refusal::new(
+            "with --allow-net or --no-sandbox, this launch's requests go straight to the network; \
+             pass --allow-host instead",
+        )
+    })
+    }
+
     /// Those of the process with this `id`, if it is instrumented.
     pub fn counters(&self, id: u32) -> Counters {
         Counters::of(id, &self.root.join(COUNTERS))

@@ -7,11 +7,11 @@ use std::{fs, io};
 
 use llm_schema::wire::Options;
 use llm_schema::{
-    Action, Capabilities, Check, Ending, Note, NoteKind, Outcome, Refusal, Screen, Status, Text,
-    has_words, quote,
+    Action, Capabilities, Check, Ending, Note, NoteKind, Outcome, Refusal, Screen, Status, quote,
 };
 
 use super::backend::Backend;
+use super::checks::{self, reveal};
 use super::home::Home;
 use super::link::Link;
 use super::process::Process;
@@ -20,10 +20,7 @@ use crate::coverage::{Counters, RegionId};
 use crate::error::{Error, Result};
 use crate::network::Network;
 use crate::secrets;
-use crate::text::clip;
 
-/// The most bytes of a file that a check reads.
-const LARGEST_FILE: u64 = 64 << 20;
 const EXITED: Status = Status::Ended(Ending::Exited { code: 0 });
 
 pub(super) struct World {
@@ -230,69 +227,12 @@ impl World {
         }
         // Work that is under way may yet make or remove a file, open a link or send a request.
         let mut options = options.clone();
-        options.needs_results =
-            !is_true || self.evaluate(statement, is_true, &options) != Ok(Status::Held);
+        options.needs_results = !is_true
+            || checks::evaluate(&self.home, statement, is_true, &options) != Ok(Status::Held);
         let outcome = self.settle(&options)?;
-        let status = self.evaluate(statement, is_true, &options).unwrap_or_else(Status::Refused);
+        let status = checks::evaluate(&self.home, statement, is_true, &options)
+            .unwrap_or_else(Status::Refused);
         Ok(with_status(outcome, status))
-    }
-
-    fn evaluate(
-        &self,
-        statement: &llm_schema::World,
-        is_true: bool,
-        options: &Options,
-    ) -> Result<Status, Refusal> {
-        use llm_schema::World::{File, FileText, Opened, Request, RequestText};
-
-        let (holds, instead) = match statement {
-            Request(pattern) => return network(&self.home)?.check(pattern, None, is_true),
-            RequestText(words, pattern) => {
-                return network(&self.home)?.check(
-                    pattern,
-                    Some(&reveal(words, options)?),
-                    is_true,
-                );
-            }
-            File(path) | FileText(_, path) if !self.home.resolve(path)?.exists() => (
-                matches!(statement, File(_)) && !is_true,
-                format!("there is no file {}{}", quote(path), self.some_files()),
-            ),
-            File(path) => (is_true, format!("there is a file {}", quote(path))),
-            FileText(words, path) => {
-                let unread = |error| Refusal::new(format!("cannot read {}: {error}", quote(path)));
-                let text = read(&self.home.resolve(path)?).map_err(unread)?;
-                let start = clip(&secrets::mask(&text), 300);
-                (
-                    has_words(&text, &reveal(words, options)?) == is_true,
-                    format!("the file holds {}", quote(&start)),
-                )
-            }
-            Opened(link) => {
-                let opened = self.home.desktop.opened(&self.home.path);
-                let all = opened
-                    .iter()
-                    .map(|it| quote(&secrets::mask(it)).to_string())
-                    .reduce(|all, it| all + ", " + &it);
-                let is_same =
-                    |own: &String| own.trim_end_matches('/') == link.trim_end_matches('/');
-                (
-                    opened.iter().any(is_same),
-                    format!("the app has opened {}", all.as_deref().unwrap_or("nothing")),
-                )
-            }
-            _ => return Err(Refusal::new("this driver does not know that check")),
-        };
-        Ok(if holds { Status::Held } else { Status::Failed(instead) })
-    }
-
-    /// The first few files of a fresh home, to end a message with.
-    fn some_files(&self) -> String {
-        let names = self.home.files().take(8).map(|file| quote(&file).to_string());
-        names
-            .reduce(|all, it| all + ", " + &it)
-            .map(|all| format!("; the home has {all}"))
-            .unwrap_or_default()
     }
 
     /// Lets the app finish its work, or react to a file that it watches.
@@ -397,18 +337,9 @@ impl Backend for World {
     }
 }
 
-fn network(home: &Home) -> Result<&Network, Refusal> {
-    home.network.as_ref().ok_or_else(|| {
-        Refusal::new(
-            "with --allow-net or --no-sandbox, this launch's requests go straight to the network; \
-             pass --allow-host instead",
-        )
-    })
-}
-
 /// Tells whether the app has been ahead of `action`.
 fn shape(home: &Home, action: &Action, options: &Options) -> Result<bool, Refusal> {
-    network(home)?.perform(action, &|text| reveal(text, options))
+    home.network()?.perform(action, &|text| reveal(text, options))
 }
 
 /// Files can be changed and checked after an exit, but a crash is what the step is about.
@@ -417,23 +348,4 @@ fn with_status(mut outcome: Outcome, status: Status) -> Outcome {
         outcome.status = status;
     }
     outcome
-}
-
-fn reveal(text: &Text, options: &Options) -> Result<String, Refusal> {
-    let Text::Secret(name) = text else { return Ok(text.shown()) };
-    let secret = options.secrets.iter().find(|secret| secret.name == *name);
-    secret
-        .map(|secret| secret.value.clone())
-        .ok_or_else(|| Refusal::new(format!("{text} is not a declared secret")))
-}
-
-fn read(path: &Path) -> io::Result<String> {
-    let file = path.metadata()?;
-    if !file.is_file() || file.len() > LARGEST_FILE {
-        return Err(io::Error::other(format!(
-            "it is no plain file of up to {} MiB",
-            LARGEST_FILE >> 20
-        )));
-    }
-    Ok(encoding_rs::UTF_8.decode(&fs::read(path)?).0.into_owned())
 }
