@@ -2,6 +2,8 @@
 use crate::{column, *};
 
 const START: &str = "Packing list\n\nTent and pegs\nStove\n\nMaps of the coast";
+/// Replacing an empty match multiplies the text, and a longer one takes the editor seconds to lay out.
+const LONGEST: usize = 4000;
 
 #[derive(Default)]
 struct State {
@@ -83,8 +85,11 @@ fn replace_all(state: &mut State) {
         }
         lines.push(String::from_iter(line));
     }
-    state.content = text_editor::Content::with_text(&lines.join("\n"));
-    state.replaced = Some(count);
+    let text = lines.join("\n");
+    if text.len() <= LONGEST {
+        state.content = text_editor::Content::with_text(&text);
+        state.replaced = Some(count);
+    }
 }
 
 fn update(state: &mut State, message: Message) {

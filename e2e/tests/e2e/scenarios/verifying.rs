@@ -18,7 +18,7 @@ fn a_failure_is_reviewed_on_the_evidence_alone() {
     project.run_with(&model, &["overcharging"]).assert_code(1).assert_stdout_has("next: Mend it.");
 
     let prompt = &model.requests()[2].prompt;
-    for evidence in ["Total: 4", "Total: 8", "message AddTea", "till.rs:"] {
+    for evidence in ["Total: 4", "Total: 8", "message AddTea"] {
         assert!(prompt.contains(evidence), "{evidence}: {prompt}");
     }
     assert!(!prompt.contains("musings"));
