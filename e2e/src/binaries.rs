@@ -1,6 +1,7 @@
 //! Builds the workspace's binaries, once for each test process.
 
 use std::collections::HashMap;
+use std::env::consts::EXE_EXTENSION;
 use std::fs::{self, File};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
@@ -14,8 +15,12 @@ use cargo_metadata::Message;
 /// No run of the tests takes this long, so a link that was last wanted before then is unused.
 const STALE: Duration = Duration::from_hours(1);
 
+/// Names a folder that has the binaries already, for a system with no cargo, such as Wine.
+const PREBUILT: &str = "E2E_BINARIES";
+
 /// A failure is kept too, so that each test can report it.
-static BINARIES: LazyLock<io::Result<HashMap<String, PathBuf>>> = LazyLock::new(build);
+static BINARIES: LazyLock<io::Result<HashMap<String, PathBuf>>> =
+    LazyLock::new(|| env::var_os(PREBUILT).map_or_else(build, |folder| list(folder.as_ref())));
 
 /// The root folder of the workspace.
 pub fn workspace() -> &'static Path {
@@ -30,6 +35,12 @@ pub fn binary(name: &str) -> &'static Path {
         Ok((None, names)) => panic!("the workspace has no binary {name:?}, only {names:?}"),
         Err(error) => panic!("cannot build the binaries: {error}"),
     }
+}
+
+fn list(folder: &Path) -> io::Result<HashMap<String, PathBuf>> {
+    let files = fs::read_dir(folder)?.flatten().map(|entry| entry.path());
+    let programs = files.filter(|path| path.extension().unwrap_or_default() == EXE_EXTENSION);
+    Ok(programs.filter_map(|path| Some((path.file_stem()?.to_str()?.to_owned(), path))).collect())
 }
 
 fn build() -> io::Result<HashMap<String, PathBuf>> {

@@ -4,7 +4,7 @@ use std::ops::{Deref, DerefMut};
 
 use llm_driver::{App, Format, Outcome, Session, Status};
 
-use crate::binary;
+use crate::{binary, is_wine};
 
 /// Where an app runs.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -46,6 +46,7 @@ impl Host {
         App::program(binary(words.next().unwrap_or_default()))
             .args(words)
             .window(self == Self::Window)
+            .sandbox(!is_wine())
     }
 
     /// Starts [`app`](Self::app).

@@ -17,7 +17,7 @@ pub mod stand_in;
 
 pub use binaries::{binary, workspace};
 pub use driven::{Driven, Host};
-pub use run::{Invocation, Run, driver, program};
+pub use run::{Invocation, Run, driver, is_wine, program};
 pub use standalone::Standalone;
 
 use std::sync::mpsc;

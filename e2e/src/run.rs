@@ -11,7 +11,22 @@ use crate::binaries::{binary, is_about_e2e, workspace};
 /// `llm-driver` with these arguments.
 #[track_caller]
 pub fn driver(args: impl IntoIterator<Item: AsRef<OsStr>>) -> Invocation {
-    program("llm-driver").args(args)
+    const STARTING: [&str; 8] = ["look", "do", "replay", "test", "explore", "diff", "task", "mcp"];
+
+    let mut args = args.into_iter().peekable();
+    let command = args.next_if(|first| STARTING.iter().any(|name| first.as_ref() == *name));
+    let flag = command.as_ref().and(needed_flag());
+    program("llm-driver").args(command).args(flag).args(args)
+}
+
+/// Whether this is Wine, which enforces no sandbox. `.ci/systems` says so.
+pub fn is_wine() -> bool {
+    env::var_os("E2E_WINE").is_some()
+}
+
+/// What this system needs before it takes any kind of step.
+fn needed_flag() -> Option<&'static str> {
+    cfg!(windows).then(|| if is_wine() { "--no-sandbox" } else { "--allow-net" })
 }
 
 /// The workspace's binary with this name. It sees no model, key, proxy or display of the user's.

@@ -116,6 +116,7 @@ impl<'a> Agent<'a> {
         persona: Option<&str>,
         is_scenario: bool,
     ) -> Result<Self> {
+        player.session.app.require_cut_off()?;
         let ModelClient { prompts, vision, .. } = client;
         let persona = persona.map(|who| prompts.persona(who)).transpose()?;
         let secrets: Vec<_> =

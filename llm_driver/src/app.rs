@@ -15,6 +15,7 @@ mod options;
 mod output;
 mod pictures;
 mod process;
+mod proof;
 #[cfg(test)]
 mod script;
 mod service;
@@ -246,16 +247,29 @@ impl App {
         self
     }
 
+    fn needs_sandbox(&self) -> bool {
+        matches!(self.address, Address::Program(_)) && !self.launch.no_sandbox
+    }
+
     /// Fails if the app would run with no sandbox, unless that was asked for.
     fn require_sandbox(&self) -> Result<()> {
-        match sandbox::lack()
-            .filter(|_| matches!(self.address, Address::Program(_)) && !self.launch.no_sandbox)
-        {
-            Some(lack) => bail!(
-                "the sandbox cannot be enforced, as {lack}; to let the app write files and use the network for real, pass --no-sandbox"
+        match self.needs_sandbox().then(proof::fault).flatten() {
+            Some(fault) => bail!(
+                "the sandbox cannot be enforced, as {fault}; to let the app write files and use the network for real, pass --no-sandbox"
             ),
             None => Ok(()),
         }
+    }
+
+    /// Fails if steps that no person has chosen could reach the network, unless that was allowed.
+    pub(crate) fn require_cut_off(&self) -> Result<()> {
+        self.require_sandbox()?;
+        if self.needs_sandbox() && !self.launch.allow_net && !sandbox::CUTS_NETWORK {
+            bail!(
+                "this system cannot cut the app off from the network, and steps that no person has chosen may send anything; to take them all the same, pass --allow-net"
+            );
+        }
+        Ok(())
     }
 
     /// Whether nothing that the app does can have an effect outside its launch.
@@ -276,7 +290,7 @@ impl App {
 
     /// Copies that share a home, a process or a screen would disturb each other.
     pub(crate) fn can_run_in_parallel(&self) -> bool {
-        let shares_ports = self.launch.no_sandbox && !self.launch.services.is_empty();
+        let shares_ports = !self.launch.is_routed() && !self.launch.services.is_empty();
         self.can_replay() && !self.launch.window && !shares_ports
     }
 

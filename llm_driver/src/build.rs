@@ -6,7 +6,7 @@
 //! target/driven/
 //!   my_app        the program
 //!   .mirror/      links to the project's files, with rewritten manifests
-//!   .library/     the llm_widgets that this driver has embedded
+//!   .library/     the llm_widgets that this driver has embedded, and the stand-ins for other crates
 //!   .wrapper/     a program that gives the compiler its flags for the app's own crates
 //!   .target/      cargo's target folder, which starts as a copy of the author's
 //!   .base/        for `diff`: the files of another commit, and their mirror and program
@@ -29,6 +29,7 @@ mod package;
 mod pins;
 mod profile;
 mod reuse;
+mod stand_ins;
 mod stock;
 mod workspace;
 
@@ -40,13 +41,13 @@ pub use iced::{Iced, LIBRARY, Source};
 pub use package::Package;
 pub use workspace::Workspace;
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use self::memory::Memory;
 use self::stock::StockBuild;
-use crate::disk;
 use crate::error::{Context, Error, Result};
+use crate::{disk, os};
 
 const FOLDER: &str = "driven";
 const REMEDY: &str = "fix what it reports";
@@ -135,11 +136,8 @@ fn claim(folder: &Path) -> Result<File> {
     Ok(lock)
 }
 
-/// Links `program` into `folder`. Copies of the old one that are running go on.
 fn publish(program: &Path, folder: &Path) -> Result<PathBuf> {
-    let (link, new) = (folder.join(program.file_name().unwrap_or_default()), folder.join(".new"));
-    let linked = fs::hard_link(program, &new).and_then(|()| fs::rename(&new, &link));
-    // Renaming does nothing if both are links to one file.
-    let _ = fs::remove_file(&new);
-    linked.cannot(format_args!("write {}", link.display())).map(|()| link)
+    let place = folder.join(program.file_name().unwrap_or_default());
+    os::files::install(program, &place).cannot(format_args!("write {}", place.display()))?;
+    Ok(place)
 }

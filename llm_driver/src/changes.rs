@@ -34,7 +34,7 @@ impl Changes {
     }
 
     pub fn touches(&self, path: &Path) -> bool {
-        let path = path.canonicalize().unwrap_or_default();
+        let path = dunce::canonicalize(path).unwrap_or_default();
         path.strip_prefix(&self.root).is_ok_and(|path| self.edits.contains_key(path))
     }
 
@@ -95,7 +95,9 @@ impl Changes {
 
     fn path_from(&self, folder: &Path, path: &Path) -> Option<String> {
         let path = self.root.join(path);
-        Some(path.strip_prefix(folder.canonicalize().ok()?).ok()?.to_str()?.replace('\\', "/"))
+        Some(
+            path.strip_prefix(dunce::canonicalize(folder).ok()?).ok()?.to_str()?.replace('\\', "/"),
+        )
     }
 }
 
@@ -106,7 +108,7 @@ mod tests {
     #[test]
     fn changed_lines_are_told_apart_by_whether_they_ran() {
         let folder = tempfile::tempdir().unwrap();
-        let root = folder.path().canonicalize().unwrap();
+        let root = dunce::canonicalize(folder.path()).unwrap();
         let code = "// Why.\nif paid {\n    thank();\n    close();\n}\n\n\n\n\nstruct Till;\n";
         fs::write(root.join("a.rs"), code).unwrap();
         let edits = [("a.rs".into(), Vec::from_iter(1..=10)), ("b.md".into(), vec![1])];

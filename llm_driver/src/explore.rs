@@ -156,6 +156,7 @@ impl Explorer {
         app: &App,
         conclude: impl FnOnce(&mut Report),
     ) -> Result<(Report, Result<()>)> {
+        app.require_cut_off()?;
         self.campaign.clock = Clock::start(self.campaign.clock.limit, self.interrupt.clone());
         let Campaign { options, opening, folder, progress, clock, .. } = &self.campaign;
         let (started, fail_on) = (Instant::now(), options.fail_on);

@@ -80,11 +80,11 @@ impl Network {
     }
 
     /// Has the clients in `command` use the proxy, and trust it.
-    pub fn apply(&self, command: &mut Command, is_sandboxed: bool) {
+    pub fn apply(&self, command: &mut Command, is_routed: bool) {
         let Proxy { folder, .. } = &*self.proxy;
         let address = format!("http://{}", self.gate.proxy_address);
         // The sandbox can tell the app's own servers from others, and the proxy cannot.
-        let direct = if is_sandboxed { "localhost,127.0.0.1,::1" } else { "" };
+        let direct = if is_routed { "localhost,127.0.0.1,::1" } else { "" };
         for (name, value) in
             [("HTTP", &*address), ("HTTPS", &address), ("ALL", &address), ("NO", direct)]
         {
@@ -100,7 +100,7 @@ impl Network {
             "SSL_CERT_DIR",
             if needs_system { SYSTEM_CERTIFICATES.as_ref() } else { &**folder },
         );
-        if is_sandboxed {
+        if is_routed {
             // glibc drops a datagram that comes from another address than its name server's.
             command.env("RES_OPTIONS", "use-vc attempts:1").env("LOCALDOMAIN", "");
         }

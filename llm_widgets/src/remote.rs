@@ -10,6 +10,8 @@ mod runtime;
 
 pub use rpc::Handle;
 pub(crate) use runtime::clock;
+#[doc(hidden)]
+pub use runtime::stand_ins;
 
 #[doc(no_inline)]
 pub use llm_schema::{Action, Format, Outcome, Screen, Status, Target};

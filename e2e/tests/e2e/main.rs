@@ -38,6 +38,7 @@ mod shapes;
 mod shell;
 mod stock;
 mod stored;
+mod systems;
 mod task;
 mod timed;
 mod trust;

@@ -91,6 +91,41 @@ fn an_awkward_project_is_explored_as_it_is() {
     broken.assert_code(2).assert_stderr_has("app/src/bin/window.rs:13").assert_lacks(".mirror");
 }
 
+/// No library of GTK's is needed, as the crate that would link it is replaced.
+#[test]
+fn dialogs_that_run_no_program_are_answered_too() {
+    const MAIN: &str = r#"use rfd::{AsyncFileDialog, MessageButtons, MessageDialog};
+
+fn update(name: &mut String, chosen: Option<String>) -> iced::Task<Option<String>> {
+    let Some(chosen) = chosen else {
+        let file = AsyncFileDialog::new().add_filter("Text", &["txt"]).pick_file();
+        return iced::Task::perform(file, |file| file.map(|file| file.file_name()));
+    };
+    let question = MessageDialog::new().set_title("Keep?").set_buttons(MessageButtons::YesNoCancel);
+    *name = format!("{chosen}: {}", question.show());
+    iced::Task::none()
+}
+
+fn view(name: &String) -> iced::Element<'_, Option<String>> {
+    iced::widget::column![iced::widget::button("Open").on_press(None), name.as_str()].into()
+}
+
+fn main() -> iced::Result {
+    iced::run(update, view)
+}"#;
+    let root = project::folder("dialogs");
+    let manifest = format!(
+        "[package]\nname = 'dialogs'\nedition = '2024'\n[workspace]\n[dependencies]\n{ICED}\n\
+         rfd = {{ version = '0.17', default-features = false, features = ['gtk3'] }}"
+    );
+    let lock = project::lock_file();
+    write(&root, &[("Cargo.toml", &manifest), ("Cargo.lock", &lock), ("src/main.rs", MAIN)]);
+
+    let steps = ["do", r#"write "a.txt" """#, r#"click "Open""#, r#"choose "a.txt""#];
+    let run = driver_in(&root, &steps).arg(r#"click "Cancel""#).run();
+    run.assert_code(0).assert_stdout_has("a.txt: Cancel");
+}
+
 fn look_at(files: &[(&str, &str)]) -> Run {
     let folder = tempfile::tempdir().unwrap();
     write(folder.path(), files);

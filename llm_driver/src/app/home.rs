@@ -1,7 +1,7 @@
 //! The private folders of a launched app.
 
 use std::ffi::OsStr;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
 use std::process::Command;
 use std::{env, fs, io};
 
@@ -14,7 +14,7 @@ use crate::cleanup::Cleanup;
 use crate::coverage::Counters;
 use crate::error::{Context, Result};
 use crate::network::Network;
-use crate::os::files::{HOME_PLACES, HOME_VARIABLES, Scratch};
+use crate::os::files::{HOME_FOLDERS, HOME_PLACES, HOME_VARIABLES, Scratch};
 
 /// The most bytes of a saved file that are searched or compared after a step.
 pub(crate) const LARGEST_SAVED: u64 = 1 << 20;
@@ -45,11 +45,10 @@ impl Home {
         } else {
             env::home_dir().unwrap_or_default()
         };
-        let places = HOME_PLACES
-            .iter()
-            .filter(|_| launch.has_fresh_home())
-            .map(|(_, place)| path.join(place));
-        places.chain([root.join("tmp")]).try_for_each(fs::create_dir_all).cannot(MAKE)?;
+        fs::create_dir(root.join("tmp")).cannot(MAKE)?;
+        if launch.has_fresh_home() {
+            furnish(&path).cannot(MAKE)?;
+        }
         if let Some(folder) = &launch.fixture {
             copy(folder, &path).cannot(format_args!("copy the fixture {}", folder.display()))?;
         }
@@ -100,7 +99,7 @@ impl Home {
         let entries = fresh.into_iter().flat_map(|home| WalkDir::new(home).sort_by_file_name());
         let files = entries.flatten().filter(|entry| entry.file_type().is_file());
         files.filter_map(|file| {
-            Some(file.path().strip_prefix(&self.path).ok()?.to_str()?.to_owned())
+            Some(file.path().strip_prefix(&self.path).ok()?.to_str()?.replace(MAIN_SEPARATOR, "/"))
         })
     }
 
@@ -134,6 +133,12 @@ impl Home {
             )))
         }
     }
+}
+
+/// Makes the folders that apps expect in a `home`.
+pub(super) fn furnish(home: &Path) -> io::Result<()> {
+    let places = HOME_PLACES.iter().map(|(_, place)| place).chain(HOME_FOLDERS);
+    places.map(|place| home.join(place)).try_for_each(fs::create_dir_all)
 }
 
 /// Has `command` take `home` for the user's.
@@ -171,5 +176,5 @@ pub(crate) fn is_transient(name: &str) -> bool {
     let path = Path::new(name);
     let is_one_of = |part: &OsStr, names: &[&str]| names.iter().any(|name| part == *name);
     path.extension().is_some_and(|kind| is_one_of(kind, &["log", "lock", "pid", "tmp"]))
-        || path.iter().any(|folder| is_one_of(folder, &[".cache", "log", "logs"]))
+        || path.iter().any(|folder| is_one_of(folder, &[".cache", "Caches", "Temp", "log", "logs"]))
 }

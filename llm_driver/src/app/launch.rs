@@ -1,5 +1,6 @@
 //! Starts a program, and waits for it to call back with its address.
 
+use std::io::ErrorKind;
 use std::net::{Ipv4Addr, SocketAddr};
 use std::path::Path;
 use std::pin::pin;
@@ -43,7 +44,10 @@ pub(super) async fn launch(app: &App, home: &Home) -> Result<(Connection, Proces
     command.env(TOKEN, token.expose()).env(LAUNCHER, launcher.to_string());
     let access = (!launch.no_sandbox).then(|| access(launch, home, launcher.port()));
     let mut process = Process::spawn(command, launch, access, &token).map_err(|error| {
-        let remedy = "check the path, or build the app with `-p PACKAGE`";
+        let remedy = match error.kind() {
+            ErrorKind::Unsupported => "pass --no-sandbox",
+            _ => "check the path, or build the app with `-p PACKAGE`",
+        };
         Error::new(format_args!("cannot run {}: {error}; {remedy}", program.display()))
     })?;
     let waited = match launch.timeout {
@@ -140,7 +144,7 @@ fn command(program: &Path, launch: &LaunchOptions, home: &Home) -> Result<Comman
     }
     launch.setting.apply(&mut command);
     home.desktop.apply(&mut command, launch);
-    home.network.iter().for_each(|network| network.apply(&mut command, !launch.no_sandbox));
+    home.network.iter().for_each(|network| network.apply(&mut command, launch.is_routed()));
     command.envs(launch.env.iter().filter(|(name, _)| *name != "PATH"));
 
     command.env(HOST, if launch.window { "window" } else { "headless" });

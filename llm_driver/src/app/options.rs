@@ -10,6 +10,7 @@ use serde::Deserialize;
 
 use super::setting::Setting;
 use crate::network;
+use crate::os::sandbox;
 
 const START_TIMEOUT: Duration = Duration::from_secs(30);
 
@@ -62,6 +63,11 @@ impl LaunchOptions {
         self.allow_net || self.no_sandbox
     }
 
+    /// Whether the sandbox decides where each of its connections goes.
+    pub(super) fn is_routed(&self) -> bool {
+        !self.no_sandbox && sandbox::ROUTES_CONNECTIONS
+    }
+
     /// Whether its requests come to the driver. Those of an app that may use the network go straight
     /// there unless something needs them, as not every client can be served.
     pub(super) fn has_proxy(&self) -> bool {
@@ -84,6 +90,7 @@ impl LaunchOptions {
     /// Whether nothing that the app does can have an effect outside its launch.
     pub(super) fn is_confined(&self) -> bool {
         let is_open = self.has_open_network()
+            || !sandbox::CUTS_NETWORK
             || self.desktop
             || !self.allow_write.is_empty()
             || !self.network.allowed.is_empty();

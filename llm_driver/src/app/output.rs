@@ -2,7 +2,6 @@
 
 use std::collections::VecDeque;
 use std::io::{self, PipeWriter, Write};
-use std::process::Command;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::Duration;
@@ -28,7 +27,7 @@ const MARK_TIMEOUT: Duration = Duration::from_secs(2);
 
 /// One pipe for both streams, which keeps their order. A thread drains it, so the app never blocks.
 pub(super) struct Output {
-    pipe: PipeWriter,
+    pub pipe: PipeWriter,
     tail: Arc<Tail>,
     token: Token,
 }
@@ -46,10 +45,8 @@ struct Read {
 }
 
 impl Output {
-    pub fn capture(command: &mut Command, token: Token) -> io::Result<Self> {
+    pub fn new(token: Token) -> io::Result<Self> {
         let (mut reader, pipe) = io::pipe()?;
-        command.stdout(pipe.try_clone()?).stderr(pipe.try_clone()?);
-
         let tail = Arc::new(Tail::default());
         let sink = Arc::clone(&tail);
         thread::Builder::new()
@@ -125,8 +122,7 @@ mod tests {
 
     fn captured(written: &[u8]) -> String {
         secrets::declare(&llm_schema::wire::Secret::new("PIN", "hunter2"));
-        let output =
-            Output::capture(&mut Command::new("unused"), Token::random().unwrap()).unwrap();
+        let output = Output::new(Token::random().unwrap()).unwrap();
         (&output.pipe).write_all(written).unwrap();
         output.text()
     }

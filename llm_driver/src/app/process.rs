@@ -2,7 +2,7 @@
 
 use std::io;
 use std::path::PathBuf;
-use std::process::{Command, ExitStatus, Stdio};
+use std::process::{Command, ExitStatus};
 use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
@@ -56,10 +56,10 @@ impl Process {
     ) -> io::Result<Self> {
         let (program, attempts) =
             (command.get_program().display().to_string(), Attempts::default());
-        let output = Output::capture(command.stdin(Stdio::null()), token.clone())?;
+        let output = Output::new(token.clone())?;
         let (mut child, group) = match access {
-            Some(access) => sandbox::spawn(&mut command, access, &attempts)?,
-            None => Group::spawn(&mut command)?,
+            Some(access) => sandbox::spawn(command, &output.pipe, access, &attempts)?,
+            None => Group::spawn(os::connect(&mut command, &output.pipe)?)?,
         };
 
         let id = child.id();

@@ -51,10 +51,10 @@ fn start(
         root,
         ..Access::default()
     });
-    if access.is_none() {
+    if !launch.is_routed() {
         let own = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).and_then(|free| free.local_addr());
         let _ = listening.address.set(own.cannot(format_args!(
-            "give the service `{name}` the real port {port}, as --no-sandbox does"
+            "give the service `{name}` the real port {port}, as only the sandbox of Linux can give it another"
         ))?);
     }
     let process = Process::spawn(command, launch, access, &Token::random().cannot("make a token")?)
@@ -89,7 +89,7 @@ fn start(
 /// It runs in the folder of the config file, with a home of its own in `root`.
 fn command(service: &Service, launch: &LaunchOptions, root: &Path) -> std::io::Result<Command> {
     let (home, temporary) = (root.join("home"), root.join("tmp"));
-    fs::create_dir_all(&home).and_then(|()| fs::create_dir(&temporary))?;
+    home::furnish(&home).and_then(|()| fs::create_dir(&temporary))?;
 
     let (program, folder) = (&service.command[0], path::absolute(service.folder.join("."))?);
     // A bare name is looked for on the PATH.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use toml_edit::{Array, DocumentMut, InlineTable, Item, value};
 
 use super::iced::{Iced, Source};
-use super::manifest::{dependency_tables, push, table_at};
+use super::manifest::{dependency_tables, of_library, push, table_at};
 use super::memory::{Memory, Pin};
 
 /// Each file, with its path in the workspace.
@@ -111,11 +111,7 @@ fn follow(manifest: &mut DocumentMut, iced: &Iced) {
 
 /// The manifest of a crate with no code, whose dependencies turn on the features of `pins`.
 fn pinning(pins: &[Pin]) -> String {
-    let mut manifest = DocumentMut::new();
-    table_at(&mut manifest, &["package"])["name"] = value(PINS);
-    manifest["package"]["edition"] = value("2024");
-    table_at(&mut manifest, &["lib"])["path"] = value("lib.rs");
-
+    let mut manifest = of_library(PINS);
     for Pin { name, requirement, features, is_for_host } in pins {
         let mut entry = InlineTable::from_iter([("package", name), ("version", requirement)]);
         entry.insert("default-features", false.into());

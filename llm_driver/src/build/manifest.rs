@@ -44,6 +44,15 @@ pub fn table_at<'a>(manifest: &'a mut DocumentMut, keys: &[&str]) -> &'a mut Ite
     })
 }
 
+/// The manifest of a library whose code is in the `lib.rs` beside it.
+pub(super) fn of_library(name: &str) -> DocumentMut {
+    let mut manifest = DocumentMut::new();
+    table_at(&mut manifest, &["package"])["name"] = toml_edit::value(name);
+    manifest["package"]["edition"] = toml_edit::value("2024");
+    table_at(&mut manifest, &["lib"])["path"] = toml_edit::value("lib.rs");
+    manifest
+}
+
 /// Adds `text` to the list `key` of `table`.
 pub fn push(table: &mut Item, key: &str, text: &str) {
     if let Some(list) = table[key].or_insert(toml_edit::value(Array::new())).as_array_mut() {
@@ -66,28 +75,38 @@ pub(super) fn join(folder: &Path, path: impl AsRef<Path>) -> PathBuf {
 /// Points each dependency on iced in `manifest` at llm_widgets, which is at the `place` that `key`
 /// names. Gives the changed entries.
 pub fn redirect<'a>(manifest: &'a mut DocumentMut, key: &str, place: &str) -> Vec<&'a mut Item> {
+    replace(manifest, "iced", [("package", "llm_widgets"), (key, place)])
+}
+
+/// Points each dependency on the package `old` in `manifest` at the one that two keys name. Gives
+/// the changed entries.
+pub(super) fn replace<'a>(
+    manifest: &'a mut DocumentMut,
+    old: &str,
+    new: [(&str, &str); 2],
+) -> Vec<&'a mut Item> {
     let tables = dependency_tables(manifest.as_table_mut());
     let entries = tables.into_iter().flat_map(|table| table.iter_mut());
     let mut entries: Vec<_> = entries
         .filter(|(name, entry)| {
             let package = entry.get("package").map_or(Some(name.get()), Item::as_str);
-            package == Some("iced") && entry.get("workspace").is_none()
+            package == Some(old) && entry.get("workspace").is_none()
         })
         .map(|(_, entry)| entry)
         .collect();
-    entries.iter_mut().for_each(|entry| redirect_entry(entry, key, place));
+    entries.iter_mut().for_each(|entry| replace_entry(entry, new));
     entries
 }
 
 /// Changes only the keys that say where it comes from, so that features and comments stay.
-fn redirect_entry(iced: &mut Item, key: &str, place: &str) {
-    if let Some(version) = iced.as_value().filter(|value| value.is_str()) {
+fn replace_entry(entry: &mut Item, new: [(&str, &str); 2]) {
+    if let Some(version) = entry.as_value().filter(|value| value.is_str()) {
         let mut table = Value::from(InlineTable::new());
         *table.decor_mut() = version.decor().clone();
-        *iced = Item::Value(table);
+        *entry = Item::Value(table);
     }
-    let is_inline = iced.is_inline_table();
-    let Some(table) = iced.as_table_like_mut() else { return };
+    let is_inline = entry.is_inline_table();
+    let Some(table) = entry.as_table_like_mut() else { return };
 
     let old: Vec<_> = table
         .iter()
@@ -95,7 +114,7 @@ fn redirect_entry(iced: &mut Item, key: &str, place: &str) {
         .map(|(key, item)| (key.clone(), item.clone()))
         .collect();
     table.clear();
-    for (name, value, former) in [("package", "llm_widgets", "package"), (key, place, "version")] {
+    for ((name, value), former) in new.into_iter().zip(["package", "version"]) {
         let (mut new_key, mut value) = (Key::new(name), Value::from(value));
         if let Some((old_key, Item::Value(old_value))) =
             old.iter().find(|(key, _)| key.get() == former && !is_inline)
@@ -112,7 +131,7 @@ fn redirect_entry(iced: &mut Item, key: &str, place: &str) {
     for (key, item) in old.into_iter().filter(|(key, _)| !is_origin(key.get())) {
         table.entry_format(&key).or_insert(item);
     }
-    if let Some(inline) = iced.as_inline_table_mut() {
+    if let Some(inline) = entry.as_inline_table_mut() {
         inline.fmt();
     }
 }

@@ -14,6 +14,7 @@ use super::manifest::{self, dependency_tables, push, subtables, table_at};
 use super::memory::Memory;
 use super::mirror::{Contents, Mirror};
 use super::pins::Tree;
+use super::stand_ins::StandIn;
 use super::workspace::{Workspace, folder, is_toolkit, spec};
 use super::{instrument, library, mend, profile, reuse};
 use crate::disk;
@@ -107,7 +108,12 @@ impl StockBuild<'_> {
 
     fn write_library(&self, memory: &Memory) -> Result<()> {
         library::files_for(self.iced, memory, self.profile.is_none())
+            .chain(self.stand_ins().iter().flat_map(StandIn::files))
             .try_for_each(|(path, text)| disk::update(&self.library().join(path), &text))
+    }
+
+    fn stand_ins(&self) -> Vec<StandIn> {
+        StandIn::all_for(&Vec::from_iter(self.mirrored().into_iter().flat_map(|all| &all.packages)))
     }
 
     /// The crates of our build. Reading them completes the lock file.
@@ -178,7 +184,7 @@ impl StockBuild<'_> {
         let folders: BTreeSet<&Path> = packages().map(folder).chain(roots.clone()).collect();
         let sources = self.workspace.sources(self.binary.package);
 
-        let mut contents = Contents::default();
+        let (mut contents, stand_ins) = (Contents::default(), self.stand_ins());
         for &place in &folders {
             let path = place.join("Cargo.toml");
             let mut manifest = manifest::read(&path)?;
@@ -193,6 +199,7 @@ impl StockBuild<'_> {
                 for iced in manifest::redirect(&mut manifest, "path", &library.to_string_lossy()) {
                     push(iced, "features", "remote");
                 }
+                stand_ins.iter().for_each(|one| one.replace_in(&mut manifest, &self.library()));
             }
             // The compiler names a file outside the workspace by its whole path.
             let outside = source.filter(|_| !place.starts_with(self.workspace.root()));

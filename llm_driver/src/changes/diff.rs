@@ -30,7 +30,7 @@ pub(super) fn read(revision: &str, folder: &Path) -> Result<(PathBuf, Edits)> {
         let lines = fs::read_to_string(root.join(path)).unwrap_or_default().lines().count();
         edits.insert(path.into(), (1..=lines as u32).collect());
     }
-    Ok((root.canonicalize().unwrap_or(root), edits))
+    Ok((dunce::canonicalize(&root).unwrap_or(root), edits))
 }
 
 pub(super) fn is_rust(path: &Path) -> bool {

@@ -75,6 +75,10 @@ impl Gate for AppGate {
         self.open(entrance).map_or(Passage::Unknown, Passage::Via)
     }
 
+    fn ports(&self) -> Vec<u16> {
+        vec![self.proxy_address.port()]
+    }
+
     fn announce(&self) -> &'static [Replacement] {
         self.proxy.activity.announce();
         certificates::replacements()

@@ -1,9 +1,14 @@
 //! What goes into a sandbox and what comes out: the app's rights, and its attempts at more.
 
-#![cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "only Linux has a sandbox"))]
+#![cfg_attr(
+    not(target_os = "linux"),
+    expect(dead_code, reason = "only Linux watches an app's calls")
+)]
 
+use std::io::{self, PipeWriter};
 use std::net::SocketAddr;
 use std::path::PathBuf;
+use std::process::{Command, Stdio};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use llm_schema::Note;
@@ -38,6 +43,12 @@ pub struct Access {
 pub trait Gate: Send + Sync {
     fn pass(&self, address: SocketAddr) -> Passage;
 
+    /// The loopback ports to leave open in a sandbox that cannot ask.
+    #[cfg_attr(target_os = "linux", expect(dead_code, reason = "Linux asks"))]
+    fn ports(&self) -> Vec<u16> {
+        Vec::new()
+    }
+
     /// Learns that a connection is about to be made as it has said. The result is what must change in
     /// the program that makes it.
     fn announce(&self) -> &'static [Replacement] {
@@ -64,6 +75,11 @@ pub struct Replacement {
 pub struct Listening {
     pub port: u16,
     pub address: OnceLock<SocketAddr>,
+}
+
+/// Gives `command` no input, and `output` for both of its streams.
+pub fn connect<'a>(command: &'a mut Command, output: &PipeWriter) -> io::Result<&'a mut Command> {
+    Ok(command.stdin(Stdio::null()).stdout(output.try_clone()?).stderr(output.try_clone()?))
 }
 
 /// What the app has tried since the last step.

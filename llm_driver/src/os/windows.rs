@@ -1,39 +1,19 @@
 //! Windows.
 
 pub mod files;
+mod group;
+pub mod sandbox;
+
+pub use group::Group;
 
 use std::io;
 use std::os::windows::io::AsRawHandle;
 use std::os::windows::process::CommandExt;
-use std::path::PathBuf;
-use std::process::{Child, Command};
+use std::path::{Path, PathBuf};
+use std::process::Command;
 
-use win32job::{ExtendedLimitInfo, Job};
 use windows_sys::Win32::Foundation::{HANDLE_FLAG_INHERIT, SetHandleInformation};
-use windows_sys::Win32::System::Threading::{CREATE_NEW_PROCESS_GROUP, CREATE_NO_WINDOW};
-
-/// A job object. Dropping it kills all its members, and so does the driver's death.
-///
-/// It is apart from the terminal's Ctrl-C, which the driver would take for the app's crash.
-pub struct Group {
-    _job: Job,
-}
-
-impl Group {
-    pub fn spawn(command: &mut Command) -> io::Result<(Child, Self)> {
-        let job = Job::create_with_limit_info(ExtendedLimitInfo::new().limit_kill_on_job_close())?;
-        let mut child = command.creation_flags(CREATE_NEW_PROCESS_GROUP).spawn()?;
-
-        // A process that has already ended cannot join, and need not.
-        if let Err(error) = job.assign_process(child.as_raw_handle() as isize)
-            && child.try_wait()?.is_none()
-        {
-            child.kill()?;
-            return Err(error.into());
-        }
-        Ok((child, Self { _job: job }))
-    }
-}
+use windows_sys::Win32::System::Threading::CREATE_NO_WINDOW;
 
 /// Lets `command` outlive this process and its terminal's Ctrl-C.
 #[expect(unsafe_code, reason = "stable Rust cannot keep a child from inheriting a handle")]
@@ -53,4 +33,12 @@ pub fn detach(command: &mut Command) {
 /// The file that a process runs, if the system tells.
 pub fn executable(_process: u32) -> Option<PathBuf> {
     None
+}
+
+/// Tries to make the file `name` in the home that it is given, and then in the folder `other`.
+pub fn write_probe(name: &str, other: &Path) -> Command {
+    let mut shell = Command::new("cmd");
+    let script = format!(r#"/d /c echo.>"%USERPROFILE%\{name}" & echo.>"%OTHER%\{name}""#);
+    shell.env("OTHER", other).raw_arg(script);
+    shell
 }

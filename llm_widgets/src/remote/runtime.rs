@@ -11,6 +11,8 @@ pub(crate) mod log;
 pub(crate) mod os;
 pub(crate) mod proxy;
 pub(crate) mod settings;
+#[doc(hidden)]
+pub mod stand_ins;
 pub(crate) mod workers;
 
 mod alarm;

@@ -24,7 +24,7 @@ impl Origin {
     pub fn folder(path: &Path) -> Result<Self> {
         let is_crate = |folder: &PathBuf| folder.join("src/lib.rs").is_file();
         match [path.join(LIBRARY), path.to_owned()].into_iter().find(is_crate) {
-            Some(folder) => Ok(Self::Path(folder.canonicalize().cannot("find llm_widgets")?)),
+            Some(folder) => Ok(Self::Path(dunce::canonicalize(folder).cannot("find llm_widgets")?)),
             None => bail!("{} does not hold llm_widgets; name its checkout", path.display()),
         }
     }

@@ -22,7 +22,11 @@ use super::overlays::Overlays;
 use super::policy::Policy;
 use super::supervisor::Supervisor;
 use super::{filter, sys};
-use crate::os::access::{Access, Attempts};
+use crate::os::access::{Access, Attempts, connect};
+
+pub const CUTS_NETWORK: bool = true;
+/// Whether it asks the gate where each connection goes.
+pub const ROUTES_CONNECTIONS: bool = true;
 
 /// The capabilities that an app keeps under root: `CAP_CHOWN` to `CAP_SETUID`, which are about files
 /// and users, `CAP_NET_BIND_SERVICE` and `CAP_NET_RAW`. The others change the whole machine.
@@ -51,11 +55,12 @@ pub fn lack() -> Option<&'static str> {
 
 /// Starts `command` with no more than `access`, and adds to `attempts` what else it tries.
 pub fn spawn(
-    command: &mut Command,
+    mut command: Command,
+    output: &io::PipeWriter,
     access: Access,
     attempts: &Attempts,
 ) -> io::Result<(Child, Group)> {
-    let seed = access.seed;
+    let (command, seed) = (connect(&mut command, output)?, access.seed);
     let (policy, family) = (Policy::new(access)?, Family::new());
 
     let (overlays, writable) =

@@ -11,7 +11,15 @@ use nix::sys::stat::Mode;
 use super::watchdog::Watch;
 
 /// The variables that name a user's home.
-pub const HOME_VARIABLES: &[&str] = &["HOME"];
+pub const HOME_VARIABLES: &[&str] =
+    if cfg!(target_os = "macos") { &["HOME", "CFFIXED_USER_HOME"] } else { &["HOME"] };
+
+/// The folders that each home has, beside its [places](HOME_PLACES).
+pub const HOME_FOLDERS: &[&str] = if cfg!(target_os = "macos") {
+    &["Library/Application Support", "Library/Caches", "Library/Preferences"]
+} else {
+    &[]
+};
 
 /// The variables that lead to a user's files, and their places within a home.
 pub const HOME_PLACES: &[(&str, &str)] = &[
@@ -84,6 +92,15 @@ pub fn link(original: &Path, link: &Path) -> io::Result<()> {
 /// Removes a file or a symbolic link.
 pub fn unlink(path: &Path) -> io::Result<()> {
     fs::remove_file(path)
+}
+
+/// Puts `program` at `place`. Copies of the old one that are running go on.
+pub fn install(program: &Path, place: &Path) -> io::Result<()> {
+    let new = place.with_file_name(".new");
+    let linked = fs::hard_link(program, &new).and_then(|()| fs::rename(&new, place));
+    // Renaming does nothing if both are links to one file.
+    let _ = fs::remove_file(&new);
+    linked
 }
 
 /// Whether a failure to replace a file may pass by itself.

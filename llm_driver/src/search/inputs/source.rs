@@ -8,6 +8,7 @@ use llm_schema::Chord;
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
 use crate::coverage::Map;
+use crate::os::SHORTCUT;
 
 /// A longer literal is a message for the user, and nothing that one would type.
 const MOST_WORDS: usize = 6;
@@ -19,7 +20,7 @@ const MOST_CHORDS: usize = 80;
 const NEAR: u32 = 3;
 /// The names of the modifiers in iced, and in an action.
 const MODIFIERS: [(&str, &str); 6] = [
-    ("command", "ctrl"),
+    ("command", SHORTCUT),
     ("control", "ctrl"),
     ("ctrl", "ctrl"),
     ("shift", "shift"),
@@ -129,7 +130,7 @@ impl Words {
                 Some((word.line, known?.1))
             })
             .collect();
-        let has_ctrl = modifiers.iter().any(|(_, name)| *name == "ctrl");
+        let has_shortcuts = modifiers.iter().any(|(_, name)| *name == SHORTCUT);
 
         let mut chords = Vec::new();
         for (line, key) in self.keys() {
@@ -137,7 +138,7 @@ impl Words {
             let near = Vec::from_iter(BTreeSet::from_iter(near.map(|(_, name)| *name)));
             let is_letter = key.chars().count() == 1;
             let held = near.iter().map(ToString::to_string).chain([near.join("+")]);
-            let held = held.chain((is_letter && has_ctrl).then(|| "ctrl".to_owned()));
+            let held = held.chain((is_letter && has_shortcuts).then(|| SHORTCUT.to_owned()));
             chords.extend(held.filter(|held| !held.is_empty()).map(|held| format!("{held}+{key}")));
             chords.push(key);
         }

@@ -4,6 +4,7 @@ use llm_schema::{Action, Chord, Role, message};
 
 use super::offer::Offer;
 use crate::error::Result;
+use crate::os::SHORTCUT;
 use crate::search::knowledge::Lesson;
 use crate::search::moves::Move;
 use crate::search::walker::Walker;
@@ -12,19 +13,19 @@ use crate::search::walker::Walker;
 const BASIC: [&str; 3] = ["escape", "tab", "enter"];
 /// What an editor takes, beside letters.
 const EDITING: [&str; 9] =
-    ["enter", "backspace", "delete", "tab", "home", "up", "shift+up", "ctrl+a", "ctrl+z"];
+    ["enter", "backspace", "delete", "tab", "home", "up", "shift+up", "cmd+a", "cmd+z"];
 const COMMON: [&str; 24] = [
-    "ctrl+z",
-    "ctrl+y",
-    "ctrl+shift+z",
-    "ctrl+s",
-    "ctrl+o",
-    "ctrl+n",
-    "ctrl+f",
-    "ctrl+a",
-    "ctrl+c",
-    "ctrl+x",
-    "ctrl+v",
+    "cmd+z",
+    "cmd+y",
+    "cmd+shift+z",
+    "cmd+s",
+    "cmd+o",
+    "cmd+n",
+    "cmd+f",
+    "cmd+a",
+    "cmd+c",
+    "cmd+x",
+    "cmd+v",
     "ctrl+tab",
     "shift+tab",
     "delete",
@@ -99,8 +100,9 @@ fn press_common(walker: &mut Walker<'_>, step: Move) -> Result<()> {
     Ok(())
 }
 
+/// A trace names the key that a person would press on this system.
 fn chord(text: &str) -> Chord {
-    text.parse().expect("it is a chord")
+    text.replace("cmd", SHORTCUT).parse().expect("it is a chord")
 }
 
 /// The chords in a text such as "Save (Ctrl+S)".

@@ -68,7 +68,8 @@ impl Performer {
             Entry::Replace if characters.is_empty() => self.clear()?,
             Entry::Replace => self.stroke(Key::Character("a".into()), Modifiers::COMMAND)?,
             Entry::Append if before.multiline => {
-                self.stroke(Key::Named(Named::End), Modifiers::CTRL)?
+                let jump = if Modifiers::ALT.jump() { Modifiers::ALT } else { Modifiers::CTRL };
+                self.stroke(Key::Named(Named::End), jump)?
             }
             Entry::Append => self.stroke(Key::Named(Named::End), Modifiers::empty())?,
         }

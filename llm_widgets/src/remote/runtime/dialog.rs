@@ -1,71 +1,99 @@
 //! The system's file and message dialogs.
 //!
 //! With no desktop, `rfd` runs `zenity`. The launcher puts a stand-in on the `PATH`, which leaves
-//! its arguments in a file and waits for the answer on a pipe.
+//! its arguments in a file and waits for the answer on a pipe. Where `rfd` itself has a stand-in, that
+//! [asks](ask) with the same arguments.
 
+use std::collections::VecDeque;
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::PathBuf;
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
+use futures::channel::oneshot;
 use llm_schema::environment::DESKTOP;
 use llm_schema::{Action, Node, Note, NoteKind, Refusal, Role, Screen};
+
+const LISTENING: &str = "listening";
 
 /// The folder that the stand-ins use, if there are any.
 pub(crate) static FOLDER: LazyLock<Option<PathBuf>> =
     LazyLock::new(|| std::env::var_os(DESKTOP).map(PathBuf::from));
 
-/// The arguments that `zenity` was given.
-struct Dialog(Vec<String>);
+/// The dialogs that wait for an answer. The first is shown.
+static OPEN: Mutex<VecDeque<Dialog>> = Mutex::new(VecDeque::new());
+
+struct Dialog {
+    /// Those of `zenity`.
+    arguments: Vec<String>,
+    /// There is none if the answer goes down the pipe.
+    asker: Option<oneshot::Sender<Answer>>,
+}
+
+/// What `zenity` would leave.
+#[derive(Default)]
+pub(super) struct Answer {
+    pub is_accepted: bool,
+    /// The chosen path, or the label of a third button.
+    pub text: String,
+}
 
 /// Tells the stand-in that somebody will answer. Until then it cancels at once.
 pub(crate) fn listen() {
-    let _ = FOLDER.as_ref().map(|folder| File::create(folder.join("listening")));
+    let _ = FOLDER.as_ref().map(|folder| File::create(folder.join(LISTENING)));
 }
 
-fn current() -> MutexGuard<'static, Option<Dialog>> {
-    static CURRENT: Mutex<Option<Dialog>> = Mutex::new(None);
+/// Shows the dialog that these `arguments` describe.
+pub(super) async fn ask(arguments: Vec<String>) -> Answer {
+    if !FOLDER.as_ref().is_some_and(|folder| folder.join(LISTENING).exists()) {
+        return Answer::default();
+    }
+    let (asker, answer) = oneshot::channel();
+    open().push_back(Dialog { arguments, asker: Some(asker) });
+    answer.await.unwrap_or_default()
+}
 
-    let mut current = CURRENT.lock().unwrap_or_else(PoisonError::into_inner);
-    if let (None, Some(path)) = (&*current, FOLDER.as_ref().map(|folder| folder.join("dialog")))
+fn open() -> MutexGuard<'static, VecDeque<Dialog>> {
+    let mut open = OPEN.lock().unwrap_or_else(PoisonError::into_inner);
+    if open.is_empty()
+        && let Some(path) = FOLDER.as_ref().map(|folder| folder.join("dialog"))
         && let Ok(text) = fs::read_to_string(&path)
         && let Some(arguments) = text.strip_suffix("\0end")
     {
         let _ = fs::remove_file(path);
-        *current = Some(Dialog(arguments.split('\0').map(String::from).collect()));
+        let arguments = arguments.split('\0').map(String::from).collect();
+        open.push_back(Dialog { arguments, asker: None });
     }
-    current
+    open
 }
 
 pub(crate) fn is_open() -> bool {
-    current().is_some()
+    !open().is_empty()
 }
 
 /// `screen` with the dialog that is open, and a note on how to answer a file dialog.
 pub(crate) fn show(screen: &Screen) -> (Screen, Option<Note>) {
-    let current = current();
-    let own = current.iter().flat_map(Dialog::nodes);
+    let open = open();
+    let own = open.front().into_iter().flat_map(Dialog::nodes);
     let windows =
         screen.nodes().iter().take_while(|node| node.depth > 0 || node.role != Role::Dialog);
 
     let text = r#"a file dialog, which `choose "path"` or `choose nothing` answers"#;
-    let note = current
-        .as_ref()
-        .filter(|it| it.is_for_files())
-        .map(|_| Note::new(NoteKind::FileDialog, text));
+    let note =
+        open.front().filter(|it| it.is_for_files()).map(|_| Note::new(NoteKind::FileDialog, text));
     (Screen::new(windows.cloned().chain(own).collect()), note)
 }
 
 /// Answers the dialog on `screen` as `action` says. With no action, it is cancelled.
 pub(crate) fn answer(action: Option<&Action>, screen: &Screen) -> Result<(), Refusal> {
-    let mut current = current();
-    let Some(dialog) = &*current else { return Ok(()) };
+    let mut open = open();
+    let Some(dialog) = open.front() else { return Ok(()) };
 
-    let (status, text) = match action {
-        None => (1, String::new()),
-        Some(Action::Choose(None)) if dialog.is_for_files() => (1, String::new()),
+    let answer = match action {
+        None => Answer::default(),
+        Some(Action::Choose(None)) if dialog.is_for_files() => Answer::default(),
         Some(Action::Choose(Some(path))) if dialog.is_for_files() => {
-            (0, in_home(path).display().to_string())
+            Answer { is_accepted: true, text: in_home(path).display().to_string() }
         }
         _ if dialog.is_for_files() => {
             return Err(Refusal::new("a file dialog is open")
@@ -76,24 +104,31 @@ pub(crate) fn answer(action: Option<&Action>, screen: &Screen) -> Result<(), Ref
             let clicked = action.target().filter(|_| matches!(action, Action::Click(_)));
             let clicked =
                 clicked.and_then(|it| it.resolve(&own).ok()).map(|index| &own[index].name);
-            let Some((label, status, is_told)) =
+            let Some((label, is_accepted, is_told)) =
                 dialog.buttons().into_iter().find(|it| clicked.is_some_and(|name| name == it.0))
             else {
                 let buttons = screen.nodes().iter().rev().take(dialog.buttons().len());
                 return Err(Refusal::new("a dialog is open, so click one of its buttons")
                     .with_choices(buttons));
             };
-            (status, if is_told { label.to_owned() } else { String::new() })
+            Answer { is_accepted, text: if is_told { label.to_owned() } else { String::new() } }
         }
     };
 
+    match open.pop_front().and_then(|dialog| dialog.asker) {
+        Some(asker) => drop(asker.send(answer)),
+        None => tell_program(&answer),
+    }
+    Ok(())
+}
+
+fn tell_program(Answer { is_accepted, text }: &Answer) {
     // Opened for reading too, the pipe takes the answer even if the stand-in is not yet waiting.
     static PIPE: LazyLock<Option<File>> = LazyLock::new(|| {
         File::options().read(true).write(true).open(FOLDER.as_ref()?.join("answer")).ok()
     });
+    let status = u8::from(!is_accepted);
     let _ = PIPE.as_ref().map(|mut pipe| pipe.write_all(format!("{status}\n{text}\n").as_bytes()));
-    *current = None;
-    Ok(())
 }
 
 /// Where a path of an action leads. The driver has checked that it stays in the home.
@@ -103,11 +138,11 @@ pub(crate) fn in_home(path: &str) -> PathBuf {
 
 impl Dialog {
     fn has(&self, flag: &str) -> bool {
-        self.0.iter().any(|argument| argument == flag)
+        self.arguments.iter().any(|argument| argument == flag)
     }
 
     fn values(&self, flag: &'static str) -> impl Iterator<Item = &str> {
-        self.0
+        self.arguments
             .array_windows()
             .filter(move |[name, _]| name == flag)
             .map(|[_, value]| value.as_str())
@@ -117,14 +152,14 @@ impl Dialog {
         self.has("--file-selection")
     }
 
-    /// Each label, with the exit status that stands for it, and whether it is printed too.
-    fn buttons(&self) -> Vec<(&str, u8, bool)> {
+    /// Each label, with whether it accepts, and whether it is printed too.
+    fn buttons(&self) -> Vec<(&str, bool, bool)> {
         let label = |flag, usual| self.values(flag).next().unwrap_or(usual);
         if !self.has("--question") {
-            return vec![(label("--ok-label", "OK"), 0, false)];
+            return vec![(label("--ok-label", "OK"), true, false)];
         }
-        let others = self.values("--extra-button").map(|label| (label, 1, true));
-        [(label("--ok-label", "Yes"), 0, false), (label("--cancel-label", "No"), 1, false)]
+        let others = self.values("--extra-button").map(|label| (label, false, true));
+        [(label("--ok-label", "Yes"), true, false), (label("--cancel-label", "No"), false, false)]
             .into_iter()
             .chain(others)
             .collect()

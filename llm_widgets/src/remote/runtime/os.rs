@@ -1,7 +1,8 @@
 //! What the host needs from the system: to see the app's work, and to move its clocks.
 //!
 //! Linux tells what is at work, and with glibc the binary can stand in for the functions that read
-//! and wait for time. Each has a counterpart that does nothing, for other systems.
+//! and wait for time. Each has a counterpart that does nothing, for other systems. On Windows, it
+//! stands in for the functions that find the user's folders.
 
 #[cfg_attr(
     not(all(
@@ -14,6 +15,8 @@
 mod glibc;
 #[cfg_attr(not(target_os = "linux"), path = "os/no_procfs.rs")]
 mod procfs;
+#[cfg(windows)]
+mod windows;
 mod work;
 
 pub(crate) use glibc::{
@@ -29,6 +32,13 @@ pub(crate) use work::{Scan, Sleep, Worker};
 use std::io;
 use std::sync::mpsc;
 use std::thread::{self, JoinHandle};
+
+/// The program that opens a link, and is not the driver's stand-in.
+pub(crate) const OPENER: &str = cfg_select! {
+    windows => "explorer",
+    target_os = "macos" => "/usr/bin/open",
+    _ => "/usr/bin/xdg-open",
+};
 
 /// Marks this thread as one that runs none of the app's code: it is no work, and `wait` does not end
 /// its timeouts.

@@ -1,0 +1,3 @@
+//! What macOS adds to Unix.
+
+pub mod sandbox;
