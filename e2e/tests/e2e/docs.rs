@@ -233,6 +233,7 @@ fn each_command_and_flag_that_is_shown_is_in_the_help() {
 #[cfg(target_os = "linux")]
 mod tutorial {
     use std::fs;
+    use std::os::unix::fs::PermissionsExt;
     use std::path::Path;
 
     use e2e::{binary, driver, workspace};
@@ -260,10 +261,11 @@ mod tutorial {
             let script = self.folder.path().join("planner.sh");
             let program = binary("planner").display();
             let bug = if is_on { "--bug stale-focus" } else { "" };
-            fs::write(&script, format!("exec '{program}' {bug}\n")).unwrap();
+            fs::write(&script, format!("#!/bin/sh\nexec '{program}' {bug}\n")).unwrap();
+            fs::set_permissions(&script, fs::Permissions::from_mode(0o755)).unwrap();
 
             let config = workspace().join("examples/planner/llm-driver.toml");
-            let command = format!("command = ['sh', '{}']", script.display());
+            let command = format!("command = ['{}']", script.display());
             let config = fs::read_to_string(config).unwrap();
             let config = config.replace(r#"package = "planner""#, &command);
             assert!(config.contains(&command), "the config names no package:\n{config}");
