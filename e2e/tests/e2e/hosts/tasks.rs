@@ -87,6 +87,13 @@ fn tasks_run_on_the_apps_own_executor(host: Host) {
 }
 
 #[test]
+fn an_app_on_a_thread_pool_is_driven_within_a_runtime_of_tokios() {
+    let mut pooled = start(Host::Headless, "executor-within-tokio");
+    pooled.run("click #locate\nexpect text \"Thread: own-pool\"");
+    assert_eq!(pooled.run("click #start\nwait 3s").messages, ["Tick"; 3]);
+}
+
+#[test]
 fn a_check_gives_up_on_a_task_that_never_ends() {
     let impatient = app(Host::Headless, "executor").patience(super::BRIEF);
     let mut pooled = Driven::start(&impatient);

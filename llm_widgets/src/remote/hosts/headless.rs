@@ -16,6 +16,7 @@ mod styles;
 mod tasks;
 mod window;
 
+use std::any::TypeId;
 use std::fmt::Debug;
 use std::time::{Duration, Instant};
 
@@ -25,6 +26,7 @@ use iced_futures::subscription;
 use iced_runtime::Action;
 use llm_schema::{Ending, Note, NoteKind};
 use native::Program;
+use tokio::runtime::{Handle, Runtime, RuntimeFlavor};
 
 use super::layers::Layers;
 use super::surface::Surface;
@@ -58,8 +60,27 @@ pub(crate) fn run<P>(
 where
     P: Program<Message: Debug> + 'static,
 {
-    let clock = (settings.clock != ClockKind::Real).then(Clock::start).transpose();
-    let tasks = clock.and_then(|clock| Tasks::new(clock, settings.clock == ClockKind::Virtual));
+    // Within `#[tokio::main]`, no other runtime may be turned. So an app on tokio's executor panics
+    // there, as it does in stock iced, while the clock's runtime must not disturb any other app.
+    let is_on_tokio = TypeId::of::<P::Executor>() == TypeId::of::<Runtime>();
+    match Handle::try_current().ok().filter(|_| !is_on_tokio).map(|main| main.runtime_flavor()) {
+        None => host(app, settings, settings.clock, serve),
+        Some(RuntimeFlavor::CurrentThread) => host(app, settings, ClockKind::Real, serve),
+        Some(_) => tokio::task::block_in_place(|| host(app, settings, settings.clock, serve)),
+    }
+}
+
+fn host<P>(
+    app: App<P>,
+    settings: &Settings,
+    kind: ClockKind,
+    serve: impl FnOnce(Box<dyn Host>),
+) -> native::Result
+where
+    P: Program<Message: Debug> + 'static,
+{
+    let clock = (kind != ClockKind::Real).then(Clock::start).transpose();
+    let tasks = clock.and_then(|clock| Tasks::new(clock, kind == ClockKind::Virtual));
     let tasks = tasks.map_err(native::Error::ExecutorCreationFailed)?;
 
     app.program.settings().fonts.into_iter().for_each(fonts::load);

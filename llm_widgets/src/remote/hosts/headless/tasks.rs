@@ -204,7 +204,8 @@ impl<E: Executor> Spawner<E> {
 }
 
 fn is_on_tokio(executor: &impl Executor) -> bool {
-    executor.enter(|| tokio::runtime::Handle::try_current().is_ok())
+    let has_runtime = || tokio::runtime::Handle::try_current().is_ok();
+    !has_runtime() && executor.enter(has_runtime)
 }
 
 /// Numbers the streams as they start, which is in an order that only the app decides.
