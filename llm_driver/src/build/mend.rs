@@ -6,6 +6,7 @@ use std::{fs, iter};
 
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticSpan};
 
+use super::cargo::Finished;
 use super::iced::LIBRARY;
 use super::memory::{Memory, Mend};
 
@@ -14,9 +15,17 @@ const DERIVE: &str = "#[derive(Debug)]";
 /// Text for an offset in a file. It has no line break, so that findings name the author's lines.
 type Insertion = (u32, &'static str);
 
-/// Changes `memory` so that the next build may not have these `errors`. Tells whether it did. The
-/// paths in the errors start at `root`.
-pub(super) fn learn(errors: &[Diagnostic], root: &Path, memory: &mut Memory) -> bool {
+/// Changes `memory` so that the next build may not have the errors of this one. Tells whether it did.
+/// The paths in the errors start at `root`.
+pub(super) fn learn(
+    Finished { errors, text, .. }: &Finished,
+    root: &Path,
+    memory: &mut Memory,
+) -> bool {
+    if !memory.needs_wayland && text.contains("custom build command for `wayland-sys") {
+        memory.needs_wayland = true;
+        return true;
+    }
     if !memory.needs_gpu && errors.iter().any(lacks_gpu) {
         memory.needs_gpu = true;
         return true;

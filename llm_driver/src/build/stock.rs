@@ -61,9 +61,7 @@ impl StockBuild<'_> {
 
             let finished = cargo::build(&mut command, mirror.folder.to_str())?;
             mendings += 1;
-            if mendings > MOST_MENDINGS
-                || !mend::learn(&finished.errors, self.workspace.root(), memory)
-            {
+            if mendings > MOST_MENDINGS || !mend::learn(&finished, self.workspace.root(), memory) {
                 return finished.or_fail(&self.binary.package.name, REMEDY);
             }
             tell("Adapting our copy of the app to llm_widgets");

@@ -250,7 +250,8 @@ fn verbs(node: &Node) -> &'static [(Verb, f32)] {
         ],
         Role::Splitter => &[(Drag, 0.3)],
         Role::Scrollable if node.value.is_some() => &[(Scroll, 0.3)],
-        // It may be the label of a third-party control.
+        // Either may be the face of a third-party control.
+        Role::Image => &[(Click, 0.1), (Drag, 0.1)],
         Role::Text if node.source.is_none() && node.name.len() <= 40 => &[(Click, 0.15)],
         _ => &[],
     }
