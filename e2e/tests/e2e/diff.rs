@@ -205,6 +205,20 @@ fn a_base_that_cannot_be_found_is_refused_with_the_remedy() {
 }
 
 #[test]
+fn a_crash_before_the_first_screen_fails_the_run_if_the_base_starts() {
+    let (root, out) = (till("till_boot"), TempDir::new().unwrap());
+    edit(
+        &root,
+        &[(
+            "    iced::run(",
+            "    std::fs::read(\"prices\").expect(\"no prices\");\n    iced::run(",
+        )],
+    );
+    diff(&root, &out).run().assert_code(1).assert_stdout_has("no prices");
+}
+
+#[cfg(unix)]
+#[test]
 fn a_program_can_be_the_base() {
     let out = TempDir::new().unwrap();
     let base = out.path().join("base.sh");

@@ -1,11 +1,9 @@
 //! An exploration that goes by time, is interrupted, and has much to tell.
 
 use std::fs;
-use std::io::{BufRead, BufReader};
-use std::process::{Command, Stdio};
 
 use e2e::driver;
-use llm_driver::report::{Kind, Report};
+use llm_driver::report::Report;
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -21,6 +19,11 @@ fn a_run_that_has_used_up_its_time_is_complete() {
 #[cfg(unix)]
 #[test]
 fn a_crash_is_printed_while_the_search_goes_on_and_a_signal_leaves_only_the_reports() {
+    use std::io::{BufRead, BufReader};
+    use std::process::{Command, Stdio};
+
+    use llm_driver::report::Kind;
+
     let (out, temporary) = (TempDir::new().unwrap(), TempDir::new().unwrap());
     let explore = driver(["explore", "--time", "60m", "--out"]).arg(out.path());
     let explore = explore.env("TMPDIR", temporary.path()).app("fixtures").arg("toolbar");

@@ -118,3 +118,10 @@ fn what_makes_no_sense_is_refused_with_the_cause() {
         assert!(refusal.contains(cause), "{action}: {refusal}");
     }
 }
+
+#[test]
+fn a_crash_as_a_closed_app_is_reopened_is_confirmed_with_that_step() {
+    let steps = ["do", "close", r#"write "visits" "many""#, "reopen"];
+    let run = e2e::driver(steps).app("fixtures").arg("home").run();
+    run.assert_code(1).assert_stdout_has("confirmed by a replay");
+}

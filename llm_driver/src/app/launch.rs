@@ -77,7 +77,7 @@ pub(super) async fn launch(app: &App, home: &Home) -> Result<(Connection, Proces
     }
 
     let network = home.network.as_ref();
-    if network.is_some_and(Network::has_served) {
+    if network.is_some_and(Network::has_served) || app.base.is_some() {
         return Ok((Connection::closed(token), process));
     }
     let notes = network.into_iter().flat_map(Network::take_notes);

@@ -152,11 +152,16 @@ impl World {
         Ok(outcome)
     }
 
-    /// An app that ends before its first screen did not start, unless a reply may have ended it.
+    /// An app that ends before its first screen did not start, unless a reply may have ended it, or it
+    /// has crashed and has a base to show that it need not.
     fn look(&mut self, options: &Options) -> Result<Outcome> {
         let network = self.home.network.as_ref();
+        let is_own_doing = |ending: &Ending| {
+            network.is_some_and(Network::has_served)
+                || self.app.base.is_some() && matches!(ending, Ending::Crashed { .. })
+        };
         match self.link.step(None, options) {
-            Err(Error { ending: Some(ending), .. }) if network.is_some_and(Network::has_served) => {
+            Err(Error { ending: Some(ending), .. }) if is_own_doing(&ending) => {
                 Ok(self.link.end(*ending, Screen::default()))
             }
             looked => looked.map_err(|error| {

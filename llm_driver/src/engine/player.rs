@@ -335,9 +335,9 @@ impl Player {
         let Record { action, outcome, .. } = &self.last;
         let target = action.as_ref().and_then(|action| target_index(action, &before));
 
-        if let Some(action) =
-            action.as_ref().filter(|action| !action.is_ending() && (was_running || class.is_ok()))
-        {
+        // An app that has ended can crash again only as it is reopened.
+        let is_taken = was_running || class.is_ok() || *action == Some(Action::Reopen);
+        if let Some(action) = action.as_ref().filter(|action| is_taken && !action.is_ending()) {
             let is_counted = self.launch.opening.pop_front_if(|first| first == action).is_some();
             self.launch.opening.retain(|_| is_counted);
             if !is_counted && (class.is_ok() || class == Class::Crashed) {
