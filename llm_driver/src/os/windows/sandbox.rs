@@ -4,23 +4,25 @@
 
 #![expect(unsafe_code, reason = "the standard library has no tokens or labels")]
 
+use std::fs::File;
 use std::io::{self, PipeWriter};
-use std::os::windows::ffi::OsStrExt;
+use std::os::windows::fs::OpenOptionsExt;
 use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle};
 use std::path::Path;
 use std::process::{Child, Command};
 use std::ptr::{null, null_mut};
 
-use windows_sys::Win32::Foundation::{ERROR_SUCCESS, LocalFree};
+use windows_sys::Win32::Foundation::{ERROR_SUCCESS, GENERIC_READ, LocalFree};
 use windows_sys::Win32::Security::Authorization::{
     ConvertStringSecurityDescriptorToSecurityDescriptorW, SDDL_REVISION_1, SE_FILE_OBJECT,
-    SetNamedSecurityInfoW,
+    SetSecurityInfo,
 };
 use windows_sys::Win32::Security::{
     GetSecurityDescriptorSacl, LABEL_SECURITY_INFORMATION, SECURITY_MANDATORY_LABEL_AUTHORITY, SID,
     SID_AND_ATTRIBUTES, SetTokenInformation, TOKEN_ADJUST_DEFAULT, TOKEN_MANDATORY_LABEL,
     TokenIntegrityLevel,
 };
+use windows_sys::Win32::Storage::FileSystem::{FILE_FLAG_BACKUP_SEMANTICS, WRITE_OWNER};
 use windows_sys::Win32::System::SystemServices::{SE_GROUP_INTEGRITY, SECURITY_MANDATORY_LOW_RID};
 use windows_sys::Win32::System::Threading::OpenProcessToken;
 use windows_sys::core::{BOOL, w};
@@ -57,9 +59,12 @@ pub fn spawn(
 
 /// Labels `folder`, and all that is or will be in it.
 fn label_low(folder: &Path) -> io::Result<()> {
-    let name = Vec::from_iter(folder.as_os_str().encode_wide().chain([0]));
+    let mut options = File::options();
+    options.access_mode(GENERIC_READ | WRITE_OWNER).custom_flags(FILE_FLAG_BACKUP_SEMANTICS);
+    let folder = options.open(folder)?;
+
     let (mut descriptor, mut label, mut unused) = (null_mut(), null_mut(), [0; 2]);
-    // SAFETY: The texts end in a null. `label` points into `descriptor`, which is freed after its use.
+    // SAFETY: The handle is open. `label` points into `descriptor`, which is freed after its use.
     let status = unsafe {
         check(ConvertStringSecurityDescriptorToSecurityDescriptorW(
             w!("S:(ML;OICI;NW;;;LW)"),
@@ -70,8 +75,15 @@ fn label_low(folder: &Path) -> io::Result<()> {
         let [is_present, is_default] = &mut unused;
         GetSecurityDescriptorSacl(descriptor, is_present, &mut label, is_default);
         let (kind, part) = (SE_FILE_OBJECT, LABEL_SECURITY_INFORMATION);
-        let status =
-            SetNamedSecurityInfoW(name.as_ptr(), kind, part, null_mut(), null_mut(), null(), label);
+        let status = SetSecurityInfo(
+            folder.as_raw_handle(),
+            kind,
+            part,
+            null_mut(),
+            null_mut(),
+            null(),
+            label,
+        );
         LocalFree(descriptor);
         status
     };
