@@ -120,8 +120,12 @@ fn what_makes_no_sense_is_refused_with_the_cause() {
 }
 
 #[test]
-fn a_crash_as_a_closed_app_is_reopened_is_confirmed_with_that_step() {
-    let steps = ["do", "close", r#"write "visits" "many""#, "reopen"];
-    let run = e2e::driver(steps).app("fixtures").arg("home").run();
-    run.assert_code(1).assert_stdout_has("confirmed by a replay");
+fn a_crash_as_a_closed_app_is_reopened_has_that_step() {
+    let steps = ["close", r#"write "visits" "many""#, "reopen"];
+    let bullets = steps.map(|step| format!("- `{step}`\n")).concat();
+    let project = crate::scenarios::Project::new(&format!("## Damage\n{bullets}"));
+
+    let test = e2e::driver(["test", "till.md", "--out", "out"]).within(project.path(""));
+    let run = test.app("fixtures").arg("home").run();
+    assert_eq!(project.report()["findings"][0]["steps"], serde_json::json!(steps), "{run}");
 }
